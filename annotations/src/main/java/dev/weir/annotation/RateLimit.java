@@ -1,0 +1,71 @@
+package dev.weir.annotation;
+
+import java.lang.annotation.Documented;
+import java.lang.annotation.ElementType;
+import java.lang.annotation.Repeatable;
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
+import java.lang.annotation.Target;
+
+/**
+ * Limits how often a method runs. It takes effect when the JVM is started with {@code
+ * -javaagent:weir-agent.jar}.
+ *
+ * <pre>{@code
+ * @RateLimit("10/min")
+ * @RateLimit(value = "5/15m", key = "arg:0", algorithm = SLIDING_WINDOW)
+ * @RateLimit(name = "export", cost = 10)
+ * }</pre>
+ *
+ * <p>A refused call throws {@link RateLimitExceededException} before the method's body starts.
+ * Inside a servlet request that becomes a 429.
+ *
+ * <p>Several annotations on one method are decided together: the call is charged to all or to none.
+ * On a class or interface the annotation stands for each public method declared there that has none
+ * of its own. An overriding method without annotations takes those of the method it overrides.
+ */
+@Documented
+@Retention(RetentionPolicy.RUNTIME)
+@Target({ElementType.METHOD, ElementType.TYPE})
+@Repeatable(RateLimit.List.class)
+public @interface RateLimit {
+  /**
+   * The rate as permits/period, such as {@code 10/min} or {@code 5/15m}. It may be left out when
+   * the rules file defines {@link #name}.
+   */
+  String value() default "";
+
+  /**
+   * Methods that give the same name share one budget, and a limit of that name in the rules file
+   * overrides this annotation. Without a name each method has a budget of its own.
+   */
+  String name() default "";
+
+  /** Whose budget a call spends, written as in the rules file: {@code arg:0}, {@code global}. */
+  String key() default "ip";
+
+  /** How calls are counted. */
+  Algorithm algorithm() default Algorithm.WEIGHTED_WINDOW;
+
+  /** The permits that one call takes. */
+  long cost() default 1;
+
+  /** The ways of counting. */
+  enum Algorithm {
+    /** A window that opens with a key's first call. Twice the limit can pass around its end. */
+    FIXED_WINDOW,
+    /** This window's count plus a fading share of the last one's. */
+    WEIGHTED_WINDOW,
+    /** Exactly what was admitted in the last period. */
+    SLIDING_WINDOW
+  }
+
+  /** Holds repeated annotations. The compiler writes it. */
+  @Documented
+  @Retention(RetentionPolicy.RUNTIME)
+  @Target({ElementType.METHOD, ElementType.TYPE})
+  @interface List {
+    /** The repeated annotations. */
+    RateLimit[] value();
+  }
+}

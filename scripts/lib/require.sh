@@ -1,0 +1,23 @@
+# require PROGRAM apt=PACKAGE other=PACKAGE
+# Leaves PROGRAM on PATH, installing it with the system's package manager if it is not there.
+require() {
+  local program=$1 debian=${2#apt=} other=${3#other=} sudo=
+  PATH=$PATH:/usr/sbin
+  command -v "$program" >/dev/null && return
+  [ "$(id -u)" = 0 ] || sudo=sudo
+
+  echo "$program is not on PATH; installing it with the system's package manager." >&2
+  if command -v apt-get >/dev/null; then
+    $sudo apt-get update -qq
+    $sudo env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq "$debian"
+  elif command -v dnf >/dev/null; then
+    $sudo dnf install -y "$other"
+  elif command -v apk >/dev/null; then
+    $sudo apk add "$other"
+  elif command -v brew >/dev/null; then
+    brew install "$other"
+  fi
+  command -v "$program" >/dev/null && return
+  echo "Could not install $program. Put it on PATH and run this again." >&2
+  return 1
+}
