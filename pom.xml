@@ -20,12 +20,17 @@
   <modules>
     <module>annotations</module>
     <module>testkit</module>
+    <module>core</module>
+    <module>servlet-filter</module>
   </modules>
 
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-12-25T00:00:00Z</project.build.outputTimestamp>
+
+    <!-- -Dwarnings=-Xlint lists every warning, where -Werror stops at the first file. -->
+    <warnings>-Werror</warnings>
 
     <asm.version>9.11.1</asm.version>
     <assertj.version>3.27.7</assertj.version>
@@ -132,6 +137,67 @@
         <plugin>
           <artifactId>maven-shade-plugin</artifactId>
           <version>3.6.2</version>
+          <!-- What both bundled jars have in common. -->
+          <configuration>
+            <createDependencyReducedPom>false</createDependencyReducedPom>
+            <artifactSet>
+              <!-- Named one by one, since Weir runs without most of what Redisson brings. -->
+              <includes>
+                <include>dev.weir:*</include>
+                <include>io.netty:*</include>
+                <include>org.ow2.asm:*</include>
+                <include>org.redisson:*</include>
+                <include>org.slf4j:*</include>
+                <include>org.yaml:*</include>
+              </includes>
+              <excludes>
+                <exclude>io.netty:netty-codec-compression</exclude>
+                <exclude>io.netty:netty-codec-marshalling</exclude>
+                <exclude>io.netty:netty-codec-protobuf</exclude>
+              </excludes>
+            </artifactSet>
+            <filters>
+              <filter>
+                <artifact>*:*</artifact>
+                <excludes>
+                  <exclude>META-INF/*.*</exclude>
+                  <exclude>META-INF/maven/**</exclude>
+                  <exclude>META-INF/native-image/**</exclude>
+                  <exclude>META-INF/versions/**</exclude>
+                  <exclude>META-INF/services/javax.*</exclude>
+                  <exclude>META-INF/services/reactor.*</exclude>
+                  <exclude>module-info.class</exclude>
+                </excludes>
+              </filter>
+            </filters>
+            <relocations>
+              <relocation>
+                <pattern>io.netty</pattern>
+                <shadedPattern>dev.weir.internal.lib.netty</shadedPattern>
+              </relocation>
+              <relocation>
+                <pattern>org.redisson</pattern>
+                <shadedPattern>dev.weir.internal.lib.redisson</shadedPattern>
+              </relocation>
+              <relocation>
+                <pattern>org.slf4j</pattern>
+                <shadedPattern>dev.weir.internal.lib.slf4j</shadedPattern>
+              </relocation>
+              <relocation>
+                <pattern>org.yaml.snakeyaml</pattern>
+                <shadedPattern>dev.weir.internal.lib.snakeyaml</shadedPattern>
+              </relocation>
+              <relocation>
+                <pattern>org.objectweb.asm</pattern>
+                <shadedPattern>dev.weir.internal.lib.asm</shadedPattern>
+              </relocation>
+              <!-- The application's slf4j.provider property is not for the private copy. -->
+              <relocation>
+                <pattern>slf4j.provider</pattern>
+                <shadedPattern>dev.weir.internal.lib.slf4j.provider</shadedPattern>
+              </relocation>
+            </relocations>
+          </configuration>
         </plugin>
         <plugin>
           <artifactId>maven-surefire-plugin</artifactId>
@@ -225,7 +291,7 @@
                   <compilerArgs>
                     <!-- The three left out report on other people's jars, not on this source. -->
                     <arg>-Xlint:all,-processing,-classfile,-path</arg>
-                    <arg>-Werror</arg>
+                    <arg>${warnings}</arg>
                     <arg>-XDcompilePolicy=simple</arg>
                     <arg>--should-stop=ifError=FLOW</arg>
                     <arg>-Xplugin:ErrorProne -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.weir -XepExcludedPaths:.*/jmh_generated/.*</arg>

@@ -1,0 +1,35 @@
+package dev.weir;
+
+import java.time.Duration;
+
+/**
+ * The answer to one request. It is immutable, and not meant to be implemented by applications.
+ *
+ * <p>Where several limits were asked, the numbers are those of the tightest: the one that makes a
+ * refused request wait longest, or else the one with the least remaining.
+ */
+public interface Decision {
+  /** Whether the request may go on. A refused request has been charged nothing. */
+  boolean allowed();
+
+  /** The permits of the limit. */
+  long limit();
+
+  /** The permits left after this decision. */
+  long remaining();
+
+  /** False if the request can never pass, because it costs more than a whole limit. */
+  boolean retryable();
+
+  /**
+   * The shortest wait after which the same request would pass, if nothing else is charged. It is
+   * zero for a request that is allowed or not {@link #retryable}.
+   */
+  Duration retryAfter();
+
+  /** The wait until the whole limit is available again, if nothing else is charged. */
+  Duration resetAfter();
+
+  /** Whether this was decided without Redis, because Redis gave no answer in time. */
+  boolean degraded();
+}

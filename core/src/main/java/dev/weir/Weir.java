@@ -1,0 +1,173 @@
+package dev.weir;
+
+import dev.weir.internal.config.Configuration;
+import dev.weir.internal.config.StoreSettings;
+import dev.weir.internal.redis.RedisSource;
+import dev.weir.internal.rules.Rule;
+import dev.weir.internal.rules.Rules;
+import dev.weir.internal.runtime.Throttle;
+import dev.weir.internal.store.Budget;
+import dev.weir.internal.text.Spelling;
+import dev.weir.internal.yaml.FileText;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.InstantSource;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.redisson.api.RedissonClient;
+
+/**
+ * A store of counts, and the limits that count in it. Make one for the application, share it among
+ * all threads, and close it at the end.
+ *
+ * <pre>{@code
+ * try (Weir weir = Weir.builder().redis("redis://127.0.0.1:6379").build()) {
+ *   RateLimiter search = weir.limiter("search", Limit.weightedWindow(100, Duration.ofMinutes(1)));
+ *   if (search.tryAcquire("alice").allowed()) { ... }
+ * }
+ * }</pre>
+ */
+public final class Weir implements AutoCloseable {
+  private final Throttle throttle;
+
+  private Weir(Throttle throttle) {
+    this.throttle = throttle;
+  }
+
+  /** Counts in this JVM alone, whatever the environment says. */
+  public static Weir inMemory() {
+    return builder().build(Map.of());
+  }
+
+  /**
+   * Follows a rules file.
+   *
+   * @throws IllegalArgumentException if the file cannot be read or has mistakes, naming their lines
+   */
+  public static Weir load(Path rulesFile) {
+    return builder().rules(rulesFile).build();
+  }
+
+  /** Starts to describe a Weir. */
+  public static Builder builder() {
+    return new Builder();
+  }
+
+  /**
+   * A limiter of the given limits or, given none, the limit of that name in the rules file.
+   *
+   * <p>Usage is kept by name, algorithm and period. Limiters that agree on those share it, also
+   * when their permits differ.
+   *
+   * @throws IllegalArgumentException if two limits have the same algorithm and period, or if none
+   *     is given and the file has no such name
+   */
+  public RateLimiter limiter(String name, Limit... limits) {
+    List<Budget> budgets =
+        limits.length == 0
+            ? rule(name).budgets()
+            : Budget.of(name, Arrays.stream(limits).map(limit -> limit.quota).toList());
+    return new RateLimiter(throttle.engine(), () -> budgets);
+  }
+
+  /** Stops Weir's threads and its own Redis client. Later decisions are made locally. */
+  @Override
+  public void close() {
+    throttle.close();
+  }
+
+  private Rule rule(String name) {
+    Rules rules = throttle.configuration().rules();
+    List<String> names = rules.all().stream().map(Rule::name).toList();
+    return rules
+        .named(name)
+        .orElseThrow(
+            () ->
+                new IllegalArgumentException(
+                    Spelling.unknown("limit", name, names)
+                        + (names.isEmpty() ? "; pass a Limit, or load a rules file" : "")));
+  }
+
+  /**
+   * Describes a Weir, for one thread. What is set here overrides the rules file. If neither names a
+   * Redis, the environment variable {@code WEIR_REDIS} may; otherwise Weir counts in memory. Each
+   * method throws {@link IllegalArgumentException} for a value that cannot be right.
+   */
+  public static final class Builder {
+    private Optional<Path> rulesFile = Optional.empty();
+    private Optional<RedisSource> redis = Optional.empty();
+    private Optional<String> prefix = Optional.empty();
+    private Optional<String> secret = Optional.empty();
+    private Optional<Duration> timeout = Optional.empty();
+    private Optional<Integer> maxKeys = Optional.empty();
+
+    private Builder() {}
+
+    /** Follows a rules file. */
+    public Builder rules(Path file) {
+      rulesFile = Optional.of(file);
+      return this;
+    }
+
+    /** Counts in the Redis at {@code redis[s]://[[user]:password@]host[:port][/database]}. */
+    public Builder redis(String url) {
+      redis = Optional.of(StoreSettings.servers(url));
+      return this;
+    }
+
+    /**
+     * Counts in Redis through the application's own client, which Weir never closes. This is for
+     * users of {@code weir-core}: the bundled jars hide their Redisson.
+     */
+    public Builder redisson(RedissonClient client) {
+      redis = Optional.of(new RedisSource.Borrowed(client));
+      return this;
+    }
+
+    /** Starts every Redis key with this in place of {@code weir}, to keep applications apart. */
+    public Builder prefix(String prefix) {
+      this.prefix = Optional.of(StoreSettings.checkPrefix(prefix));
+      return this;
+    }
+
+    /** Keys the hash of callers' keys, so that even guessable ones cannot be found in Redis. */
+    public Builder secret(String secret) {
+      this.secret = Optional.of(secret);
+      return this;
+    }
+
+    /** Sets how long a decision waits for Redis: 250 ms by default, a minute at most. */
+    public Builder timeout(Duration timeout) {
+      this.timeout = Optional.of(StoreSettings.checkTimeout(timeout));
+      return this;
+    }
+
+    /** Bounds the keys that are tracked in memory: a million by default, fewer on a small heap. */
+    public Builder maxKeys(int maxKeys) {
+      if (maxKeys < 1) {
+        throw new IllegalArgumentException("maxKeys must be at least 1, but is " + maxKeys);
+      }
+      this.maxKeys = Optional.of(maxKeys);
+      return this;
+    }
+
+    /** Starts the Weir. If Redis is away, it starts all the same and connects when it can. */
+    public Weir build() {
+      return build(System.getenv());
+    }
+
+    private Weir build(Map<String, String> environment) {
+      Configuration configuration =
+          rulesFile
+              .map(file -> Configuration.parse(FileText.read(file), environment))
+              .orElseGet(Configuration::empty);
+      StoreSettings store =
+          new StoreSettings(redis, prefix, secret, timeout, maxKeys)
+              .orElse(configuration.store())
+              .orElse(environment);
+      return new Weir(new Throttle(configuration, store, InstantSource.system()));
+    }
+  }
+}

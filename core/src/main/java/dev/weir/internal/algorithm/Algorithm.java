@@ -1,0 +1,29 @@
+package dev.weir.internal.algorithm;
+
+import java.util.Locale;
+import java.util.function.Supplier;
+
+/** The ways of counting. Each is a {@link Tally} here and a Lua file named after it. */
+public enum Algorithm {
+  FIXED_WINDOW(FixedWindow::new),
+  WEIGHTED_WINDOW(WeightedWindow::new),
+  SLIDING_WINDOW(SlidingWindow::new);
+
+  @SuppressWarnings("ImmutableEnumChecker") // a constructor reference
+  private final Supplier<Tally> tallies;
+
+  Algorithm(Supplier<Tally> tallies) {
+    this.tallies = tallies;
+  }
+
+  /** The state of a key that has spent nothing. */
+  public Tally newTally() {
+    return tallies.get();
+  }
+
+  /** The name in the rules file and in Redis keys, such as {@code fixed-window}. */
+  @Override
+  public String toString() {
+    return name().toLowerCase(Locale.ROOT).replace('_', '-');
+  }
+}

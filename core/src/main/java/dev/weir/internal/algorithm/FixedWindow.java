@@ -1,0 +1,31 @@
+package dev.weir.internal.algorithm;
+
+/** One count, in a window that opens with the key's first request. */
+final class FixedWindow extends Tally {
+  private long end;
+  private long count;
+
+  @Override
+  public long used(Quota quota, long now) {
+    return now < end ? count : 0;
+  }
+
+  @Override
+  public long timeUntil(Quota quota, long target, long now) {
+    return end - now;
+  }
+
+  @Override
+  public long timeUntilIdle(Quota quota, long now) {
+    return end - now;
+  }
+
+  @Override
+  public void charge(Quota quota, long cost, long now) {
+    if (used(quota, now) == 0) {
+      end = now + quota.period();
+      count = 0;
+    }
+    count += cost;
+  }
+}

@@ -1,0 +1,52 @@
+package dev.weir.internal.algorithm;
+
+/**
+ * Two counts, in windows aligned to the epoch. The previous window's count fades evenly while the
+ * current one runs:
+ *
+ * <pre>used = previous × (1 − elapsed / period) + current</pre>
+ *
+ * <p>At 60/min with previous 60 and current 12, 12 s in, 48 + 12 are in use. One more fits when the
+ * 48 have faded to 47, a second later. With current 60, 50 s in, nothing fades until the window
+ * ends, and then a second must pass: 11 s.
+ */
+final class WeightedWindow extends Tally {
+  private long start;
+  private long previous;
+  private long current;
+
+  @Override
+  public long used(Quota quota, long now) {
+    roll(quota.period(), now);
+    long elapsed = Math.max(0, now - start);
+    return previous - Exact.mulDiv(previous, elapsed, quota.period()) + current;
+  }
+
+  @Override
+  public long timeUntil(Quota quota, long target, long now) {
+    long period = quota.period();
+    long end = start + period;
+    return current <= target
+        ? end - Exact.mulDiv(target - current, period, previous) - now
+        : end + period - Exact.mulDiv(target, period, current) - now;
+  }
+
+  @Override
+  public long timeUntilIdle(Quota quota, long now) {
+    return timeUntil(quota, 0, now);
+  }
+
+  @Override
+  public void charge(Quota quota, long cost, long now) {
+    roll(quota.period(), now);
+    current += cost;
+  }
+
+  private void roll(long period, long now) {
+    if (now - start >= period) {
+      previous = now - start < 2 * period ? current : 0;
+      current = 0;
+      start = now - now % period;
+    }
+  }
+}

@@ -1,0 +1,87 @@
+package dev.weir.internal.config;
+
+import dev.weir.internal.algorithm.Bounds;
+import dev.weir.internal.redis.RedisAddress;
+import dev.weir.internal.redis.RedisSource;
+import dev.weir.internal.redis.Servers;
+import dev.weir.internal.text.Counts;
+import dev.weir.internal.text.Durations;
+import dev.weir.internal.text.Quoting;
+import dev.weir.internal.yaml.Mistakes;
+import dev.weir.internal.yaml.Section;
+import dev.weir.internal.yaml.Value;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** The {@code store} section. What is empty has not been set, and is left to a later source. */
+public record StoreSettings(
+    Optional<RedisSource> redis,
+    Optional<String> prefix,
+    Optional<String> secret,
+    Optional<Duration> timeout,
+    Optional<Integer> maxKeys) {
+
+  static final List<String> KEYS = List.of("redis", "prefix", "secret", "timeout", "max-keys");
+
+  private static final String REDIS_VARIABLE = "WEIR_REDIS";
+  private static final Duration LONGEST_TIMEOUT = Duration.ofMinutes(1);
+
+  static StoreSettings read(Value value, Mistakes mistakes) {
+    Section store = new Section(value, KEYS, mistakes);
+    return new StoreSettings(
+        store.parse("redis", StoreSettings::servers),
+        store.parse("prefix", StoreSettings::checkPrefix),
+        store.parse("secret", secret -> secret),
+        store.parse("timeout", text -> checkTimeout(Durations.parse(text))),
+        store.parse("max-keys", text -> Counts.between(1, Integer.MAX_VALUE, text)));
+  }
+
+  /** Takes from other settings what these leave open. */
+  public StoreSettings orElse(StoreSettings other) {
+    return new StoreSettings(
+        redis.or(other::redis),
+        prefix.or(other::prefix),
+        secret.or(other::secret),
+        timeout.or(other::timeout),
+        maxKeys.or(other::maxKeys));
+  }
+
+  /** Takes the address from {@code WEIR_REDIS} if nothing else has set one. */
+  public StoreSettings orElse(Map<String, String> environment) {
+    Value url = new Value.Text(REDIS_VARIABLE, environment.getOrDefault(REDIS_VARIABLE, ""));
+    return redis.isPresent() || url.isEmpty()
+        ? this
+        : new StoreSettings(
+            Optional.of(url.as(StoreSettings::servers)), prefix, secret, timeout, maxKeys);
+  }
+
+  /** Reads a Redis URL. */
+  public static RedisSource servers(String url) {
+    return new Servers(RedisAddress.parse(url));
+  }
+
+  /** Keeps out of a prefix whatever would steer a cluster slot or trouble an ACL pattern. */
+  public static String checkPrefix(String prefix) {
+    if (!prefix.matches("[\\w.:/-]{1,100}")) {
+      throw new IllegalArgumentException(
+          "prefix " + Quoting.quote(prefix) + " may hold only letters, digits and _ . : / -");
+    }
+    return prefix;
+  }
+
+  /** Checks the time that a decision may take. */
+  public static Duration checkTimeout(Duration timeout) {
+    if (timeout.toSeconds() < 0 || timeout.isZero() || timeout.compareTo(LONGEST_TIMEOUT) > 0) {
+      throw new IllegalArgumentException("timeout must be from 1 ms to 1 min, but is " + timeout);
+    }
+    return Duration.ofMillis(Bounds.millis("timeout", timeout));
+  }
+
+  /** Leaves out the secret. */
+  @Override
+  public String toString() {
+    return redis.map(source -> "Redis (" + source + ")").orElse("memory");
+  }
+}

@@ -1,0 +1,109 @@
+package dev.weir.internal.engine;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+import dev.weir.internal.store.Daemons;
+import io.netty.util.HashedWheelTimer;
+import io.netty.util.Timeout;
+import io.netty.util.Timer;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ForkJoinPool;
+import java.util.concurrent.ForkJoinWorkerThread;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.TimeoutException;
+import java.util.function.Function;
+
+/** Waits for Redis until a deadline and no longer, on the caller's thread or without one. */
+final class Deadlines implements AutoCloseable {
+  private final Duration timeout;
+  private final TimeoutException late;
+  private final Timer timer =
+      new HashedWheelTimer(Daemons.named("weir-deadlines"), 10, MILLISECONDS, 512, false);
+
+  /** Runs what callers chain to their futures, which on the I/O thread could stall everyone. */
+  private final ForkJoinPool callbacks =
+      new ForkJoinPool(
+          Math.max(2, Runtime.getRuntime().availableProcessors()), Callbacks::new, null, true);
+
+  Deadlines(Duration timeout) {
+    this.timeout = timeout;
+    this.late = new TimeoutException("no answer within " + timeout.toMillis() + " ms");
+  }
+
+  /** The deadline of something that starts now, as a {@link System#nanoTime}. */
+  long next() {
+    return System.nanoTime() + timeout.toNanos();
+  }
+
+  /** Gives the answer, or else the fallback's. An interrupt is kept for the caller. */
+  <T> T await(CompletableFuture<T> answer, long deadline, Function<Throwable, T> fallback) {
+    boolean interrupted = false;
+    try {
+      while (true) {
+        try {
+          return answer.get(deadline - System.nanoTime(), NANOSECONDS);
+        } catch (InterruptedException e) {
+          interrupted = true;
+        } catch (ExecutionException e) {
+          return fallback.apply(e.getCause() == null ? e : e.getCause());
+        } catch (TimeoutException e) {
+          return fallback.apply(late);
+        }
+      }
+    } finally {
+      if (interrupted) {
+        Thread.currentThread().interrupt();
+      }
+    }
+  }
+
+  /** Like {@link #await}, for a caller who does not block. */
+  <T> CompletableFuture<T> watch(
+      CompletableFuture<T> answer, long deadline, Function<Throwable, T> fallback) {
+    if (answer.isDone()) {
+      return answer.exceptionally(fallback);
+    }
+    Timeout alarm =
+        timer.newTimeout(
+            expired -> answer.completeExceptionally(late),
+            deadline - System.nanoTime(),
+            NANOSECONDS);
+    return answer.handleAsync(
+        (value, failure) -> {
+          alarm.cancel();
+          return failure == null ? value : fallback.apply(failure);
+        },
+        this::callBack);
+  }
+
+  /** Ends every wait that is still open. */
+  @Override
+  public void close() {
+    callbacks.shutdown();
+    for (Timeout open : timer.stop()) {
+      try {
+        open.task().run(open);
+      } catch (Exception e) {
+        throw new IllegalStateException("an alarm only completes a future", e);
+      }
+    }
+  }
+
+  private void callBack(Runnable task) {
+    try {
+      callbacks.execute(task);
+    } catch (RejectedExecutionException closed) {
+      task.run();
+    }
+  }
+
+  private static final class Callbacks extends ForkJoinWorkerThread {
+    Callbacks(ForkJoinPool pool) {
+      super(pool);
+      setName("weir-callbacks");
+    }
+  }
+}

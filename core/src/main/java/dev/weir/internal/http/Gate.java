@@ -1,0 +1,84 @@
+package dev.weir.internal.http;
+
+import static dev.weir.internal.log.Log.LOG;
+
+import dev.weir.internal.engine.Engine;
+import dev.weir.internal.key.Caller;
+import dev.weir.internal.log.Occasionally;
+import dev.weir.internal.request.Request;
+import dev.weir.internal.request.Response;
+import dev.weir.internal.rules.Rule;
+import dev.weir.internal.rules.Rules;
+import dev.weir.internal.store.Action;
+import dev.weir.internal.store.Claim;
+import dev.weir.internal.store.Verdict;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Applies the HTTP rules to a request, and answers it if it is refused. */
+public final class Gate {
+  private final Supplier<Rules> rules;
+  private final Engine engine;
+  private final Occasionally faultReport = Occasionally.everyMinute();
+
+  /** Makes a gate that follows whichever rules are in force. */
+  public Gate(Supplier<Rules> rules, Engine engine) {
+    this.rules = rules;
+    this.engine = engine;
+  }
+
+  /** Whether the request may go on. If not, it has been answered. */
+  public boolean admit(Request request, Response response) throws IOException {
+    Verdict verdict;
+    try {
+      verdict = decide(request);
+      if (verdict == null) {
+        return true;
+      }
+      if (verdict.allowed()) {
+        report(verdict, response);
+        return true;
+      }
+    } catch (RuntimeException e) {
+      if (faultReport.due()) {
+        LOG.error("Weir failed on a request, and let it through", e);
+      }
+      return true;
+    }
+    refuse(verdict, response);
+    return false;
+  }
+
+  /** Tells the client of a limit that its request has passed. */
+  public void report(Verdict verdict, Response response) {
+    LimitHeaders.write(verdict, response);
+  }
+
+  /** Answers with a refusal, unless the response is already on its way. */
+  public void refuse(Verdict verdict, Response response) throws IOException {
+    if (!response.isCommitted()) {
+      Refusal.send(verdict, response);
+    }
+  }
+
+  private @Nullable Verdict decide(Request request) {
+    List<Rule> matching = rules.get().matching(request.method(), request.path());
+    if (matching.isEmpty()) {
+      return null;
+    }
+    Ledger ledger = Ledger.of(request);
+    Caller caller = Caller.of(request);
+    List<Claim> claims = new ArrayList<>(matching.size());
+    for (Rule rule : matching) {
+      if (!ledger.has(rule)) {
+        String key = rule.key().of(caller);
+        ledger.add(rule, key);
+        rule.claim(key, 1, claims);
+      }
+    }
+    return claims.isEmpty() ? null : Verdict.tightest(engine.decide(Action.ACQUIRE, claims));
+  }
+}

@@ -1,0 +1,33 @@
+package dev.weir.internal.http;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.weir.internal.request.Response;
+import dev.weir.internal.store.Verdict;
+import dev.weir.internal.text.Quoting;
+import java.io.IOException;
+
+/** The 429. */
+final class Refusal {
+  private static final String PROBLEM =
+      """
+      {"type":"https://iana.org/assignments/http-problem-types#quota-exceeded",\
+      "title":"Too Many Requests","status":429,"detail":%s,"violated-policies":[%s]}
+      """;
+
+  private Refusal() {}
+
+  static void send(Verdict verdict, Response response) throws IOException {
+    String name = verdict.budget().name();
+    String detail = "The request costs more than limit '" + name + "' ever allows.";
+    if (verdict.retryable()) {
+      long seconds = LimitHeaders.seconds(verdict.retryMillis());
+      response.setHeader("Retry-After", Long.toString(seconds));
+      detail = "Limit '" + name + "' is spent. Retry after " + seconds + " s.";
+    }
+    LimitHeaders.write(verdict, response);
+    response.setHeader("Cache-Control", "no-store");
+    String body = PROBLEM.formatted(Quoting.json(detail), Quoting.json(name));
+    response.send(429, "application/problem+json", body.getBytes(UTF_8));
+  }
+}

@@ -1,0 +1,135 @@
+package dev.weir.internal.memory;
+
+import dev.weir.internal.algorithm.Quota;
+import dev.weir.internal.algorithm.Tally;
+import java.util.Collections;
+import java.util.Iterator;
+import java.util.Map;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
+
+/** The tallies of one budget, by key. */
+final class Table {
+  /** In {@link Tally#refusedUntil}: the tally has left its table, so look the key up again. */
+  private static final long DROPPED = -1;
+
+  private static final int RETIRED = Integer.MIN_VALUE / 2;
+  private static final int SAMPLE = 8;
+  private static final int LONGEST_SEARCH = 64;
+
+  private final Map<String, Tally> tallies = new ConcurrentHashMap<>();
+  private final AtomicInteger size = new AtomicInteger();
+  private final AtomicInteger storeSize;
+  private final Quota quota;
+  private final Tally overflow;
+
+  /** Eviction goes round the table. Each thread takes a hand of its own, so none waits. */
+  private final Queue<Iterator<Map.Entry<String, Tally>>> hands = new ConcurrentLinkedQueue<>();
+
+  Table(Quota quota, Tally overflow, AtomicInteger storeSize) {
+    this.quota = quota;
+    this.overflow = overflow;
+    this.storeSize = storeSize;
+  }
+
+  /** To be asked under the tally's monitor. */
+  static boolean isDropped(Tally tally) {
+    return tally.refusedUntil == DROPPED;
+  }
+
+  @Nullable Tally get(String key) {
+    return tallies.get(key);
+  }
+
+  /** The one tally that all keys share for which there is no room. */
+  Tally overflow() {
+    return overflow;
+  }
+
+  int size() {
+    return size.get();
+  }
+
+  /** Gives the key's tally, which is the new one unless another came first; null if retired. */
+  @Nullable Tally add(String key, Tally tally) {
+    if (size.incrementAndGet() < 0) {
+      return null;
+    }
+    Tally first = tallies.putIfAbsent(key, tally);
+    if (first != null) {
+      size.decrementAndGet();
+      return first;
+    }
+    storeSize.incrementAndGet();
+    return tally;
+  }
+
+  void remove(String key) {
+    Tally tally = tallies.get(key);
+    if (tally != null) {
+      synchronized (tally) {
+        drop(key, tally);
+      }
+    }
+  }
+
+  /** Drops the keys that have nothing in use. */
+  void sweep(long now) {
+    tallies.forEach((key, tally) -> dropIfUsingAtMost(0, key, tally, now));
+  }
+
+  /** Closes the table for good if it holds nothing. */
+  boolean retire(long now) {
+    return worth(overflow, now) == 0 && size.compareAndSet(0, RETIRED);
+  }
+
+  /** Drops the least used of a few keys, but never one that is being refused. */
+  boolean evict(long now) {
+    Iterator<Map.Entry<String, Tally>> hand = hands.poll();
+    hand = hand == null ? Collections.emptyIterator() : hand;
+    Map.Entry<String, Tally> victim = null;
+    long least = Long.MAX_VALUE;
+    for (int seen = 0; least > 0 && seen < (victim == null ? LONGEST_SEARCH : SAMPLE); seen++) {
+      hand = hand.hasNext() ? hand : tallies.entrySet().iterator();
+      if (hand.hasNext()) {
+        Map.Entry<String, Tally> entry = hand.next();
+        long worth = worth(entry.getValue(), now);
+        if (worth < least) {
+          least = worth;
+          victim = entry;
+        }
+      }
+    }
+    hands.add(hand);
+    if (victim != null) {
+      dropIfUsingAtMost(least, victim.getKey(), victim.getValue(), now);
+    }
+    return victim != null;
+  }
+
+  /** What would be lost with a tally. */
+  private long worth(Tally tally, long now) {
+    synchronized (tally) {
+      return now < tally.refusedUntil ? Long.MAX_VALUE : tally.used(quota, now);
+    }
+  }
+
+  private void dropIfUsingAtMost(long permits, String key, Tally tally, long now) {
+    synchronized (tally) {
+      if (worth(tally, now) <= permits) {
+        drop(key, tally);
+      }
+    }
+  }
+
+  private void drop(String key, Tally tally) {
+    if (tallies.remove(key, tally)) {
+      tally.refusedUntil = DROPPED;
+      size.decrementAndGet();
+      storeSize.decrementAndGet();
+    }
+  }
+}

@@ -1,0 +1,73 @@
+package dev.weir.internal.redis;
+
+import static dev.weir.internal.log.Log.LOG;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import dev.weir.internal.log.Occasionally;
+import dev.weir.internal.store.Daemons;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import org.jspecify.annotations.Nullable;
+import org.redisson.api.RedissonClient;
+
+/** Connects in the background until it succeeds. From then on Redisson reconnects by itself. */
+final class Connector implements AutoCloseable {
+  private static final long FIRST_ATTEMPT_MILLIS = 10_000;
+  private static final long RETRY_MILLIS = 1_000;
+
+  private final ScheduledExecutorService thread =
+      Executors.newSingleThreadScheduledExecutor(Daemons.named("weir-connector"));
+  private final Occasionally warning = Occasionally.once();
+  private final RedisSource source;
+  private final Script script;
+  private final Duration timeout;
+  private volatile @Nullable RedissonClient client;
+  private volatile @Nullable Lane lane;
+
+  Connector(RedisSource source, Script script, Duration timeout) {
+    this.source = source;
+    this.script = script;
+    this.timeout = timeout;
+  }
+
+  /** Waits for the first attempt, so that a Redis which is up counts the very first request. */
+  void start() {
+    CompletableFuture.runAsync(this::connect, thread)
+        .completeOnTimeout(null, FIRST_ATTEMPT_MILLIS, MILLISECONDS)
+        .join();
+  }
+
+  /** The way to Redis, once there is one. */
+  @Nullable Lane lane() {
+    return lane;
+  }
+
+  @Override
+  public void close() {
+    lane = null;
+    Daemons.stop(thread);
+    RedissonClient opened = client;
+    if (opened != null) {
+      source.close(opened);
+    }
+  }
+
+  @SuppressWarnings("FutureReturnValueIgnored") // a retry reports its own failure
+  private void connect() {
+    try {
+      RedissonClient opened = source.open(timeout);
+      client = opened;
+      lane = new Lane(new Link(opened, script, timeout));
+    } catch (RuntimeException e) {
+      if (warning.due()) {
+        LOG.warn(
+            "Weir cannot reach Redis ({}) and decides without it until it can: {}",
+            source,
+            Unanswered.because(e).getMessage());
+      }
+      thread.schedule(this::connect, RETRY_MILLIS, MILLISECONDS);
+    }
+  }
+}

@@ -1,0 +1,49 @@
+package dev.weir.internal.redis;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.weir.internal.store.Keys;
+import java.security.GeneralSecurityException;
+import java.util.Arrays;
+import java.util.Base64;
+import javax.crypto.Mac;
+import javax.crypto.spec.SecretKeySpec;
+
+/**
+ * Names keys in Redis: {@code prefix:v1:{subject}:id}. The subject is a hash of the caller's key,
+ * so that secrets stay out of Redis, no text can steer the cluster slot, and all limits of one
+ * caller share a slot.
+ */
+final class KeyScheme {
+  private static final int SUBJECT_BYTES = 16;
+  private static final Base64.Encoder BASE64 = Base64.getUrlEncoder().withoutPadding();
+
+  private final String prefix;
+  private final byte[] secret;
+
+  KeyScheme(String prefix, String secret) {
+    this.prefix = prefix;
+    this.secret = secret.getBytes(UTF_8);
+  }
+
+  String subject(String key) {
+    return BASE64.encodeToString(Arrays.copyOf(hash(Keys.bytes(key)), SUBJECT_BYTES));
+  }
+
+  String name(String subject, String id) {
+    return prefix + ":v1:{" + subject + "}:" + id;
+  }
+
+  private byte[] hash(byte[] key) {
+    if (secret.length == 0) {
+      return Keys.sha256().digest(key);
+    }
+    try {
+      Mac mac = Mac.getInstance("HmacSHA256");
+      mac.init(new SecretKeySpec(secret, "HmacSHA256"));
+      return mac.doFinal(key);
+    } catch (GeneralSecurityException e) {
+      throw new IllegalStateException("every Java has HmacSHA256", e);
+    }
+  }
+}

@@ -1,0 +1,75 @@
+package dev.weir.internal.redis;
+
+import dev.weir.internal.algorithm.Algorithm;
+import dev.weir.internal.algorithm.Quota;
+import dev.weir.internal.store.Action;
+import dev.weir.internal.store.Budget;
+import dev.weir.internal.store.Claim;
+import dev.weir.internal.store.Verdict;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+
+/** Decides in Redis, atomically and by Redis's clock. */
+public final class RedisStore implements AutoCloseable {
+
+  private final KeyScheme scheme;
+  private final Connector connector;
+
+  /** Connects, or keeps trying in the background if Redis is away. */
+  public RedisStore(RedisSource source, String prefix, String secret, Duration timeout) {
+    this(source, new KeyScheme(prefix, secret), timeout, Script.load());
+  }
+
+  RedisStore(RedisSource source, KeyScheme scheme, Duration timeout, Script script) {
+    this.scheme = scheme;
+    this.connector = new Connector(source, script, timeout);
+    connector.start();
+    warmUp();
+  }
+
+  /**
+   * Acts on all the claims in one step, and gives a verdict for each. The future completes on an
+   * I/O thread, or fails with {@link Unanswered}; it may do either after the deadline.
+   *
+   * @param deadline the {@link System#nanoTime} after which the decision is not to be sent
+   */
+  public CompletableFuture<List<Verdict>> decide(Action action, List<Claim> claims, long deadline) {
+    Lane lane = connector.lane();
+    if (lane == null) {
+      return CompletableFuture.failedFuture(new Unanswered("not connected"));
+    }
+    Decide command = new Decide(action, claims, keys(claims), deadline);
+    lane.submit(command);
+    return command.result;
+  }
+
+  @Override
+  public void close() {
+    connector.close();
+  }
+
+  private List<String> keys(List<Claim> claims) {
+    List<String> keys = new ArrayList<>(claims.size());
+    String hashed = null;
+    String subject = "";
+    for (Claim claim : claims) {
+      if (!claim.key().equals(hashed)) {
+        hashed = claim.key();
+        subject = scheme.subject(hashed);
+      }
+      keys.add(scheme.name(subject, claim.budget().id()));
+    }
+    return keys;
+  }
+
+  /** Loads the script and the classes on its way, which could cost a first request its deadline. */
+  private void warmUp() {
+    Budget budget = Budget.of("warm-up", new Quota(Algorithm.FIXED_WINDOW, 1, 1));
+    long deadline = System.nanoTime() + Duration.ofSeconds(5).toNanos();
+    decide(Action.PEEK, List.of(new Claim(budget, "", 1)), deadline)
+        .exceptionally(failure -> List.of())
+        .join();
+  }
+}

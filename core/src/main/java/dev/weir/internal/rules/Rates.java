@@ -1,0 +1,35 @@
+package dev.weir.internal.rules;
+
+import dev.weir.internal.algorithm.Algorithm;
+import dev.weir.internal.algorithm.Quota;
+import dev.weir.internal.text.Counts;
+import dev.weir.internal.text.Durations;
+import dev.weir.internal.text.Quoting;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Rates as people write them: {@code 100/min}, {@code 100 per minute}, {@code 100r/m}. */
+public final class Rates {
+  private static final int LONGEST = 100;
+  private static final Pattern RATE =
+      Pattern.compile(
+          "(?<permits>.+?) *(?:r|req|reqs|requests?|calls?)? *(?:/| per | every )(?<period>.+)",
+          Pattern.CASE_INSENSITIVE);
+
+  private Rates() {}
+
+  /** Reads permits/period. */
+  public static Quota parse(String text, Algorithm algorithm) {
+    Matcher parts = RATE.matcher(text.strip());
+    if (text.length() > LONGEST || !parts.matches()) {
+      throw new IllegalArgumentException(
+          Quoting.quote(text) + " is not a rate; write permits/period, as in 100/min or 5/15m");
+    }
+    try {
+      return Quota.of(
+          algorithm, Counts.parse(parts.group("permits")), Durations.parse(parts.group("period")));
+    } catch (IllegalArgumentException e) {
+      throw new IllegalArgumentException("rate " + Quoting.quote(text) + ": " + e.getMessage(), e);
+    }
+  }
+}

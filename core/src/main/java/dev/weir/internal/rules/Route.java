@@ -1,0 +1,94 @@
+package dev.weir.internal.rules;
+
+import dev.weir.internal.text.Quoting;
+import dev.weir.internal.text.Spelling;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+
+/**
+ * {@code [METHOD] path}. In the path {@code *} stands for any text within a segment, {@code {name}}
+ * for one whole segment, and {@code **} for any number of segments.
+ *
+ * @param method empty for every method
+ */
+public record Route(String method, List<String> segments) {
+  static final String REST = "**";
+
+  private static final int MOST_SEGMENTS = 64;
+  private static final List<String> METHODS =
+      List.of(
+          ("GET POST PUT PATCH DELETE HEAD OPTIONS QUERY TRACE CONNECT"
+                  + " PROPFIND PROPPATCH MKCOL COPY MOVE LOCK UNLOCK REPORT SEARCH PURGE")
+              .split(" "));
+
+  /** Reads a route. */
+  public static Route parse(String text) {
+    String[] parts = text.strip().split("\\s+", 2);
+    boolean hasMethod = parts.length == 2 && !parts[0].startsWith("/");
+    String method = hasMethod ? parts[0].toUpperCase(Locale.ROOT) : "";
+    String path = hasMethod ? parts[1] : text.strip();
+    if (hasMethod && !METHODS.contains(method)) {
+      throw new IllegalArgumentException(Spelling.unknown("HTTP method", parts[0], METHODS));
+    }
+    List<String> segments = split(path);
+    String problem = problem(path, segments);
+    if (!problem.isEmpty()) {
+      throw new IllegalArgumentException("path " + Quoting.quote(path) + " " + problem);
+    }
+    return new Route(method, List.copyOf(segments));
+  }
+
+  /** The segments of a path. Empty ones are dropped, so extra slashes change nothing. */
+  public static List<String> split(String path) {
+    List<String> segments = new ArrayList<>();
+    for (int start = 0; start < path.length(); ) {
+      int slash = path.indexOf('/', start);
+      int end = slash < 0 ? path.length() : slash;
+      if (end > start) {
+        segments.add(path.substring(start, end));
+      }
+      start = end + 1;
+    }
+    return segments;
+  }
+
+  /** GET covers HEAD, which runs the same handler. */
+  boolean covers(String requested) {
+    return method.isEmpty()
+        || method.equalsIgnoreCase(requested)
+        || (method.equals("GET") && requested.equalsIgnoreCase("HEAD"));
+  }
+
+  @Override
+  public String toString() {
+    return (method + " /" + String.join("/", segments)).strip();
+  }
+
+  private static String problem(String path, List<String> segments) {
+    if (!path.startsWith("/")) {
+      return "must start with a slash, as in /api/** or POST /login";
+    }
+    if (path.matches("(?s).*[,\\s]\\s*/.*")) {
+      return "looks like several; write them as a list, as in [/a, /b]";
+    }
+    if (path.matches("(?s).*([?#;]|%\\p{XDigit}{2}).*")) {
+      return "can never match; write the decoded path alone, without a query or parameters";
+    }
+    if (segments.size() > MOST_SEGMENTS || segments.indexOf(REST) != segments.lastIndexOf(REST)) {
+      return "may have ** once, and " + MOST_SEGMENTS + " segments at most";
+    }
+    for (String segment : segments) {
+      if (segment.contains(REST) && !segment.equals(REST)) {
+        return "must have ** as a whole segment, as in /api/**";
+      }
+      if (segment.matches("(?s).*[{}].*|:\\w+") && !segment.matches("\\{[\\w-]+}")) {
+        return "must have a variable as a whole segment, as in /users/{id}";
+      }
+      if (segment.equals(".") || segment.equals("..")) {
+        return "can never match; remove the dots";
+      }
+    }
+    return "";
+  }
+}

@@ -1,0 +1,21 @@
+package dev.weir.internal.runtime;
+
+import dev.weir.Weir;
+import java.lang.invoke.MethodHandles;
+
+/** Lets Weir's other packages reach what a {@link Weir} keeps out of the public API. */
+public final class Throttles {
+  private Throttles() {}
+
+  /** The throttle behind a Weir. */
+  public static Throttle of(Weir weir) {
+    try {
+      return (Throttle)
+          MethodHandles.privateLookupIn(Weir.class, MethodHandles.lookup())
+              .findVarHandle(Weir.class, "throttle", Throttle.class)
+              .get(weir);
+    } catch (ReflectiveOperationException e) {
+      throw new LinkageError("Weir's classes are of different versions", e);
+    }
+  }
+}

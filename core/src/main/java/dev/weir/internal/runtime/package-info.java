@@ -1,0 +1,5 @@
+/** Puts the parts together. */
+@NullMarked
+package dev.weir.internal.runtime;
+
+import org.jspecify.annotations.NullMarked;

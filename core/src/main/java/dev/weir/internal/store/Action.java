@@ -1,0 +1,11 @@
+package dev.weir.internal.store;
+
+/** What to do with some claims. The ordinals are known to decide.lua. */
+public enum Action {
+  /** Charge all of them if all fit, else none. */
+  ACQUIRE,
+  /** Say whether they would fit. */
+  PEEK,
+  /** Forget what their keys have spent. */
+  RESET
+}

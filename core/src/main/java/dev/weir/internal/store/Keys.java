@@ -1,0 +1,54 @@
+package dev.weir.internal.store;
+
+import java.nio.ByteBuffer;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+
+/**
+ * Makes the keys that stores count under. An ordinary value is its own key. The keys that Weir
+ * makes up start with a mark and a letter, and no value can spell one, because a value that starts
+ * with the mark gets a second.
+ */
+public final class Keys {
+  private static final char MARK = '\0';
+
+  private Keys() {}
+
+  /** The key of a value from a caller. */
+  public static String of(String value) {
+    return !value.isEmpty() && value.charAt(0) == MARK ? MARK + value : value;
+  }
+
+  /** The key of a request that lacks its value, and is counted under its address. */
+  public static String anonymous(String address) {
+    return MARK + "a" + address;
+  }
+
+  /** A key of 18 one-byte characters that stands for a longer one. */
+  public static String shortened(String key) {
+    byte[] hash = sha256().digest(bytes(key));
+    StringBuilder shortened = new StringBuilder(18).append(MARK).append('h');
+    for (int i = 0; i < 16; i++) {
+      shortened.append((char) (hash[i] & 0xff));
+    }
+    return shortened.toString();
+  }
+
+  /** A key's UTF-16 code units, big-endian. An encoder would merge all broken surrogates. */
+  public static byte[] bytes(String key) {
+    ByteBuffer bytes = ByteBuffer.allocate(2 * key.length());
+    for (int i = 0; i < key.length(); i++) {
+      bytes.putChar(key.charAt(i));
+    }
+    return bytes.array();
+  }
+
+  /** A new SHA-256 digest. */
+  public static MessageDigest sha256() {
+    try {
+      return MessageDigest.getInstance("SHA-256");
+    } catch (NoSuchAlgorithmException e) {
+      throw new IllegalStateException("every Java has SHA-256", e);
+    }
+  }
+}

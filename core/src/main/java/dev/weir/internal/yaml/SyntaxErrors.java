@@ -1,0 +1,63 @@
+package dev.weir.internal.yaml;
+
+import org.yaml.snakeyaml.error.MarkedYAMLException;
+import org.yaml.snakeyaml.error.YAMLException;
+import org.yaml.snakeyaml.parser.Parser;
+import org.yaml.snakeyaml.reader.ReaderException;
+
+/** Words for YAML that does not parse. They never quote the line, which may hold a password. */
+final class SyntaxErrors {
+  private SyntaxErrors() {}
+
+  static RulesException explain(FileText file, YAMLException error, Parser parser) {
+    if (error instanceof MarkedYAMLException marked && marked.getProblemMark() != null) {
+      boolean unfinished =
+          marked.getContextMark() != null && marked.getContext().startsWith("while scanning");
+      int line = (unfinished ? marked.getContextMark() : marked.getProblemMark()).getLine();
+      String text = file.text().lines().skip(line).findFirst().orElse("");
+      return at(file, line, describe(marked, text));
+    }
+    if (error instanceof ReaderException unreadable) {
+      String before = file.text().substring(0, file.text().indexOf(unreadable.getCodePoint()));
+      return at(
+          file,
+          (int) before.chars().filter(c -> c == '\n').count(),
+          "character U+%04X is not allowed; is this a text file?"
+              .formatted(unreadable.getCodePoint()));
+    }
+    return at(file, lineReached(parser), "too deep or too many aliases: " + error.getMessage());
+  }
+
+  private static String describe(MarkedYAMLException error, String line) {
+    String context = String.valueOf(error.getContext());
+    if (error.getProblem().contains("(TAB)") || line.matches(" *\t.*")) {
+      return "YAML does not allow a tab here; use spaces";
+    }
+    if (error.getProblem().startsWith("Global tag")) {
+      return "YAML tags are not read; remove it";
+    }
+    String fix = "check the indentation, and that a space follows each key's colon";
+    if (context.contains("flow")) {
+      fix = "close the bracket, and inside brackets put quotes around a value with { } or a comma";
+    } else if (context.contains("alias") || error.getProblem().contains("alias")) {
+      fix = "put a value that starts with * in quotes";
+    } else if (context.contains("quoted")) {
+      fix = "close the quote";
+    } else if (context.contains("single document")) {
+      return "the file holds a second document; remove the ---";
+    }
+    return "not valid YAML (" + error.getProblem().strip() + "); " + fix;
+  }
+
+  private static int lineReached(Parser parser) {
+    try {
+      return parser.peekEvent().getStartMark().getLine();
+    } catch (RuntimeException e) {
+      return 0;
+    }
+  }
+
+  private static RulesException at(FileText file, int lineIndex, String problem) {
+    return new RulesException(file.name() + ":" + (lineIndex + 1), problem);
+  }
+}

@@ -1,0 +1,105 @@
+package dev.weir.internal.yaml;
+
+import dev.weir.internal.text.Quoting;
+import java.io.StringReader;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.yaml.snakeyaml.LoaderOptions;
+import org.yaml.snakeyaml.composer.Composer;
+import org.yaml.snakeyaml.error.YAMLException;
+import org.yaml.snakeyaml.nodes.MappingNode;
+import org.yaml.snakeyaml.nodes.Node;
+import org.yaml.snakeyaml.nodes.NodeTuple;
+import org.yaml.snakeyaml.nodes.ScalarNode;
+import org.yaml.snakeyaml.nodes.SequenceNode;
+import org.yaml.snakeyaml.nodes.Tag;
+import org.yaml.snakeyaml.parser.ParserImpl;
+import org.yaml.snakeyaml.reader.StreamReader;
+import org.yaml.snakeyaml.resolver.Resolver;
+
+/** Turns YAML into {@link Value}s. It stops at YAML's node tree, so no tag can build an object. */
+public final class YamlTree {
+  private static final int DEEPEST = 12;
+  private static final int MOST_ALIASES = 1_000;
+
+  /** Counted with aliases expanded, since a few of them can stand for billions of values. */
+  private static final int MOST_VALUES = 200_000;
+
+  private static final Set<Tag> PLAIN_TAGS =
+      Set.of(Tag.STR, Tag.INT, Tag.FLOAT, Tag.BOOL, Tag.NULL, Tag.TIMESTAMP, Tag.SEQ, Tag.MAP);
+
+  private final FileText file;
+  private final Variables variables;
+  private int values;
+
+  private YamlTree(FileText file, Variables variables) {
+    this.file = file;
+    this.variables = variables;
+  }
+
+  /** Parses a file, and expands the variables in it. */
+  public static Value parse(FileText file, Variables variables) {
+    LoaderOptions options = new LoaderOptions();
+    options.setNestingDepthLimit(DEEPEST);
+    options.setMaxAliasesForCollections(MOST_ALIASES);
+    ParserImpl parser = new ParserImpl(new StreamReader(new StringReader(file.text())), options);
+    Node root;
+    try {
+      root = new Composer(parser, new Resolver(), options).getSingleNode();
+    } catch (YAMLException e) {
+      throw SyntaxErrors.explain(file, e, parser);
+    }
+    return root == null
+        ? new Value.Text(file.name() + ":1", "")
+        : new YamlTree(file, variables).convert(root, 0);
+  }
+
+  private Value convert(Node node, int depth) {
+    String where = file.name() + ":" + (node.getStartMark().getLine() + 1);
+    if (depth > DEEPEST || ++values > MOST_VALUES) {
+      throw new RulesException(where, "aliases make this too deep or too large; use fewer");
+    }
+    if (!PLAIN_TAGS.contains(node.getTag())) {
+      throw new RulesException(
+          where, "YAML tags are not read; put a value that starts with ! in quotes");
+    }
+    if (node instanceof MappingNode mapping) {
+      return new Value.Mapping(where, entries(mapping, depth + 1));
+    }
+    if (node instanceof SequenceNode sequence) {
+      return new Value.Sequence(
+          where, sequence.getValue().stream().map(item -> convert(item, depth + 1)).toList());
+    }
+    String text = node.getTag().equals(Tag.NULL) ? "" : ((ScalarNode) node).getValue();
+    return new Value.Text(where, new Value.Text(where, text).as(variables::expand));
+  }
+
+  private List<Value.Entry> entries(MappingNode mapping, int depth) {
+    List<Value.Entry> entries = new ArrayList<>();
+    List<Value.Entry> merged = new ArrayList<>();
+    Map<String, Value> seen = new HashMap<>();
+    for (NodeTuple tuple : mapping.getValue()) {
+      Value value = convert(tuple.getValueNode(), depth);
+      if (tuple.getKeyNode().getTag().equals(Tag.MERGE)) {
+        value.items().forEach(map -> merged.addAll(map.entries()));
+        continue;
+      }
+      Value written = convert(tuple.getKeyNode(), depth);
+      Value.Text key = written.as(text -> new Value.Text(written.where(), text));
+      Value first = seen.put(key.text(), key);
+      if (first != null) {
+        throw key.mistake(Quoting.quote(key.text()) + " is given twice, first at " + first.where());
+      }
+      entries.add(new Value.Entry(key, value));
+    }
+    for (Value.Entry entry : merged) {
+      if (seen.putIfAbsent(entry.key().text(), entry.key()) == null) {
+        entries.add(entry);
+      }
+    }
+    return entries;
+  }
+}

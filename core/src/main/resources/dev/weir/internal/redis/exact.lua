@@ -1,0 +1,31 @@
+-- Whole numbers in a language that has only doubles, which are exact up to 2^53.
+local floor, format = math.floor, string.format
+local exact = {}
+
+-- The quotient and remainder of a * b / c, for a and c below 2^42. A product that is too large
+-- is divided in steps, ten bits of b at a time.
+function exact.mulDiv(a, b, c)
+  local carried, dividend = 0, a * b
+  if dividend >= 2 ^ 53 then
+    local digit = b % 1024
+    local quotient, remainder = exact.mulDiv(a, (b - digit) / 1024, c)
+    carried, dividend = quotient * 1024, remainder * 1024 + a * digit
+  end
+  local quotient = floor(dividend / c)
+  return carried + quotient, dividend - quotient * c
+end
+
+-- Lua's own conversion keeps 14 digits, and some versions of Redis write round numbers as 1e+8.
+function exact.text(number)
+  return format('%.0f', number)
+end
+
+-- Passes on the captures of a pattern that was matched against a stored value.
+function exact.expect(first, ...)
+  if not first then
+    error('FOREIGN the key holds a value that Weir did not write', 0)
+  end
+  return first, ...
+end
+
+return exact

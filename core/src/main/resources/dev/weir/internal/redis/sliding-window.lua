@@ -1,0 +1,89 @@
+-- The key is a ZSet with one entry for each millisecond that has a charge. The score is that
+-- time. The member is "from:to", the running total of all charges before and after it, so what
+-- is in use is the newest `to` less the oldest live `from`, whatever lies between.
+local exact, now = use('exact'), use('clock')
+local text = exact.text
+local window = {}
+
+-- Totals wrap around here, to stay exact for ever.
+local WRAP = 2 ^ 50
+-- Expired entries are never read, so each write removes only this many and no call takes long.
+local TRIM = 100
+
+local function entry(reply)
+  if reply[1] then
+    local from, to = exact.expect(string.match(reply[1], '^(%d+):(%d+)$'))
+    return { member = reply[1], time = tonumber(reply[2]), from = tonumber(from), to = tonumber(to) }
+  end
+end
+
+local function entryAt(key, rank)
+  return entry(redis.call('ZRANGE', key, rank, rank, 'WITHSCORES'))
+end
+
+function window.load(key, quota)
+  local cutoff = now - quota.period
+  local newest = entryAt(key, -1)
+  if not newest or newest.time <= cutoff then
+    return { used = 0, added = 0, time = now, stale = newest }
+  end
+  local oldest =
+    entry(redis.call('ZRANGEBYSCORE', key, text(cutoff + 1), '+inf', 'WITHSCORES', 'LIMIT', 0, 1))
+  local used = (newest.to - oldest.from) % WRAP
+  return { used = used, added = 0, time = newest.time, oldest = oldest, newest = newest }
+end
+
+function window.timeUntilIdle(tally, quota)
+  return tally.time + quota.period - now
+end
+
+function window.timeUntil(tally, quota, target)
+  local excess, oldest = tally.used - target, tally.oldest
+  if excess > tally.used - tally.added then
+    return window.timeUntilIdle(tally, quota)
+  end
+  local function freesEnough(candidate)
+    return (candidate.to - oldest.from) % WRAP >= excess
+  end
+  local lastToGo = oldest
+  if not freesEnough(oldest) then
+    local low = redis.call('ZRANK', tally.key, oldest.member) + 1
+    local high = redis.call('ZCARD', tally.key) - 1
+    lastToGo = tally.newest
+    while low < high do
+      local middle = math.floor((low + high) / 2)
+      local candidate = entryAt(tally.key, middle)
+      if freesEnough(candidate) then
+        high, lastToGo = middle, candidate
+      else
+        low = middle + 1
+      end
+    end
+  end
+  return lastToGo.time + quota.period - now
+end
+
+function window.charge(tally, _, cost)
+  tally.added, tally.time = tally.added + cost, math.max(tally.time, now)
+end
+
+function window.save(tally, quota)
+  local key, newest = tally.key, tally.newest
+  if tally.stale then
+    redis.call('UNLINK', key)
+  end
+  local total = newest and newest.to or 0
+  local merging = newest and newest.time == tally.time
+  local member = text(merging and newest.from or total) .. ':' .. text((total + tally.added) % WRAP)
+  redis.call('ZADD', key, text(tally.time), member)
+  redis.call('PEXPIRE', key, text(window.timeUntilIdle(tally, quota)))
+  if merging then
+    redis.call('ZREM', key, newest.member)
+  end
+  local expired = newest and redis.call('ZCOUNT', key, '-inf', text(now - quota.period)) or 0
+  if expired > 0 then
+    redis.call('ZREMRANGEBYRANK', key, 0, math.min(expired, TRIM) - 1)
+  end
+end
+
+return window

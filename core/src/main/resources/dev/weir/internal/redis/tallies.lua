@@ -1,0 +1,45 @@
+-- The tallies that this call has touched. Each is read once, changed in memory by any number of
+-- decisions, and written once at the end.
+--
+-- An algorithm is a module with the functions below; Tally.java describes their meaning.
+--   load(key, quota)                 a table whose field `used` is the permits in use now
+--   timeUntil(tally, quota, target)
+--   timeUntilIdle(tally, quota)
+--   charge(tally, quota, cost)       in memory only
+--   save(tally, quota)               leaves the key with a TTL
+local tallies = {}
+local byKey, inOrder = {}, {}
+
+function tallies.open(key, quota)
+  local tally = byKey[key]
+  if not tally then
+    tally = quota.algorithm.load(key, quota)
+    tally.key, tally.quota = key, quota
+    byKey[key], inOrder[#inOrder + 1] = tally, tally
+  end
+  return tally
+end
+
+function tallies.delete(key)
+  redis.call('UNLINK', key)
+  if byKey[key] then
+    byKey[key].changed, byKey[key] = false, nil
+  end
+end
+
+-- Gives the error of each key that could not be written.
+function tallies.saveAll()
+  local unsaved = {}
+  for i = 1, #inOrder do
+    local tally = inOrder[i]
+    if tally.changed then
+      local ok, problem = pcall(tally.quota.algorithm.save, tally, tally.quota)
+      if not ok then
+        unsaved[tally.key] = problem
+      end
+    end
+  end
+  return unsaved
+end
+
+return tallies

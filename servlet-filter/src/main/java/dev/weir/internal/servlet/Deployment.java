@@ -1,0 +1,125 @@
+package dev.weir.internal.servlet;
+
+import dev.weir.internal.config.Configuration;
+import dev.weir.internal.yaml.FileText;
+import dev.weir.internal.yaml.Mistakes;
+import dev.weir.internal.yaml.RulesException;
+import dev.weir.internal.yaml.Section;
+import dev.weir.internal.yaml.Value;
+import dev.weir.internal.yaml.Variables;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A filter as its application declares it, and the rules that this amounts to.
+ *
+ * @param webResources opens a path within the web application, or gives null
+ */
+public record Deployment(
+    String filterName,
+    Map<String, String> initParams,
+    Function<String, @Nullable InputStream> webResources,
+    ClassLoader classLoader) {
+
+  private static final List<String> PARAMS = List.of("config", "rate", "key", "algorithm", "redis");
+  private static final String CLASS_PATH = "classpath:";
+
+  /** Reads the rules, or throws all their mistakes. */
+  public Configuration configuration(Map<String, String> environment) {
+    Mistakes mistakes = new Mistakes();
+    Section params = new Section(params(new Variables(environment)), PARAMS, mistakes);
+    params.require(
+        !(params.has("config") && params.has("rate")),
+        "rate",
+        "give either config or rate; with a rules file, put the limit in the file");
+    for (String part : List.of("key", "algorithm")) {
+      params.require(params.has("rate") || !params.has(part), part, "goes with init-param rate");
+    }
+    mistakes.throwIfAny();
+    Configuration inParams = Configuration.of(asFile(params));
+    if (params.has("rate")) {
+      return inParams;
+    }
+    FileText file = params.has("config") ? params.value("config").as(this::named) : usual();
+    return Configuration.parse(file, environment).under(inParams.store());
+  }
+
+  private Value params(Variables variables) {
+    Map<String, Value> params = new HashMap<>();
+    initParams.forEach(
+        (name, text) -> {
+          String where = "init-param " + name + " of " + where();
+          params.put(
+              name,
+              new Value.Text(where, new Value.Text(where, text.strip()).as(variables::expand)));
+        });
+    return Value.of(where(), params);
+  }
+
+  /** The rules file that says the same as the init-params. */
+  private Value asFile(Section params) {
+    Map<String, Value> file = new HashMap<>();
+    file.put("store", Value.of(where(), Map.of("redis", params.value("redis"))));
+    if (params.has("rate")) {
+      Map<String, Value> limit = new HashMap<>(Map.of("http", new Value.Text(where(), "/**")));
+      List.of("rate", "key", "algorithm").forEach(key -> limit.put(key, params.value(key)));
+      file.put("limits", Value.of(where(), Map.of(filterName, Value.of(where(), limit))));
+    }
+    return Value.of(where(), file);
+  }
+
+  private FileText named(String location) {
+    Optional<FileText> file =
+        location.startsWith(CLASS_PATH)
+            ? onClassPath(location.substring(CLASS_PATH.length()))
+            : inApplication(location).or(() -> onDisk(location)).or(() -> onClassPath(location));
+    return file.orElseThrow(
+        () ->
+            new IllegalArgumentException(
+                "found no " + location + " in the application, on disk or on the class path"));
+  }
+
+  private FileText usual() {
+    return inApplication("/WEB-INF/weir.yaml")
+        .or(() -> onClassPath("weir.yaml"))
+        .orElseThrow(
+            () ->
+                new RulesException(
+                    where(),
+                    "found no rules; add /WEB-INF/weir.yaml, or the init-param config or rate"));
+  }
+
+  private Optional<FileText> inApplication(String path) {
+    return path.contains("..") || path.contains("\\")
+        ? Optional.empty()
+        : read(path, webResources.apply(path.startsWith("/") ? path : "/" + path));
+  }
+
+  private Optional<FileText> onClassPath(String name) {
+    return read(name, classLoader.getResourceAsStream(name.replaceFirst("^/", "")));
+  }
+
+  private static Optional<FileText> onDisk(String path) {
+    return Optional.of(Path.of(path)).filter(Files::exists).map(FileText::read);
+  }
+
+  private static Optional<FileText> read(String name, @Nullable InputStream stream) {
+    try (InputStream in = stream) {
+      return in == null ? Optional.empty() : Optional.of(FileText.read(name, in));
+    } catch (IOException e) {
+      throw new RulesException(name, "cannot be read: " + e.getMessage());
+    }
+  }
+
+  private String where() {
+    return "filter " + filterName;
+  }
+}

@@ -1,0 +1,112 @@
+package dev.weir.internal.servlet.jakarta;
+
+import dev.weir.internal.request.Request;
+import dev.weir.internal.request.Response;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import java.security.Principal;
+import java.util.Collections;
+import java.util.Enumeration;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** A servlet request and its response, as Weir sees them. */
+public record ServletExchange(HttpServletRequest request, HttpServletResponse response)
+    implements Request, Response {
+
+  private static final Set<String> OF_THE_BODY =
+      Set.of(
+          "Content-Type",
+          "Content-Length",
+          "Content-Encoding",
+          "Content-Disposition",
+          "Content-Language",
+          "Content-Range",
+          "ETag",
+          "Last-Modified",
+          "Location");
+
+  @Override
+  public String method() {
+    return request.getMethod();
+  }
+
+  @Override
+  public String path() {
+    String rest = request.getPathInfo();
+    return rest == null ? request.getServletPath() : request.getServletPath() + rest;
+  }
+
+  @Override
+  public String peer() {
+    String address = request.getRemoteAddr();
+    return address == null ? "" : address;
+  }
+
+  @Override
+  public List<String> headers(String name) {
+    Enumeration<String> lines = request.getHeaders(name);
+    return lines == null || !lines.hasMoreElements() ? List.of() : Collections.list(lines);
+  }
+
+  @Override
+  public @Nullable String principal() {
+    Principal user = request.getUserPrincipal();
+    return user == null ? null : user.getName();
+  }
+
+  @Override
+  public @Nullable Object attribute(String name) {
+    return request.getAttribute(name);
+  }
+
+  @Override
+  public void setAttribute(String name, Object value) {
+    request.setAttribute(name, value);
+  }
+
+  @Override
+  public @Nullable String header(String name) {
+    return response.getHeader(name);
+  }
+
+  @Override
+  public void setHeader(String name, String value) {
+    response.setHeader(name, value);
+  }
+
+  @Override
+  public boolean isCommitted() {
+    return response.isCommitted();
+  }
+
+  @Override
+  public void send(int status, String contentType, byte[] body) throws IOException {
+    // Only a reset takes back a writer that the application has opened, and it clears the headers.
+    Map<String, List<String>> kept = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    response
+        .getHeaderNames()
+        .forEach(name -> kept.put(name, List.copyOf(response.getHeaders(name))));
+    OF_THE_BODY.forEach(kept::remove);
+    response.reset();
+    kept.forEach(this::restore);
+    response.setStatus(status);
+    response.setContentType(contentType);
+    response.setContentLength(body.length);
+    response.getOutputStream().write(body);
+  }
+
+  private void restore(String name, List<String> lines) {
+    for (int i = 0; i < lines.size(); i++) {
+      if (i == 0) {
+        response.setHeader(name, lines.get(i));
+      } else {
+        response.addHeader(name, lines.get(i));
+      }
+    }
+  }
+}

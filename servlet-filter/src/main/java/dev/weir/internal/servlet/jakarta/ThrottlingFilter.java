@@ -1,0 +1,87 @@
+package dev.weir.internal.servlet.jakarta;
+
+import static dev.weir.internal.log.Log.LOG;
+
+import dev.weir.internal.runtime.Throttle;
+import dev.weir.internal.servlet.Deployment;
+import dev.weir.internal.yaml.RulesException;
+import jakarta.servlet.DispatcherType;
+import jakarta.servlet.Filter;
+import jakarta.servlet.FilterChain;
+import jakarta.servlet.FilterConfig;
+import jakarta.servlet.ServletContext;
+import jakarta.servlet.ServletException;
+import jakarta.servlet.ServletRequest;
+import jakarta.servlet.ServletResponse;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** The working part of the public filter. */
+public final class ThrottlingFilter implements Filter {
+  private final boolean borrowed;
+  private volatile @Nullable Throttle throttle;
+
+  /** Uses the application's throttle or, given none, runs one of its own. */
+  public ThrottlingFilter(@Nullable Throttle throttle) {
+    this.borrowed = throttle != null;
+    this.throttle = throttle;
+  }
+
+  @Override
+  public void init(FilterConfig config) throws ServletException {
+    try {
+      if (!borrowed) {
+        throttle = new Throttle(deployment(config).configuration(System.getenv()));
+      }
+    } catch (RulesException e) {
+      // Tomcat shows why a filter failed only in a log file of its own.
+      LOG.error("Weir cannot start. {}", e.getMessage());
+      throw new ServletException("Weir cannot start. " + e.getMessage(), e);
+    }
+    LOG.info("Weir filter {} started: {}", config.getFilterName(), throttle().summary());
+  }
+
+  @Override
+  public void doFilter(ServletRequest request, ServletResponse response, FilterChain chain)
+      throws IOException, ServletException {
+    if (request instanceof HttpServletRequest httpRequest
+        && response instanceof HttpServletResponse httpResponse
+        && request.getDispatcherType() != DispatcherType.ERROR) {
+      ServletExchange exchange = new ServletExchange(httpRequest, httpResponse);
+      if (!throttle().gate().admit(exchange, exchange)) {
+        return;
+      }
+    }
+    chain.doFilter(request, response);
+  }
+
+  @Override
+  public void destroy() {
+    Throttle running = throttle;
+    if (!borrowed && running != null) {
+      running.close();
+    }
+  }
+
+  private Throttle throttle() {
+    return Objects.requireNonNull(throttle, "the filter's init has not been called");
+  }
+
+  private static Deployment deployment(FilterConfig config) {
+    Map<String, String> params = new HashMap<>();
+    for (String name : Collections.list(config.getInitParameterNames())) {
+      params.put(name, config.getInitParameter(name));
+    }
+    ServletContext context = config.getServletContext();
+    ClassLoader loader =
+        Objects.requireNonNullElse(
+            context.getClassLoader(), ThrottlingFilter.class.getClassLoader());
+    return new Deployment(config.getFilterName(), params, context::getResourceAsStream, loader);
+  }
+}

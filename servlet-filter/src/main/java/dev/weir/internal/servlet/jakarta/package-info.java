@@ -1,0 +1,5 @@
+/** Adapts the {@code jakarta.servlet} API. */
+@NullMarked
+package dev.weir.internal.servlet.jakarta;
+
+import org.jspecify.annotations.NullMarked;

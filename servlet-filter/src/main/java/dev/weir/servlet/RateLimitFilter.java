@@ -1,0 +1,52 @@
+package dev.weir.servlet;
+
+import dev.weir.Weir;
+import dev.weir.internal.runtime.Throttles;
+import dev.weir.internal.servlet.jakarta.ThrottlingFilter;
+import jakarta.servlet.Filter;
+import jakarta.servlet.FilterChain;
+import jakarta.servlet.FilterConfig;
+import jakarta.servlet.ServletException;
+import jakarta.servlet.ServletRequest;
+import jakarta.servlet.ServletResponse;
+import java.io.IOException;
+import java.util.Objects;
+
+/**
+ * Applies the {@code http} rules to each request, and answers a refused one with a 429. It is safe
+ * for any number of threads.
+ *
+ * <p>The rules come from the file that the init-param {@code config} names, else from {@code
+ * /WEB-INF/weir.yaml}, else from {@code weir.yaml} on the class path. For one limit on all that the
+ * filter is mapped to, the init-params {@code rate}, {@code key}, {@code algorithm} and {@code
+ * redis} are enough; that limit takes the filter's name. A mistake fails the deployment.
+ */
+public final class RateLimitFilter implements Filter {
+  private final Filter filter;
+
+  /** For {@code web.xml}. The filter runs a Weir of its own until it is destroyed. */
+  public RateLimitFilter() {
+    filter = new ThrottlingFilter(null);
+  }
+
+  /** Follows the rules of a Weir that the application runs and closes, as a Spring bean does. */
+  public RateLimitFilter(Weir weir) {
+    filter = new ThrottlingFilter(Throttles.of(Objects.requireNonNull(weir, "weir")));
+  }
+
+  @Override
+  public void init(FilterConfig config) throws ServletException {
+    filter.init(config);
+  }
+
+  @Override
+  public void doFilter(ServletRequest request, ServletResponse response, FilterChain chain)
+      throws IOException, ServletException {
+    filter.doFilter(request, response, chain);
+  }
+
+  @Override
+  public void destroy() {
+    filter.destroy();
+  }
+}
