@@ -9,7 +9,6 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Function;
 
@@ -18,7 +17,7 @@ final class Call {
   private final List<Command<?>> commands;
   private final List<Object> keys = new ArrayList<>();
   private final ByteBuf packed;
-  private final Map<Object, Integer> sharedIndex = new IdentityHashMap<>(4);
+  private final IdentityHashMap<Object, Integer> sharedIndex = new IdentityHashMap<>(4);
   private final List<byte[]> shared = new ArrayList<>();
 
   Call(List<Command<?>> commands) {
