@@ -5,7 +5,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
-/** Expands <code>${NAME}</code> and <code>${NAME:-default}</code> from the environment. */
+ * Expands <code>${NAME}</code> and <code>${NAME:-default}</code> from the environment. It works on
  * parsed values, so whatever a variable holds stays one value.
  */
 public record Variables(Map<String, String> environment) {
