@@ -1,0 +1,69 @@
+package dev.weir.samples.harness;
+
+import static java.util.stream.Collectors.joining;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+
+/** An unpacked web application that serves one file, at /page.txt, and has no code of its own. */
+public final class WebApp {
+  // The empty ordering spares the container a scan of the jar's classes, a second for each copy.
+  private static final String WEB_XML =
+      """
+      <web-app xmlns="https://jakarta.ee/xml/ns/jakartaee" version="6.1" metadata-complete="true">
+        <absolute-ordering/>
+        <filter>
+          <filter-name>weir</filter-name>
+          <filter-class>dev.weir.servlet.RateLimitFilter</filter-class>
+          %s
+        </filter>
+        <filter-mapping>
+          <filter-name>weir</filter-name>
+          <url-pattern>/*</url-pattern>
+          <dispatcher>REQUEST</dispatcher>
+          <dispatcher>FORWARD</dispatcher>
+          <dispatcher>ERROR</dispatcher>
+        </filter-mapping>
+        <error-page>
+          <error-code>404</error-code>
+          <location>/page.txt</location>
+        </error-page>
+      </web-app>
+      """;
+  private static final String INIT_PARAM =
+      "<init-param><param-name>%s</param-name><param-value>%s</param-value></init-param>";
+
+  private final Path root;
+
+  WebApp(Path root) throws IOException {
+    this.root = root;
+    file("page.txt", "A page");
+  }
+
+  public WebApp file(String path, String text) throws IOException {
+    Files.writeString(place(path), text);
+    return this;
+  }
+
+  /** Installs the filter: the bundled jar, and a web.xml with these init-params. */
+  public WebApp filter(Map<String, String> initParams) throws IOException {
+    Files.copy(Project.FILTER_JAR.path(), place("WEB-INF/lib/weir-servlet-filter-all.jar"));
+    String params =
+        initParams.entrySet().stream()
+            .map(param -> INIT_PARAM.formatted(param.getKey(), param.getValue()))
+            .collect(joining());
+    return file("WEB-INF/web.xml", WEB_XML.formatted(params));
+  }
+
+  public WebApp filter() throws IOException {
+    return filter(Map.of());
+  }
+
+  private Path place(String path) throws IOException {
+    Path file = root.resolve(path);
+    Files.createDirectories(file.getParent());
+    return file;
+  }
+}
