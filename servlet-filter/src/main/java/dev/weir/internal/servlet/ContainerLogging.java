@@ -17,6 +17,7 @@ public final class ContainerLogging extends BundledLogging {
           case WARN -> java.util.logging.Level.WARNING;
           default -> java.util.logging.Level.INFO;
         };
-    logger.logp(severity, null, null, message, cause);
+    // Tomcat prints the source as class.method, and would print null.null for none.
+    logger.logp(severity, "dev.weir", "filter", message, cause);
   }
 }

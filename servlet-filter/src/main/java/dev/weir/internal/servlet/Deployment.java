@@ -15,6 +15,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeSet;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -50,6 +51,16 @@ public record Deployment(
     }
     FileText file = params.has("config") ? params.value("config").as(this::named) : usual();
     return Configuration.parse(file, environment).under(inParams.store());
+  }
+
+  /** For a filter that was handed its Weir, where a param could only be ignored. */
+  public void requireNoParams() {
+    if (!initParams.isEmpty()) {
+      throw new RulesException(
+          where(),
+          "was given a Weir, so init-params %s would do nothing; put them in that Weir's rules file"
+              .formatted(new TreeSet<>(initParams.keySet())));
+    }
   }
 
   private Value params(Variables variables) {

@@ -36,7 +36,9 @@ public final class ThrottlingFilter implements Filter {
   @Override
   public void init(FilterConfig config) throws ServletException {
     try {
-      if (!borrowed) {
+      if (borrowed) {
+        deployment(config).requireNoParams();
+      } else {
         throttle = new Throttle(deployment(config).configuration(System.getenv()));
       }
     } catch (RulesException e) {

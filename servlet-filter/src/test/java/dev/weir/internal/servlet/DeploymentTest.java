@@ -1,0 +1,81 @@
+package dev.weir.internal.servlet;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.weir.internal.config.Configuration;
+import dev.weir.internal.yaml.RulesException;
+import java.io.ByteArrayInputStream;
+import java.util.Arrays;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class DeploymentTest {
+  private static final String RULES =
+      """
+      store:
+        redis: redis://127.0.0.1:7001
+      limits:
+        pages: {http: /**, rate: 1/h}
+      """;
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          rte=5/s                            | did you mean "rate"
+          rate=5/s config=/WEB-INF/weir.yaml | either config or rate
+          key=global                         | goes with init-param rate
+          algorithm=fixed-window             | goes with init-param rate
+          rate=0/s                           | init-param rate
+          rate=5/s key=arg:0                 | a key for methods
+          rate=5/s redis=http://127.0.0.1    | init-param redis
+          rate=${RATE}                       | RATE is not set
+          config=classpath:absent.yaml       | found no classpath:absent.yaml
+          """)
+  void aMistakeInTheInitParamsNamesTheFilterAndTheCause(String params, String cause) {
+    assertThatThrownBy(() -> deployment(params).configuration(Map.of()))
+        .isInstanceOf(RulesException.class)
+        .hasMessageContainingAll("filter throttle", cause);
+  }
+
+  @Test
+  void theRedisParamComesBeforeTheFilesAndKeepsItsLimits() {
+    Configuration configuration =
+        deployment("redis=redis://127.0.0.1:7002").configuration(Map.of());
+
+    assertThat(configuration.store().toString()).contains(":7002");
+    assertThat(configuration.rules().named("pages")).isPresent();
+  }
+
+  @Test
+  void anEmptyRedisParamLeavesTheChoiceToTheFile() {
+    Configuration configuration = deployment("redis=${URL:-}").configuration(Map.of());
+
+    assertThat(configuration.store().toString()).contains(":7001");
+  }
+
+  @Test
+  void aFilterThatWasHandedItsWeirRejectsParamsItWouldIgnore() {
+    assertThatThrownBy(deployment("rate=5/s")::requireNoParams)
+        .hasMessageContainingAll("filter throttle", "[rate]", "rules file");
+  }
+
+  private static Deployment deployment(String params) {
+    return new Deployment(
+        "throttle",
+        Arrays.stream(params.split(" "))
+            .map(param -> param.split("=", 2))
+            .collect(Collectors.toMap(param -> param[0], param -> param[1])),
+        path ->
+            path.equals("/WEB-INF/weir.yaml")
+                ? new ByteArrayInputStream(RULES.getBytes(UTF_8))
+                : null,
+        DeploymentTest.class.getClassLoader());
+  }
+}
