@@ -27,6 +27,10 @@ class SharedLimitIT {
           algorithm: sliding-window
       """;
 
+  // Tomcat also reports a thread that is just ending, and the JDK's shared timer, which never ends.
+  private static final String THREAD_LEFT_WAITING =
+      "thread named \\[(?!CompletableFutureDelayScheduler).*\\R.*(park|sleep|wait|poll)";
+
   @TempDir Path directory;
   @AutoClose final RedisServer redis = RedisServer.start();
 
@@ -44,7 +48,7 @@ class SharedLimitIT {
       assertThat(first.console())
           .contains("counting in Redis")
           .doesNotContain("counting in memory", "SEVERE")
-          .doesNotContainPattern("started a thread named \\[(?!CompletableFutureDelayScheduler)");
+          .doesNotContainPattern(THREAD_LEFT_WAITING);
     }
   }
 
