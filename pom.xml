@@ -23,6 +23,7 @@
     <module>core</module>
     <module>servlet-filter</module>
     <module>samples</module>
+    <module>benchmarks</module>
   </modules>
 
   <properties>

@@ -1,0 +1,63 @@
+package dev.weir.internal.bench;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.weir.internal.bench.Client.Outcome;
+import dev.weir.testkit.Ports;
+import dev.weir.testkit.RedisServer;
+import java.time.Duration;
+import java.util.List;
+import java.util.stream.Stream;
+import org.HdrHistogram.Histogram;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.FieldSource;
+
+class RaceTest {
+  @AutoClose private static final RedisServer REDIS = RedisServer.start();
+  private static final Workload TWO_A_DAY = new Workload("small", 2, 2, 2, Duration.ofDays(1));
+  private static final Contender WEIR = Contender.ALL.get(0);
+  private static final List<Contender> PEERS =
+      Contender.ALL.stream().filter(Contender::peer).toList();
+
+  @ParameterizedTest
+  @FieldSource("PEERS")
+  void aPeerIsSetUpToEnforceTheLimitOnEachKey(Contender peer) {
+    REDIS.call("FLUSHALL");
+    try (Client client = peer.connector().apply(REDIS.url())) {
+      assertThat(Stream.of(0, 0, 0, 1).map(client.prepare(TWO_A_DAY)::decide))
+          .containsExactly(Outcome.ADMITTED, Outcome.ADMITTED, Outcome.REFUSED, Outcome.ADMITTED);
+    }
+  }
+
+  @Test
+  void aRaceInWhichWeirDecidesWithoutRedisIsVoidAndShowsNoFigures() {
+    String away = "redis://127.0.0.1:" + Ports.free();
+    Contender cutOff = new Contender("weir", false, url -> WEIR.connector().apply(away));
+    try (Race race = new Race(REDIS, List.of(cutOff))) {
+      Standings standings = race.run(TWO_A_DAY, 1, Duration.ofMillis(10));
+
+      assertThat(standings.isVoid()).isTrue();
+      assertThat(standings.toString()).contains("VOID").doesNotContain("decisions/s");
+    }
+  }
+
+  @Test
+  void theRatioComparesMediansWithTheBestPeer() {
+    Standings standings = new Standings(TWO_A_DAY);
+    Stream.of(9000, 100, 600).forEach(rate -> standings.add(WEIR, oneSecondOf(rate)));
+    standings.add(PEERS.get(0), oneSecondOf(100));
+    standings.add(PEERS.get(1), oneSecondOf(400));
+
+    assertThat(standings.toString().replaceAll(" +", " "))
+        .containsPattern("weir 600 100 - 9,000 .* 100.0% 1.50x")
+        .containsPattern("redisson 100 .* 0.25x");
+  }
+
+  private static Trial oneSecondOf(int decisions) {
+    Histogram latencies = new Histogram(2);
+    latencies.recordValueWithCount(1000, decisions);
+    return new Trial(latencies, decisions, 0, 1_000_000_000);
+  }
+}
