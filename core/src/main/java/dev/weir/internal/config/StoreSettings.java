@@ -73,8 +73,9 @@ public record StoreSettings(
 
   /** Checks the time that a decision may take. */
   public static Duration checkTimeout(Duration timeout) {
-    if (timeout.toSeconds() < 0 || timeout.isZero() || timeout.compareTo(LONGEST_TIMEOUT) > 0) {
-      throw new IllegalArgumentException("timeout must be from 1 ms to 1 min, but is " + timeout);
+    if (timeout.isNegative() || timeout.isZero() || timeout.compareTo(LONGEST_TIMEOUT) > 0) {
+      throw new IllegalArgumentException(
+          "timeout must be from 1 ms to 1 min, but is " + Durations.describe(timeout));
     }
     return Duration.ofMillis(Bounds.millis("timeout", timeout));
   }

@@ -2,7 +2,10 @@ package dev.weir.internal.key;
 
 import java.security.Principal;
 import java.util.Arrays;
+import java.util.Collection;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Turns an application's object into the text of a key. */
@@ -20,16 +23,31 @@ final class Values {
     if (value instanceof Principal principal) {
       return principal.getName();
     }
-    if (value.getClass().isArray()) {
-      return Arrays.deepToString(new Object[] {value});
-    }
-    String text = value.toString();
-    if (text != null
-        && text.startsWith(value.getClass().getName())
-        && text.endsWith("@" + Integer.toHexString(System.identityHashCode(value)))) {
+    String text =
+        value.getClass().isArray() ? Arrays.deepToString(new Object[] {value}) : value.toString();
+    if (text != null && showsIdentity(value, text)) {
       throw new IllegalArgumentException(
-          value.getClass().getName() + " has no toString(); name one of its properties");
+          value.getClass().getName()
+              + " has no toString(), or holds something that has none; name one of its properties");
     }
     return text;
+  }
+
+  private static boolean showsIdentity(Object value, String text) {
+    return text.indexOf('@') >= 0
+        && Stream.concat(Stream.of(value), parts(value))
+            .filter(Objects::nonNull)
+            .anyMatch(part -> text.contains(identity(part)));
+  }
+
+  private static Stream<?> parts(Object value) {
+    if (value instanceof Object[] items) {
+      return Arrays.stream(items);
+    }
+    return value instanceof Collection<?> items ? items.stream() : Stream.empty();
+  }
+
+  private static String identity(Object value) {
+    return value.getClass().getName() + "@" + Integer.toHexString(System.identityHashCode(value));
   }
 }

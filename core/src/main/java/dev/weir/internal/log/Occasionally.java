@@ -2,29 +2,33 @@ package dev.weir.internal.log;
 
 import java.time.Duration;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.LongSupplier;
 
 /** Keeps something that can happen on every request from flooding the log. */
 public final class Occasionally {
   private final long interval;
-  private final AtomicLong next = new AtomicLong(System.nanoTime());
+  private final LongSupplier nanoTime;
+  private final AtomicLong next;
 
-  private Occasionally(Duration interval) {
+  Occasionally(Duration interval, LongSupplier nanoTime) {
     this.interval = interval.toNanos();
+    this.nanoTime = nanoTime;
+    this.next = new AtomicLong(nanoTime.getAsLong());
   }
 
   /** Due at first, and then at most once a minute. */
   public static Occasionally everyMinute() {
-    return new Occasionally(Duration.ofMinutes(1));
+    return new Occasionally(Duration.ofMinutes(1), System::nanoTime);
   }
 
   /** Due only the first time. */
   public static Occasionally once() {
-    return new Occasionally(Duration.ofDays(100 * 365));
+    return new Occasionally(Duration.ofDays(100 * 365), System::nanoTime);
   }
 
   /** Whether to log this time. */
   public boolean due() {
-    long now = System.nanoTime();
+    long now = nanoTime.getAsLong();
     long due = next.get();
     return now - due >= 0 && next.compareAndSet(due, now + interval);
   }

@@ -25,6 +25,11 @@ public final class Rates {
       throw new IllegalArgumentException(
           Quoting.quote(text) + " is not a rate; write permits/period, as in 100/min or 5/15m");
     }
+    if (parts.group("period").matches(".*\\d/.*")) {
+      throw new IllegalArgumentException(
+          Quoting.quote(text)
+              + " looks like several rates; write them as a list, as in [20/s, 1000/h]");
+    }
     try {
       return Quota.of(
           algorithm, Counts.parse(parts.group("permits")), Durations.parse(parts.group("period")));

@@ -75,6 +75,12 @@ public record Route(String method, List<String> segments) {
     if (path.matches("(?s).*([?#;]|%\\p{XDigit}{2}).*")) {
       return "can never match; write the decoded path alone, without a query or parameters";
     }
+    if (path.matches("(?s).*\\s(" + String.join("|", METHODS) + ")")) {
+      return "ends with a method; put the method first, as in POST /login";
+    }
+    if (path.matches("(?s).*[<>|^\\[\\]\\\\].*")) {
+      return "looks like a regular expression; the wildcards are *, ** and {name}";
+    }
     if (segments.size() > MOST_SEGMENTS || segments.indexOf(REST) != segments.lastIndexOf(REST)) {
       return "may have ** once, and " + MOST_SEGMENTS + " segments at most";
     }

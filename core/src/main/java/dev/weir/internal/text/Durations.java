@@ -29,6 +29,10 @@ public final class Durations {
       throw new IllegalArgumentException(
           Quoting.quote(text) + " is not a time; write a number and ms, s, min, h or d, as in 30s");
     }
+    if (parts.group(1).matches("\\d*[.,]\\d{1,2} *")) {
+      throw new IllegalArgumentException(
+          Quoting.quote(text) + " has a fraction; use a smaller unit, as in 90s for 1.5min");
+    }
     long number = parts.group(1).isEmpty() ? 1 : Counts.parse(parts.group(1));
     try {
       return Duration.ofMillis(Math.multiplyExact(number, unit(parts.group(2)).millis()));
@@ -41,6 +45,16 @@ public final class Durations {
   public static String format(long millis) {
     Unit unit = UNITS.stream().filter(u -> millis % u.millis() == 0).findFirst().orElseThrow();
     return millis / unit.millis() + unit.names().get(0);
+  }
+
+  /** For a message about any length of time, however odd: {@code 0s}, {@code -5min}. */
+  public static String describe(Duration time) {
+    if (time.isZero()) {
+      return "0s";
+    }
+    boolean fitsMillis =
+        time.toNanosPart() % 1_000_000 == 0 && time.toDays() == (int) time.toDays();
+    return fitsMillis ? format(time.toMillis()) : time.toString();
   }
 
   /** The form after the slash of a rate: {@code 90s}, {@code min}. */

@@ -3,6 +3,7 @@ package dev.weir.internal.text;
 import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.IntStream;
 
 /** Reads keywords as people type them, and guesses what a wrong one was meant to be. */
 public final class Spelling {
@@ -29,7 +30,7 @@ public final class Spelling {
     String message = "unknown " + what + " " + Quoting.quote(word);
     String typed = keyword(word);
     String nearest = null;
-    int least = Math.min(3, typed.length() / 3 + 1) + 1;
+    int least = Math.min(3, typed.length() / 3) + 1;
     for (String candidate : known) {
       boolean shortened = typed.length() > 2 && candidate.startsWith(typed);
       int distance = shortened ? 1 : distance(typed, keyword(candidate));
@@ -44,20 +45,26 @@ public final class Spelling {
     return known.isEmpty() ? message : message + "; expected one of: " + String.join(", ", known);
   }
 
-  /** The letters to add, drop or change to turn one word into the other. */
+  /** The letters to add, drop, change or swap to turn one word into the other. */
   private static int distance(String from, String to) {
-    int[] row = new int[to.length() + 1];
-    for (int j = 0; j < row.length; j++) {
-      row[j] = j;
-    }
+    int[] twoBack = new int[0];
+    int[] above = IntStream.rangeClosed(0, to.length()).toArray();
     for (int i = 0; i < from.length(); i++) {
-      int diagonal = row[0]++;
-      for (int j = 1; j < row.length; j++) {
-        int change = diagonal + (from.charAt(i) == to.charAt(j - 1) ? 0 : 1);
-        diagonal = row[j];
-        row[j] = Math.min(change, Math.min(row[j], row[j - 1]) + 1);
+      int[] row = new int[above.length];
+      row[0] = i + 1;
+      for (int j = 0; j < to.length(); j++) {
+        int change = above[j] + (from.charAt(i) == to.charAt(j) ? 0 : 1);
+        row[j + 1] = Math.min(change, Math.min(above[j + 1], row[j]) + 1);
+        if (i > 0
+            && j > 0
+            && from.charAt(i) == to.charAt(j - 1)
+            && from.charAt(i - 1) == to.charAt(j)) {
+          row[j + 1] = Math.min(row[j + 1], twoBack[j - 1] + 1);
+        }
       }
+      twoBack = above;
+      above = row;
     }
-    return row[to.length()];
+    return above[to.length()];
   }
 }

@@ -22,7 +22,11 @@ public final class Section {
     for (Value.Entry entry : read(map, Value::entries).orElse(List.of())) {
       String written = entry.key().text();
       String key = Spelling.keyword(written);
-      if (!known.contains(key)) {
+      if (key.contains(":")) {
+        // What follows the colon is a value, and may be a password.
+        String name = Quoting.quote(written.substring(0, written.indexOf(':') + 1));
+        reject(entry.key().mistake("put a space after " + name));
+      } else if (!known.contains(key)) {
         reject(entry.key().mistake(Spelling.unknown("key", written, known)));
       } else if (values.put(key, entry.value()) != null) {
         reject(entry.key().mistake(Quoting.quote(key) + " is given twice"));

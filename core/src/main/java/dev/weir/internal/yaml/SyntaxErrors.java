@@ -7,6 +7,8 @@ import org.yaml.snakeyaml.reader.ReaderException;
 
 /** Words for YAML that does not parse. They never quote the line, which may hold a password. */
 final class SyntaxErrors {
+  static final String NO_TAGS = "YAML tags are not read; put a value that starts with ! in quotes";
+
   private SyntaxErrors() {}
 
   static RulesException explain(FileText file, YAMLException error, Parser parser) {
@@ -33,14 +35,24 @@ final class SyntaxErrors {
     if (error.getProblem().contains("(TAB)") || line.matches(" *\t.*")) {
       return "YAML does not allow a tab here; use spaces";
     }
-    if (error.getProblem().startsWith("Global tag")) {
-      return "YAML tags are not read; remove it";
+    if (error.getProblem().contains("tag") || context.contains("tag")) {
+      return NO_TAGS;
+    }
+    if (context.contains("alias") || error.getProblem().contains("alias")) {
+      return "* refers to an anchor that is not there; put a value that starts with * in quotes";
+    }
+    if (line.strip().startsWith("```")) {
+      return "``` is Markdown, not YAML; remove the line";
     }
     String fix = "check the indentation, and that a space follows each key's colon";
     if (context.contains("flow")) {
       fix = "close the bracket, and inside brackets put quotes around a value with { } or a comma";
-    } else if (context.contains("alias") || error.getProblem().contains("alias")) {
-      fix = "put a value that starts with * in quotes";
+    } else if (line.matches("[^#]*: [^#]*:( .*)?")) {
+      fix = "drop the space after the second colon, or put the value in quotes";
+    } else if (error.getProblem().contains("cannot start any token")) {
+      fix = "put the value in quotes";
+    } else if (context.contains("double-quoted") && error.getProblem().contains("escape")) {
+      return "a backslash is special inside double quotes; use single quotes";
     } else if (context.contains("quoted")) {
       fix = "close the quote";
     } else if (context.contains("single document")) {

@@ -45,7 +45,7 @@ public sealed interface Value {
     }
     throw mistake(
         this instanceof Sequence
-            ? "expected one value, but found a list"
+            ? "expected one value, but found a list; keep one, without dashes or brackets"
             : "expected one value, but found \"key: value\"; drop the space after the colon, or"
                 + " put the value in quotes");
   }
@@ -68,8 +68,12 @@ public sealed interface Value {
     if (isEmpty()) {
       return List.of();
     }
-    String found = this instanceof Text text ? Quoting.quote(text.text()) : "a list";
-    throw mistake("expected \"key: value\" lines, but found " + found);
+    // The text is not shown: a misplaced Redis URL would put its password in the log.
+    throw mistake(
+        "expected \"key: value\" lines, but found "
+            + (this instanceof Sequence
+                ? "a list; remove the dashes or brackets"
+                : "one value; check the indentation, and that a space follows each key's colon"));
   }
 
   /** Reads each key and each value of a map, keeping their order. */

@@ -12,8 +12,14 @@ public record Variables(Map<String, String> environment) {
   private static final Pattern REFERENCE =
       Pattern.compile("\\$\\$\\{|\\$\\{(?:(\\w++)(?::-([^{}]*+))?})?");
 
+  /** Taken literally, it would pass for a secret. */
+  private static final Pattern WITHOUT_BRACES = Pattern.compile("\\$[A-Z][A-Z\\d_]+");
+
   /** Expands every reference in a text. */
   public String expand(String text) {
+    if (WITHOUT_BRACES.matcher(text).matches()) {
+      throw new IllegalArgumentException("a variable needs braces; write ${NAME}, not $NAME");
+    }
     return REFERENCE
         .matcher(text)
         .replaceAll(

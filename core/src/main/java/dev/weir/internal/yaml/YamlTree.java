@@ -33,6 +33,7 @@ public final class YamlTree {
 
   private final FileText file;
   private final Variables variables;
+  private final Mistakes mistakes = new Mistakes();
   private int values;
 
   private YamlTree(FileText file, Variables variables) {
@@ -42,6 +43,10 @@ public final class YamlTree {
 
   /** Parses a file, and expands the variables in it. */
   public static Value parse(FileText file, Variables variables) {
+    if (file.text().isBlank()) {
+      // More likely a failed copy than a wish to lift every limit.
+      throw new RulesException(file.name(), "the file is empty; for no limits, write limits: {}");
+    }
     LoaderOptions options = new LoaderOptions();
     options.setNestingDepthLimit(DEEPEST);
     options.setMaxAliasesForCollections(MOST_ALIASES);
@@ -52,9 +57,13 @@ public final class YamlTree {
     } catch (YAMLException e) {
       throw SyntaxErrors.explain(file, e, parser);
     }
-    return root == null
-        ? new Value.Text(file.name() + ":1", "")
-        : new YamlTree(file, variables).convert(root, 0);
+    if (root == null) {
+      return new Value.Text(file.name() + ":1", "");
+    }
+    YamlTree tree = new YamlTree(file, variables);
+    Value value = tree.convert(root, 0);
+    tree.mistakes.throwIfAny();
+    return value;
   }
 
   private Value convert(Node node, int depth) {
@@ -63,8 +72,7 @@ public final class YamlTree {
       throw new RulesException(where, "aliases make this too deep or too large; use fewer");
     }
     if (!PLAIN_TAGS.contains(node.getTag())) {
-      throw new RulesException(
-          where, "YAML tags are not read; put a value that starts with ! in quotes");
+      throw new RulesException(where, SyntaxErrors.NO_TAGS);
     }
     if (node instanceof MappingNode mapping) {
       return new Value.Mapping(where, entries(mapping, depth + 1));
@@ -74,7 +82,13 @@ public final class YamlTree {
           where, sequence.getValue().stream().map(item -> convert(item, depth + 1)).toList());
     }
     String text = node.getTag().equals(Tag.NULL) ? "" : ((ScalarNode) node).getValue();
-    return new Value.Text(where, new Value.Text(where, text).as(variables::expand));
+    if (text.isEmpty() && node.getAnchor() != null) {
+      throw new RulesException(
+          where, "& starts an anchor; put a value that starts with & in quotes");
+    }
+    Value written = new Value.Text(where, text);
+    return new Value.Text(
+        where, mistakes.attempt(() -> written.as(variables::expand)).orElse(text));
   }
 
   private List<Value.Entry> entries(MappingNode mapping, int depth) {

@@ -1,0 +1,80 @@
+package dev.weir.internal.rules;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
+import java.util.Random;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class RouterTest {
+  private final Random random = new Random(1);
+
+  @ParameterizedTest
+  @CsvSource(
+      textBlock =
+          """
+      /login,       PUT,  /login,      true
+      /login,       GET,  //login/,    true
+      /login,       GET,  /Login,      false
+      /login,       GET,  /login/x,    false
+      post /login,  POST, /login,      true
+      POST /login,  GET,  /login,      false
+      GET /a,       HEAD, /a,          true
+      HEAD /a,      GET,  /a,          false
+      /,            GET,  '',          true
+      /**,          GET,  /,           true
+      /api/**,      GET,  /api,        true
+      /api/**,      GET,  /api/a/b,    true
+      /api/**,      GET,  /apiary,     false
+      /api/*,       GET,  /api/a,      true
+      /api/*,       GET,  /api/a/b,    false
+      /users/{id},  GET,  /users/7,    true
+      /users/{id},  GET,  /users/,     false
+      /**/*.pdf,    GET,  /a/b/c.pdf,  true
+      /**/*.pdf,    GET,  /a.pdf/b,    false
+      /v1/a:cancel, GET,  /v1/a:cancel, true
+      /my café,     GET,  /my café,    true
+      """)
+  void aRouteMatchesAsTheManualSays(String route, String method, String path, boolean matches) {
+    Router<String> router = new Router<>();
+    router.add(Route.parse(route), route);
+
+    assertThat(router.find(method, Route.split(path))).hasSize(matches ? 1 : 0);
+  }
+
+  @Test
+  void theTreeFindsWhatTryingEachRouteInTurnWould() {
+    List<String> routes =
+        Stream.generate(() -> path("a", "b", "*", "a*", "{x}", "**"))
+            .filter(it -> it.indexOf("**") == it.lastIndexOf("**"))
+            .limit(200)
+            .toList();
+    Router<String> router = new Router<>();
+    routes.forEach(route -> router.add(Route.parse("/" + route), route));
+
+    for (int i = 0; i < 300; i++) {
+      String path = path("a", "b", "ab");
+
+      assertThat(router.find("GET", Route.split(path)))
+          .as(path)
+          .map(Router.Match::target)
+          .containsExactlyElementsOf(
+              routes.stream().filter(it -> path.matches(regex(it))).toList());
+    }
+  }
+
+  private String path(String... segments) {
+    return random
+        .ints(random.nextInt(5), 0, segments.length)
+        .mapToObj(i -> "/" + segments[i])
+        .collect(Collectors.joining());
+  }
+
+  private static String regex(String route) {
+    return route.replace("/**", "(/.+)?").replace("{x}", "*").replace("*", "[^/]*");
+  }
+}
