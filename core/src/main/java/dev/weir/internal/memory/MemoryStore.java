@@ -32,7 +32,7 @@ public final class MemoryStore {
   /** The common case of {@link #decide}, which allocates nothing but its verdict. */
   public Verdict acquire(Budget budget, String key, long cost) {
     while (true) {
-      Tally tally = tables.open(budget, key);
+      Tally tally = tables.open(budget, key, List.of());
       synchronized (tally) {
         if (!Table.isDropped(tally)) {
           long now = clock.millis();
@@ -66,7 +66,7 @@ public final class MemoryStore {
         Claim claim = claims.get(i);
         tallies[i] =
             charging
-                ? tables.open(claim.budget(), claim.key())
+                ? tables.open(claim.budget(), claim.key(), Arrays.asList(tallies))
                 : tables.look(claim.budget(), claim.key());
       }
       Tally[] locks = tallies.clone();

@@ -4,6 +4,7 @@ import dev.weir.internal.algorithm.Quota;
 import dev.weir.internal.algorithm.Tally;
 import java.util.Collections;
 import java.util.Iterator;
+import java.util.List;
 import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentHashMap;
@@ -86,8 +87,8 @@ final class Table {
     return worth(overflow, now) == 0 && size.compareAndSet(0, RETIRED);
   }
 
-  /** Drops the least used of a few keys, but never one that is being refused. */
-  boolean evict(long now) {
+  /** Drops the least used of a few keys, but never one that is being refused or is spared. */
+  boolean evict(long now, List<Tally> spared) {
     Iterator<Map.Entry<String, Tally>> hand = hands.poll();
     hand = hand == null ? Collections.emptyIterator() : hand;
     Map.Entry<String, Tally> victim = null;
@@ -96,7 +97,8 @@ final class Table {
       hand = hand.hasNext() ? hand : tallies.entrySet().iterator();
       if (hand.hasNext()) {
         Map.Entry<String, Tally> entry = hand.next();
-        long worth = worth(entry.getValue(), now);
+        long worth =
+            spared.contains(entry.getValue()) ? Long.MAX_VALUE : worth(entry.getValue(), now);
         if (worth < least) {
           least = worth;
           victim = entry;

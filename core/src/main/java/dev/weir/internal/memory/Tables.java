@@ -7,6 +7,7 @@ import dev.weir.internal.log.Occasionally;
 import dev.weir.internal.store.Budget;
 import dev.weir.internal.store.Keys;
 import java.time.InstantSource;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -29,13 +30,17 @@ final class Tables {
     this.clock = clock;
   }
 
-  /** The key's tally, made if need be. It may be dropped by the time the caller has locked it. */
-  Tally open(Budget budget, String key) {
+  /**
+   * The key's tally, made if need be. It may be dropped by the time the caller has locked it.
+   *
+   * @param spared the decision's other tallies: were they evicted to make room, it would never end
+   */
+  Tally open(Budget budget, String key, List<Tally> spared) {
     String filed = filed(key);
     Table table = tables.get(budget.id());
     Tally tally = table == null ? null : table.get(filed);
     while (tally == null) {
-      tally = add(budget, filed);
+      tally = add(budget, filed, spared);
     }
     return tally;
   }
@@ -69,12 +74,12 @@ final class Tables {
     return size.get();
   }
 
-  private @Nullable Tally add(Budget budget, String key) {
+  private @Nullable Tally add(Budget budget, String key, List<Tally> spared) {
     Table table =
         tables.computeIfAbsent(
             budget.id(), id -> new Table(budget.quota(), newTally(budget), size));
     while (size.get() >= maxKeys) {
-      if (!crowded(table).evict(clock.millis())) {
+      if (!crowded(table).evict(clock.millis(), spared)) {
         if (fullWarning.due()) {
           LOG.warn(
               "Weir tracks {} keys, and found only refused ones to evict. New keys of limit \"{}\""
