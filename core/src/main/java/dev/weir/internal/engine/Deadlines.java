@@ -66,11 +66,17 @@ final class Deadlines implements AutoCloseable {
     if (answer.isDone()) {
       return answer.exceptionally(fallback);
     }
-    Timeout alarm =
-        timer.newTimeout(
-            expired -> answer.completeExceptionally(late),
-            deadline - System.nanoTime(),
-            NANOSECONDS);
+    Timeout alarm;
+    try {
+      alarm =
+          timer.newTimeout(
+              expired -> answer.completeExceptionally(late),
+              deadline - System.nanoTime(),
+              NANOSECONDS);
+    } catch (IllegalStateException closed) {
+      answer.completeExceptionally(late);
+      return answer.exceptionally(fallback);
+    }
     return answer.handleAsync(
         (value, failure) -> {
           alarm.cancel();
@@ -82,7 +88,6 @@ final class Deadlines implements AutoCloseable {
   /** Ends every wait that is still open. */
   @Override
   public void close() {
-    callbacks.shutdown();
     for (Timeout open : timer.stop()) {
       try {
         open.task().run(open);
@@ -90,6 +95,7 @@ final class Deadlines implements AutoCloseable {
         throw new IllegalStateException("an alarm only completes a future", e);
       }
     }
+    Daemons.finish(callbacks);
   }
 
   private void callBack(Runnable task) {

@@ -6,9 +6,10 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import dev.weir.internal.log.Occasionally;
 import dev.weir.internal.store.Daemons;
 import java.time.Duration;
-import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 import org.redisson.api.RedissonClient;
 
@@ -34,9 +35,15 @@ final class Connector implements AutoCloseable {
 
   /** Waits for the first attempt, so that a Redis which is up counts the very first request. */
   void start() {
-    CompletableFuture.runAsync(this::connect, thread)
-        .completeOnTimeout(null, FIRST_ATTEMPT_MILLIS, MILLISECONDS)
-        .join();
+    try {
+      thread.submit(this::connect).get(FIRST_ATTEMPT_MILLIS, MILLISECONDS);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    } catch (TimeoutException e) {
+      LOG.warn("Weir is still connecting to Redis ({}) and decides without it until then", source);
+    } catch (ExecutionException e) {
+      throw new IllegalStateException("Weir cannot load its Redis client", e.getCause());
+    }
   }
 
   /** The way to Redis, once there is one. */

@@ -6,6 +6,7 @@ import dev.weir.internal.log.Occasionally;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -57,11 +58,27 @@ final class Lane {
         if (commands.isEmpty()) {
           inFlight.decrementAndGet();
         } else {
-          Call call = new Call(commands);
-          link.send(call).whenComplete((reply, failure) -> land(call, reply, failure));
+          send(new Call(commands));
         }
       }
     }
+  }
+
+  @SuppressWarnings("FutureReturnValueIgnored") // a call's outcome goes to its commands
+  private void send(Call call) {
+    CompletableFuture<byte[]> sent = link.send(call).toCompletableFuture();
+    // A call that fails at once lands inside pump's loop. To pump from there would deepen the
+    // stack for as long as other threads keep the queue filled.
+    boolean insidePump = sent.isDone();
+    sent.whenComplete(
+        (reply, failure) -> {
+          inFlight.decrementAndGet();
+          if (!insidePump) {
+            // Redis works on the next call while this one's callers are woken.
+            pump();
+          }
+          land(call, reply, failure);
+        });
   }
 
   private List<Command<?>> drain() {
@@ -82,9 +99,6 @@ final class Lane {
   }
 
   private void land(Call call, byte[] reply, @Nullable Throwable failure) {
-    // Redis works on the next call while this one's callers are woken.
-    inFlight.decrementAndGet();
-    pump();
     if (failure == null) {
       if (down.get() && down.compareAndSet(true, false)) {
         LOG.info("Weir is counting in Redis again");

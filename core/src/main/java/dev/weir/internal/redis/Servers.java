@@ -1,5 +1,6 @@
 package dev.weir.internal.redis;
 
+import io.netty.util.concurrent.GlobalEventExecutor;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 import org.redisson.Redisson;
@@ -37,6 +38,14 @@ public record Servers(RedisAddress address) implements RedisSource {
   @Override
   public void close(RedissonClient client) {
     client.shutdown(0, 2, TimeUnit.SECONDS);
+    // A shutdown wakes this thread of Netty's for a second, and a container would call it a leak.
+    try {
+      GlobalEventExecutor.INSTANCE.awaitInactivity(2, TimeUnit.SECONDS);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    } catch (IllegalStateException neverStarted) {
+      // There is nothing to wait for.
+    }
   }
 
   @Override

@@ -24,6 +24,12 @@ public final class Daemons {
   /** Stops an executor and waits for its threads, since a container looks for them right after. */
   public static void stop(ExecutorService executor) {
     executor.shutdownNow();
+    finish(executor);
+  }
+
+  /** Like {@link #stop}, but lets the executor run the tasks that it has. */
+  public static void finish(ExecutorService executor) {
+    executor.shutdown();
     try {
       executor.awaitTermination(PATIENCE.toMillis(), TimeUnit.MILLISECONDS);
     } catch (InterruptedException e) {
