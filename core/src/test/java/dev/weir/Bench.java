@@ -1,0 +1,48 @@
+package dev.weir;
+
+import dev.weir.internal.engine.Engine;
+import dev.weir.internal.engine.LocalEngine;
+import dev.weir.internal.memory.MemoryStore;
+import dev.weir.internal.redis.HandSetRedis;
+import dev.weir.internal.store.Budget;
+import dev.weir.testkit.HandSetClock;
+import java.time.Duration;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** An empty store on a hand-set clock. */
+final class Bench {
+  enum Store {
+    MEMORY,
+    REDIS
+  }
+
+  private final HandSetClock clock = new HandSetClock();
+  private final Store store;
+  private final Engine engine;
+
+  Bench(Store store) {
+    this.store = store;
+    this.engine =
+        switch (store) {
+          case MEMORY -> new LocalEngine(new MemoryStore(1_000, clock));
+          case REDIS -> HandSetRedis.emptyAt(clock);
+        };
+  }
+
+  RateLimiter limiter(String name, Limit... limits) {
+    List<Budget> budgets = Budget.of(name, Stream.of(limits).map(limit -> limit.quota).toList());
+    return new RateLimiter(engine, () -> budgets);
+  }
+
+  long now() {
+    return clock.millis();
+  }
+
+  void advance(Duration time) {
+    clock.advance(time.toMillis());
+    if (store == Store.REDIS) {
+      HandSetRedis.follow(clock);
+    }
+  }
+}

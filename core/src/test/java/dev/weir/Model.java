@@ -1,0 +1,90 @@
+package dev.weir;
+
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * A limit as its definition reads. It remembers every charge, works out usage from the whole
+ * history each time, and finds waits by searching.
+ */
+final class Model {
+  static final long NEVER = Long.MAX_VALUE;
+
+  record Charge(long time, long cost) {}
+
+  /** The permits in use at a time that is not before the last charge. */
+  interface Usage {
+    long at(long now, long period, List<Charge> history);
+  }
+
+  private final List<Charge> history = new ArrayList<>();
+  private final Usage usage;
+  private final long period;
+  final long permits;
+
+  Model(Usage usage, long permits, long period) {
+    this.usage = usage;
+    this.permits = permits;
+    this.period = period;
+  }
+
+  static long fixedWindow(long now, long period, List<Charge> history) {
+    long opened = 0;
+    for (Charge charge : history) {
+      opened = charge.time >= opened + period ? charge.time : opened;
+    }
+    return now < opened + period ? sum(history, opened, opened + period) : 0;
+  }
+
+  static long weightedWindow(long now, long period, List<Charge> history) {
+    long start = now / period * period;
+    return BigDecimal.valueOf(sum(history, start - period, start))
+            .multiply(BigDecimal.valueOf(start + period - now))
+            .divide(BigDecimal.valueOf(period), 0, RoundingMode.CEILING)
+            .longValueExact()
+        + sum(history, start, start + period);
+  }
+
+  static long slidingWindow(long now, long period, List<Charge> history) {
+    return sum(history, now - period + 1, now + 1);
+  }
+
+  void charge(long now, long cost) {
+    history.add(new Charge(now, cost));
+  }
+
+  void reset() {
+    history.clear();
+  }
+
+  long remaining(long now) {
+    return permits - usage.at(now, period, history);
+  }
+
+  /** The shortest wait after which a cost fits. */
+  long waitFor(long now, long cost) {
+    if (cost > permits) {
+      return NEVER;
+    }
+    long low = 0;
+    long high = 3 * period;
+    while (low < high) {
+      long middle = (low + high) / 2;
+      if (remaining(now + middle) >= cost) {
+        high = middle;
+      } else {
+        low = middle + 1;
+      }
+    }
+    return low;
+  }
+
+  private static long sum(List<Charge> history, long from, long until) {
+    return history.stream()
+        .filter(charge -> charge.time >= from && charge.time < until)
+        .mapToLong(Charge::cost)
+        .sum();
+  }
+}

@@ -1,0 +1,63 @@
+package dev.weir;
+
+import static java.time.Duration.ofDays;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+
+import dev.weir.internal.algorithm.Algorithm;
+import java.time.Duration;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class WeirTest {
+  @Test
+  void everyAlgorithmIsUnderTheContract() {
+    assertThat(Stream.of(Counting.values()).map(c -> c.limit(1, ofDays(1)).quota.algorithm()))
+        .containsExactlyInAnyOrder(Algorithm.values());
+  }
+
+  @Test
+  void limitersOfOneNameShareTheirUsage() {
+    try (Weir weir = Weir.inMemory()) {
+      Limit once = Limit.slidingWindow(1, ofDays(1));
+      assertThat(weir.limiter("sms", once).tryAcquire("alice").allowed()).isTrue();
+      assertThat(weir.limiter("sms", once).tryAcquire("alice").allowed()).isFalse();
+    }
+  }
+
+  @Test
+  void twoLimitsOfOneAlgorithmAndPeriodAreAnError() {
+    try (Weir weir = Weir.inMemory()) {
+      Limit[] limits = {Limit.fixedWindow(1, ofDays(1)), Limit.fixedWindow(2, ofDays(1))};
+      assertThatIllegalArgumentException()
+          .isThrownBy(() -> weir.limiter("sms", limits))
+          .withMessageContaining("\"sms\" has two rates with the same algorithm and period");
+    }
+  }
+
+  @Test
+  void aNameWithoutLimitsOrRulesSaysWhatToDo() {
+    try (Weir weir = Weir.inMemory()) {
+      assertThatIllegalArgumentException()
+          .isThrownBy(() -> weir.limiter("sms"))
+          .withMessageEndingWith("pass a Limit, or load a rules file");
+    }
+  }
+
+  @Test
+  void theBuilderRefusesWhatCannotBeRight() {
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> Weir.builder().timeout(Duration.ZERO))
+        .withMessageStartingWith("timeout must be from 1 ms to 1 min");
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> Weir.builder().maxKeys(0))
+        .withMessageStartingWith("maxKeys must be at least 1");
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> Weir.builder().prefix("{a}"))
+        .withMessageContaining("may hold only");
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> Weir.builder().redis("redis://:hunter2@127.0.0.1:port"))
+        .withMessageContaining("is not of the form")
+        .withMessageNotContaining("hunter2");
+  }
+}

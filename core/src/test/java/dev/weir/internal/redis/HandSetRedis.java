@@ -1,0 +1,53 @@
+package dev.weir.internal.redis;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.weir.internal.engine.Engine;
+import dev.weir.internal.engine.SharedEngine;
+import dev.weir.internal.memory.MemoryStore;
+import dev.weir.testkit.RedisConnection;
+import dev.weir.testkit.RedisServer;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.time.Duration;
+import java.time.InstantSource;
+
+/** Weir's script in a real Redis, on a clock that the test sets. All tests share the one server. */
+public final class HandSetRedis {
+  private static final Duration TIMEOUT = Duration.ofMinutes(1);
+  private static final RedisServer SERVER = RedisServer.start();
+  private static final RedisConnection CONNECTION = SERVER.connect();
+  private static final Engine ENGINE = connect();
+
+  private HandSetRedis() {}
+
+  /** Empties the server, sets its clock and gives the engine that decides in it. */
+  public static Engine emptyAt(InstantSource clock) {
+    CONNECTION.call("FLUSHALL");
+    follow(clock);
+    return ENGINE;
+  }
+
+  /** Sets the script's clock to what this one shows now. */
+  public static void follow(InstantSource clock) {
+    CONNECTION.call("SET", "now", clock.millis());
+  }
+
+  /** A way to look into the server. */
+  public static RedisConnection connection() {
+    return CONNECTION;
+  }
+
+  private static Engine connect() {
+    follow(InstantSource.system());
+    try (InputStream prelude = HandSetRedis.class.getResourceAsStream("hand-set-clock.lua")) {
+      Script script = Script.of(new String(prelude.readAllBytes(), UTF_8) + Script.load().source());
+      RedisSource source = new Servers(RedisAddress.parse(SERVER.url()));
+      RedisStore store = new RedisStore(source, new KeyScheme("weir", ""), TIMEOUT, script);
+      return new SharedEngine(store, new MemoryStore(1, InstantSource.system()), TIMEOUT);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}
