@@ -1,5 +1,6 @@
 package dev.weir;
 
+import static java.time.Duration.ofDays;
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
@@ -44,6 +45,16 @@ class WorkedValuesTest {
     assertThat(limiter.tryAcquire("alice", 60).allowed()).isTrue();
     bench.advance(ofMillis(59_001));
     assertThat(limiter.tryAcquire("alice", 59).allowed()).isTrue();
+  }
+
+  @Test
+  void weightedCountsAFractionOfAPermitThatADoubleWouldLose() {
+    long year = ofDays(366).toMillis();
+    long permits = 31 * year + 1;
+    RateLimiter limiter = bench.limiter("api", Limit.weightedWindow(permits, ofMillis(year)));
+    bench.advance(limiter.tryAcquire("alice", permits).resetAfter().minusMillis(1));
+    // In the last millisecond 31 + 1/year are in use, which rounds up.
+    assertThat(limiter.peek("alice").remaining()).isEqualTo(permits - 32);
   }
 
   @Test
