@@ -22,6 +22,7 @@
     <module>testkit</module>
     <module>core</module>
     <module>servlet-filter</module>
+    <module>agent</module>
     <module>samples</module>
     <module>benchmarks</module>
   </modules>

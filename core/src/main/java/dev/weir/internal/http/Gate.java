@@ -38,8 +38,8 @@ public final class Gate {
       if (verdict == null) {
         return true;
       }
+      report(verdict, response);
       if (verdict.allowed()) {
-        report(verdict, response);
         return true;
       }
     } catch (RuntimeException e) {
@@ -48,20 +48,25 @@ public final class Gate {
       }
       return true;
     }
-    refuse(verdict, response);
+    refuse(new Refusal(verdict.budget().name(), verdict.retryMillis()), response);
     return false;
   }
 
-  /** Tells the client of a limit that its request has passed. */
+  /** Tells the client where it stands with a limit. */
   public void report(Verdict verdict, Response response) {
     LimitHeaders.write(verdict, response);
   }
 
   /** Answers with a refusal, unless the response is already on its way. */
-  public void refuse(Verdict verdict, Response response) throws IOException {
+  public void refuse(Refusal refusal, Response response) throws IOException {
     if (!response.isCommitted()) {
-      Refusal.send(verdict, response);
+      refusal.send(response);
     }
+  }
+
+  /** Whether the request has been charged to the rule under this key. It says so only once. */
+  public boolean redeem(Request request, Rule rule, String key) {
+    return Ledger.of(request).redeem(rule, key);
   }
 
   private @Nullable Verdict decide(Request request) {

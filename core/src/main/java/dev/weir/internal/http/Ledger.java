@@ -13,6 +13,9 @@ import java.util.concurrent.ConcurrentHashMap;
 final class Ledger {
   private static final String ATTRIBUTE = "dev.weir.charged";
 
+  /** No key is spelled like this. */
+  private static final String REDEEMED = "\0";
+
   private final Map<String, String> keys;
 
   private Ledger(Map<String, String> keys) {
@@ -31,6 +34,10 @@ final class Ledger {
 
   boolean has(Rule rule) {
     return keys.containsKey(rule.definition());
+  }
+
+  boolean redeem(Rule rule, String key) {
+    return keys.replace(rule.definition(), key, REDEEMED);
   }
 
   void add(Rule rule, String key) {

@@ -7,25 +7,25 @@ import dev.weir.internal.store.Verdict;
 import dev.weir.internal.text.Quoting;
 import java.io.IOException;
 
-/** The 429. */
-final class Refusal {
+/**
+ * The 429.
+ *
+ * @param retryMillis {@link Verdict#NEVER} if waiting cannot help
+ */
+public record Refusal(String name, long retryMillis) {
   private static final String PROBLEM =
       """
       {"type":"https://iana.org/assignments/http-problem-types#quota-exceeded",\
       "title":"Too Many Requests","status":429,"detail":%s,"violated-policies":[%s]}
       """;
 
-  private Refusal() {}
-
-  static void send(Verdict verdict, Response response) throws IOException {
-    String name = verdict.budget().name();
+  void send(Response response) throws IOException {
     String detail = "The request costs more than limit '" + name + "' ever allows.";
-    if (verdict.retryable()) {
-      long seconds = LimitHeaders.seconds(verdict.retryMillis());
+    if (retryMillis != Verdict.NEVER) {
+      long seconds = LimitHeaders.seconds(retryMillis);
       response.setHeader("Retry-After", Long.toString(seconds));
       detail = "Limit '" + name + "' is spent. Retry after " + seconds + " s.";
     }
-    LimitHeaders.write(verdict, response);
     response.setHeader("Cache-Control", "no-store");
     String body = PROBLEM.formatted(Quoting.json(detail), Quoting.json(name));
     response.send(429, "application/problem+json", body.getBytes(UTF_8));

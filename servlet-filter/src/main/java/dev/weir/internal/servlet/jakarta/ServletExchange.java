@@ -1,7 +1,6 @@
 package dev.weir.internal.servlet.jakarta;
 
-import dev.weir.internal.request.Request;
-import dev.weir.internal.request.Response;
+import dev.weir.internal.servlet.Exchange;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
@@ -16,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A servlet request and its response, as Weir sees them. */
 public record ServletExchange(HttpServletRequest request, HttpServletResponse response)
-    implements Request, Response {
+    implements Exchange {
 
   private static final Set<String> OF_THE_BODY =
       Set.of(
@@ -29,6 +28,11 @@ public record ServletExchange(HttpServletRequest request, HttpServletResponse re
           "ETag",
           "Last-Modified",
           "Location");
+
+  @Override
+  public Dispatch dispatch() {
+    return Dispatch.valueOf(request.getDispatcherType().name());
+  }
 
   @Override
   public String method() {

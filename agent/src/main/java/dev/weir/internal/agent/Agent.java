@@ -1,0 +1,66 @@
+package dev.weir.internal.agent;
+
+import static dev.weir.internal.log.Log.LOG;
+
+import dev.weir.internal.agent.http.ServletEntries;
+import dev.weir.internal.agent.http.Visits;
+import dev.weir.internal.agent.method.LimitedMethods;
+import dev.weir.internal.agent.weave.Sites;
+import dev.weir.internal.agent.weave.Weaver;
+import dev.weir.internal.config.Configuration;
+import dev.weir.internal.runtime.Throttle;
+import dev.weir.internal.yaml.FileText;
+import dev.weir.internal.yaml.RulesException;
+import java.lang.instrument.Instrumentation;
+import java.nio.file.Path;
+
+/** Puts the agent together. */
+public final class Agent {
+  private Agent() {}
+
+  /**
+   * Starts to limit, or stops the JVM if the rules have a mistake.
+   *
+   * @param rulesFile empty for none
+   */
+  @SuppressWarnings("SystemExitOutsideMain") // an exception here would crash the JVM with a dump
+  public static void start(String rulesFile, Instrumentation instrumentation)
+      throws ReflectiveOperationException {
+    if (Sites.isInstalled()) {
+      LOG.warn("Weir agent is given twice. Only the first is in force");
+      return;
+    }
+    // Threads and libraries that start now must not pick up the application's loader.
+    Thread thread = Thread.currentThread();
+    ClassLoader application = thread.getContextClassLoader();
+    thread.setContextClassLoader(Agent.class.getClassLoader());
+    try {
+      install(rulesFile, instrumentation);
+    } catch (RulesException e) {
+      LOG.error("Weir agent cannot start. {}", e.getMessage());
+      System.exit(1);
+    } finally {
+      thread.setContextClassLoader(application);
+    }
+  }
+
+  private static void install(String rulesFile, Instrumentation instrumentation)
+      throws ReflectiveOperationException {
+    Configuration configuration =
+        rulesFile.isEmpty()
+            ? Configuration.empty()
+            : Configuration.parse(FileText.read(Path.of(rulesFile)), System.getenv());
+    Weaver weaver =
+        new Weaver(Sites.install(instrumentation), DaemonThreads.FACTORY, new DaemonThreads());
+    instrumentation.addTransformer(weaver);
+
+    Throttle throttle = new Throttle(configuration);
+    Visits visits = new Visits(throttle.gate());
+    weaver.add(new LimitedMethods(throttle, visits));
+    weaver.add(new ServletEntries(visits));
+    LOG.info(
+        "Weir agent started{}: {}",
+        rulesFile.isEmpty() ? "" : " with " + rulesFile,
+        throttle.summary());
+  }
+}

@@ -1,0 +1,78 @@
+package dev.weir.internal.agent.http;
+
+import dev.weir.annotation.RateLimitExceededException;
+import dev.weir.internal.http.Refusal;
+import dev.weir.internal.store.Verdict;
+import java.lang.reflect.Constructor;
+import java.time.Duration;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Makes and recognises the exception, of which each application may have its own copy. */
+public final class Refusals {
+  static final String NAME = RateLimitExceededException.class.getName();
+  private static final int DEEPEST_CAUSE = 32;
+
+  /** Kept with the limited class, so that an undeployed application is not held here. */
+  private static final ClassValue<Optional<Constructor<?>>> CONSTRUCTORS =
+      new ClassValue<>() {
+        @Override
+        protected Optional<Constructor<?>> computeValue(Class<?> limited) {
+          try {
+            return Optional.of(
+                Class.forName(NAME, true, limited.getClassLoader())
+                    .getConstructor(String.class, Duration.class));
+          } catch (ReflectiveOperationException | LinkageError absent) {
+            return Optional.empty();
+          }
+        }
+      };
+
+  private Refusals() {}
+
+  /**
+   * The exception for a refused call, of the class that the application would catch.
+   *
+   * @param self the call's receiver, or the class of a static method
+   */
+  public static RuntimeException exception(Object self, Verdict verdict) {
+    String name = verdict.budget().name();
+    Duration retryAfter = verdict.retryable() ? verdict.retryAfter() : null;
+    Optional<Constructor<?>> own =
+        CONSTRUCTORS.get(self instanceof Class<?> type ? type : self.getClass());
+    try {
+      return own.isPresent()
+          ? (RuntimeException) own.get().newInstance(name, retryAfter)
+          : new RateLimitExceededException(name, retryAfter);
+    } catch (ReflectiveOperationException e) {
+      return new RateLimitExceededException(name, retryAfter);
+    }
+  }
+
+  /** The refusal that something is, or is caused by. */
+  static @Nullable Throwable within(@Nullable Object thrown) {
+    Throwable cause = thrown instanceof Throwable throwable ? throwable : null;
+    for (int depth = 0; cause != null && depth < DEEPEST_CAUSE; depth++) {
+      if (cause.getClass().getName().equals(NAME)) {
+        return cause;
+      }
+      cause = cause.getCause();
+    }
+    return null;
+  }
+
+  /** What the exception says. */
+  static Refusal read(Throwable exception) {
+    try {
+      Class<?> type = exception.getClass();
+      Duration retryAfter = (Duration) type.getMethod("retryAfter").invoke(exception);
+      return new Refusal(
+          (String) type.getMethod("limitName").invoke(exception),
+          (Boolean) type.getMethod("retryable").invoke(exception)
+              ? retryAfter.toMillis()
+              : Verdict.NEVER);
+    } catch (ReflectiveOperationException e) {
+      throw new LinkageError("the application has a foreign " + NAME, e);
+    }
+  }
+}

@@ -1,0 +1,89 @@
+package dev.weir.internal.agent.http;
+
+import dev.weir.internal.agent.types.Payload;
+import dev.weir.internal.servlet.Exchange;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reaches the servlet API of one namespace. The agent's own loader cannot see it, so the adapter is
+ * defined anew for each copy of the API, and kept with that copy.
+ */
+final class ServletApi {
+  private final String apiPackage;
+  private final String adapterPackage;
+
+  private final ClassValue<Exchange.Factory> byApi =
+      new ClassValue<>() {
+        @Override
+        protected Exchange.Factory computeValue(Class<?> requestInterface) {
+          try {
+            return new AdapterLoader(requestInterface.getClassLoader())
+                .loadClass(adapterPackage + "ServletExchanges")
+                .asSubclass(Exchange.Factory.class)
+                .getConstructor()
+                .newInstance();
+          } catch (ReflectiveOperationException e) {
+            throw new LinkageError("cannot adapt " + requestInterface, e);
+          }
+        }
+      };
+
+  private final ClassValue<Exchange.Factory> byRequestClass =
+      new ClassValue<>() {
+        @Override
+        protected Exchange.Factory computeValue(Class<?> type) {
+          return byApi.get(Objects.requireNonNull(requestInterface(type)));
+        }
+      };
+
+  /** Takes {@code jakarta} or {@code javax}. */
+  ServletApi(String namespace) {
+    this.apiPackage = namespace + ".servlet.";
+    this.adapterPackage = "dev.weir.internal.servlet." + namespace + ".";
+  }
+
+  /** Adapts a {@code ServletRequest} and its response, or gives null if they are not HTTP. */
+  @Nullable Exchange exchange(@Nullable Object request, @Nullable Object response) {
+    return request == null || response == null
+        ? null
+        : byRequestClass.get(request.getClass()).of(request, response);
+  }
+
+  private @Nullable Class<?> requestInterface(@Nullable Class<?> type) {
+    if (type == null || type.getName().equals(apiPackage + "ServletRequest")) {
+      return type;
+    }
+    Class<?> found = requestInterface(type.getSuperclass());
+    for (Class<?> implemented : type.getInterfaces()) {
+      found = found == null ? requestInterface(implemented) : found;
+    }
+    return found;
+  }
+
+  private final class AdapterLoader extends ClassLoader {
+    private final @Nullable ClassLoader api;
+
+    AdapterLoader(@Nullable ClassLoader api) {
+      super("weir-servlet-adapter", ServletApi.class.getClassLoader());
+      this.api = api;
+    }
+
+    @Override
+    protected synchronized Class<?> loadClass(String name, boolean resolve)
+        throws ClassNotFoundException {
+      if (name.startsWith(apiPackage)) {
+        return Class.forName(name, false, api);
+      }
+      if (!name.startsWith(adapterPackage)) {
+        return super.loadClass(name, resolve);
+      }
+      Class<?> defined = findLoadedClass(name);
+      if (defined != null) {
+        return defined;
+      }
+      byte[] bytes = Payload.classFile(name.replace('.', '/'));
+      return defineClass(name, bytes, 0, bytes.length);
+    }
+  }
+}

@@ -1,0 +1,73 @@
+package dev.weir.internal.agent.method;
+
+import dev.weir.internal.agent.weave.Exit;
+import dev.weir.internal.store.Claim;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The limited calls in progress on each thread. A call to {@code super}, or through a decorator,
+ * meets one limit at two methods of the same name. It is charged at the outer, which pays for one
+ * inner call: a loop over an overload still pays for each turn but the first.
+ */
+final class Calls {
+  @SuppressWarnings("ThreadLocalUsage") // there is one instance
+  private final ThreadLocal<Stack> stacks = ThreadLocal.withInitial(Stack::new);
+
+  Stack onThisThread() {
+    return stacks.get();
+  }
+
+  static final class Stack {
+    private @Nullable Call top;
+
+    /** Those of the claims that the enclosing call has not already paid for. */
+    List<Claim> unpaid(LimitedMethod method, List<Claim> claims) {
+      Call outer = top;
+      if (outer == null || !outer.isDelegatingTo(method)) {
+        return claims;
+      }
+      List<Claim> paid = outer.credit;
+      outer.credit = paid.stream().filter(claim -> !claims.contains(claim)).toList();
+      return claims.stream().filter(claim -> !paid.contains(claim)).toList();
+    }
+
+    /** Notes a call that has paid for its claims. */
+    Exit push(LimitedMethod method, List<Claim> claims) {
+      Call call = new Call(this, method, claims);
+      top = call;
+      return call;
+    }
+  }
+
+  private static final class Call implements Exit {
+    private final Stack stack;
+    private final @Nullable Call outer;
+    private final LimitedMethod method;
+    private List<Claim> credit;
+
+    Call(Stack stack, LimitedMethod method, List<Claim> credit) {
+      this.stack = stack;
+      this.outer = stack.top;
+      this.method = method;
+      this.credit = credit;
+    }
+
+    /** Recursion is not delegation. */
+    boolean isDelegatingTo(LimitedMethod inner) {
+      return method.name().equals(inner.name()) && !method.title().equals(inner.title());
+    }
+
+    @Override
+    public @Nullable Object returned(@Nullable Object result) {
+      stack.top = outer;
+      return result;
+    }
+
+    @Override
+    public Throwable threw(Throwable thrown) {
+      stack.top = outer;
+      return thrown;
+    }
+  }
+}

@@ -1,0 +1,69 @@
+package dev.weir.internal.agent.method;
+
+import dev.weir.internal.agent.types.Hierarchy.Declaration;
+import dev.weir.internal.agent.types.Outline;
+import dev.weir.internal.yaml.Value;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+
+/**
+ * A method and the limits that were found for it when its class loaded. It is equal for each
+ * deployment of the same class.
+ *
+ * @param title as in {@code com.shop.Reports#export(String,int)}
+ * @param name the method's own
+ */
+record LimitedMethod(String title, String name, List<Declared> limits) {
+  /**
+   * A limit as the code declares it.
+   *
+   * @param settings what a rules file would say in its place
+   */
+  record Declared(String name, Value settings, long cost) {}
+
+  /** Takes the annotations of the nearest declaration that has any, on itself or on its class. */
+  static LimitedMethod of(List<Declaration> declarations) {
+    Declaration own = declarations.get(0);
+    List<Declared> limits = new ArrayList<>();
+    for (int i = 0; i < declarations.size() && limits.isEmpty(); i++) {
+      Declaration declaration = declarations.get(i);
+      for (Map<String, String> attributes : annotations(declaration)) {
+        limits.add(declared(title(declaration), limits.size(), attributes));
+      }
+    }
+    return new LimitedMethod(limits.isEmpty() ? "" : title(own), own.method().name(), limits);
+  }
+
+  private static List<Map<String, String>> annotations(Declaration declaration) {
+    Outline.Member method = declaration.method();
+    return method.annotations().isEmpty() && method.isOperation()
+        ? declaration.type().annotations()
+        : method.annotations();
+  }
+
+  private static Declared declared(String title, int index, Map<String, String> attributes) {
+    String where = "@RateLimit on " + title;
+    Map<String, Value> settings = new HashMap<>();
+    Map.of("value", "rate", "key", "key", "algorithm", "algorithm")
+        .forEach(
+            (attribute, key) ->
+                settings.put(key, new Value.Text(where, attributes.getOrDefault(attribute, ""))));
+    String name = attributes.getOrDefault("name", "");
+    if (name.isBlank()) {
+      name = index == 0 ? title : title + "#" + (index + 1);
+    }
+    return new Declared(
+        name, Value.of(where, settings), Long.parseLong(attributes.getOrDefault("cost", "1")));
+  }
+
+  private static String title(Declaration declaration) {
+    return declaration.method().parameters().stream()
+        .map(type -> type.substring(type.lastIndexOf('.') + 1))
+        .collect(
+            Collectors.joining(
+                ",", declaration.type().name() + "#" + declaration.method().name() + "(", ")"));
+  }
+}

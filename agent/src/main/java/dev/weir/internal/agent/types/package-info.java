@@ -1,0 +1,5 @@
+/** Reads class files without loading them. */
+@NullMarked
+package dev.weir.internal.agent.types;
+
+import org.jspecify.annotations.NullMarked;

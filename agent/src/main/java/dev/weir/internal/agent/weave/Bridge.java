@@ -1,0 +1,57 @@
+package dev.weir.internal.agent.weave;
+
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What advised methods call. {@link Sites} defines a copy in {@code java.lang}, which every class
+ * loader and module can see, so it may use only JDK types, and no lambdas or nested classes.
+ */
+@SuppressWarnings({"NullAway.Init", "NonFinalStaticField", "unchecked"}) // set by Sites
+public final class Bridge {
+  static volatile BiFunction<Object, Object[], Object>[] sites;
+  static volatile Consumer<Throwable> faults;
+
+  private Bridge() {}
+
+  /** Runs an {@link Advice}. */
+  public static @Nullable Object enter(int site, Object self, Object[] arguments) {
+    Object outcome;
+    try {
+      outcome = sites[site].apply(self, arguments);
+    } catch (StackOverflowError e) {
+      throw e;
+    } catch (Throwable fault) {
+      faults.accept(fault);
+      return null;
+    }
+    if (outcome instanceof RuntimeException refusal) {
+      throw refusal;
+    }
+    return outcome;
+  }
+
+  /** Runs an {@link Exit}, if there is one, for a method that returns. */
+  public static @Nullable Object returned(@Nullable Object result, @Nullable Object exit) {
+    return leave(exit, result, null);
+  }
+
+  /** Runs an {@link Exit}, if there is one, for a method that throws. */
+  public static @Nullable Throwable threw(Throwable thrown, @Nullable Object exit) {
+    return (Throwable) leave(exit, null, thrown);
+  }
+
+  private static @Nullable Object leave(
+      @Nullable Object exit, @Nullable Object result, @Nullable Throwable thrown) {
+    if (exit != null) {
+      try {
+        return ((BiFunction<@Nullable Object, @Nullable Throwable, Object>) exit)
+            .apply(result, thrown);
+      } catch (Throwable fault) {
+        faults.accept(fault);
+      }
+    }
+    return thrown == null ? result : thrown;
+  }
+}

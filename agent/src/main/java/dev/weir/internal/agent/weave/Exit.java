@@ -1,0 +1,22 @@
+package dev.weir.internal.agent.weave;
+
+import java.util.function.BiFunction;
+import org.jspecify.annotations.Nullable;
+
+/** What runs after a method's body. Its answers count only if its advice steers. */
+public interface Exit extends BiFunction<@Nullable Object, @Nullable Throwable, @Nullable Object> {
+  /** Gives what to return. A primitive result arrives as null. */
+  default @Nullable Object returned(@Nullable Object result) {
+    return result;
+  }
+
+  /** Gives what to throw, or null to return instead. */
+  default @Nullable Throwable threw(Throwable thrown) {
+    return thrown;
+  }
+
+  @Override
+  default @Nullable Object apply(@Nullable Object result, @Nullable Throwable thrown) {
+    return thrown == null ? returned(result) : threw(thrown);
+  }
+}

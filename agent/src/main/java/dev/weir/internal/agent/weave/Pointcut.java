@@ -1,0 +1,13 @@
+package dev.weir.internal.agent.weave;
+
+import dev.weir.internal.agent.types.ClassFile;
+import java.util.List;
+
+/** Chooses methods to advise. It is asked about every class, so most answers must be quick. */
+public interface Pointcut {
+  /** A method and its advice. A method that the class does not implement is passed over. */
+  record Target(String name, String descriptor, Advice advice) {}
+
+  /** The targets in a class that is about to be defined. */
+  List<Target> select(ClassFile type);
+}

@@ -1,0 +1,93 @@
+package dev.weir.internal.agent.weave;
+
+import static dev.weir.internal.log.Log.LOG;
+
+import dev.weir.internal.agent.types.Payload;
+import dev.weir.internal.log.Occasionally;
+import java.lang.instrument.Instrumentation;
+import java.lang.invoke.MethodHandles;
+import java.lang.reflect.Field;
+import java.util.Arrays;
+import java.util.IdentityHashMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.objectweb.asm.ClassReader;
+import org.objectweb.asm.ClassWriter;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.commons.ClassRemapper;
+import org.objectweb.asm.commons.SimpleRemapper;
+
+/** Numbers each piece of advice, so that woven code can reach it through the {@link Bridge}. */
+public final class Sites {
+  /** Also known to the annotations module, which looks for it to tell if the agent is active. */
+  static final String BRIDGE = "java/lang/WeirBridge";
+
+  private static final String TEMPLATE = "dev/weir/internal/agent/weave/Bridge";
+
+  private final IdentityHashMap<Advice, Integer> numbers = new IdentityHashMap<>();
+  private final Field table;
+  private Advice[] advice = new Advice[16];
+
+  private Sites(Field table) {
+    this.table = table;
+  }
+
+  /** Whether this JVM already has a bridge. */
+  public static boolean isInstalled() {
+    return Class.forName(Object.class.getModule(), BRIDGE.replace('/', '.')) != null;
+  }
+
+  /**
+   * Defines the bridge. Opening {@code java.lang} to the agent alone needs no Unsafe, and unlike
+   * appending to the boot class path it prints no warning.
+   */
+  public static Sites install(Instrumentation instrumentation) throws ReflectiveOperationException {
+    instrumentation.redefineModule(
+        Object.class.getModule(),
+        Set.of(),
+        Map.of(),
+        Map.of("java.lang", Set.of(Sites.class.getModule())),
+        Set.of(),
+        Map.of());
+    ClassWriter renamed = new ClassWriter(0);
+    new ClassReader(Payload.classFile(TEMPLATE))
+        .accept(new ClassRemapper(renamed, new SimpleRemapper(Opcodes.ASM9, TEMPLATE, BRIDGE)), 0);
+    Class<?> bridge =
+        MethodHandles.privateLookupIn(Object.class, MethodHandles.lookup())
+            .defineClass(renamed.toByteArray());
+
+    Occasionally report = Occasionally.everyMinute();
+    Consumer<Throwable> faults =
+        fault -> {
+          if (report.due()) {
+            LOG.error("Weir failed on a call, and let it through", fault);
+          }
+        };
+    field(bridge, "faults").set(null, faults);
+    return new Sites(field(bridge, "sites"));
+  }
+
+  /** The same advice keeps its number, so redeploying an application adds none. */
+  synchronized int number(Advice added) {
+    Integer number = numbers.get(added);
+    if (number == null) {
+      number = numbers.size();
+      advice = number < advice.length ? advice : Arrays.copyOf(advice, 2 * number);
+      advice[number] = added;
+      numbers.put(added, number);
+      try {
+        table.set(null, advice);
+      } catch (IllegalAccessException e) {
+        throw new LinkageError("the field was made accessible", e);
+      }
+    }
+    return number;
+  }
+
+  private static Field field(Class<?> bridge, String name) throws NoSuchFieldException {
+    Field field = bridge.getDeclaredField(name);
+    field.setAccessible(true);
+    return field;
+  }
+}

@@ -1,0 +1,5 @@
+/** Puts advice around methods as their classes load. */
+@NullMarked
+package dev.weir.internal.agent.weave;
+
+import org.jspecify.annotations.NullMarked;

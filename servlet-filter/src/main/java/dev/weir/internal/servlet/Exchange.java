@@ -1,0 +1,26 @@
+package dev.weir.internal.servlet;
+
+import dev.weir.internal.request.Request;
+import dev.weir.internal.request.Response;
+import org.jspecify.annotations.Nullable;
+
+/** A servlet request and its response, in whichever namespace the container speaks. */
+public interface Exchange extends Request, Response {
+  /** The values of {@code DispatcherType}. */
+  enum Dispatch {
+    REQUEST,
+    FORWARD,
+    INCLUDE,
+    ASYNC,
+    ERROR
+  }
+
+  /** Adapts servlet objects for the agent, which cannot name their types. */
+  interface Factory {
+    /** Gives null unless they are HTTP. */
+    @Nullable Exchange of(Object request, Object response);
+  }
+
+  /** How the request came here. */
+  Dispatch dispatch();
+}

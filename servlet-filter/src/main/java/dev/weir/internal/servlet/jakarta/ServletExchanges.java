@@ -1,0 +1,17 @@
+package dev.weir.internal.servlet.jakarta;
+
+import dev.weir.internal.servlet.Exchange;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import org.jspecify.annotations.Nullable;
+
+/** The agent finds this class by its name. */
+public final class ServletExchanges implements Exchange.Factory {
+  @Override
+  public @Nullable Exchange of(Object request, Object response) {
+    return request instanceof HttpServletRequest httpRequest
+            && response instanceof HttpServletResponse httpResponse
+        ? new ServletExchange(httpRequest, httpResponse)
+        : null;
+  }
+}
