@@ -84,9 +84,9 @@
             </goals>
             <configuration>
               <target>
-                <property name="build" value="${project.build.directory}"/>
-                <delete dir="${build}/agent" quiet="true"/>
-                <unzip src="${build}/payload.jar" dest="${build}/agent/weir-agent">
+                <property name="out" value="${project.build.directory}"/>
+                <delete dir="${out}/agent" quiet="true"/>
+                <unzip src="${out}/payload.jar" dest="${out}/agent/weir-agent">
                   <patternset excludes="**/agent/entry/**,META-INF/MANIFEST.MF"/>
                   <firstmatchmapper>
                     <globmapper from="*.class" to="*.classdata"/>
@@ -95,12 +95,12 @@
                 </unzip>
                 <!-- The entry point must load on an old Java, to say that it is too old. -->
                 <javac srcdir="${project.build.sourceDirectory}" includes="**/entry/P*.java" sourcepath=""
-                       destdir="${build}/agent" release="8" debug="true" includeantruntime="false"
+                       destdir="${out}/agent" release="8" debug="true" includeantruntime="false"
                        classpath="${org.jspecify:jspecify:jar}">
                   <compilerarg value="-Xlint:-options"/>
                 </javac>
-                <delete file="${build}/weir-agent.jar" quiet="true"/>
-                <jar destfile="${build}/weir-agent.jar" basedir="${build}/agent" modificationtime="2026-12-25T00:00:00+0000">
+                <delete file="${out}/weir-agent.jar" quiet="true"/>
+                <jar destfile="${out}/weir-agent.jar" basedir="${out}/agent" modificationtime="2026-12-25T00:00:00+0000">
                   <manifest>
                     <attribute name="Premain-Class" value="dev.weir.internal.agent.entry.Premain"/>
                     <attribute name="Implementation-Version" value="${project.version}"/>
