@@ -27,9 +27,8 @@ class SharedLimitIT {
           algorithm: sliding-window
       """;
 
-  // Tomcat also reports a thread that is just ending, and the JDK's shared timer, which never ends.
-  private static final String THREAD_LEFT_WAITING =
-      "thread named \\[(?!CompletableFutureDelayScheduler).*\\R.*(park|sleep|wait|poll)";
+  // Tomcat prints the stack of each thread left behind, even of one that is just ending.
+  private static final String THREAD_LEFT_WAITING = "getTask|takeTask|Thread.sleep|Selector";
 
   @TempDir Path directory;
   @AutoClose final RedisServer redis = RedisServer.start();
