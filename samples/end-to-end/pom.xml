@@ -39,6 +39,19 @@
     <!-- These put nothing on the class path. They make Maven package the modules first. -->
     <dependency>
       <groupId>dev.weir</groupId>
+      <artifactId>weir-agent</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>dev.weir</groupId>
       <artifactId>weir-sample-war</artifactId>
       <version>${project.version}</version>
       <type>pom</type>
