@@ -21,12 +21,17 @@ final class Deadlines implements AutoCloseable {
   private final Duration timeout;
   private final TimeoutException late;
   private final Timer timer =
-      new HashedWheelTimer(Daemons.named("weir-deadlines"), 10, MILLISECONDS, 512, false);
+      new HashedWheelTimer(new Daemons("weir-deadlines"), 10, MILLISECONDS, 512, false);
+
+  private final Daemons daemons = new Daemons("weir-callbacks");
 
   /** Runs what callers chain to their futures, which on the I/O thread could stall everyone. */
   private final ForkJoinPool callbacks =
       new ForkJoinPool(
-          Math.max(2, Runtime.getRuntime().availableProcessors()), Callbacks::new, null, true);
+          Math.max(2, Runtime.getRuntime().availableProcessors()),
+          pool -> daemons.adopt(new ForkJoinWorkerThread(pool) {}),
+          null,
+          true);
 
   Deadlines(Duration timeout) {
     this.timeout = timeout;
@@ -95,7 +100,8 @@ final class Deadlines implements AutoCloseable {
         throw new IllegalStateException("an alarm only completes a future", e);
       }
     }
-    Daemons.finish(callbacks);
+    callbacks.shutdown();
+    daemons.awaitEnd();
   }
 
   private void callBack(Runnable task) {
@@ -103,13 +109,6 @@ final class Deadlines implements AutoCloseable {
       callbacks.execute(task);
     } catch (RejectedExecutionException closed) {
       task.run();
-    }
-  }
-
-  private static final class Callbacks extends ForkJoinWorkerThread {
-    Callbacks(ForkJoinPool pool) {
-      super(pool);
-      setName("weir-callbacks");
     }
   }
 }

@@ -11,6 +11,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
+import org.redisson.Redisson;
 import org.redisson.api.RedissonClient;
 
 /** Connects in the background until it succeeds. From then on Redisson reconnects by itself. */
@@ -18,8 +19,9 @@ final class Connector implements AutoCloseable {
   private static final long FIRST_ATTEMPT_MILLIS = 10_000;
   private static final long RETRY_MILLIS = 1_000;
 
+  private final Daemons daemons = new Daemons("weir-connector");
   private final ScheduledExecutorService thread =
-      Executors.newSingleThreadScheduledExecutor(Daemons.named("weir-connector"));
+      Executors.newSingleThreadScheduledExecutor(daemons);
   private final Occasionally warning = Occasionally.once();
   private final RedisSource source;
   private final Script script;
@@ -54,10 +56,13 @@ final class Connector implements AutoCloseable {
   @Override
   public void close() {
     lane = null;
-    Daemons.stop(thread);
+    thread.shutdownNow();
+    daemons.awaitEnd();
     RedissonClient opened = client;
     if (opened != null) {
-      source.close(opened);
+      // Like everything that touches Netty, this stays off the application's threads.
+      daemons.newThread(() -> source.close(opened)).start();
+      daemons.awaitEnd();
     }
   }
 
@@ -66,7 +71,10 @@ final class Connector implements AutoCloseable {
     try {
       RedissonClient opened = source.open(timeout);
       client = opened;
-      lane = new Lane(new Link(opened, script, timeout));
+      lane =
+          new Lane(
+              new Link(opened, script, timeout),
+              ((Redisson) opened).getServiceManager().getGroup().next());
     } catch (RuntimeException e) {
       if (warning.due()) {
         LOG.warn(

@@ -3,18 +3,22 @@ package dev.weir.internal.redis;
 import static dev.weir.internal.log.Log.LOG;
 
 import dev.weir.internal.log.Occasionally;
+import io.netty.util.concurrent.EventExecutor;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Queue;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The way to one Redis server. A command that finds the lane idle leaves at once, from its caller's
- * thread. Commands that arrive while a call is in flight wait, and leave together in the next.
+ * The way to one Redis server. A command that finds the lane idle leaves at once. Commands that
+ * arrive while a call is in flight wait, and leave together in the next.
+ *
+ * <p>Calls are made on the I/O thread, which has to write them anyway. On a caller's thread Netty
+ * would leave thread-locals behind, and they would hold an undeployed application.
  */
 final class Lane {
   /** Redis serves nobody else during a call, so a call is kept to about a millisecond. */
@@ -28,12 +32,18 @@ final class Lane {
   private final Queue<Command<?>> queue = new ConcurrentLinkedQueue<>();
   private final AtomicInteger waiting = new AtomicInteger();
   private final AtomicInteger inFlight = new AtomicInteger();
+  private final AtomicBoolean woken = new AtomicBoolean();
   private final AtomicBoolean down = new AtomicBoolean();
   private final Occasionally problemWarning = Occasionally.everyMinute();
   private final Link link;
+  private final EventExecutor loop;
 
-  Lane(Link link) {
+  /** Only the I/O thread touches this. */
+  private boolean pumping;
+
+  Lane(Link link, EventExecutor loop) {
     this.link = link;
+    this.loop = loop;
   }
 
   void submit(Command<?> command) {
@@ -43,42 +53,42 @@ final class Lane {
     }
     queue.add(command);
     waiting.incrementAndGet();
-    pump();
+    wake();
   }
 
-  /** Runs after every change to either count, so no command is left behind in an idle lane. */
-  private void pump() {
-    while (true) {
-      int calls = inFlight.get();
-      if (calls == MOST_IN_FLIGHT || waiting.get() < (calls == 0 ? 1 : CALL_SIZE)) {
-        return;
-      }
-      if (inFlight.compareAndSet(calls, calls + 1)) {
-        List<Command<?>> commands = drain();
-        if (commands.isEmpty()) {
-          inFlight.decrementAndGet();
-        } else {
-          send(new Call(commands));
-        }
+  /** Follows every change to either count, so no command is left behind in an idle lane. */
+  private void wake() {
+    if (isDue() && woken.compareAndSet(false, true)) {
+      try {
+        loop.execute(this::pump);
+      } catch (RejectedExecutionException e) {
+        woken.set(false);
+        new Call(drain()).fail(new Unanswered("the client has been shut down"));
       }
     }
   }
 
-  @SuppressWarnings("FutureReturnValueIgnored") // a call's outcome goes to its commands
-  private void send(Call call) {
-    CompletableFuture<byte[]> sent = link.send(call).toCompletableFuture();
-    // A call that fails at once lands inside pump's loop. To pump from there would deepen the
-    // stack for as long as other threads keep the queue filled.
-    boolean insidePump = sent.isDone();
-    sent.whenComplete(
-        (reply, failure) -> {
-          inFlight.decrementAndGet();
-          if (!insidePump) {
-            // Redis works on the next call while this one's callers are woken.
-            pump();
-          }
-          land(call, reply, failure);
-        });
+  private boolean isDue() {
+    int calls = inFlight.get();
+    return calls < MOST_IN_FLIGHT && waiting.get() >= (calls == 0 ? 1 : CALL_SIZE);
+  }
+
+  private void pump() {
+    pumping = true;
+    try {
+      for (int calls = 0; calls < MOST_IN_FLIGHT && isDue(); calls++) {
+        List<Command<?>> commands = drain();
+        if (!commands.isEmpty()) {
+          Call call = new Call(commands);
+          inFlight.incrementAndGet();
+          link.send(call).whenComplete((reply, failure) -> land(call, reply, failure));
+        }
+      }
+    } finally {
+      pumping = false;
+      woken.set(false);
+      wake();
+    }
   }
 
   private List<Command<?>> drain() {
@@ -99,6 +109,13 @@ final class Lane {
   }
 
   private void land(Call call, byte[] reply, @Nullable Throwable failure) {
+    inFlight.decrementAndGet();
+    if (!loop.inEventLoop()) {
+      wake();
+    } else if (!pumping) {
+      // Redis works on the next call while this one's callers are woken.
+      pump();
+    }
     if (failure == null) {
       if (down.get() && down.compareAndSet(true, false)) {
         LOG.info("Weir is counting in Redis again");

@@ -19,17 +19,10 @@ public record Rule(
     return new Rule(name, routes, key, budgets, definition);
   }
 
-  /** Whether both count the same callers in some budget, which one decision must not do twice. */
-  public boolean overlaps(Rule other) {
-    return key.toString().equals(other.key.toString())
-        && budgets.stream()
-            .anyMatch(mine -> other.budgets.stream().anyMatch(its -> its.id().equals(mine.id())));
-  }
-
   /** Adds what a caller asks of this limit to a decision. */
   public void claim(String callerKey, long cost, List<Claim> claims) {
     for (Budget budget : budgets) {
-      claims.add(new Claim(budget, callerKey, cost));
+      new Claim(budget, callerKey, cost).addTo(claims);
     }
   }
 }

@@ -23,8 +23,9 @@ public final class Throttle implements AutoCloseable {
   private static final int BYTES_PER_KEY = 200;
   private static final int SWEEP_SECONDS = 15;
 
+  private final Daemons daemons = new Daemons("weir-housekeeping");
   private final ScheduledExecutorService housekeeping =
-      Executors.newSingleThreadScheduledExecutor(Daemons.named("weir-housekeeping"));
+      Executors.newSingleThreadScheduledExecutor(daemons);
   private final Configuration configuration;
   private final StoreSettings store;
   private final Engine engine;
@@ -70,7 +71,8 @@ public final class Throttle implements AutoCloseable {
 
   @Override
   public void close() {
-    Daemons.stop(housekeeping);
+    housekeeping.shutdownNow();
+    daemons.awaitEnd();
     engine.close();
   }
 

@@ -1,37 +1,48 @@
 package dev.weir.internal.store;
 
 import java.time.Duration;
-import java.util.concurrent.ExecutorService;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
 
-/** Weir's threads, which hold up neither the JVM's exit nor an undeployed application. */
-public final class Daemons {
+/** Some of Weir's threads, which hold up neither the JVM's exit nor an undeployed application. */
+public final class Daemons implements ThreadFactory {
   private static final Duration PATIENCE = Duration.ofSeconds(5);
 
-  private Daemons() {}
+  private final Set<Thread> threads = ConcurrentHashMap.newKeySet();
+  private final String name;
 
-  /** Makes threads that inherit nothing from the thread that happens to start them. */
-  public static ThreadFactory named(String name) {
-    return task -> {
-      Thread thread = new Thread(null, task, name, 0, false);
-      thread.setDaemon(true);
-      thread.setContextClassLoader(Daemons.class.getClassLoader());
-      return thread;
-    };
+  /** Makes a factory for threads of this name. */
+  public Daemons(String name) {
+    this.name = name;
   }
 
-  /** Stops an executor and waits for its threads, since a container looks for them right after. */
-  public static void stop(ExecutorService executor) {
-    executor.shutdownNow();
-    finish(executor);
+  /** Makes a thread that inherits nothing from the thread that happens to start it. */
+  @Override
+  public Thread newThread(Runnable task) {
+    return adopt(new Thread(null, task, name, 0, false));
   }
 
-  /** Like {@link #stop}, but lets the executor run the tasks that it has. */
-  public static void finish(ExecutorService executor) {
-    executor.shutdown();
+  /** Makes a thread, which has not started, one of these. */
+  public <T extends Thread> T adopt(T thread) {
+    thread.setName(name);
+    thread.setDaemon(true);
+    thread.setContextClassLoader(Daemons.class.getClassLoader());
+    threads.removeIf(old -> old.getState() == Thread.State.TERMINATED);
+    threads.add(thread);
+    return thread;
+  }
+
+  /** Waits for the threads of an executor that was shut down, since a container looks for them. */
+  public void awaitEnd() {
+    long deadline = System.nanoTime() + PATIENCE.toNanos();
     try {
-      executor.awaitTermination(PATIENCE.toMillis(), TimeUnit.MILLISECONDS);
+      for (Thread thread : threads) {
+        if (!thread.equals(Thread.currentThread())) {
+          TimeUnit.NANOSECONDS.timedJoin(thread, deadline - System.nanoTime());
+        }
+      }
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     }

@@ -7,7 +7,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
+import java.util.regex.Pattern;
 
 /**
  * A method and the limits that were found for it when its class loaded. It is equal for each
@@ -17,6 +17,8 @@ import java.util.stream.Collectors;
  * @param name the method's own
  */
 record LimitedMethod(String title, String name, List<Declared> limits) {
+  private static final Pattern PACKAGE = Pattern.compile("[^(,]*\\.");
+
   /**
    * A limit as the code declares it.
    *
@@ -59,11 +61,22 @@ record LimitedMethod(String title, String name, List<Declared> limits) {
         name, Value.of(where, settings), Long.parseLong(attributes.getOrDefault("cost", "1")));
   }
 
+  /** Leaves out the parameters' packages, unless only they tell two overloads apart. */
   private static String title(Declaration declaration) {
-    return declaration.method().parameters().stream()
-        .map(type -> type.substring(type.lastIndexOf('.') + 1))
-        .collect(
-            Collectors.joining(
-                ",", declaration.type().name() + "#" + declaration.method().name() + "(", ")"));
+    Outline.Member method = declaration.method();
+    String brief = brief(method);
+    boolean ambiguous =
+        declaration.type().methods().stream()
+            .filter(other -> other.name().equals(method.name()) && !other.equals(method))
+            .anyMatch(other -> brief(other).equals(brief));
+    return declaration.type().name() + "#" + (ambiguous ? signature(method) : brief);
+  }
+
+  private static String brief(Outline.Member method) {
+    return PACKAGE.matcher(signature(method)).replaceAll("");
+  }
+
+  private static String signature(Outline.Member method) {
+    return method.name() + "(" + String.join(",", method.parameters()) + ")";
   }
 }

@@ -73,9 +73,7 @@ final class MethodGuard implements Advice {
     try {
       Rule rule = throttle.configuration().override(limit.name(), limit.settings());
       long cost = limit.settings().check(() -> Bounds.count("cost", limit.cost()));
-      if (charges.stream().noneMatch(other -> other.rule().overlaps(rule))) {
-        charges.add(new Charge(rule, cost));
-      }
+      charges.add(new Charge(rule, cost));
     } catch (RulesException e) {
       LOG.error("Weir does not enforce {}", e.getMessage());
     }

@@ -20,7 +20,6 @@ import org.objectweb.asm.commons.SimpleRemapper;
 
 /** Numbers each piece of advice, so that woven code can reach it through the {@link Bridge}. */
 public final class Sites {
-  /** Also known to the annotations module, which looks for it to tell if the agent is active. */
   static final String BRIDGE = "java/lang/WeirBridge";
 
   private static final String TEMPLATE = "dev/weir/internal/agent/weave/Bridge";

@@ -54,6 +54,7 @@ public final class ThrottlingFilter implements Filter {
       throws IOException, ServletException {
     if (request instanceof HttpServletRequest httpRequest
         && response instanceof HttpServletResponse httpResponse
+        && request.getDispatcherType() != DispatcherType.INCLUDE
         && request.getDispatcherType() != DispatcherType.ERROR) {
       ServletExchange exchange = new ServletExchange(httpRequest, httpResponse);
       if (!throttle().gate().admit(exchange, exchange)) {
