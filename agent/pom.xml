@@ -65,6 +65,7 @@
                   <excludes>
                     <exclude>META-INF/services/**</exclude>
                     <exclude>dev/weir/servlet/**</exclude>
+                    <exclude>dev/weir/internal/servlet/javax/**</exclude>
                   </excludes>
                 </filter>
               </filters>

@@ -12,6 +12,10 @@
   <name>Weir servlet filter</name>
   <description>The filter, alone and as one jar with all it needs.</description>
 
+  <properties>
+    <javax.sources>${project.build.directory}/generated-sources/javax</javax.sources>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.weir</groupId>
@@ -23,10 +27,57 @@
       <version>5.0.0</version>
       <scope>provided</scope>
     </dependency>
+    <dependency>
+      <groupId>javax.servlet</groupId>
+      <artifactId>javax.servlet-api</artifactId>
+      <version>4.0.1</version>
+      <scope>provided</scope>
+    </dependency>
   </dependencies>
 
   <build>
     <plugins>
+      <!-- The two servlet APIs differ only in name, so the javax classes are derived, not written. -->
+      <plugin>
+        <artifactId>maven-antrun-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>javax</id>
+            <phase>generate-sources</phase>
+            <goals>
+              <goal>run</goal>
+            </goals>
+            <configuration>
+              <target>
+                <copy todir="${javax.sources}" encoding="UTF-8">
+                  <fileset dir="${project.build.sourceDirectory}" includes="**/jakarta/*,**/RateLimitFilter.java"/>
+                  <regexpmapper from="^(.*/servlet)/(jakarta/)?(.*)$" to="\1/javax/\3" handledirsep="true"/>
+                  <filterchain>
+                    <replacestring from="jakarta" to="javax"/>
+                    <replacestring from="package dev.weir.servlet;" to="package dev.weir.servlet.javax;"/>
+                  </filterchain>
+                </copy>
+              </target>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>build-helper-maven-plugin</artifactId>
+        <executions>
+          <execution>
+            <goals>
+              <goal>add-source</goal>
+            </goals>
+            <configuration>
+              <sources>
+                <source>${javax.sources}</source>
+              </sources>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <plugin>
         <artifactId>maven-shade-plugin</artifactId>
         <executions>

@@ -2,17 +2,25 @@ package dev.weir.internal.agent;
 
 import static dev.weir.internal.log.Log.LOG;
 
+import dev.weir.annotation.RateLimitAgent;
+import dev.weir.internal.agent.http.JerseyMappers;
 import dev.weir.internal.agent.http.ServletEntries;
+import dev.weir.internal.agent.http.SpringHandlers;
 import dev.weir.internal.agent.http.Visits;
 import dev.weir.internal.agent.method.LimitedMethods;
 import dev.weir.internal.agent.weave.Sites;
 import dev.weir.internal.agent.weave.Weaver;
 import dev.weir.internal.config.Configuration;
 import dev.weir.internal.runtime.Throttle;
+import dev.weir.internal.store.Daemons;
 import dev.weir.internal.yaml.FileText;
 import dev.weir.internal.yaml.RulesException;
 import java.lang.instrument.Instrumentation;
 import java.nio.file.Path;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.TimeUnit;
 
 /** Puts the agent together. */
 public final class Agent {
@@ -26,7 +34,7 @@ public final class Agent {
   @SuppressWarnings("SystemExitOutsideMain") // an exception here would crash the JVM with a dump
   public static void start(String rulesFile, Instrumentation instrumentation)
       throws ReflectiveOperationException {
-    if (Sites.isInstalled()) {
+    if (RateLimitAgent.isActive()) {
       LOG.warn("Weir agent is given twice. Only the first is in force");
       return;
     }
@@ -56,11 +64,27 @@ public final class Agent {
 
     Throttle throttle = new Throttle(configuration);
     Visits visits = new Visits(throttle.gate());
-    weaver.add(new LimitedMethods(throttle, visits));
+    LimitedMethods methods = new LimitedMethods(throttle, visits);
+    weaver.add(methods);
     weaver.add(new ServletEntries(visits));
+    weaver.add(new SpringHandlers());
+    weaver.add(new JerseyMappers(visits));
+    if (methods.hasPatterns()) {
+      afterStartUp(methods::reportUnmatched);
+    }
     LOG.info(
         "Weir agent started{}: {}",
         rulesFile.isEmpty() ? "" : " with " + rulesFile,
         throttle.summary());
+  }
+
+  /** Runs a task once the application has had time to load its classes, and again at its end. */
+  @SuppressWarnings("FutureReturnValueIgnored") // the task only logs
+  private static void afterStartUp(Runnable task) {
+    ThreadFactory threads = new Daemons("weir-report");
+    ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor(threads);
+    timer.schedule(task, 1, TimeUnit.MINUTES);
+    timer.shutdown();
+    Runtime.getRuntime().addShutdownHook(threads.newThread(task));
   }
 }

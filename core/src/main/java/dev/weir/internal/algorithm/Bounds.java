@@ -1,5 +1,6 @@
 package dev.weir.internal.algorithm;
 
+import dev.weir.internal.text.Durations;
 import java.time.Duration;
 
 /** The numbers that a limit may have. Within them all arithmetic is exact, in Java and in Lua. */
@@ -25,7 +26,7 @@ public final class Bounds {
   public static long millis(String what, Duration value) {
     if (value.compareTo(MIN_TIME) < 0 || value.compareTo(MAX_TIME) > 0) {
       throw new IllegalArgumentException(
-          what + " must be from 1 ms to a year (366 days), but is " + value);
+          what + " must be from 1 ms to a year (366 days), but is " + Durations.describe(value));
     }
     if (value.toNanos() % 1_000_000 != 0) {
       throw new IllegalArgumentException(what + " must be whole milliseconds, but is " + value);

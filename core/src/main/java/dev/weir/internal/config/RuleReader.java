@@ -4,9 +4,11 @@ import dev.weir.internal.algorithm.Algorithm;
 import dev.weir.internal.algorithm.Quota;
 import dev.weir.internal.key.Key;
 import dev.weir.internal.key.Source;
+import dev.weir.internal.rules.MethodPattern;
 import dev.weir.internal.rules.Rates;
 import dev.weir.internal.rules.Route;
 import dev.weir.internal.rules.Rule;
+import dev.weir.internal.rules.Scope;
 import dev.weir.internal.store.Budget;
 import dev.weir.internal.text.Quoting;
 import dev.weir.internal.text.Spelling;
@@ -17,13 +19,18 @@ import java.util.Optional;
 
 /** Reads one limit, wherever it was written. */
 final class RuleReader {
-  static final List<String> KEYS = List.of("http", "rate", "algorithm", "key");
+  static final List<String> KEYS =
+      List.of("http", "methods", "context", "rate", "algorithm", "key");
 
   private RuleReader() {}
 
   /** Gives nothing if the section has a mistake. */
   static Optional<Rule> read(String name, Section limit) {
-    List<Route> routes = limit.parseList("http", Route::parse);
+    Scope scope =
+        new Scope(
+            limit.parseList("http", Route::parse),
+            limit.parseList("methods", MethodPattern::parse),
+            limit.parse("context", Scope::parseContext));
     Algorithm algorithm =
         limit
             .parse(
@@ -36,10 +43,10 @@ final class RuleReader {
     limit.require(
         limit.has("rate"), "rate", "limit " + Quoting.quote(name) + " needs a rate, as in 100/min");
     limit.require(
-        routes.isEmpty() || !key.needs(Source.Need.ARGUMENTS),
+        scope.routes().isEmpty() || !key.needs(Source.Need.ARGUMENTS),
         "key",
         "an HTTP request has no arguments; arg: is a key for methods");
-    return limit.isSound() ? Optional.of(Rule.of(name, routes, key, budgets)) : Optional.empty();
+    return limit.isSound() ? Optional.of(Rule.of(name, scope, key, budgets)) : Optional.empty();
   }
 
   private static List<Quota> quotas(Value rates, Algorithm algorithm) {

@@ -4,6 +4,7 @@ import static dev.weir.internal.log.Log.LOG;
 
 import dev.weir.internal.engine.Engine;
 import dev.weir.internal.key.Caller;
+import dev.weir.internal.key.Source;
 import dev.weir.internal.log.Occasionally;
 import dev.weir.internal.request.Request;
 import dev.weir.internal.request.Response;
@@ -20,6 +21,14 @@ import org.jspecify.annotations.Nullable;
 
 /** Applies the HTTP rules to a request, and answers it if it is refused. */
 public final class Gate {
+  /** How far a request has come. */
+  public enum Stage {
+    /** No filter has seen it, so the rules that need a user must wait. */
+    ARRIVED,
+    /** Whoever authenticates it has done so. */
+    AUTHENTICATED
+  }
+
   private final Supplier<Rules> rules;
   private final Engine engine;
   private final Occasionally faultReport = Occasionally.everyMinute();
@@ -31,10 +40,10 @@ public final class Gate {
   }
 
   /** Whether the request may go on. If not, it has been answered. */
-  public boolean admit(Request request, Response response) throws IOException {
+  public boolean admit(Request request, Response response, Stage stage) throws IOException {
     Verdict verdict;
     try {
-      verdict = decide(request);
+      verdict = decide(request, stage);
       if (verdict == null) {
         return true;
       }
@@ -69,7 +78,7 @@ public final class Gate {
     return Ledger.of(request).redeem(rule, key);
   }
 
-  private @Nullable Verdict decide(Request request) {
+  private @Nullable Verdict decide(Request request, Stage stage) {
     List<Rule> matching = rules.get().matching(request.method(), request.path());
     if (matching.isEmpty()) {
       return null;
@@ -78,7 +87,8 @@ public final class Gate {
     Caller caller = Caller.of(request);
     List<Claim> claims = new ArrayList<>(matching.size());
     for (Rule rule : matching) {
-      if (!ledger.has(rule)) {
+      boolean early = stage == Stage.ARRIVED && rule.key().needs(Source.Need.AUTHENTICATED_REQUEST);
+      if (!early && rule.scope().includes(request) && !ledger.has(rule)) {
         String key = rule.key().of(caller);
         ledger.add(rule, key);
         rule.claim(key, 1, claims);

@@ -8,6 +8,9 @@ public interface Request {
   /** The method, such as {@code GET}. */
   String method();
 
+  /** The path of the application within its server: {@code /shop}, or empty for the root. */
+  String context();
+
   /** The path within the application, as the container has decoded and normalised it. */
   String path();
 

@@ -10,13 +10,12 @@ import java.util.List;
  *
  * @param definition equal for two rules that count alike, even in two copies of Weir
  */
-public record Rule(
-    String name, List<Route> routes, Key key, List<Budget> budgets, String definition) {
+public record Rule(String name, Scope scope, Key key, List<Budget> budgets, String definition) {
 
   /** Makes a rule. */
-  public static Rule of(String name, List<Route> routes, Key key, List<Budget> budgets) {
+  public static Rule of(String name, Scope scope, Key key, List<Budget> budgets) {
     String definition = name + " " + budgets.stream().map(Budget::quota).toList() + " by " + key;
-    return new Rule(name, routes, key, budgets, definition);
+    return new Rule(name, scope, key, budgets, definition);
   }
 
   /** Adds what a caller asks of this limit to a decision. */

@@ -16,7 +16,7 @@ public final class Rules {
   public Rules(List<Rule> rules) {
     for (Rule rule : rules) {
       byName.put(rule.name(), rule);
-      rule.routes().forEach(route -> router.add(route, rule));
+      rule.scope().routes().forEach(route -> router.add(route, rule));
     }
   }
 

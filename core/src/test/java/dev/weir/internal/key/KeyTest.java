@@ -27,6 +27,11 @@ class KeyTest {
     }
 
     @Override
+    public String context() {
+      return "";
+    }
+
+    @Override
     public String path() {
       return "/";
     }

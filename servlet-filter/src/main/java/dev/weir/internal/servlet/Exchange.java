@@ -12,7 +12,12 @@ public interface Exchange extends Request, Response {
     FORWARD,
     INCLUDE,
     ASYNC,
-    ERROR
+    ERROR;
+
+    /** An included servlet cannot answer, and an error page is an answer already. */
+    public boolean isLimited() {
+      return this != INCLUDE && this != ERROR;
+    }
   }
 
   /** Adapts servlet objects for the agent, which cannot name their types. */

@@ -1,6 +1,8 @@
 package dev.weir.internal.agent.http;
 
 import dev.weir.annotation.RateLimitExceededException;
+import dev.weir.internal.agent.types.ClassFile;
+import dev.weir.internal.agent.types.Hierarchy;
 import dev.weir.internal.http.Refusal;
 import dev.weir.internal.store.Verdict;
 import java.lang.reflect.Constructor;
@@ -25,6 +27,22 @@ public final class Refusals {
           } catch (ReflectiveOperationException | LinkageError absent) {
             return Optional.empty();
           }
+        }
+      };
+
+  private static final ClassValue<Boolean> KNOWN =
+      new ClassValue<>() {
+        @Override
+        protected Boolean computeValue(Class<?> type) {
+          ClassLoader loader = type.getClassLoader();
+          if (loader == null) {
+            return false;
+          }
+          ClassFile.Constant exception = new ClassFile.Constant(NAME.replace('.', '/'));
+          return get(type.getSuperclass())
+              || Hierarchy.read(type.getName().replace('.', '/'), loader)
+                  .filter(file -> file.mentions(exception))
+                  .isPresent();
         }
       };
 
@@ -59,6 +77,11 @@ public final class Refusals {
       cause = cause.getCause();
     }
     return null;
+  }
+
+  /** Whether a handler's code refers to the exception, and so was written with it in mind. */
+  static boolean areKnownTo(Object handler) {
+    return KNOWN.get(handler.getClass());
   }
 
   /** What the exception says. */

@@ -4,14 +4,19 @@ import dev.weir.internal.agent.types.Payload;
 import dev.weir.internal.servlet.Exchange;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.commons.Remapper;
 
 /**
  * Reaches the servlet API of one namespace. The agent's own loader cannot see it, so the adapter is
  * defined anew for each copy of the API, and kept with that copy.
  */
 final class ServletApi {
+  private static final String ADAPTERS = "dev.weir.internal.servlet.jakarta.";
+  private static final String JAKARTA = "jakarta/servlet/";
+
   private final String apiPackage;
-  private final String adapterPackage;
+  private final Remapper toNamespace;
 
   private final ClassValue<Exchange.Factory> byApi =
       new ClassValue<>() {
@@ -19,7 +24,7 @@ final class ServletApi {
         protected Exchange.Factory computeValue(Class<?> requestInterface) {
           try {
             return new AdapterLoader(requestInterface.getClassLoader())
-                .loadClass(adapterPackage + "ServletExchanges")
+                .loadClass(ADAPTERS + "ServletExchanges")
                 .asSubclass(Exchange.Factory.class)
                 .getConstructor()
                 .newInstance();
@@ -37,10 +42,16 @@ final class ServletApi {
         }
       };
 
-  /** Takes {@code jakarta} or {@code javax}. */
-  ServletApi(String namespace) {
-    this.apiPackage = namespace + ".servlet.";
-    this.adapterPackage = "dev.weir.internal.servlet." + namespace + ".";
+  /** Takes the API's folder, such as {@code javax/servlet/}. */
+  ServletApi(String folder) {
+    this.apiPackage = folder.replace('/', '.');
+    this.toNamespace =
+        new Remapper(Opcodes.ASM9) {
+          @Override
+          public String map(String name) {
+            return name.startsWith(JAKARTA) ? folder + name.substring(JAKARTA.length()) : name;
+          }
+        };
   }
 
   /** Adapts a {@code ServletRequest} and its response, or gives null if they are not HTTP. */
@@ -75,14 +86,14 @@ final class ServletApi {
       if (name.startsWith(apiPackage)) {
         return Class.forName(name, false, api);
       }
-      if (!name.startsWith(adapterPackage)) {
+      if (!name.startsWith(ADAPTERS)) {
         return super.loadClass(name, resolve);
       }
       Class<?> defined = findLoadedClass(name);
       if (defined != null) {
         return defined;
       }
-      byte[] bytes = Payload.classFile(name.replace('.', '/'));
+      byte[] bytes = Payload.classFile(name.replace('.', '/'), toNamespace);
       return defineClass(name, bytes, 0, bytes.length);
     }
   }

@@ -3,45 +3,76 @@ package dev.weir.internal.agent.http;
 import dev.weir.internal.agent.types.ClassFile;
 import dev.weir.internal.agent.weave.Advice;
 import dev.weir.internal.agent.weave.Pointcut;
+import dev.weir.internal.http.Gate;
 import dev.weir.internal.servlet.Exchange;
+import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Advises {@code FilterChain.doFilter} and {@code Servlet.service}, which every container passes
- * through. They are known by name and descriptor, so no hierarchy is read.
+ * through. They are known by name and descriptor, so no hierarchy is read, and the namespace may be
+ * {@code jakarta}, {@code javax} or wherever a program has relocated them to.
  */
 public final class ServletEntries implements Pointcut {
-  private static final String DESCRIPTOR =
-      "(Ljakarta/servlet/ServletRequest;Ljakarta/servlet/ServletResponse;)V";
-  private static final ClassFile.Constant MENTION = new ClassFile.Constant(DESCRIPTOR);
+  private static final ClassFile.Constant ENDING =
+      new ClassFile.Constant("/servlet/ServletResponse;)V");
+  private static final Pattern DESCRIPTOR =
+      Pattern.compile("\\(L([^;]+/servlet/)ServletRequest;L\\1ServletResponse;\\)V");
 
-  private final ServletApi api = new ServletApi("jakarta");
+  private final Map<String, List<Target>> byDescriptor = new ConcurrentHashMap<>();
   private final Visits visits;
-  private final List<Target> targets;
 
   /** Makes the pointcut. */
   public ServletEntries(Visits visits) {
     this.visits = visits;
-    Advice entry = new Entry();
-    this.targets =
-        List.of(
-            new Target("doFilter", DESCRIPTOR, entry), new Target("service", DESCRIPTOR, entry));
   }
 
   @Override
   public List<Target> select(ClassFile type) {
-    return type.mentions(MENTION) ? targets : List.of();
+    List<Target> targets = new ArrayList<>(0);
+    for (String descriptor : type.constantsEndingIn(ENDING)) {
+      targets.addAll(byDescriptor.computeIfAbsent(descriptor, this::targets));
+    }
+    return targets;
+  }
+
+  private List<Target> targets(String descriptor) {
+    Matcher parts = DESCRIPTOR.matcher(descriptor);
+    if (!parts.matches()) {
+      return List.of();
+    }
+    ServletApi api = new ServletApi(parts.group(1));
+    return List.of(
+        new Target("doFilter", descriptor, new Entry(api, Gate.Stage.ARRIVED)),
+        new Target("service", descriptor, new Entry(api, Gate.Stage.AUTHENTICATED)));
   }
 
   private final class Entry implements Advice {
+    private final ServletApi api;
+    private final Gate.Stage stage;
+
+    Entry(ServletApi api, Gate.Stage stage) {
+      this.api = api;
+      this.stage = stage;
+    }
+
     @Override
     public @Nullable Object enter(Object self, @Nullable Object[] arguments) {
       Exchange exchange = api.exchange(arguments[0], arguments[1]);
       if (exchange == null) {
         return null;
       }
-      Visit visit = new Visit(visits, visits.current(), exchange);
+      Visit outer = visits.current();
+      if ((outer == null || stage == Gate.Stage.AUTHENTICATED) && !admit(exchange)) {
+        return SKIP;
+      }
+      Visit visit = new Visit(visits, outer, exchange);
       visits.setCurrent(visit);
       return visit;
     }
@@ -49,6 +80,19 @@ public final class ServletEntries implements Pointcut {
     @Override
     public boolean steers() {
       return true;
+    }
+
+    @Override
+    public String toString() {
+      return "HTTP rules";
+    }
+
+    private boolean admit(Exchange exchange) {
+      try {
+        return !exchange.dispatch().isLimited() || visits.gate.admit(exchange, exchange, stage);
+      } catch (IOException refusedAndGone) {
+        return false;
+      }
     }
   }
 }

@@ -31,7 +31,7 @@ public final class Visit implements Exit {
 
   /** Whether the request has paid this limit as an HTTP rule. That covers one call. */
   public boolean redeem(Rule rule, String key) {
-    return !rule.routes().isEmpty() && visits.gate.redeem(exchange, rule, key);
+    return !rule.scope().routes().isEmpty() && visits.gate.redeem(exchange, rule, key);
   }
 
   /** Tells the client where it stands with the limit of a method. */

@@ -20,20 +20,29 @@ record LimitedMethod(String title, String name, List<Declared> limits) {
   private static final Pattern PACKAGE = Pattern.compile("[^(,]*\\.");
 
   /**
-   * A limit as the code declares it.
+   * A limit that a method is to have.
    *
-   * @param settings what a rules file would say in its place
+   * @param settings an annotation's, in the form of a rules file; empty for a rule in the file
    */
   record Declared(String name, Value settings, long cost) {}
 
-  /** Takes the annotations of the nearest declaration that has any, on itself or on its class. */
-  static LimitedMethod of(List<Declaration> declarations) {
+  /**
+   * Takes the annotations of the nearest declaration that has any, on itself or on its class.
+   *
+   * @param rules the limits in the file that name the method
+   */
+  static LimitedMethod of(List<Declaration> declarations, List<String> rules) {
     Declaration own = declarations.get(0);
     List<Declared> limits = new ArrayList<>();
     for (int i = 0; i < declarations.size() && limits.isEmpty(); i++) {
       Declaration declaration = declarations.get(i);
       for (Map<String, String> attributes : annotations(declaration)) {
         limits.add(declared(title(declaration), limits.size(), attributes));
+      }
+    }
+    for (String rule : rules) {
+      if (limits.stream().noneMatch(limit -> limit.name().equals(rule))) {
+        limits.add(new Declared(rule, new Value.Text(title(own), ""), 1));
       }
     }
     return new LimitedMethod(limits.isEmpty() ? "" : title(own), own.method().name(), limits);

@@ -43,9 +43,12 @@ final class MethodGuard implements Advice {
     Caller caller = new Caller(visit == null ? null : visit.request(), Arrays.asList(arguments));
     List<Claim> claims = new ArrayList<>(charges.size());
     for (Charge charge : charges) {
-      String key = charge.rule().key().of(caller);
-      if (visit == null || !visit.redeem(charge.rule(), key)) {
-        charge.rule().claim(key, charge.cost(), claims);
+      Rule rule = charge.rule();
+      if (visit == null || rule.scope().includes(visit.request())) {
+        String key = rule.key().of(caller);
+        if (visit == null || !visit.redeem(rule, key)) {
+          rule.claim(key, charge.cost(), claims);
+        }
       }
     }
     Calls.Stack stack = calls.onThisThread();
@@ -60,6 +63,11 @@ final class MethodGuard implements Advice {
       }
     }
     return stack.push(method, claims);
+  }
+
+  @Override
+  public String toString() {
+    return charges.stream().map(charge -> charge.rule().definition()).toList().toString();
   }
 
   private Verdict decide(List<Claim> claims) {

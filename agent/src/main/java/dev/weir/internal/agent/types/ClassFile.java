@@ -14,11 +14,13 @@ public final class ClassFile {
 
   /** A text to look for among a class's constants. */
   public static final class Constant {
+    private final String text;
     private final byte[] bytes;
 
     /** Makes one of a name or a descriptor. */
     public Constant(String text) {
-      bytes = text.getBytes(UTF_8);
+      this.text = text;
+      this.bytes = text.getBytes(UTF_8);
     }
   }
 
@@ -47,18 +49,31 @@ public final class ClassFile {
 
   /** Whether the text is one of its constants, as each name and descriptor that it uses is. */
   public boolean mentions(Constant text) {
-    ClassReader pool = reader();
-    int length = text.bytes.length;
-    for (int i = 1; i < pool.getItemCount(); i++) {
-      int at = pool.getItem(i);
-      if (at > 0
-          && bytes[at - 1] == UTF8_TAG
-          && pool.readUnsignedShort(at) == length
-          && Arrays.equals(bytes, at + 2, at + 2 + length, text.bytes, 0, length)) {
+    for (String constant : constantsEndingIn(text)) {
+      if (constant.equals(text.text)) {
         return true;
       }
     }
     return false;
+  }
+
+  /** The constants that end in the text. */
+  public List<String> constantsEndingIn(Constant text) {
+    ClassReader pool = reader();
+    byte[] ending = text.bytes;
+    List<String> found = List.of();
+    for (int i = 1, count = pool.getItemCount(); i < count; i++) {
+      int at = pool.getItem(i);
+      int length = at > 0 && bytes[at - 1] == UTF8_TAG ? pool.readUnsignedShort(at) : -1;
+      int end = at + 2 + length;
+      if (length >= ending.length
+          && bytes[end - ending.length] == ending[0]
+          && Arrays.equals(bytes, end - ending.length, end, ending, 0, ending.length)) {
+        found = new ArrayList<>(found);
+        found.add(new String(bytes, at + 2, length, UTF_8));
+      }
+    }
+    return found;
   }
 
   /** The internal names of its superclass and then its interfaces. */

@@ -12,14 +12,12 @@ import java.util.IdentityHashMap;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
-import org.objectweb.asm.ClassReader;
-import org.objectweb.asm.ClassWriter;
 import org.objectweb.asm.Opcodes;
-import org.objectweb.asm.commons.ClassRemapper;
 import org.objectweb.asm.commons.SimpleRemapper;
 
 /** Numbers each piece of advice, so that woven code can reach it through the {@link Bridge}. */
 public final class Sites {
+  /** {@code RateLimitAgent} looks for it, to tell whether the agent is active. */
   static final String BRIDGE = "java/lang/WeirBridge";
 
   private static final String TEMPLATE = "dev/weir/internal/agent/weave/Bridge";
@@ -30,11 +28,6 @@ public final class Sites {
 
   private Sites(Field table) {
     this.table = table;
-  }
-
-  /** Whether this JVM already has a bridge. */
-  public static boolean isInstalled() {
-    return Class.forName(Object.class.getModule(), BRIDGE.replace('/', '.')) != null;
   }
 
   /**
@@ -49,12 +42,10 @@ public final class Sites {
         Map.of("java.lang", Set.of(Sites.class.getModule())),
         Set.of(),
         Map.of());
-    ClassWriter renamed = new ClassWriter(0);
-    new ClassReader(Payload.classFile(TEMPLATE))
-        .accept(new ClassRemapper(renamed, new SimpleRemapper(Opcodes.ASM9, TEMPLATE, BRIDGE)), 0);
+    byte[] renamed =
+        Payload.classFile(TEMPLATE, new SimpleRemapper(Opcodes.ASM9, TEMPLATE, BRIDGE));
     Class<?> bridge =
-        MethodHandles.privateLookupIn(Object.class, MethodHandles.lookup())
-            .defineClass(renamed.toByteArray());
+        MethodHandles.privateLookupIn(Object.class, MethodHandles.lookup()).defineClass(renamed);
 
     Occasionally report = Occasionally.everyMinute();
     Consumer<Throwable> faults =

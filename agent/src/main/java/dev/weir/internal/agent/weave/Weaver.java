@@ -23,6 +23,7 @@ public final class Weaver implements ClassFileTransformer {
   private final ClassLoader own = Weaver.class.getClassLoader();
   private final List<Pointcut> pointcuts = new CopyOnWriteArrayList<>();
   private final Occasionally unreadableWarning = Occasionally.everyMinute();
+  private final boolean verbose = Boolean.getBoolean("weir.verbose");
   private final Sites sites;
   private final String ownName;
   private final Pointcut ownPointcut;
@@ -110,6 +111,13 @@ public final class Weaver implements ClassFileTransformer {
             && target.descriptor().equals(descriptor)) {
           method = new Around(method, owner, access, target, sites.number(target.advice()));
           changed = true;
+          if (verbose && !owner.name().equals(ownName)) {
+            LOG.info(
+                "Weir instruments {}#{} for {}",
+                owner.name().replace('/', '.'),
+                name,
+                target.advice());
+          }
         }
       }
       return method;

@@ -40,6 +40,11 @@ public record ServletExchange(HttpServletRequest request, HttpServletResponse re
   }
 
   @Override
+  public String context() {
+    return request.getServletContext().getContextPath();
+  }
+
+  @Override
   public String path() {
     String rest = request.getPathInfo();
     return rest == null ? request.getServletPath() : request.getServletPath() + rest;

@@ -2,10 +2,11 @@ package dev.weir.internal.servlet.jakarta;
 
 import static dev.weir.internal.log.Log.LOG;
 
+import dev.weir.internal.http.Gate;
+import dev.weir.internal.rules.Rule;
 import dev.weir.internal.runtime.Throttle;
 import dev.weir.internal.servlet.Deployment;
 import dev.weir.internal.yaml.RulesException;
-import jakarta.servlet.DispatcherType;
 import jakarta.servlet.Filter;
 import jakarta.servlet.FilterChain;
 import jakarta.servlet.FilterConfig;
@@ -47,17 +48,21 @@ public final class ThrottlingFilter implements Filter {
       throw new ServletException("Weir cannot start. " + e.getMessage(), e);
     }
     LOG.info("Weir filter {} started: {}", config.getFilterName(), throttle().summary());
+    for (Rule rule : throttle().configuration().rules().all()) {
+      if (!rule.scope().methods().isEmpty()) {
+        LOG.warn("Weir limit \"{}\" names methods, which only the agent can limit", rule.name());
+      }
+    }
   }
 
   @Override
   public void doFilter(ServletRequest request, ServletResponse response, FilterChain chain)
       throws IOException, ServletException {
     if (request instanceof HttpServletRequest httpRequest
-        && response instanceof HttpServletResponse httpResponse
-        && request.getDispatcherType() != DispatcherType.INCLUDE
-        && request.getDispatcherType() != DispatcherType.ERROR) {
+        && response instanceof HttpServletResponse httpResponse) {
       ServletExchange exchange = new ServletExchange(httpRequest, httpResponse);
-      if (!throttle().gate().admit(exchange, exchange)) {
+      if (exchange.dispatch().isLimited()
+          && !throttle().gate().admit(exchange, exchange, Gate.Stage.AUTHENTICATED)) {
         return;
       }
     }
