@@ -17,6 +17,8 @@
     <module>war</module>
     <module>spring-boot</module>
     <module>spring-boot-filter</module>
+    <module>frameworks</module>
+    <module>redeploy</module>
     <module>end-to-end</module>
   </modules>
 

@@ -1,0 +1,169 @@
+package dev.weir.samples;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.weir.samples.harness.Jvm;
+import dev.weir.samples.harness.Project;
+import dev.weir.samples.harness.Request;
+import dev.weir.samples.harness.Response;
+import dev.weir.samples.harness.Server;
+import dev.weir.samples.harness.SpringBoot;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Base64;
+import java.util.UUID;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Nested;
+import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** The agent among the exception handlers, proxies and logins of Spring and Jersey. */
+class FrameworksIT {
+  private static final String RULES =
+      """
+      limits:
+        by-rule:
+          http: /account/by-rule
+          rate: 2/h
+          algorithm: fixed-window
+          key: principal
+      """;
+
+  @Nested
+  class OnSpringBoot3 extends Scenario {
+    OnSpringBoot3() {
+      super(Project.FRAMEWORKS_BOOT_3);
+    }
+  }
+
+  @Nested
+  class OnSpringBoot4 extends Scenario {
+    OnSpringBoot4() {
+      super(Project.FRAMEWORKS_BOOT_4);
+    }
+  }
+
+  @TestInstance(TestInstance.Lifecycle.PER_CLASS)
+  abstract static class Scenario {
+    private final Project jar;
+    @AutoClose Server server;
+
+    Scenario(Project jar) {
+      this.jar = jar;
+    }
+
+    @BeforeAll
+    void start(@TempDir Path directory) throws IOException {
+      Path rules = Files.writeString(directory.resolve("weir.yaml"), RULES);
+      server = SpringBoot.start(new Jvm().agent(rules), jar);
+    }
+
+    @AfterAll
+    void theAgentHadNoFault() {
+      assertThat(server.console()).doesNotContain("Weir failed", "Weir cannot");
+    }
+
+    @ParameterizedTest
+    @MethodSource({"withoutHandler", "withCatchAll"})
+    void aRefusalIsA429UnlessAHandlerWasWrittenForIt(String path) {
+      Response refusal = secondCall(path);
+
+      assertThat(refusal.status()).isEqualTo(429);
+      assertThat(refusal.number("Retry-After")).isBetween(3400L, 3600L);
+      assertThat(refusal.header("Content-Type")).startsWith("application/problem+json");
+      assertThat(refusal.body()).contains("[\"work\"]");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"/mvc/catch-all/wrapped", "/jersey/catch-all/wrapped"})
+    void aRefusalOnTheRequestsThreadHasEveryHeader(String path) {
+      assertThat(secondCall(path).refusedBy()).isEqualTo("work");
+    }
+
+    @ParameterizedTest
+    @MethodSource("withSpecificHandler")
+    void aHandlerWrittenForRefusalsWins(String path) {
+      assertThat(secondCall(path).status()).isEqualTo(418);
+    }
+
+    @ParameterizedTest
+    @MethodSource({"withCatchAll", "withSpecificHandler"})
+    void aCatchAllStillGetsEveryOtherException(String path) {
+      // Each call has a key of its own, or the next would be refused before it could fail.
+      assertThat(server.get(path + "?key=broken" + path).send().status()).isEqualTo(503);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"cglib,send", "cglib,resend", "jdk,send", "jdk,resend"})
+    void aCallThroughAProxyIsChargedOnce(String kind, String method) {
+      Request call = server.get("/proxy/" + kind + "/" + method);
+
+      assertThat(call.send().body()).isEqualTo(kind);
+      assertThat(call.statuses(3)).containsExactly(200, 200, 429);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"by-rule", "by-method"})
+    void eachUserOfSpringSecurityHasABudget(String limit) {
+      assertThat(server.get("/account/" + limit).statuses(3)).containsOnly(401);
+      assertThat(as("alice", limit).statuses(2)).containsExactly(200, 200);
+      assertThat(as("alice", limit).send().refusedBy()).isEqualTo(limit);
+      assertThat(as("bob", limit).send().allowance()).isEqualTo("1 of 2");
+    }
+
+    Stream<String> withoutHandler() {
+      return paths("mvc/none", "jersey/none");
+    }
+
+    Stream<String> withCatchAll() {
+      return paths(
+          "mvc/catch-all",
+          "mvc/catch-all-advice",
+          "mvc/resolver",
+          "mvc/lambda",
+          "mvc/method-reference",
+          "jersey/catch-all");
+    }
+
+    Stream<String> withSpecificHandler() {
+      return paths(
+          "mvc/specific",
+          "mvc/specific-advice",
+          "mvc/specific-resolver",
+          "mvc/specific-lambda",
+          "jersey/specific");
+    }
+
+    private static Stream<String> paths(String... handlers) {
+      return Stream.of(handlers)
+          .flatMap(
+              handler ->
+                  Stream.of(
+                          "plain",
+                          "wrapped",
+                          "future",
+                          handler.startsWith("mvc") ? "callable" : "web-exception")
+                      .map(way -> "/" + handler + "/" + way));
+    }
+
+    private Response secondCall(String path) {
+      Request call = server.get(path + "?key=" + UUID.randomUUID());
+      assertThat(call.send().body()).isEqualTo("done");
+      return call.send();
+    }
+
+    private Request as(String user, String page) {
+      String credentials = Base64.getEncoder().encodeToString((user + ":secret").getBytes(UTF_8));
+      return server.get("/account/" + page).header("Authorization", "Basic " + credentials);
+    }
+  }
+}
