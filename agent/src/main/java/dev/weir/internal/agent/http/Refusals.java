@@ -56,8 +56,7 @@ public final class Refusals {
   public static RuntimeException exception(Object self, Verdict verdict) {
     String name = verdict.budget().name();
     Duration retryAfter = verdict.retryable() ? verdict.retryAfter() : null;
-    Optional<Constructor<?>> own =
-        CONSTRUCTORS.get(self instanceof Class<?> type ? type : self.getClass());
+    Optional<Constructor<?>> own = CONSTRUCTORS.get(classOf(self));
     try {
       return own.isPresent()
           ? (RuntimeException) own.get().newInstance(name, retryAfter)
@@ -81,7 +80,7 @@ public final class Refusals {
 
   /** Whether a handler's code refers to the exception, and so was written with it in mind. */
   static boolean areKnownTo(Object handler) {
-    return KNOWN.get(handler.getClass());
+    return KNOWN.get(classOf(handler));
   }
 
   /** What the exception says. */
@@ -97,5 +96,10 @@ public final class Refusals {
     } catch (ReflectiveOperationException e) {
       throw new LinkageError("the application has a foreign " + NAME, e);
     }
+  }
+
+  /** The advice of a static method is given the class in place of a receiver. */
+  private static Class<?> classOf(Object self) {
+    return self instanceof Class<?> type ? type : self.getClass();
   }
 }

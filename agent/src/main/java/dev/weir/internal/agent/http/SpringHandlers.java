@@ -1,6 +1,7 @@
 package dev.weir.internal.agent.http;
 
 import dev.weir.internal.agent.types.ClassFile;
+import dev.weir.internal.agent.types.Lambdas;
 import dev.weir.internal.agent.types.Outline;
 import dev.weir.internal.agent.weave.Advice;
 import dev.weir.internal.agent.weave.Exit;
@@ -17,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * there is none, it leaves the servlet and becomes a 429.
  */
 public final class SpringHandlers implements Pointcut {
+  private static final String RESOLVE = "resolveException";
   private static final ClassFile.Constant RESOLVER_ENDING =
       new ClassFile.Constant(
           "HttpServletResponse;Ljava/lang/Object;Ljava/lang/Exception;)"
@@ -38,8 +40,14 @@ public final class SpringHandlers implements Pointcut {
   @Override
   public List<Target> select(ClassFile type) {
     List<Target> targets = new ArrayList<>(0);
-    for (String descriptor : type.constantsEndingIn(RESOLVER_ENDING)) {
-      targets.add(new Target("resolveException", descriptor, resolver));
+    List<String> descriptors = type.constantsEndingIn(RESOLVER_ENDING);
+    if (!descriptors.isEmpty()) {
+      descriptors.forEach(descriptor -> targets.add(new Target(RESOLVE, descriptor, resolver)));
+      for (Lambdas.Body body : Lambdas.implementing(RESOLVE, type)) {
+        if (!body.name().equals(RESOLVE) && descriptors.contains(body.descriptor())) {
+          targets.add(new Target(body.name(), body.descriptor(), resolver));
+        }
+      }
     }
     if (type.name().equals(LOOKUP)) {
       for (Outline.Member method : type.outline().methods()) {
@@ -63,7 +71,7 @@ public final class SpringHandlers implements Pointcut {
     }
   }
 
-  /** Around {@code HandlerExceptionResolver.resolveException}. */
+  /** Around {@code HandlerExceptionResolver.resolveException}, or a lambda that stands for it. */
   private static final class Resolver extends Steering {
     @Override
     public @Nullable Object enter(Object self, @Nullable Object[] arguments) {

@@ -93,7 +93,7 @@ public final class ClassFile {
     return outline;
   }
 
-  private ClassReader reader() {
+  ClassReader reader() {
     if (reader == null) {
       reader = new ClassReader(bytes);
     }
