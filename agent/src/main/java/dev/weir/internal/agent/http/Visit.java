@@ -7,6 +7,7 @@ import dev.weir.internal.rules.Rule;
 import dev.weir.internal.servlet.Exchange;
 import dev.weir.internal.store.Verdict;
 import java.io.IOException;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,6 +18,9 @@ public final class Visit implements Exit {
   private final Visits visits;
   private final @Nullable Visit outer;
   private final Exchange exchange;
+
+  /** Containers ignore headers set during an include, so its verdict waits for the includer. */
+  private @Nullable Verdict unreported;
 
   Visit(Visits visits, @Nullable Visit outer, Exchange exchange) {
     this.visits = visits;
@@ -36,23 +40,25 @@ public final class Visit implements Exit {
 
   /** Tells the client where it stands with the limit of a method. */
   public void report(Verdict verdict) {
-    visits.gate.report(verdict, exchange);
+    if (isIncluded()) {
+      postpone(verdict);
+    } else {
+      visits.gate.report(verdict, exchange);
+    }
   }
 
   @Override
   public @Nullable Object returned(@Nullable Object result) {
-    visits.setCurrent(outer);
+    leave();
     return result;
   }
 
   @Override
   public @Nullable Throwable threw(Throwable thrown) {
-    visits.setCurrent(outer);
+    leave();
     Throwable exception = Refusals.within(thrown);
     // An included servlet cannot set a status, so its refusal is for the one that includes it.
-    if (exception == null
-        || exchange.dispatch() == Exchange.Dispatch.INCLUDE
-        || exchange.isCommitted()) {
+    if (exception == null || isIncluded() || exchange.isCommitted()) {
       return thrown;
     }
     Refusal refusal = Refusals.read(exception);
@@ -62,5 +68,25 @@ public final class Visit implements Exit {
     } catch (IOException clientGone) {
       return clientGone;
     }
+  }
+
+  private void leave() {
+    visits.setCurrent(outer);
+    if (unreported == null) {
+      return;
+    }
+    if (!isIncluded()) {
+      visits.gate.report(unreported, exchange);
+    } else if (outer != null) {
+      outer.postpone(unreported);
+    }
+  }
+
+  private void postpone(Verdict verdict) {
+    unreported = unreported == null ? verdict : Verdict.tightest(List.of(unreported, verdict));
+  }
+
+  private boolean isIncluded() {
+    return exchange.dispatch() == Exchange.Dispatch.INCLUDE;
   }
 }
