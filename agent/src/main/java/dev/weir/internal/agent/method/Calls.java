@@ -44,18 +44,22 @@ final class Calls {
     private final Stack stack;
     private final @Nullable Call outer;
     private final LimitedMethod method;
+    private final @Nullable Call delegator;
     private List<Claim> credit;
 
     Call(Stack stack, LimitedMethod method, List<Claim> credit) {
       this.stack = stack;
       this.outer = stack.top;
       this.method = method;
+      this.delegator = outer != null && outer.isDelegatingTo(method) ? outer : null;
       this.credit = credit;
     }
 
-    /** Recursion is not delegation. */
+    /** Recursion is not delegation, even by way of {@code super} or a decorator. */
     boolean isDelegatingTo(LimitedMethod inner) {
-      return method.name().equals(inner.name()) && !method.title().equals(inner.title());
+      return method.name().equals(inner.name())
+          && !method.title().equals(inner.title())
+          && (delegator == null || delegator.isDelegatingTo(inner));
     }
 
     @Override
