@@ -16,7 +16,7 @@ import java.util.stream.Stream;
 public record MethodPattern(String text, Glob type, Glob name, Optional<List<Glob>> parameters) {
   private static final int LONGEST = 1_000;
   private static final String NAME = "[\\p{javaJavaIdentifierPart}*]";
-  private static final String TYPE = "[\\p{javaJavaIdentifierPart}*.]+";
+  private static final String TYPE = NAME + "+(?:\\." + NAME + "+)*+";
   private static final Pattern FORM =
       Pattern.compile("(" + TYPE + ")#(" + NAME + "+) *(?:\\((.*)\\))?");
 
@@ -62,7 +62,9 @@ public record MethodPattern(String text, Glob type, Glob name, Optional<List<Glo
 
   /** A type may be written with or without its package. */
   private static boolean matchesParameter(Glob expected, String type) {
-    return expected.matches(type) || type.endsWith("." + expected.pattern());
+    int dot = type.indexOf('.');
+    return expected.matches(type)
+        || (dot >= 0 && matchesParameter(expected, type.substring(dot + 1)));
   }
 
   private static List<Glob> parameters(String list) {
@@ -77,7 +79,7 @@ public record MethodPattern(String text, Glob type, Glob name, Optional<List<Glo
 
   private static Glob parameter(String written) {
     String type = written.strip().replace("...", "[]");
-    if (!type.matches(TYPE + "(\\[])*") || type.contains("..")) {
+    if (!type.matches(TYPE + "(\\[])*")) {
       throw new IllegalArgumentException(
           Quoting.quote(written.strip())
               + " is not a type; list types alone, as in (String, int), or leave the list out");
