@@ -12,6 +12,11 @@
   <name>Weir agent</name>
   <description>The jar for -javaagent.</description>
 
+  <properties>
+    <other-jackson.version>2.17.2</other-jackson.version>
+    <other-netty.version>4.1.141.Final</other-netty.version>
+  </properties>
+
   <!-- All are optional, since the jar carries them inside. -->
   <dependencies>
     <dependency>
@@ -113,10 +118,65 @@
           </execution>
         </executions>
       </plugin>
+      <!-- What the tests run the agent beside. -->
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>other-versions</id>
+            <phase>pre-integration-test</phase>
+            <goals>
+              <goal>copy</goal>
+            </goals>
+            <configuration>
+              <outputDirectory>${project.build.directory}/other-versions</outputDirectory>
+              <stripVersion>true</stripVersion>
+              <artifactItems>
+                <artifactItem><groupId>org.redisson</groupId><artifactId>redisson</artifactId><version>3.49.0</version></artifactItem>
+                <artifactItem><groupId>com.fasterxml.jackson.core</groupId><artifactId>jackson-annotations</artifactId><version>${other-jackson.version}</version></artifactItem>
+                <artifactItem><groupId>com.fasterxml.jackson.core</groupId><artifactId>jackson-core</artifactId><version>${other-jackson.version}</version></artifactItem>
+                <artifactItem><groupId>com.fasterxml.jackson.core</groupId><artifactId>jackson-databind</artifactId><version>${other-jackson.version}</version></artifactItem>
+                <artifactItem><groupId>com.fasterxml.jackson.dataformat</groupId><artifactId>jackson-dataformat-yaml</artifactId><version>${other-jackson.version}</version></artifactItem>
+                <artifactItem><groupId>com.fasterxml.jackson.datatype</groupId><artifactId>jackson-datatype-jsr310</artifactId><version>${other-jackson.version}</version></artifactItem>
+                <artifactItem><groupId>io.netty</groupId><artifactId>netty-buffer</artifactId><version>${other-netty.version}</version></artifactItem>
+                <artifactItem><groupId>io.netty</groupId><artifactId>netty-codec</artifactId><version>${other-netty.version}</version></artifactItem>
+                <artifactItem><groupId>io.netty</groupId><artifactId>netty-codec-dns</artifactId><version>${other-netty.version}</version></artifactItem>
+                <artifactItem><groupId>io.netty</groupId><artifactId>netty-common</artifactId><version>${other-netty.version}</version></artifactItem>
+                <artifactItem><groupId>io.netty</groupId><artifactId>netty-handler</artifactId><version>${other-netty.version}</version></artifactItem>
+                <artifactItem><groupId>io.netty</groupId><artifactId>netty-resolver</artifactId><version>${other-netty.version}</version></artifactItem>
+                <artifactItem><groupId>io.netty</groupId><artifactId>netty-resolver-dns</artifactId><version>${other-netty.version}</version></artifactItem>
+                <artifactItem><groupId>io.netty</groupId><artifactId>netty-transport</artifactId><version>${other-netty.version}</version></artifactItem>
+                <artifactItem><groupId>io.netty</groupId><artifactId>netty-transport-native-unix-common</artifactId><version>${other-netty.version}</version></artifactItem>
+                <artifactItem><groupId>net.bytebuddy</groupId><artifactId>byte-buddy</artifactId><version>1.12.19</version></artifactItem>
+                <artifactItem><groupId>org.yaml</groupId><artifactId>snakeyaml</artifactId><version>1.33</version></artifactItem>
+                <artifactItem><groupId>org.slf4j</groupId><artifactId>slf4j-api</artifactId><version>1.7.36</version></artifactItem>
+                <artifactItem><groupId>org.slf4j</groupId><artifactId>slf4j-simple</artifactId><version>1.7.36</version></artifactItem>
+              </artifactItems>
+            </configuration>
+          </execution>
+          <execution>
+            <id>other-agents</id>
+            <phase>pre-integration-test</phase>
+            <goals>
+              <goal>copy</goal>
+            </goals>
+            <configuration>
+              <outputDirectory>${project.build.directory}/other-agents</outputDirectory>
+              <stripVersion>true</stripVersion>
+              <artifactItems>
+                <artifactItem><groupId>io.opentelemetry.javaagent</groupId><artifactId>opentelemetry-javaagent</artifactId><version>2.34.0</version></artifactItem>
+              </artifactItems>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
-          <classesDirectory>${project.build.outputDirectory}</classesDirectory>
+          <!-- The tests' own JVM runs under the packaged agent, so they call limited methods directly. -->
+          <classesDirectory>${project.build.directory}/weir-agent.jar</classesDirectory>
+          <argLine>-XX:TieredStopAtLevel=1 -javaagent:target/weir-agent.jar=src/test/resources/weir.yaml</argLine>
+          <excludedEnvironmentVariables>WEIR_REDIS</excludedEnvironmentVariables>
         </configuration>
         <executions>
           <execution>

@@ -52,34 +52,33 @@ public final class LimitedMethods implements Pointcut {
       return List.of();
     }
     List<NamedMethods> named = new ArrayList<>(0);
+    boolean intoLibraries = false;
     for (NamedMethods pattern : patterns) {
       if (pattern.mayMatch(type)) {
         named.add(pattern);
+        intoLibraries |= pattern.isInLibrary();
       }
     }
-    boolean likely = !named.isEmpty() || type.mentions(ANNOTATION);
-    if ((!likely && Origins.isLibrary(type.name())) || Origins.isProxy(type)) {
+    boolean annotated = type.mentions(ANNOTATION);
+    if ((named.isEmpty() && !annotated && Origins.isLibrary(type.name()))
+        || Origins.isProxy(type)) {
       return List.of();
     }
-    boolean intoLibraries = named.stream().anyMatch(NamedMethods::isInLibrary);
     List<Outline> ancestors =
-        hierarchy.ancestors(type, name -> intoLibraries || !Origins.isLibrary(name));
-    return likely || ancestors.stream().anyMatch(Outline::isAnnotated)
-        ? targets(type.outline(), ancestors, named)
-        : List.of();
+        hierarchy.ancestors(type, intoLibraries ? name -> true : name -> !Origins.isLibrary(name));
+    named.removeIf(pattern -> !pattern.namesAnyOf(type, ancestors));
+    if (named.isEmpty() && !annotated && ancestors.stream().noneMatch(Outline::isAnnotated)) {
+      return List.of();
+    }
+    warnOfBorrowed(type, ancestors, named);
+    return targets(type.outline(), ancestors, named);
   }
 
   private List<Target> targets(Outline type, List<Outline> ancestors, List<NamedMethods> named) {
     named.forEach(pattern -> pattern.check(type));
     List<Target> targets = new ArrayList<>();
     for (Outline.Member method : type.methods()) {
-      List<Declaration> declarations = Hierarchy.declarations(type, method, ancestors);
-      List<String> rules =
-          named.stream()
-              .filter(each -> each.matches(declarations))
-              .map(NamedMethods::limit)
-              .toList();
-      LimitedMethod limited = LimitedMethod.of(declarations, rules);
+      LimitedMethod limited = limits(Hierarchy.declarations(type, method, ancestors), named);
       if (!limited.limits().isEmpty() && canLimit(method, limited.title())) {
         MethodGuard guard =
             guards.computeIfAbsent(limited, key -> new MethodGuard(key, throttle, visits, calls));
@@ -87,6 +86,42 @@ public final class LimitedMethods implements Pointcut {
       }
     }
     return targets;
+  }
+
+  /**
+   * An override to carry the limit would change what reflection and serialization see of the class,
+   * so none is added.
+   */
+  private void warnOfBorrowed(ClassFile type, List<Outline> ancestors, List<NamedMethods> named) {
+    for (Outline ancestor : ancestors) {
+      for (Outline.Member method : ancestor.methods()) {
+        Declaration promised = new Declaration(ancestor, method);
+        LimitedMethod limited = limits(List.of(promised), named);
+        if (!limited.limits().isEmpty()) {
+          hierarchy
+              .lender(type, promised)
+              .ifPresent(
+                  lender ->
+                      LOG.warn(
+                          "Weir does not apply the limit of {} to {}, which inherits the method"
+                              + " from {}. Override the method, or limit {}#{}",
+                          limited.title(),
+                          type.outline().name(),
+                          lender.name(),
+                          lender.name(),
+                          method.name()));
+        }
+      }
+    }
+  }
+
+  private static LimitedMethod limits(List<Declaration> declarations, List<NamedMethods> named) {
+    return LimitedMethod.of(
+        declarations,
+        named.stream()
+            .filter(each -> each.matches(declarations))
+            .map(NamedMethods::limit)
+            .toList());
   }
 
   private static boolean canLimit(Outline.Member method, String title) {

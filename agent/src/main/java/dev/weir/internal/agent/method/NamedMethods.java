@@ -46,7 +46,13 @@ final class NamedMethods {
   /** A quick look, which spares most classes the reading of their supertypes. */
   boolean mayMatch(ClassFile type) {
     return pattern.matchesType(type.name().replace('/', '.'))
-        || ((inLibrary || !Origins.isLibrary(type.name())) && (!exactName || type.mentions(name)));
+        || (inLibrary ? !exactName || type.mentions(name) : !Origins.isLibrary(type.name()));
+  }
+
+  /** Whether it names the class or one of its supertypes. */
+  boolean namesAnyOf(ClassFile type, List<Outline> ancestors) {
+    return pattern.matchesType(type.name().replace('/', '.'))
+        || ancestors.stream().anyMatch(ancestor -> pattern.matchesType(ancestor.name()));
   }
 
   /** Whether a library's types must be read to find what it names. */

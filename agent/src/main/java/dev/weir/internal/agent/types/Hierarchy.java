@@ -2,6 +2,7 @@ package dev.weir.internal.agent.types;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.lang.reflect.Modifier;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -28,13 +29,45 @@ public final class Hierarchy {
 
   /** The supertypes that pass a test, as do all on the way to them, with the nearest first. */
   public List<Outline> ancestors(ClassFile type, Predicate<String> worthReading) {
+    return ancestors(type.supertypes(), type.loader(), worthReading);
+  }
+
+  /**
+   * The superclass whose method stands in for an interface's, though it does not implement that
+   * interface: {@code Base}, in {@code class Sub extends Base implements Api}.
+   */
+  public Optional<Outline> lender(ClassFile type, Declaration promised) {
+    Outline.Member method = promised.method();
+    List<String> superclass = type.supertypes().subList(0, 1);
+    if (!method.isVirtual()
+        || ancestors(superclass, type.loader(), name -> true).stream()
+            .anyMatch(ancestor -> ancestor.name().equals(promised.type().name()))) {
+      return Optional.empty();
+    }
+    Outline own = type.outline();
+    String descriptor =
+        own.bridges().getOrDefault(method.name() + method.descriptor(), method.descriptor());
+    Optional<Outline> next = Optional.of(own);
+    while (next.isPresent() && !next.get().supertypes().isEmpty()) {
+      for (Outline.Member found : next.get().methods()) {
+        if (found.name().equals(method.name()) && found.descriptor().equals(descriptor)) {
+          return next.filter(it -> !it.equals(own) && !Modifier.isAbstract(found.access()));
+        }
+      }
+      next = outline(next.get().supertypes().get(0), type.loader());
+    }
+    return Optional.empty();
+  }
+
+  private List<Outline> ancestors(
+      List<String> supertypes, ClassLoader loader, Predicate<String> worthReading) {
     List<Outline> ancestors = new ArrayList<>();
     Set<String> seen = new HashSet<>();
-    Deque<String> names = new ArrayDeque<>(type.supertypes());
+    Deque<String> names = new ArrayDeque<>(supertypes);
     while (!names.isEmpty()) {
       String name = names.remove();
       if (worthReading.test(name) && seen.add(name)) {
-        outline(name, type.loader())
+        outline(name, loader)
             .ifPresent(
                 ancestor -> {
                   ancestors.add(ancestor);

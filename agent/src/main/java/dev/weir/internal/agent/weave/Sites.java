@@ -8,6 +8,7 @@ import java.lang.instrument.Instrumentation;
 import java.lang.invoke.MethodHandles;
 import java.lang.reflect.Field;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.Map;
 import java.util.Set;
@@ -23,10 +24,12 @@ public final class Sites {
   private static final String TEMPLATE = "dev/weir/internal/agent/weave/Bridge";
 
   private final IdentityHashMap<Advice, Integer> numbers = new IdentityHashMap<>();
+  private final Instrumentation instrumentation;
   private final Field table;
   private Advice[] advice = new Advice[16];
 
-  private Sites(Field table) {
+  private Sites(Instrumentation instrumentation, Field table) {
+    this.instrumentation = instrumentation;
     this.table = table;
   }
 
@@ -35,13 +38,7 @@ public final class Sites {
    * appending to the boot class path it prints no warning.
    */
   public static Sites install(Instrumentation instrumentation) throws ReflectiveOperationException {
-    instrumentation.redefineModule(
-        Object.class.getModule(),
-        Set.of(),
-        Map.of(),
-        Map.of("java.lang", Set.of(Sites.class.getModule())),
-        Set.of(),
-        Map.of());
+    open(instrumentation, Object.class.getModule(), Set.of("java.lang"));
     byte[] renamed =
         Payload.classFile(TEMPLATE, new SimpleRemapper(Opcodes.ASM9, TEMPLATE, BRIDGE));
     Class<?> bridge =
@@ -55,7 +52,22 @@ public final class Sites {
           }
         };
     field(bridge, "faults").set(null, faults);
-    return new Sites(field(bridge, "sites"));
+    return new Sites(instrumentation, field(bridge, "sites"));
+  }
+
+  /** Lets advice, and nobody else, call the getters of arguments that a named module hides. */
+  void open(Module advised) {
+    if (advised.isNamed()) {
+      open(instrumentation, advised, advised.getPackages());
+    }
+  }
+
+  private static void open(Instrumentation instrumentation, Module module, Set<String> packages) {
+    Map<String, Set<Module>> opens = new HashMap<>();
+    for (String name : packages) {
+      opens.put(name, Set.of(Sites.class.getModule()));
+    }
+    instrumentation.redefineModule(module, Set.of(), Map.of(), opens, Set.of(), Map.of());
   }
 
   /** The same advice keeps its number, so redeploying an application adds none. */

@@ -45,6 +45,7 @@ public final class Weaver implements ClassFileTransformer {
 
   @Override
   public byte @Nullable [] transform(
+      Module module,
       @Nullable ClassLoader loader,
       @Nullable String name,
       @Nullable Class<?> redefined,
@@ -62,7 +63,11 @@ public final class Weaver implements ClassFileTransformer {
       for (Pointcut pointcut : loader == own ? List.of(ownPointcut) : pointcuts) {
         targets.addAll(pointcut.select(type));
       }
-      return targets.isEmpty() ? null : weave(bytes, targets);
+      if (targets.isEmpty()) {
+        return null;
+      }
+      sites.open(module);
+      return weave(bytes, targets);
     } catch (RuntimeException | LinkageError e) {
       if (!targets.isEmpty() || unreadableWarning.due()) {
         LOG.warn("Weir cannot instrument {}, and limits nothing in it: {}", name, e.toString());

@@ -1,0 +1,66 @@
+package dev.weir.agent;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.weir.annotation.RateLimit;
+import dev.weir.testkit.Child;
+import java.io.File;
+import java.net.URI;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/** A JVM of its own, for what shows only in a whole run. */
+final class Launch {
+  static final String AGENT = "-javaagent:target/weir-agent.jar";
+  static final Path THIS_JAVA = Path.of(System.getProperty("java.home"));
+  static final Path ANNOTATIONS =
+      Path.of(
+          URI.create(
+              RateLimit.class.getProtectionDomain().getCodeSource().getLocation().toString()));
+
+  record Output(int exitCode, List<String> out, List<String> err) {
+    /** Standard output, of a run that ended well. */
+    List<String> printed() {
+      assertThat(exitCode).as("the exit code, after %s", err).isZero();
+      return out;
+    }
+  }
+
+  private final List<String> command = new ArrayList<>();
+  private final List<String> classPath =
+      new ArrayList<>(List.of("target/test-classes", ANNOTATIONS.toString()));
+
+  Launch(String... options) {
+    this(THIS_JAVA, options);
+  }
+
+  Launch(Path javaHome, String... options) {
+    command.addAll(List.of(javaHome.resolve("bin/java").toString(), "-XX:TieredStopAtLevel=1"));
+    with(options);
+  }
+
+  Launch with(String... options) {
+    command.addAll(List.of(options));
+    return this;
+  }
+
+  Launch library(String entry) {
+    classPath.add(entry);
+    return this;
+  }
+
+  Output run(Class<?> main, String... arguments) {
+    return with("-cp", String.join(File.pathSeparator, classPath), main.getName())
+        .with(arguments)
+        .run();
+  }
+
+  Output run() {
+    try (Child program = Child.start(command, Map.of())) {
+      return new Output(
+          program.exitCode(), program.out().lines().toList(), program.err().lines().toList());
+    }
+  }
+}

@@ -1,0 +1,129 @@
+package dev.weir.agent;
+
+import static dev.weir.agent.Launch.AGENT;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.weir.agent.Launch.Output;
+import dev.weir.agent.programs.Greeter;
+import dev.weir.agent.programs.Mistaken;
+import java.io.DataInputStream;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.jar.JarEntry;
+import java.util.jar.JarFile;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Nothing fails silently. */
+class MessagesIT {
+  private static final String RULES =
+      """
+      limits:
+        typo: {methods: dev.weir.agent.programs.Mistaken#exprot, rate: 1/s}
+        overload: {methods: dev.weir.agent.programs.Mistaken#export(long), rate: 1/s}
+        absent: {methods: com.shop.*#export, rate: 1/s}
+        sound: {methods: dev.weir.agent.programs.Mistaken#export, rate: 1/s}
+        borrowed: {methods: dev.weir.agent.programs.Mistaken.Named#size, rate: 1/s}
+      """;
+
+  @TempDir static Path directory;
+  private static Output mistaken;
+
+  @BeforeAll
+  static void runTheMistakenProgram() throws IOException {
+    Path rules = Files.writeString(directory.resolve("weir.yaml"), RULES);
+    mistaken = new Launch(AGENT + "=" + rules, "-Dweir.verbose=true").run(Mistaken.class);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          Weir agent started        | weir.yaml: 5 limits, counting in memory
+          limit "typo"              | did you mean "export"?
+          limit "overload"          | no overload has those parameters
+          limit "absent"            | matches no method of a class loaded so far
+          Mistaken#export for       | sound
+          outside an HTTP request   | Mistaken#byAddress()
+          does not enforce          | Mistaken#badRate()
+          a suspend function        | Mistaken#suspending(Continuation)
+          it is native              | Mistaken#compiled()
+          Mistaken$Borrower         | inherits the method from dev.weir.agent.programs.Mistaken$Base
+          Mistaken$Basket           | inherits the method from java.util.ArrayList
+          """)
+  void eachThingIsSaidOnce(String subject, String detail) {
+    assertThat(mistaken.err())
+        .filteredOn(line -> line.contains(subject))
+        .singleElement()
+        .asString()
+        .contains(detail);
+  }
+
+  @Test
+  void whatIsSoundGetsNoWarning() {
+    assertThat(mistaken.err())
+        .filteredOn(line -> !line.startsWith("INFO"))
+        .noneMatch(line -> line.matches(".*(\"sound\"|Overrider|Heir).*"));
+  }
+
+  @Test
+  void aMethodThatCannotBeLimitedRunsAndTheOthersAreStillLimited() {
+    assertThat(mistaken.printed()).containsExactly("by address 2", "bad rate 10", "suspending 10");
+  }
+
+  @Test
+  void anApplicationCanTellThatTheAgentIsMissing() {
+    assertThat(new Launch().run(Greeter.class).printed()).containsExactly("false 10");
+  }
+
+  @Test
+  void anAgentGivenTwiceSaysSoAndChargesOnce() {
+    Output output = new Launch(AGENT, AGENT).run(Greeter.class);
+
+    assertThat(output.printed()).containsExactly("true 2");
+    assertThat(output.err()).hasSize(2).last().asString().contains("given twice");
+  }
+
+  @Test
+  void aBadFileStopsTheJvmWithItsNameAndLine() throws IOException {
+    Path rules =
+        Files.writeString(
+            directory.resolve("bad.yaml"),
+            "limits:\n  a:\n    rate: 1/s\n    methods: Reports.export\n");
+
+    assertStops(rules, "bad.yaml:4: \"Reports.export\" is not a method");
+  }
+
+  @Test
+  void aMissingFileStopsTheJvm() {
+    assertStops(directory.resolve("missing.yaml"), "missing.yaml");
+  }
+
+  @Test
+  void theClassesOutsideThePayloadLoadOnJava8() throws IOException {
+    try (JarFile jar = new JarFile("target/weir-agent.jar")) {
+      List<JarEntry> classes = jar.stream().filter(it -> it.getName().endsWith(".class")).toList();
+
+      assertThat(classes)
+          .isNotEmpty()
+          .allSatisfy(
+              entry ->
+                  assertThat(new DataInputStream(jar.getInputStream(entry)).readLong() & 0xffff)
+                      .isEqualTo(52));
+    }
+  }
+
+  private static void assertStops(Path rules, String message) {
+    Output output = new Launch(AGENT + "=" + rules).run(Greeter.class);
+
+    assertThat(output.exitCode()).isOne();
+    assertThat(output.out()).isEmpty();
+    assertThat(output.err()).singleElement().asString().contains(message);
+  }
+}
