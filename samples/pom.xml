@@ -19,6 +19,7 @@
     <module>spring-boot-filter</module>
     <module>frameworks</module>
     <module>redeploy</module>
+    <module>scenario</module>
     <module>end-to-end</module>
   </modules>
 

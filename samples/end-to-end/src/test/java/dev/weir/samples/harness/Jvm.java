@@ -28,6 +28,11 @@ public final class Jvm {
     return option("-javaagent:" + Project.AGENT_JAR.path() + "=" + rules);
   }
 
+  /** Runs on another JDK than the tests' own. */
+  public Jvm on(Path javaHome) {
+    return variable("JAVA_HOME", javaHome.toString());
+  }
+
   public Jvm option(String option) {
     options.add(option);
     return this;
@@ -48,7 +53,8 @@ public final class Jvm {
 
   /** Runs the java command with these words after its options. */
   public Child start(List<String> words) {
-    List<String> command = new ArrayList<>(List.of(Path.of(JAVA_HOME, "bin", "java").toString()));
+    Path java = Path.of(environment.get("JAVA_HOME"), "bin", "java");
+    List<String> command = new ArrayList<>(List.of(java.toString()));
     command.addAll(options);
     command.addAll(words);
     return Child.start(command, environment);

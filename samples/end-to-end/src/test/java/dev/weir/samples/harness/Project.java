@@ -16,6 +16,13 @@ public enum Project {
   FRAMEWORKS_BOOT_3("samples/frameworks/boot3/target/weir-frameworks-boot3.jar"),
   FRAMEWORKS_BOOT_4("samples/frameworks/boot4/target/weir-frameworks-boot4.jar"),
   REDEPLOY_WAR("samples/redeploy/target/weir-redeploy.war"),
+  SCENARIO_RULES("samples/end-to-end/src/test/resources/scenario.yaml"),
+  SHOP_JAR("samples/scenario/shop/target/weir-scenario-shop.jar"),
+  TOMCAT_9_HOME("samples/scenario/shop/target/tomcat"),
+  JETTY_SHOP_JAR("samples/scenario/jetty/target/weir-scenario-jetty.jar"),
+  UNDERTOW_SHOP_JAR("samples/scenario/undertow/target/weir-scenario-undertow.jar"),
+  BOOT_3_SHOP_JAR("samples/scenario/boot-3/target/weir-scenario-boot-3.jar"),
+  BOOT_4_SHOP_JAR("samples/scenario/boot-4/target/weir-scenario-boot-4.jar"),
   DEMO("scripts/lib/Demo.java");
 
   private final String file;

@@ -8,7 +8,9 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpRequest.BodyPublishers;
 import java.net.http.HttpResponse;
 import java.net.http.HttpResponse.BodyHandlers;
+import java.nio.charset.StandardCharsets;
 import java.time.Duration;
+import java.util.Base64;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -36,6 +38,12 @@ public final class Request {
 
   public Request apiKey(String key) {
     return header("X-Api-Key", key);
+  }
+
+  /** Signs in by Basic authentication, with the name for a password. */
+  public Request user(String name) {
+    byte[] credentials = (name + ":" + name).getBytes(StandardCharsets.UTF_8);
+    return header("Authorization", "Basic " + Base64.getEncoder().encodeToString(credentials));
   }
 
   public Request body(String text) {

@@ -33,6 +33,11 @@ public final class Server implements AutoCloseable {
     return process.out() + process.err();
   }
 
+  /** Its standard output alone. */
+  public String standardOutput() {
+    return process.out();
+  }
+
   /** Stops it as an operator would, and waits until it has gone. */
   public void stop() {
     process.signal("TERM");

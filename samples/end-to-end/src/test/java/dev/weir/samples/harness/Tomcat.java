@@ -13,10 +13,15 @@ import java.util.stream.Stream;
 
 /** An instance of Tomcat's own distribution, with its applications and logs in one directory. */
 public final class Tomcat {
-  private final Path home = Project.TOMCAT_HOME.path();
+  private final Path home;
   private final Path base;
 
   public Tomcat(Path base) throws IOException {
+    this(Project.TOMCAT_HOME, base);
+  }
+
+  Tomcat(Project distribution, Path base) throws IOException {
+    this.home = distribution.path();
     this.base = base;
     for (String directory : List.of("conf", "logs", "temp", "webapps")) {
       Files.createDirectories(base.resolve(directory));

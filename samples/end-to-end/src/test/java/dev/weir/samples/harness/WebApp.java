@@ -47,9 +47,15 @@ public final class WebApp {
     return this;
   }
 
+  /** Copies a jar to WEB-INF/lib. */
+  public WebApp library(Project jar) throws IOException {
+    Files.copy(jar.path(), place("WEB-INF/lib/" + jar.path().getFileName()));
+    return this;
+  }
+
   /** Installs the filter: the bundled jar, and a web.xml with these init-params. */
   public WebApp filter(Map<String, String> initParams) throws IOException {
-    Files.copy(Project.FILTER_JAR.path(), place("WEB-INF/lib/weir-servlet-filter-all.jar"));
+    library(Project.FILTER_JAR);
     String params =
         initParams.entrySet().stream()
             .map(param -> INIT_PARAM.formatted(param.getKey(), param.getValue()))

@@ -1,0 +1,137 @@
+package dev.weir.samples.scenario.jakarta;
+
+import dev.weir.samples.scenario.Reports;
+import jakarta.servlet.DispatcherType;
+import jakarta.servlet.Filter;
+import jakarta.servlet.FilterChain;
+import jakarta.servlet.FilterRegistration;
+import jakarta.servlet.HttpConstraintElement;
+import jakarta.servlet.ServletContext;
+import jakarta.servlet.ServletContextEvent;
+import jakarta.servlet.ServletContextListener;
+import jakarta.servlet.ServletException;
+import jakarta.servlet.ServletRegistration;
+import jakarta.servlet.ServletRequest;
+import jakarta.servlet.ServletResponse;
+import jakarta.servlet.ServletSecurityElement;
+import jakarta.servlet.annotation.ServletSecurity.TransportGuarantee;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import java.util.EnumSet;
+import java.util.List;
+
+/**
+ * Registers the shop's pages. The container must supply Basic authentication for the role {@code
+ * customer}, and show {@code /once/page} for the status 410.
+ */
+public final class Shop implements ServletContextListener {
+  private final Reports reports = new Reports();
+  private volatile String lastFailure = "";
+
+  @Override
+  public void contextInitialized(ServletContextEvent event) {
+    install(event.getServletContext());
+  }
+
+  /** Adds the pages, and the filter whose class the property {@code shop.filter} names, if any. */
+  public void install(ServletContext context) {
+    String filter = System.getProperty("shop.filter");
+    if (filter != null) {
+      FilterRegistration.Dynamic added = context.addFilter("throttle", filter);
+      added.setInitParameter("config", System.getProperty("shop.filter.config"));
+      map(added, "/*");
+    }
+    for (String path : List.of("/free", "/by-ip", "/by-header", "/here", "/there", "/once/page")) {
+      add(context, path, (request, response) -> response.getWriter().print("page"));
+    }
+    addForCustomers(context, "/account", (in, out) -> out.getWriter().print(in.getRemoteUser()));
+    addDispatches(context, "/once", "/once/page");
+    addDispatches(context, "/to-page", "/once/page");
+    add(context, "/once/error", (request, response) -> response.sendError(410));
+    add(context, "/to-page/error", (request, response) -> response.sendError(410));
+    addReports(context);
+  }
+
+  private void addReports(ServletContext context) {
+    add(context, "/report", (request, response) -> response.getWriter().print(reports.export()));
+    addForCustomers(context, "/statement", (in, out) -> out.getWriter().print(reports.statement()));
+    addDispatches(context, "/to-report", "/report");
+    add(context, "/report/wrapped", this::wrapFailures);
+    add(context, "/report/begun", this::beginThenExport);
+    add(context, "/report/committed", this::commitThenExport);
+    add(context, "/last-failure", (request, response) -> response.getWriter().print(lastFailure));
+    map(context.addFilter("failures", (Filter) this::recordFailure), "/report/committed");
+
+    add(context, "/report/in-filter", (request, response) -> response.getWriter().print("report"));
+    Filter exporting =
+        (request, response, chain) -> {
+          request.setAttribute("report", reports.export());
+          chain.doFilter(request, response);
+        };
+    map(context.addFilter("exporting", exporting), "/report/in-filter");
+  }
+
+  private void wrapFailures(HttpServletRequest request, HttpServletResponse response)
+      throws IOException, ServletException {
+    try {
+      response.getWriter().print(reports.export());
+    } catch (RuntimeException e) {
+      throw new ServletException(new IllegalStateException("no report", e));
+    }
+  }
+
+  private void beginThenExport(HttpServletRequest request, HttpServletResponse response)
+      throws IOException {
+    response.setHeader("Access-Control-Allow-Origin", "*");
+    response.setHeader("Content-Disposition", "attachment");
+    response.setContentType("text/csv");
+    response.getWriter().print("heading,");
+    response.getWriter().print(reports.export());
+  }
+
+  private void commitThenExport(HttpServletRequest request, HttpServletResponse response)
+      throws IOException {
+    // Containers drop the connection after a late failure; the length keeps the body readable.
+    response.setHeader("Connection", "close");
+    response.setContentLength("sent".length());
+    response.getOutputStream().print("sent");
+    response.flushBuffer();
+    request.setAttribute("report", reports.export());
+  }
+
+  private void recordFailure(ServletRequest request, ServletResponse response, FilterChain chain)
+      throws IOException, ServletException {
+    try {
+      chain.doFilter(request, response);
+    } catch (RuntimeException e) {
+      lastFailure = e.getClass().getSimpleName();
+      throw e;
+    }
+  }
+
+  private static void addDispatches(ServletContext context, String folder, String to) {
+    add(context, folder + "/forward", (in, out) -> in.getRequestDispatcher(to).forward(in, out));
+    add(context, folder + "/include", (in, out) -> in.getRequestDispatcher(to).include(in, out));
+    add(context, folder + "/async", (in, out) -> in.startAsync().dispatch(to));
+  }
+
+  private static void addForCustomers(ServletContext context, String path, Page.Handler handler) {
+    HttpConstraintElement customers =
+        new HttpConstraintElement(TransportGuarantee.NONE, "customer");
+    add(context, path, handler).setServletSecurity(new ServletSecurityElement(customers));
+  }
+
+  private static ServletRegistration.Dynamic add(
+      ServletContext context, String path, Page.Handler handler) {
+    ServletRegistration.Dynamic servlet = context.addServlet(path, new Page(handler));
+    servlet.setAsyncSupported(true);
+    servlet.addMapping(path);
+    return servlet;
+  }
+
+  private static void map(FilterRegistration.Dynamic filter, String pattern) {
+    filter.setAsyncSupported(true);
+    filter.addMappingForUrlPatterns(EnumSet.allOf(DispatcherType.class), true, pattern);
+  }
+}
