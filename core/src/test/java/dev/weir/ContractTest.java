@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
 import dev.weir.Bench.Store;
+import dev.weir.internal.text.Durations;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -159,7 +160,7 @@ class ContractTest {
     assertThatIllegalArgumentException()
         .isThrownBy(() -> counting.limit(1, period))
         .withMessageStartingWith("period must be ")
-        .withMessageEndingWith("but is " + period);
+        .withMessageEndingWith("but is " + Durations.describe(period));
   }
 
   @Test

@@ -29,7 +29,8 @@ public final class Bounds {
           what + " must be from 1 ms to a year (366 days), but is " + Durations.describe(value));
     }
     if (value.toNanos() % 1_000_000 != 0) {
-      throw new IllegalArgumentException(what + " must be whole milliseconds, but is " + value);
+      throw new IllegalArgumentException(
+          what + " must be whole milliseconds, but is " + Durations.describe(value));
     }
     return value.toMillis();
   }
