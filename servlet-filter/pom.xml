@@ -49,7 +49,8 @@
             </goals>
             <configuration>
               <target>
-                <copy todir="${javax.sources}" encoding="UTF-8">
+                <delete dir="${javax.sources}" quiet="true"/>
+                <copy todir="${javax.sources}" encoding="UTF-8" preservelastmodified="true">
                   <fileset dir="${project.build.sourceDirectory}" includes="**/jakarta/*,**/RateLimitFilter.java"/>
                   <regexpmapper from="^(.*/servlet)/(jakarta/)?(.*)$" to="\1/javax/\3" handledirsep="true"/>
                   <filterchain>

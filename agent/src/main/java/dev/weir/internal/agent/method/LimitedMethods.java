@@ -60,7 +60,7 @@ public final class LimitedMethods implements Pointcut {
       }
     }
     boolean annotated = type.mentions(ANNOTATION);
-    if ((named.isEmpty() && !annotated && Origins.isLibrary(type.name()))
+    if ((named.isEmpty() && !annotated && !Origins.mayExtendApplication(type))
         || Origins.isProxy(type)) {
       return List.of();
     }

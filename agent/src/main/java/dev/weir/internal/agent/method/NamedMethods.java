@@ -46,7 +46,7 @@ final class NamedMethods {
   /** A quick look, which spares most classes the reading of their supertypes. */
   boolean mayMatch(ClassFile type) {
     return pattern.matchesType(type.name().replace('/', '.'))
-        || (inLibrary ? !exactName || type.mentions(name) : !Origins.isLibrary(type.name()));
+        || (inLibrary ? !exactName || type.mentions(name) : Origins.mayExtendApplication(type));
   }
 
   /** Whether it names the class or one of its supertypes. */

@@ -30,6 +30,16 @@ public final class Origins {
     return false;
   }
 
+  /** Whether it, or one of its direct supertypes, is not part of a well-known library. */
+  public static boolean mayExtendApplication(ClassFile type) {
+    for (String supertype : type.supertypes()) {
+      if (!isLibrary(supertype)) {
+        return true;
+      }
+    }
+    return !isLibrary(type.name());
+  }
+
   /** Whether a framework made it to stand in front of a class that is limited itself. */
   public static boolean isProxy(ClassFile type) {
     for (String mark : PROXY_MARKS) {

@@ -80,4 +80,10 @@ class AgentScenarioIT extends HttpScenario {
         "the application's filter has seen the exception",
         () -> get("/last-failure").send().body().equals("RateLimitExceededException"));
   }
+
+  @Test
+  void aRefusalAfterStartAsyncLeavesTheConnectionReadyForTheNextRequest() {
+    assertThat(get("/report/async-begun").apiKey("async-begun").statuses(4))
+        .containsExactly(200, 429, 429, 429);
+  }
 }

@@ -107,6 +107,10 @@ public record ServletExchange(HttpServletRequest request, HttpServletResponse re
     response.setContentType(contentType);
     response.setContentLength(body.length);
     response.getOutputStream().write(body);
+    if (request.isAsyncStarted()) {
+      // The code that would have completed it was refused, and the connection would wait for it.
+      request.getAsyncContext().complete();
+    }
   }
 
   private void restore(String name, List<String> lines) {

@@ -58,6 +58,7 @@ public final class Shop implements ServletContextListener {
     addForCustomers(context, "/statement", (in, out) -> out.getWriter().print(reports.statement()));
     addDispatches(context, "/to-report", "/report");
     add(context, "/report/wrapped", this::wrapFailures);
+    add(context, "/report/async-begun", this::goAsyncThenExport);
     add(context, "/report/begun", this::beginThenExport);
     add(context, "/report/committed", this::commitThenExport);
     add(context, "/last-failure", (request, response) -> response.getWriter().print(lastFailure));
@@ -114,6 +115,13 @@ public final class Shop implements ServletContextListener {
     add(context, folder + "/forward", (in, out) -> in.getRequestDispatcher(to).forward(in, out));
     add(context, folder + "/include", (in, out) -> in.getRequestDispatcher(to).include(in, out));
     add(context, folder + "/async", (in, out) -> in.startAsync().dispatch(to));
+  }
+
+  private void goAsyncThenExport(HttpServletRequest request, HttpServletResponse response)
+      throws IOException {
+    request.startAsync().setTimeout(0);
+    response.getWriter().print(reports.export());
+    request.getAsyncContext().complete();
   }
 
   private static void addForCustomers(ServletContext context, String path, Page.Handler handler) {
