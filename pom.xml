@@ -146,6 +146,7 @@
             <artifactSet>
               <!-- Named one by one, since Weir runs without most of what Redisson brings. -->
               <includes>
+                <include>com.fasterxml.jackson.core:jackson-core</include>
                 <include>dev.weir:*</include>
                 <include>io.netty:*</include>
                 <include>org.ow2.asm:*</include>
@@ -167,13 +168,23 @@
                   <exclude>META-INF/maven/**</exclude>
                   <exclude>META-INF/native-image/**</exclude>
                   <exclude>META-INF/versions/**</exclude>
+                  <exclude>META-INF/services/com.*</exclude>
                   <exclude>META-INF/services/javax.*</exclude>
                   <exclude>META-INF/services/reactor.*</exclude>
                   <exclude>module-info.class</exclude>
                 </excludes>
               </filter>
             </filters>
+            <transformers>
+              <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
+                <resource>META-INF/NOTICE</resource>
+              </transformer>
+            </transformers>
             <relocations>
+              <relocation>
+                <pattern>com.fasterxml.jackson</pattern>
+                <shadedPattern>dev.weir.internal.lib.jackson</shadedPattern>
+              </relocation>
               <relocation>
                 <pattern>io.netty</pattern>
                 <shadedPattern>dev.weir.internal.lib.netty</shadedPattern>

@@ -1,8 +1,11 @@
 package dev.weir;
 
 import dev.weir.internal.algorithm.Algorithm;
+import dev.weir.internal.algorithm.Calendar;
 import dev.weir.internal.algorithm.Quota;
 import java.time.Duration;
+import java.time.ZoneId;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,6 +43,16 @@ public final class Limit {
    */
   public static Limit slidingWindow(long permits, Duration period) {
     return new Limit(Quota.of(Algorithm.SLIDING_WINDOW, permits, period));
+  }
+
+  /** Counts from midnight to midnight in a time zone. */
+  public static Limit calendarDay(long permits, ZoneId zone) {
+    return new Limit(Quota.of(permits, new Calendar(false, Objects.requireNonNull(zone, "zone"))));
+  }
+
+  /** Counts from the first of one month to the first of the next, in a time zone. */
+  public static Limit calendarMonth(long permits, ZoneId zone) {
+    return new Limit(Quota.of(permits, new Calendar(true, Objects.requireNonNull(zone, "zone"))));
   }
 
   @Override

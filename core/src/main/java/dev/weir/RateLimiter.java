@@ -2,10 +2,11 @@ package dev.weir;
 
 import dev.weir.internal.algorithm.Bounds;
 import dev.weir.internal.engine.Engine;
+import dev.weir.internal.key.Subject;
+import dev.weir.internal.rules.Plan;
+import dev.weir.internal.rules.Rule;
 import dev.weir.internal.store.Action;
-import dev.weir.internal.store.Budget;
 import dev.weir.internal.store.Claim;
-import dev.weir.internal.store.Keys;
 import dev.weir.internal.store.Verdict;
 import java.util.ArrayList;
 import java.util.List;
@@ -19,14 +20,17 @@ import java.util.function.Supplier;
  * <p>A limiter with several rates charges a request to all of them or to none. With Redis, a call
  * returns within the timeout: if Redis has not answered by then, the decision is made from local
  * counters and is {@link Decision#degraded}.
+ *
+ * <p>A limit from the rules file follows edits of the file. Its normalising, ban, shadow, exempt
+ * keys and plans by key apply here too; whatever it would read from a request does not.
  */
 public final class RateLimiter {
   private final Engine engine;
-  private final Supplier<List<Budget>> budgets;
+  private final Supplier<Rule> rules;
 
-  RateLimiter(Engine engine, Supplier<List<Budget>> budgets) {
+  RateLimiter(Engine engine, Supplier<Rule> rules) {
     this.engine = engine;
-    this.budgets = budgets;
+    this.rules = rules;
   }
 
   /** Takes one permit from the key's budget if there is one. */
@@ -40,10 +44,12 @@ public final class RateLimiter {
    * @throws IllegalArgumentException if the cost is not from 1 to 10^12
    */
   public Decision tryAcquire(String key, long cost) {
-    List<Budget> current = budgets.get();
-    return current.size() == 1
-        ? engine.acquire(current.get(0), stored(key), Bounds.count("cost", cost))
-        : Verdict.tightest(engine.decide(Action.ACQUIRE, claims(key, cost)));
+    Rule rule = rules.get();
+    Subject subject = subject(rule, key);
+    Plan plan = rule.plan(subject);
+    return plan.budgets().size() == 1
+        ? engine.acquire(plan.budgets().get(0), subject.key(), Bounds.count("cost", cost))
+        : decide(Action.ACQUIRE, key, cost);
   }
 
   /** Like {@link #tryAcquire(String)}, without blocking. */
@@ -56,34 +62,41 @@ public final class RateLimiter {
    * pool of Weir's, so chain slow work to an executor of your own. Cancelling it refunds nothing.
    */
   public CompletableFuture<Decision> tryAcquireAsync(String key, long cost) {
-    return engine.decideAsync(Action.ACQUIRE, claims(key, cost)).thenApply(Verdict::tightest);
+    List<Claim> claims = claims(key, cost);
+    return claims.isEmpty()
+        ? CompletableFuture.completedFuture(Verdict.UNLIMITED)
+        : engine.decideAsync(Action.ACQUIRE, claims).thenApply(Verdict::tightest);
   }
 
   /** Says whether one permit could be taken now and how many remain, and takes none. */
   public Decision peek(String key) {
-    return Verdict.tightest(engine.decide(Action.PEEK, claims(key, 1)));
+    return decide(Action.PEEK, key, 1);
   }
 
   /**
-   * Gives the key its whole budget back.
+   * Gives the key its whole budget back, on whichever plan, and lifts its ban.
    *
    * @throws StoreUnavailableException if Redis does not confirm it in time
    */
   public void reset(String key) {
-    engine.decide(Action.RESET, claims(key, 1));
+    Rule rule = rules.get();
+    engine.decide(Action.RESET, rule.plans().claimAll(subject(rule, key).key()));
+  }
+
+  private Decision decide(Action action, String key, long cost) {
+    List<Claim> claims = claims(key, cost);
+    return claims.isEmpty() ? Verdict.UNLIMITED : Verdict.tightest(engine.decide(action, claims));
   }
 
   private List<Claim> claims(String key, long cost) {
-    String stored = stored(key);
-    Bounds.count("cost", cost);
+    Rule rule = rules.get();
+    Subject subject = subject(rule, key);
     List<Claim> claims = new ArrayList<>(2);
-    for (Budget budget : budgets.get()) {
-      claims.add(new Claim(budget, stored, cost));
-    }
+    rule.plan(subject).claim(subject.key(), Bounds.count("cost", cost), claims);
     return claims;
   }
 
-  private static String stored(String key) {
-    return Keys.of(Objects.requireNonNull(key, "key"));
+  private static Subject subject(Rule rule, String key) {
+    return rule.key().of(Objects.requireNonNull(key, "key"));
   }
 }

@@ -1,6 +1,7 @@
 package dev.weir;
 
 import dev.weir.internal.config.Configuration;
+import dev.weir.internal.config.RulesFile;
 import dev.weir.internal.config.StoreSettings;
 import dev.weir.internal.redis.RedisSource;
 import dev.weir.internal.rules.Rule;
@@ -13,9 +14,13 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 import org.redisson.api.RedissonClient;
 
 /**
@@ -42,7 +47,7 @@ public final class Weir implements AutoCloseable {
   }
 
   /**
-   * Follows a rules file.
+   * Follows a rules file, and its edits.
    *
    * @throws IllegalArgumentException if the file cannot be read or has mistakes, naming their lines
    */
@@ -65,11 +70,15 @@ public final class Weir implements AutoCloseable {
    *     is given and the file has no such name
    */
   public RateLimiter limiter(String name, Limit... limits) {
-    List<Budget> budgets =
-        limits.length == 0
-            ? rule(name).budgets()
-            : Budget.of(name, Arrays.stream(limits).map(limit -> limit.quota).toList());
-    return new RateLimiter(throttle.engine(), () -> budgets);
+    if (limits.length > 0) {
+      Rule rule =
+          Rule.of(name, Budget.of(name, Arrays.stream(limits).map(limit -> limit.quota).toList()));
+      return new RateLimiter(throttle.engine(), () -> rule);
+    }
+    // If an edit removes the limit, the limiter keeps it as it was when it was asked for.
+    Rule known = rule(name);
+    return new RateLimiter(
+        throttle.engine(), () -> throttle.configuration().rules().named(name).orElse(known));
   }
 
   /** Stops Weir's threads and its own Redis client. Later decisions are made locally. */
@@ -102,6 +111,8 @@ public final class Weir implements AutoCloseable {
     private Optional<String> secret = Optional.empty();
     private Optional<Duration> timeout = Optional.empty();
     private Optional<Integer> maxKeys = Optional.empty();
+
+    private final Map<String, Function<Object, @Nullable Object>> resolvers = new HashMap<>();
 
     private Builder() {}
 
@@ -153,6 +164,22 @@ public final class Weir implements AutoCloseable {
       return this;
     }
 
+    /**
+     * Supplies what the rules file calls {@code resolver:name}, as a key, a cost or a plan. The
+     * function is given the request, on many threads. If it gives null or throws, the value is
+     * missing.
+     *
+     * @param requestType the container's {@code HttpServletRequest}
+     */
+    public <R> Builder resolver(
+        String name,
+        Class<R> requestType,
+        Function<? super R, ? extends @Nullable Object> resolver) {
+      Objects.requireNonNull(resolver, "resolver");
+      resolvers.put(name, request -> resolver.apply(requestType.cast(request)));
+      return this;
+    }
+
     /** Starts the Weir. If Redis is away, it starts all the same and connects when it can. */
     public Weir build() {
       return build(System.getenv());
@@ -161,7 +188,10 @@ public final class Weir implements AutoCloseable {
     private Weir build(Map<String, String> environment) {
       Configuration configuration =
           rulesFile
-              .map(file -> Configuration.parse(FileText.read(file), environment))
+              .map(
+                  file ->
+                      new RulesFile(() -> FileText.read(file), environment, Map.copyOf(resolvers))
+                          .read())
               .orElseGet(Configuration::empty);
       StoreSettings store =
           new StoreSettings(redis, prefix, secret, timeout, maxKeys)

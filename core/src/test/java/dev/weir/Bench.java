@@ -4,6 +4,7 @@ import dev.weir.internal.engine.Engine;
 import dev.weir.internal.engine.LocalEngine;
 import dev.weir.internal.memory.MemoryStore;
 import dev.weir.internal.redis.HandSetRedis;
+import dev.weir.internal.rules.Rule;
 import dev.weir.internal.store.Budget;
 import dev.weir.testkit.HandSetClock;
 import java.time.Duration;
@@ -32,7 +33,7 @@ final class Bench {
 
   RateLimiter limiter(String name, Limit... limits) {
     List<Budget> budgets = Budget.of(name, Stream.of(limits).map(limit -> limit.quota).toList());
-    return new RateLimiter(engine, () -> budgets);
+    return new RateLimiter(engine, () -> Rule.of(name, budgets));
   }
 
   long now() {

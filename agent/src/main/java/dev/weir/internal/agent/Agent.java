@@ -11,9 +11,9 @@ import dev.weir.internal.agent.method.LimitedMethods;
 import dev.weir.internal.agent.weave.Sites;
 import dev.weir.internal.agent.weave.Weaver;
 import dev.weir.internal.config.Configuration;
+import dev.weir.internal.config.RulesFile;
 import dev.weir.internal.runtime.Throttle;
 import dev.weir.internal.store.Daemons;
-import dev.weir.internal.yaml.FileText;
 import dev.weir.internal.yaml.RulesException;
 import java.lang.instrument.Instrumentation;
 import java.nio.file.Path;
@@ -55,9 +55,7 @@ public final class Agent {
   private static void install(String rulesFile, Instrumentation instrumentation)
       throws ReflectiveOperationException {
     Configuration configuration =
-        rulesFile.isEmpty()
-            ? Configuration.empty()
-            : Configuration.parse(FileText.read(Path.of(rulesFile)), System.getenv());
+        rulesFile.isEmpty() ? Configuration.empty() : RulesFile.at(Path.of(rulesFile)).read();
     Weaver weaver =
         new Weaver(Sites.install(instrumentation), DaemonThreads.FACTORY, new DaemonThreads());
     instrumentation.addTransformer(weaver);

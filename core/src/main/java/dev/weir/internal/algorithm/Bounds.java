@@ -8,6 +8,9 @@ public final class Bounds {
   /** The most permits of a limit, and the highest cost of a request. */
   public static final long MAX_COUNT = 1_000_000_000_000L;
 
+  /** The most that a key can owe, after charges that were made without asking. */
+  public static final long MAX_USED = 2 * MAX_COUNT;
+
   private static final Duration MIN_TIME = Duration.ofMillis(1);
   private static final Duration MAX_TIME = Duration.ofDays(366);
 

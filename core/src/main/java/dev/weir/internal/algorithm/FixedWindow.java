@@ -23,9 +23,16 @@ final class FixedWindow extends Tally {
   @Override
   public void charge(Quota quota, long cost, long now) {
     if (used(quota, now) == 0) {
-      end = now + quota.period();
+      end = quota.calendar() == null ? now + quota.period() : quota.calendar().end(now);
       count = 0;
     }
     count += cost;
+  }
+
+  @Override
+  public void refund(Quota quota, long cost, long stamp, long now) {
+    if (end == stamp) {
+      count = Math.max(0, count - cost);
+    }
   }
 }

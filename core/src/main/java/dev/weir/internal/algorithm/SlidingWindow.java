@@ -49,6 +49,23 @@ final class SlidingWindow extends Tally {
     ring[slot(size - 1, TOTAL)] = total + cost;
   }
 
+  @Override
+  public void refund(Quota quota, long cost, long stamp, long now) {
+    long time = stamp - quota.period();
+    int charged = firstAtLeast(TIME, time);
+    if (charged == size || ring[slot(charged, TIME)] != time) {
+      return;
+    }
+    long held =
+        ring[slot(charged, TOTAL)] - (charged == 0 ? expired : ring[slot(charged - 1, TOTAL)]);
+    int emptied = cost >= held ? 1 : 0;
+    size -= emptied;
+    for (int i = charged; i < size; i++) {
+      ring[slot(i, TIME)] = ring[slot(i + emptied, TIME)];
+      ring[slot(i, TOTAL)] = ring[slot(i + emptied, TOTAL)] - Math.min(cost, held);
+    }
+  }
+
   private void expire(long cutoff) {
     if (size == 0 || ring[slot(0, TIME)] > cutoff) {
       return;

@@ -26,4 +26,11 @@ public abstract class Tally {
 
   /** Takes permits. */
   public abstract void charge(Quota quota, long cost, long now);
+
+  /**
+   * Gives permits back, but only to the window that was charged. Something is in use.
+   *
+   * @param stamp when the tally was to be idle, as of that charge, which tells the window
+   */
+  public abstract void refund(Quota quota, long cost, long stamp, long now);
 }

@@ -42,6 +42,15 @@ final class WeightedWindow extends Tally {
     current += cost;
   }
 
+  @Override
+  public void refund(Quota quota, long cost, long stamp, long now) {
+    if (stamp == start + 2 * quota.period()) {
+      current = Math.max(0, current - cost);
+    } else if (stamp == start + quota.period()) {
+      previous = Math.max(0, previous - cost);
+    }
+  }
+
   private void roll(long period, long now) {
     if (now - start >= period) {
       previous = now - start < 2 * period ? current : 0;

@@ -1,5 +1,6 @@
 package dev.weir.internal.config;
 
+import dev.weir.internal.http.HttpSettings;
 import dev.weir.internal.rules.Rule;
 import dev.weir.internal.rules.Rules;
 import dev.weir.internal.yaml.FileText;
@@ -12,38 +13,32 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** A rules file, read and checked. */
 public final class Configuration {
-  static final List<String> KEYS = List.of("store", "limits");
+  static final List<String> KEYS = List.of("store", "http", "limits");
 
+  /** The file that a configuration was read from, and what it said then. */
+  public record Origin(RulesFile file, FileText text) {}
+
+  private final Map<String, Value> written = new HashMap<>();
+  private final Optional<Origin> origin;
   private final StoreSettings store;
+  private final HttpSettings http;
   private final Rules rules;
-  private final Map<String, Value> written;
 
-  private Configuration(StoreSettings store, Rules rules, Map<String, Value> written) {
-    this.store = store;
-    this.rules = rules;
-    this.written = written;
-  }
-
-  /** No file at all. */
-  public static Configuration empty() {
-    return of(new Value.Text("", ""));
-  }
-
-  /** Reads a file, or throws all its mistakes. */
-  public static Configuration parse(FileText file, Map<String, String> environment) {
-    return of(YamlTree.parse(file, new Variables(environment)));
-  }
-
-  /** Reads settings that have the shape of a file. */
-  public static Configuration of(Value root) {
+  private Configuration(Value root, Optional<Origin> origin) {
     Mistakes mistakes = new Mistakes();
     Section file = new Section(root, KEYS, mistakes);
-    StoreSettings store = StoreSettings.read(file.value("store"), mistakes);
+    this.origin = origin;
+    this.store = StoreSettings.read(file.value("store"), mistakes);
+    this.http =
+        HttpReader.read(
+            file.value("http"),
+            origin.map(from -> from.file().resolvers()).orElse(Map.of()),
+            mistakes);
     List<Rule> limits = new ArrayList<>();
-    Map<String, Value> written = new HashMap<>();
     for (Value.Entry limit : file.read("limits", Value::entries).orElse(List.of())) {
       String name = limit.key().text();
       written.put(name, limit.value());
@@ -51,17 +46,43 @@ public final class Configuration {
           .ifPresent(limits::add);
     }
     mistakes.throwIfAny();
-    return new Configuration(store, new Rules(limits), written);
+    this.rules = new Rules(limits);
   }
 
-  /** The same, with store settings from elsewhere taking precedence. */
-  public Configuration under(StoreSettings overrides) {
-    return new Configuration(overrides.orElse(store), rules, written);
+  /** No file at all. */
+  public static Configuration empty() {
+    return of(new Value.Text("", ""));
+  }
+
+  /** Reads a text that does not change, or throws all its mistakes. */
+  public static Configuration parse(FileText text, Map<String, String> environment) {
+    return parse(text, new RulesFile(() -> text, environment, Map.of()));
+  }
+
+  static Configuration parse(FileText text, RulesFile file) {
+    return new Configuration(
+        YamlTree.parse(text, new Variables(file.environment())),
+        Optional.of(new Origin(file, text)));
+  }
+
+  /** Reads settings that have the shape of a file. */
+  public static Configuration of(Value root) {
+    return new Configuration(root, Optional.empty());
+  }
+
+  /** Where it was read from, if from a file. */
+  public Optional<Origin> origin() {
+    return origin;
   }
 
   /** The {@code store} section. */
   public StoreSettings store() {
     return store;
+  }
+
+  /** The {@code http} section. */
+  public HttpSettings http() {
+    return http;
   }
 
   /** The {@code limits} section. */
@@ -78,7 +99,7 @@ public final class Configuration {
     if (written.containsKey(name)) {
       limit = new Section(written.get(name), RuleReader.KEYS, mistakes).orElse(limit);
     }
-    var rule = RuleReader.read(name, limit);
+    Optional<Rule> rule = RuleReader.read(name, limit);
     mistakes.throwIfAny();
     return rule.orElseThrow();
   }

@@ -1,66 +1,98 @@
 package dev.weir.internal.config;
 
-import dev.weir.internal.algorithm.Algorithm;
-import dev.weir.internal.algorithm.Quota;
 import dev.weir.internal.key.Key;
+import dev.weir.internal.key.Normalization;
 import dev.weir.internal.key.Source;
+import dev.weir.internal.rules.Context;
+import dev.weir.internal.rules.Counted;
+import dev.weir.internal.rules.Exemptions;
 import dev.weir.internal.rules.MethodPattern;
-import dev.weir.internal.rules.Rates;
+import dev.weir.internal.rules.Plans;
+import dev.weir.internal.rules.Price;
+import dev.weir.internal.rules.Prices;
 import dev.weir.internal.rules.Route;
 import dev.weir.internal.rules.Rule;
 import dev.weir.internal.rules.Scope;
-import dev.weir.internal.store.Budget;
-import dev.weir.internal.text.Quoting;
-import dev.weir.internal.text.Spelling;
 import dev.weir.internal.yaml.Section;
 import dev.weir.internal.yaml.Value;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** Reads one limit, wherever it was written. */
 final class RuleReader {
   static final List<String> KEYS =
-      List.of("http", "methods", "context", "rate", "algorithm", "key");
+      List.of(
+          ("http methods context exempt rate algorithm time-zone key normalize on-missing-key cost"
+                  + " plan plans count ban shadow")
+              .split(" "));
+
+  private static final int MOST_SOURCES = 8;
 
   private RuleReader() {}
 
   /** Gives nothing if the section has a mistake. */
   static Optional<Rule> read(String name, Section limit) {
+    Key key =
+        new Key(
+            name,
+            limit.read("key", RuleReader::sources).orElse(List.of(Source.IP)),
+            limit.choose("normalize", Normalization.values()).orElse(Normalization.NONE),
+            limit.choose("on-missing-key", Key.IfMissing.values()).orElse(Key.IfMissing.IP));
     Scope scope =
         new Scope(
             limit.parseList("http", Route::parse),
             limit.parseList("methods", MethodPattern::parse),
-            limit.parse("context", Scope::parseContext));
-    Algorithm algorithm =
-        limit
-            .parse(
-                "algorithm",
-                text -> Spelling.choose("algorithm", text, List.of(Algorithm.values())))
-            .orElse(Algorithm.WEIGHTED_WINDOW);
-    List<Budget> budgets =
-        limit.read("rate", rates -> Budget.of(name, quotas(rates, algorithm))).orElse(List.of());
-    Key key = new Key(name, limit.parse("key", Source::parse).orElse(Source.IP));
-    limit.require(
-        limit.has("rate"), "rate", "limit " + Quoting.quote(name) + " needs a rate, as in 100/min");
-    limit.require(
-        scope.routes().isEmpty() || !key.needs(Source.Need.ARGUMENTS),
-        "key",
-        "an HTTP request has no arguments; arg: is a key for methods");
-    return limit.isSound() ? Optional.of(Rule.of(name, scope, key, budgets)) : Optional.empty();
+            limit.parse("context", text -> new Context(name, text)),
+            limit
+                .read("exempt", list -> ExemptionReader.read(list, Optional.of(key)))
+                .orElse(Exemptions.NONE));
+    Prices prices = limit.read("cost", RuleReader::prices).orElse(Prices.ONE);
+    List<Counted> counted = limit.parseList("count", Counted::parse);
+    Optional<Plans> plans = new PlanReader(name, limit).read(key);
+    Optional<Rule> rule = plans.map(each -> Rule.of(name, scope, key, each, prices, counted));
+    rule.ifPresent(each -> checkFit(each, limit));
+    return rule.filter(each -> limit.isSound());
   }
 
-  private static List<Quota> quotas(Value rates, Algorithm algorithm) {
-    List<String> texts = rates.asList(text -> text);
-    for (int i = 1; i < texts.size(); i++) {
-      if (texts.get(i - 1).matches("\\d+") && texts.get(i).matches("\\d{3}(\\D.*)?")) {
-        throw rates
-            .items()
-            .get(i)
-            .mistake(
-                "inside brackets a comma separates rates, so %s,%s is two; drop the comma"
-                    .formatted(texts.get(i - 1), texts.get(i)));
-      }
+  /** Checks that what a limit reads is there to be read wherever it applies. */
+  private static void checkFit(Rule rule, Section limit) {
+    List<Route> routes = rule.scope().routes();
+    for (Source source : rule.sources()) {
+      String where = rule.key().sources().contains(source) ? "key" : "http";
+      Source.Kind kind = source.kind();
+      limit.require(
+          kind != Source.Kind.ARG || routes.isEmpty(),
+          where,
+          "an HTTP request has no arguments; arg: is a key for methods");
+      limit.require(
+          (kind != Source.Kind.JSON && kind != Source.Kind.PATH) || !routes.isEmpty(),
+          where,
+          source + " is read only by a limit with http; for a method use arg:");
+      String variable = "{" + source.name() + "}";
+      limit.require(
+          kind != Source.Kind.PATH
+              || routes.stream().allMatch(route -> route.segments().contains(variable)),
+          where,
+          source + " needs " + variable + " in each of the limit's routes");
     }
-    return rates.asList(text -> Rates.parse(text, algorithm));
+    limit.require(
+        !routes.isEmpty() || rule.counted().stream().allMatch(Counted.Thrown.class::isInstance),
+        "count",
+        "only a limit with http sees statuses and redirects; for a method count an exception");
+  }
+
+  private static List<Source> sources(Value list) {
+    List<Source> sources = list.asList(Source::parse);
+    if (sources.isEmpty() || sources.size() > MOST_SOURCES) {
+      throw list.mistake("a key has from 1 to " + MOST_SOURCES + " sources");
+    }
+    return sources;
+  }
+
+  private static Prices prices(Value cost) {
+    return cost instanceof Value.Mapping
+        ? new Prices(Price.ONE, cost.asMap(Route::parse, price -> price.as(Price::parse)))
+        : new Prices(cost.as(Price::parse), Map.of());
   }
 }

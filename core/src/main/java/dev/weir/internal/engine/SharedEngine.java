@@ -47,13 +47,18 @@ public final class SharedEngine implements Engine {
     if (action == Action.RESET) {
       local.decide(action, claims);
     }
-    return redis.decide(action, claims, deadline);
+    Verdict receipt = claims.get(0).receipt();
+    // A refund goes to the store that made the charge.
+    return receipt != null && receipt.degraded()
+        ? CompletableFuture.completedFuture(local.decide(action, claims))
+        : redis.decide(action, claims, deadline);
   }
 
   private List<Verdict> degrade(Action action, List<Claim> claims, Throwable failure) {
     if (action == Action.RESET) {
       throw new StoreUnavailableException("Redis did not confirm a reset: " + failure.getMessage());
     }
-    return local.decide(action, claims).stream().map(Verdict::asDegraded).toList();
+    Action locally = action == Action.REFUND ? Action.PEEK : action;
+    return local.decide(locally, claims).stream().map(Verdict::asDegraded).toList();
   }
 }

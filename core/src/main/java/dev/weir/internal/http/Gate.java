@@ -2,16 +2,18 @@ package dev.weir.internal.http;
 
 import static dev.weir.internal.log.Log.LOG;
 
+import dev.weir.internal.admission.Admission;
 import dev.weir.internal.engine.Engine;
 import dev.weir.internal.key.Caller;
-import dev.weir.internal.key.Source;
+import dev.weir.internal.key.Unreadable;
 import dev.weir.internal.log.Occasionally;
+import dev.weir.internal.request.Paths;
 import dev.weir.internal.request.Request;
 import dev.weir.internal.request.Response;
+import dev.weir.internal.rules.Charge;
 import dev.weir.internal.rules.Rule;
 import dev.weir.internal.rules.Rules;
-import dev.weir.internal.store.Action;
-import dev.weir.internal.store.Claim;
+import dev.weir.internal.store.Keys;
 import dev.weir.internal.store.Verdict;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -29,71 +31,130 @@ public final class Gate {
     AUTHENTICATED
   }
 
-  private final Supplier<Rules> rules;
-  private final Engine engine;
-  private final Occasionally faultReport = Occasionally.everyMinute();
+  private static final String PREFLIGHT_CHARGED = "dev.weir.preflight";
 
-  /** Makes a gate that follows whichever rules are in force. */
-  public Gate(Supplier<Rules> rules, Engine engine) {
+  private final Occasionally faultReport = Occasionally.everyMinute();
+  private final Supplier<Rules> rules;
+  private final Supplier<HttpSettings> settings;
+  private final Engine engine;
+
+  /** Makes a gate that follows whichever rules and settings are in force. */
+  public Gate(Supplier<Rules> rules, Supplier<HttpSettings> settings, Engine engine) {
     this.rules = rules;
+    this.settings = settings;
     this.engine = engine;
   }
 
-  /** Whether the request may go on. If not, it has been answered. */
-  public boolean admit(Request request, Response response, Stage stage) throws IOException {
-    Verdict verdict;
+  /** Decides whether the request may go on. */
+  public Passage admit(Request request, Response response, Stage stage) throws IOException {
     try {
-      verdict = decide(request, stage);
-      if (verdict == null) {
-        return true;
-      }
-      report(verdict, response);
-      if (verdict.allowed()) {
-        return true;
-      }
+      String asked = Cors.preflightFor(request);
+      return asked == null
+          ? admitRequest(request, response, stage)
+          : admitPreflight(request, response, asked);
     } catch (RuntimeException e) {
       if (faultReport.due()) {
         LOG.error("Weir failed on a request, and let it through", e);
       }
-      return true;
+      return Passage.OPEN;
     }
-    refuse(new Refusal(verdict.budget().name(), verdict.retryMillis()), response);
-    return false;
   }
 
-  /** Tells the client where it stands with a limit. */
-  public void report(Verdict verdict, Response response) {
-    LimitHeaders.write(verdict, response);
+  /** Tells the client where it stands, unless it has been told of a tighter limit. */
+  public void report(Verdict verdict, Request request, Response response) {
+    if (verdict.budget().isShadow()) {
+      return;
+    }
+    Ledger ledger = Ledger.of(request);
+    long earlier = ledger.reported();
+    if (!verdict.allowed() || verdict.remaining() <= earlier) {
+      ledger.report(verdict.remaining());
+      List<Dialect> dialects = settings.get().dialects();
+      for (Dialect dialect : dialects) {
+        dialect.write(verdict, response);
+      }
+      if (earlier == Long.MAX_VALUE) {
+        Cors.expose(dialects, request, response);
+      }
+    }
   }
 
   /** Answers with a refusal, unless the response is already on its way. */
-  public void refuse(Refusal refusal, Response response) throws IOException {
+  public Passage refuse(Refusal refusal, @Nullable Request request, Response response)
+      throws IOException {
     if (!response.isCommitted()) {
-      refusal.send(response);
+      HttpSettings http = settings.get();
+      if (request != null) {
+        Cors.allow(http.origins(), request, response);
+      }
+      List<String> accepted = request == null ? List.of() : request.headers("Accept");
+      http.refusalForm().send(refusal, accepted, response);
     }
+    return Passage.CLOSED;
   }
 
-  /** Whether the request has been charged to the rule under this key. It says so only once. */
-  public boolean redeem(Request request, Rule rule, String key) {
-    return Ledger.of(request).redeem(rule, key);
+  /** What the request has paid, under an HTTP rule, toward a method's charge. It counts once. */
+  public long redeem(Request request, Charge charge) {
+    return Ledger.of(request).redeem(charge);
   }
 
-  private @Nullable Verdict decide(Request request, Stage stage) {
-    List<Rule> matching = rules.get().matching(request.method(), request.path());
-    if (matching.isEmpty()) {
-      return null;
+  private Passage admitRequest(Request request, Response response, Stage stage) throws IOException {
+    List<Rules.Match> matches = rules.get().matching(request.method(), Paths.readings(request));
+    HttpSettings http = settings.get();
+    if (matches.isEmpty() || http.exemptions().cover(caller(request, null))) {
+      return Passage.OPEN;
     }
     Ledger ledger = Ledger.of(request);
-    Caller caller = Caller.of(request);
-    List<Claim> claims = new ArrayList<>(matching.size());
-    for (Rule rule : matching) {
-      boolean early = stage == Stage.ARRIVED && rule.key().needs(Source.Need.AUTHENTICATED_REQUEST);
-      if (!early && rule.scope().includes(request) && !ledger.has(rule)) {
-        String key = rule.key().of(caller);
-        ledger.add(rule, key);
-        rule.claim(key, 1, claims);
+    List<Charge> charges = new ArrayList<>(matches.size());
+    for (Rules.Match match : matches) {
+      Rule rule = match.rule();
+      if ((stage == Stage.AUTHENTICATED || !rule.late()) && !ledger.has(rule)) {
+        try {
+          Charge charge = rule.charge(caller(request, match));
+          if (charge != null) {
+            ledger.add(charge);
+            charges.add(charge);
+          }
+        } catch (Unreadable problem) {
+          return refuse(Refusal.of(rule.name(), problem), request, response);
+        }
       }
     }
-    return claims.isEmpty() ? null : Verdict.tightest(engine.decide(Action.ACQUIRE, claims));
+    if (charges.isEmpty()) {
+      return Passage.OPEN;
+    }
+    Admission admission = Admission.decide(engine, charges);
+    Passage passage = answer(admission.verdict(), request, response);
+    return admission.awaitsOutcome() ? new Passage.Provisional(admission, response) : passage;
+  }
+
+  /** A preflight carries no credentials, and a browser sends it unasked. It has its own budget. */
+  private Passage admitPreflight(Request request, Response response, String asked)
+      throws IOException {
+    List<List<String>> paths = Paths.readings(request);
+    Caller caller = caller(request, null);
+    boolean limited =
+        List.of(asked, request.method()).stream()
+            .flatMap(method -> rules.get().matching(method, paths).stream())
+            .anyMatch(match -> !match.rule().isShadow() && match.rule().scope().includes(caller));
+    if (!limited
+        || settings.get().exemptions().cover(caller)
+        || request.attribute(PREFLIGHT_CHARGED) != null) {
+      return Passage.OPEN;
+    }
+    request.setAttribute(PREFLIGHT_CHARGED, true);
+    String key = Keys.of(String.valueOf(caller.client()));
+    Verdict verdict = engine.acquire(settings.get().preflights(), key, 1);
+    return verdict.allowed() ? Passage.OPEN : answer(verdict, request, response);
+  }
+
+  private Passage answer(Verdict verdict, Request request, Response response) throws IOException {
+    report(verdict, request, response);
+    return verdict.allowed() ? Passage.OPEN : refuse(Refusal.of(verdict), request, response);
+  }
+
+  private Caller caller(Request request, Rules.@Nullable Match match) {
+    return new Caller(
+        settings.get().callers(), request, null, match == null ? name -> null : match::variable);
   }
 }

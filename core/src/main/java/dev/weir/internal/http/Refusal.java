@@ -1,33 +1,38 @@
 package dev.weir.internal.http;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import dev.weir.internal.request.Response;
+import dev.weir.internal.key.Unreadable;
 import dev.weir.internal.store.Verdict;
-import dev.weir.internal.text.Quoting;
-import java.io.IOException;
 
 /**
- * The 429.
+ * Why a request or a call may not go on.
  *
  * @param retryMillis {@link Verdict#NEVER} if waiting cannot help
  */
-public record Refusal(String name, long retryMillis) {
-  private static final String PROBLEM =
-      """
-      {"type":"https://iana.org/assignments/http-problem-types#quota-exceeded",\
-      "title":"Too Many Requests","status":429,"detail":%s,"violated-policies":[%s]}
-      """;
+public record Refusal(int status, String limit, long retryMillis, String detail) {
+  static final int TOO_MANY_REQUESTS = 429;
 
-  void send(Response response) throws IOException {
-    String detail = "The request costs more than limit '" + name + "' ever allows.";
-    if (retryMillis != Verdict.NEVER) {
-      long seconds = LimitHeaders.seconds(retryMillis);
-      response.setHeader("Retry-After", Long.toString(seconds));
-      detail = "Limit '" + name + "' is spent. Retry after " + seconds + " s.";
-    }
-    response.setHeader("Cache-Control", "no-store");
-    String body = PROBLEM.formatted(Quoting.json(detail), Quoting.json(name));
-    response.send(429, "application/problem+json", body.getBytes(UTF_8));
+  /** A limit's refusal. */
+  public static Refusal of(Verdict verdict) {
+    return spent(verdict.budget().name(), verdict.retryMillis());
+  }
+
+  /** A caller whom a limit cannot count. */
+  public static Refusal of(String limit, Unreadable problem) {
+    return new Refusal(
+        problem.status(), limit, Verdict.NEVER, String.valueOf(problem.getMessage()));
+  }
+
+  /** A limit that has too little left. */
+  public static Refusal spent(String limit, long retryMillis) {
+    String detail =
+        retryMillis == Verdict.NEVER
+            ? "The request costs more than limit '" + limit + "' ever allows."
+            : "Limit '" + limit + "' is spent. Retry after " + Dialect.seconds(retryMillis) + " s.";
+    return new Refusal(TOO_MANY_REQUESTS, limit, retryMillis, detail);
+  }
+
+  /** Whether waiting can help. */
+  public boolean retryable() {
+    return retryMillis != Verdict.NEVER;
   }
 }

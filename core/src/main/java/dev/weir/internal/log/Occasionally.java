@@ -6,6 +6,7 @@ import java.util.function.LongSupplier;
 
 /** Keeps something that can happen on every request from flooding the log. */
 public final class Occasionally {
+  private volatile boolean pending = true;
   private final long interval;
   private final LongSupplier nanoTime;
   private final AtomicLong next;
@@ -26,10 +27,19 @@ public final class Occasionally {
     return new Occasionally(Duration.ofDays(100 * 365), System::nanoTime);
   }
 
+  /** Whether it has never been due. That is quicker to ask, since it reads no clock. */
+  public boolean isPending() {
+    return pending;
+  }
+
   /** Whether to log this time. */
   public boolean due() {
     long now = nanoTime.getAsLong();
     long due = next.get();
-    return now - due >= 0 && next.compareAndSet(due, now + interval);
+    if (now - due < 0 || !next.compareAndSet(due, now + interval)) {
+      return false;
+    }
+    pending = false;
+    return true;
   }
 }

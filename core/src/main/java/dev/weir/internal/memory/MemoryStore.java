@@ -1,6 +1,5 @@
 package dev.weir.internal.memory;
 
-import dev.weir.internal.algorithm.Quota;
 import dev.weir.internal.algorithm.Tally;
 import dev.weir.internal.store.Action;
 import dev.weir.internal.store.Budget;
@@ -35,15 +34,7 @@ public final class MemoryStore {
       Tally tally = tables.open(budget, key, List.of());
       synchronized (tally) {
         if (!Table.isDropped(tally)) {
-          long now = clock.millis();
-          long used = tally.used(budget.quota(), now);
-          long wait = waitFor(tally, budget.quota(), used, cost, now);
-          if (wait == 0) {
-            tally.charge(budget.quota(), cost, now);
-            used += cost;
-          }
-          noteRefusal(tally, wait, now);
-          return verdict(tally, budget, used, wait, now);
+          return Ruling.acquire(tally, budget, cost, clock.millis());
         }
       }
     }
@@ -54,8 +45,8 @@ public final class MemoryStore {
     if (action == Action.RESET) {
       claims.forEach(claim -> tables.remove(claim.budget(), claim.key()));
     }
-    boolean charging = action == Action.ACQUIRE;
-    if (charging && claims.size() == 1) {
+    boolean charging = action == Action.ACQUIRE || action == Action.CHARGE;
+    if (action == Action.ACQUIRE && claims.size() == 1) {
       Claim only = claims.get(0);
       return List.of(acquire(only.budget(), only.key(), only.cost()));
     }
@@ -71,7 +62,7 @@ public final class MemoryStore {
       }
       Tally[] locks = tallies.clone();
       Arrays.sort(locks, LOCK_ORDER);
-      verdicts = lockAndDecide(locks, 0, charging, claims, tallies);
+      verdicts = lockAndDecide(locks, 0, action, claims, tallies);
     }
     return verdicts;
   }
@@ -88,57 +79,14 @@ public final class MemoryStore {
 
   /** Gives null if a tally was dropped before it could be locked. */
   private @Nullable List<Verdict> lockAndDecide(
-      Tally[] locks, int held, boolean charging, List<Claim> claims, Tally[] tallies) {
+      Tally[] locks, int held, Action action, List<Claim> claims, Tally[] tallies) {
     if (held == locks.length) {
-      return decideLocked(charging, claims, tallies);
+      return Ruling.decide(action, claims, tallies, clock.millis());
     }
     synchronized (locks[held]) {
       return Table.isDropped(locks[held])
           ? null
-          : lockAndDecide(locks, held + 1, charging, claims, tallies);
+          : lockAndDecide(locks, held + 1, action, claims, tallies);
     }
-  }
-
-  private List<Verdict> decideLocked(boolean charging, List<Claim> claims, Tally[] tallies) {
-    long now = clock.millis();
-    long[] waits = new long[tallies.length];
-    boolean allFit = true;
-    for (int i = 0; i < tallies.length; i++) {
-      Quota quota = claims.get(i).budget().quota();
-      waits[i] = waitFor(tallies[i], quota, tallies[i].used(quota, now), claims.get(i).cost(), now);
-      allFit &= waits[i] == 0;
-    }
-    Verdict[] verdicts = new Verdict[tallies.length];
-    for (int i = 0; i < tallies.length; i++) {
-      Budget budget = claims.get(i).budget();
-      if (charging && allFit) {
-        tallies[i].charge(budget.quota(), claims.get(i).cost(), now);
-      } else if (charging) {
-        noteRefusal(tallies[i], waits[i], now);
-      }
-      verdicts[i] =
-          verdict(tallies[i], budget, tallies[i].used(budget.quota(), now), waits[i], now);
-    }
-    return Arrays.asList(verdicts);
-  }
-
-  private static long waitFor(Tally tally, Quota quota, long used, long cost, long now) {
-    long target = quota.permits() - cost;
-    if (target < 0) {
-      return Verdict.NEVER;
-    }
-    return used <= target ? 0 : tally.timeUntil(quota, target, now);
-  }
-
-  private static void noteRefusal(Tally tally, long wait, long now) {
-    if (wait != 0 && wait != Verdict.NEVER) {
-      tally.refusedUntil = Math.max(tally.refusedUntil, now + wait);
-    }
-  }
-
-  private static Verdict verdict(Tally tally, Budget budget, long used, long wait, long now) {
-    long remaining = Math.max(0, budget.quota().permits() - used);
-    long reset = used == 0 ? 0 : tally.timeUntilIdle(budget.quota(), now);
-    return new Verdict(budget, remaining, wait, reset, now, false);
   }
 }

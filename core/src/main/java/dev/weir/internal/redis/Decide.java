@@ -1,10 +1,13 @@
 package dev.weir.internal.redis;
 
+import dev.weir.internal.algorithm.Calendar;
 import dev.weir.internal.algorithm.Quota;
 import dev.weir.internal.store.Action;
+import dev.weir.internal.store.Budget;
 import dev.weir.internal.store.Claim;
 import dev.weir.internal.store.Verdict;
 import java.nio.ByteBuffer;
+import java.time.InstantSource;
 import java.util.Arrays;
 import java.util.List;
 
@@ -12,11 +15,13 @@ import java.util.List;
 final class Decide extends Command<List<Verdict>> {
   private final Action action;
   private final List<Claim> claims;
+  private final InstantSource clock;
 
-  Decide(Action action, List<Claim> claims, List<String> keys, long deadline) {
+  Decide(Action action, List<Claim> claims, List<String> keys, long deadline, InstantSource clock) {
     super(keys, deadline);
     this.action = action;
     this.claims = claims;
+    this.clock = clock;
   }
 
   @Override
@@ -28,8 +33,11 @@ final class Decide extends Command<List<Verdict>> {
   @Override
   void writeOperands(Call call) {
     for (Claim claim : claims) {
-      call.writeShared(claim.budget().quota(), Decide::describe);
+      call.writeShared(claim.budget(), this::describe);
       call.writeNumber(claim.cost());
+      if (action == Action.REFUND) {
+        call.writeNumber(claim.stamp());
+      }
     }
   }
 
@@ -52,7 +60,20 @@ final class Decide extends Command<List<Verdict>> {
     return Arrays.asList(verdicts);
   }
 
-  private static String describe(Quota quota) {
-    return quota.algorithm() + " " + quota.permits() + " " + quota.period();
+  private String describe(Budget budget) {
+    Quota quota = budget.quota();
+    StringBuilder text = new StringBuilder().append(quota.algorithm());
+    text.append(' ').append(quota.permits()).append(' ').append(quota.period());
+    text.append(' ').append(budget.role()).append(budget.isShadow() ? " shadow" : " enforced");
+    Calendar calendar = quota.calendar();
+    if (calendar != null) {
+      // Lua knows no time zones. It is given the ends of some windows, and picks by its own clock.
+      long end = clock.millis() - quota.period();
+      for (int i = 0; i < 4; i++) {
+        end = calendar.end(end);
+        text.append(' ').append(end);
+      }
+    }
+    return text.toString();
   }
 }

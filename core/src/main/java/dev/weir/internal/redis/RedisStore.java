@@ -7,6 +7,7 @@ import dev.weir.internal.store.Budget;
 import dev.weir.internal.store.Claim;
 import dev.weir.internal.store.Verdict;
 import java.time.Duration;
+import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -16,13 +17,17 @@ public final class RedisStore implements AutoCloseable {
 
   private final KeyScheme scheme;
   private final Connector connector;
+  private final InstantSource clock;
 
   /** Connects, or keeps trying in the background if Redis is away. */
-  public RedisStore(RedisSource source, String prefix, String secret, Duration timeout) {
-    this(source, new KeyScheme(prefix, secret), timeout, Script.load());
+  public RedisStore(
+      RedisSource source, String prefix, String secret, Duration timeout, InstantSource clock) {
+    this(source, new KeyScheme(prefix, secret), timeout, Script.load(), clock);
   }
 
-  RedisStore(RedisSource source, KeyScheme scheme, Duration timeout, Script script) {
+  RedisStore(
+      RedisSource source, KeyScheme scheme, Duration timeout, Script script, InstantSource clock) {
+    this.clock = clock;
     this.scheme = scheme;
     this.connector = new Connector(source, script, timeout);
     connector.start();
@@ -40,7 +45,7 @@ public final class RedisStore implements AutoCloseable {
     if (lane == null) {
       return CompletableFuture.failedFuture(new Unanswered("not connected"));
     }
-    Decide command = new Decide(action, claims, keys(claims), deadline);
+    Decide command = new Decide(action, claims, keys(claims), deadline, clock);
     lane.submit(command);
     return command.result;
   }

@@ -1,5 +1,6 @@
 package dev.weir.internal.request;
 
+import java.io.IOException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -13,6 +14,27 @@ public interface Request {
 
   /** The path within the application, as the container has decoded and normalised it. */
   String path();
+
+  /** The whole path as the client sent it, without the query. */
+  String uri();
+
+  /** The query as the client sent it; empty if there is none. */
+  String query();
+
+  /**
+   * The body, which the application can still read afterwards; null if it is longer than this. It
+   * is empty if somebody has read it before.
+   */
+  byte @Nullable [] body(int most) throws IOException;
+
+  /** A parameter's values, for which the container may read the body. */
+  List<String> containerParameters(String name);
+
+  /** The container's own object for the request. */
+  Object original();
+
+  /** An attribute of the application that the request is for. */
+  @Nullable Object applicationAttribute(String name);
 
   /** The address at the other end of the connection. */
   String peer();

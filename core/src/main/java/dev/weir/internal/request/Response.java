@@ -11,6 +11,12 @@ public interface Response {
   /** Sets a header, in place of any of that name. */
   void setHeader(String name, String value);
 
+  /** Adds a line to a header. */
+  void addHeader(String name, String value);
+
+  /** The status so far. */
+  int status();
+
   /** Whether some of it has gone to the client, so that it can no longer be replaced. */
   boolean isCommitted();
 

@@ -1,10 +1,13 @@
 package dev.weir.internal.rules;
 
 import dev.weir.internal.algorithm.Algorithm;
+import dev.weir.internal.algorithm.Calendar;
 import dev.weir.internal.algorithm.Quota;
 import dev.weir.internal.text.Counts;
 import dev.weir.internal.text.Durations;
 import dev.weir.internal.text.Quoting;
+import java.time.ZoneId;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -18,8 +21,11 @@ public final class Rates {
 
   private Rates() {}
 
-  /** Reads permits/period. */
-  public static Quota parse(String text, Algorithm algorithm) {
+  /**
+   * Reads permits/period. A month is a calendar's, in UTC unless a zone is given. With a zone, a
+   * day is a calendar's too.
+   */
+  public static Quota parse(String text, Algorithm algorithm, Optional<ZoneId> zone) {
     Matcher parts = RATE.matcher(text.strip());
     if (text.length() > LONGEST || !parts.matches()) {
       throw new IllegalArgumentException(
@@ -31,8 +37,15 @@ public final class Rates {
               + " looks like several rates; write them as a list, as in [20/s, 1000/h]");
     }
     try {
-      return Quota.of(
-          algorithm, Counts.parse(parts.group("permits")), Durations.parse(parts.group("period")));
+      long permits = Counts.parse(parts.group("permits"));
+      String period = parts.group("period").strip();
+      if (period.matches("(?i)(1 *)?(mo|months?)")) {
+        return Quota.of(permits, new Calendar(true, zone.orElse(ZoneId.of("UTC"))));
+      }
+      if (zone.isPresent() && period.matches("(?i)(1 *)?(d|days?)")) {
+        return Quota.of(permits, new Calendar(false, zone.get()));
+      }
+      return Quota.of(algorithm, permits, Durations.parse(period));
     } catch (IllegalArgumentException e) {
       throw new IllegalArgumentException("rate " + Quoting.quote(text) + ": " + e.getMessage(), e);
     }

@@ -1,10 +1,11 @@
 package dev.weir.internal.rules;
 
+import dev.weir.internal.request.Paths;
 import dev.weir.internal.text.Quoting;
 import dev.weir.internal.text.Spelling;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 
 /**
  * {@code [METHOD] path}. In the path {@code *} stands for any text within a segment, {@code {name}}
@@ -31,7 +32,7 @@ public record Route(String method, List<String> segments) {
     if (hasMethod && !METHODS.contains(method)) {
       throw new IllegalArgumentException(Spelling.unknown("HTTP method", parts[0], METHODS));
     }
-    List<String> segments = split(path);
+    List<String> segments = Paths.split(path);
     String problem = problem(path, segments);
     if (!problem.isEmpty()) {
       throw new IllegalArgumentException("path " + Quoting.quote(path) + " " + problem);
@@ -39,18 +40,14 @@ public record Route(String method, List<String> segments) {
     return new Route(method, List.copyOf(segments));
   }
 
-  /** The segments of a path. Empty ones are dropped, so extra slashes change nothing. */
-  public static List<String> split(String path) {
-    List<String> segments = new ArrayList<>();
-    for (int start = 0; start < path.length(); ) {
-      int slash = path.indexOf('/', start);
-      int end = slash < 0 ? path.length() : slash;
-      if (end > start) {
-        segments.add(path.substring(start, end));
-      }
-      start = end + 1;
+  /** The segment of a matching path that stands for {@code {name}}, if the route has one. */
+  public @Nullable String variable(String name, List<String> path) {
+    int index = segments.indexOf("{" + name + "}");
+    int rest = segments.indexOf(REST);
+    if (index < 0) {
+      return null;
     }
-    return segments;
+    return path.get(rest >= 0 && rest < index ? path.size() - segments.size() + index : index);
   }
 
   /** GET covers HEAD, which runs the same handler. */

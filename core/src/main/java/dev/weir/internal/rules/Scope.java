@@ -1,28 +1,26 @@
 package dev.weir.internal.rules;
 
+import dev.weir.internal.key.Caller;
 import dev.weir.internal.request.Request;
-import dev.weir.internal.text.Quoting;
 import java.util.List;
 import java.util.Optional;
 
 /**
  * Where a limit applies.
  *
- * @param context the context path of the one application that it is confined to
+ * @param context the one application that it is confined to
  */
-public record Scope(List<Route> routes, List<MethodPattern> methods, Optional<String> context) {
-  /** Reads a context path, and gives it as a container does: without a slash at the end. */
-  public static String parseContext(String written) {
-    String path = written.strip();
-    if (!path.matches("/[^*{}\\s]*")) {
-      throw new IllegalArgumentException(
-          Quoting.quote(path) + " is not a context path; write it as /shop, or / for the root");
-    }
-    return path.endsWith("/") ? path.substring(0, path.length() - 1) : path;
-  }
+public record Scope(
+    List<Route> routes,
+    List<MethodPattern> methods,
+    Optional<Context> context,
+    Exemptions exemptions) {
+  static final Scope NOWHERE = new Scope(List.of(), List.of(), Optional.empty(), Exemptions.NONE);
 
-  /** Whether the request is for an application that the limit applies to. */
-  public boolean includes(Request request) {
-    return context.isEmpty() || context.get().equals(request.context());
+  /** Whether the caller is neither exempt nor in another application. */
+  public boolean includes(Caller caller) {
+    Request request = caller.request();
+    return request == null
+        || ((context.isEmpty() || context.get().admits(request)) && !exemptions.cover(caller));
   }
 }

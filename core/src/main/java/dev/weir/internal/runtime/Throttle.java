@@ -6,6 +6,7 @@ import dev.weir.internal.config.Configuration;
 import dev.weir.internal.config.StoreSettings;
 import dev.weir.internal.engine.Engine;
 import dev.weir.internal.engine.LocalEngine;
+import dev.weir.internal.engine.ReportingEngine;
 import dev.weir.internal.engine.SharedEngine;
 import dev.weir.internal.http.Gate;
 import dev.weir.internal.memory.MemoryStore;
@@ -26,31 +27,42 @@ public final class Throttle implements AutoCloseable {
   private final Daemons daemons = new Daemons("weir-housekeeping");
   private final ScheduledExecutorService housekeeping =
       Executors.newSingleThreadScheduledExecutor(daemons);
-  private final Configuration configuration;
+  private final LiveRules rules;
   private final StoreSettings store;
   private final Engine engine;
   private final Gate gate;
 
   /** Starts with the file's store, or else the one that the environment names. */
   public Throttle(Configuration configuration) {
-    this(configuration, configuration.store().orElse(System.getenv()), InstantSource.system());
+    this(configuration, configuration.store());
+  }
+
+  /** Starts with store settings that take precedence over the file's. */
+  public Throttle(Configuration configuration, StoreSettings overrides) {
+    this(
+        configuration,
+        overrides.orElse(configuration.store()).orElse(System.getenv()),
+        InstantSource.system());
   }
 
   /** Starts with exactly these store settings. */
-  @SuppressWarnings("FutureReturnValueIgnored") // the sweep ends with its executor
+  @SuppressWarnings("FutureReturnValueIgnored") // the tasks end with their executor
   public Throttle(Configuration configuration, StoreSettings store, InstantSource clock) {
-    this.configuration = configuration;
+    this.rules = new LiveRules(configuration);
     this.store = store;
     MemoryStore memory =
         new MemoryStore(store.maxKeys().orElseGet(Throttle::defaultMaxKeys), clock);
-    this.engine = store.redis().isEmpty() ? new LocalEngine(memory) : shared(store, memory);
-    this.gate = new Gate(configuration::rules, engine);
+    this.engine =
+        new ReportingEngine(
+            store.redis().isEmpty() ? new LocalEngine(memory) : shared(store, memory, clock));
+    this.gate = new Gate(() -> rules.current().rules(), () -> rules.current().http(), engine);
     housekeeping.scheduleWithFixedDelay(memory::sweep, SWEEP_SECONDS, SWEEP_SECONDS, SECONDS);
+    housekeeping.scheduleWithFixedDelay(rules::poll, 1, 1, SECONDS);
   }
 
   /** The rules in force. */
   public Configuration configuration() {
-    return configuration;
+    return rules.current();
   }
 
   /** What decides. */
@@ -65,8 +77,7 @@ public final class Throttle implements AutoCloseable {
 
   /** For the start-up line: {@code 2 limits, counting in memory}. */
   public String summary() {
-    int limits = configuration.rules().all().size();
-    return limits + (limits == 1 ? " limit" : " limits") + ", counting in " + store;
+    return configuration().rules() + ", counting in " + store;
   }
 
   @Override
@@ -76,14 +87,15 @@ public final class Throttle implements AutoCloseable {
     engine.close();
   }
 
-  private static Engine shared(StoreSettings store, MemoryStore memory) {
+  private static Engine shared(StoreSettings store, MemoryStore memory, InstantSource clock) {
     Duration timeout = store.timeout().orElse(DEFAULT_TIMEOUT);
     RedisStore redis =
         new RedisStore(
             store.redis().orElseThrow(),
             store.prefix().orElse("weir"),
             store.secret().orElse(""),
-            timeout);
+            timeout,
+            clock);
     return new SharedEngine(redis, memory, timeout);
   }
 

@@ -7,5 +7,9 @@ public enum Action {
   /** Say whether they would fit. */
   PEEK,
   /** Forget what their keys have spent. */
-  RESET
+  RESET,
+  /** Charge them for work that is done, whether they fit or not. */
+  CHARGE,
+  /** Give back what their receipts were charged. */
+  REFUND
 }

@@ -1,5 +1,6 @@
 package dev.weir.internal.store;
 
+import dev.weir.internal.algorithm.Algorithm;
 import dev.weir.internal.algorithm.Quota;
 import dev.weir.internal.text.Quoting;
 import java.util.ArrayList;
@@ -10,12 +11,35 @@ import java.util.List;
  *
  * @param id what the tallies are filed under, in both stores: {@code name:algorithm:period}
  */
-public record Budget(String name, Quota quota, String id) {
+public record Budget(String name, Quota quota, String id, Role role, Policy policy) {
   private static final int MOST_PER_LIMIT = 16;
 
   /** The budget of a limit with one quota. */
   public static Budget of(String name, Quota quota) {
-    return new Budget(name, quota, Quoting.ascii(name) + ":" + quota.shape());
+    return new Budget(
+        name, quota, Quoting.ascii(name) + ":" + quota.shape(), Role.RATE, Policy.USUAL);
+  }
+
+  /** The budget whose window is a limit's ban. It has the limit's permits, to report them. */
+  public static Budget ban(Budget limit, long millis) {
+    Quota whole = new Quota(Algorithm.FIXED_WINDOW, limit.quota.permits(), millis);
+    return new Budget(
+        limit.name, whole, Quoting.ascii(limit.name) + ":ban", Role.BAN, limit.policy);
+  }
+
+  /** The same budget in another part. Failures are counted apart from the rate. */
+  public Budget as(Role part) {
+    return new Budget(name, quota, part == Role.FAILURES ? id + ":failures" : id, part, policy);
+  }
+
+  /** The same budget, enforced in another way. */
+  public Budget under(Policy other) {
+    return new Budget(name, quota, id, role, other);
+  }
+
+  /** Whether it never refuses. */
+  public boolean isShadow() {
+    return policy.shadow();
   }
 
   /** The budgets of a limit, whose quotas must not share a tally. */

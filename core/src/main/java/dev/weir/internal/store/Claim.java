@@ -1,13 +1,25 @@
 package dev.weir.internal.store;
 
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a request asks of one budget.
  *
  * @param key as made by {@link Keys}
+ * @param receipt in a refund, the verdict of the charge that it undoes
  */
-public record Claim(Budget budget, String key, long cost) {
+public record Claim(Budget budget, String key, long cost, @Nullable Verdict receipt) {
+  /** Makes one that refunds nothing. */
+  public Claim(Budget budget, String key, long cost) {
+    this(budget, key, cost, null);
+  }
+
+  /** What tells a refund's window from any other. */
+  public long stamp() {
+    return receipt == null ? 0 : receipt.at() + receipt.resetMillis();
+  }
+
   /**
    * Adds this to a decision, which must not ask one tally twice. Of two claims on a tally the
    * stricter parts are kept.

@@ -3,6 +3,7 @@ package dev.weir.internal.store;
 import java.nio.ByteBuffer;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
+import java.util.List;
 
 /**
  * Makes the keys that stores count under. An ordinary value is its own key. The keys that Weir
@@ -22,6 +23,13 @@ public final class Keys {
   /** The key of a request that lacks its value, and is counted under its address. */
   public static String anonymous(String address) {
     return MARK + "a" + address;
+  }
+
+  /** The key of several values together. Their lengths keep "ab" + "c" apart from "a" + "bc". */
+  public static String combined(List<String> values) {
+    StringBuilder key = new StringBuilder().append(MARK).append('c');
+    values.forEach(value -> key.append(value.length()).append(':').append(value));
+    return key.toString();
   }
 
   /** A key of 18 one-byte characters that stands for a longer one. */

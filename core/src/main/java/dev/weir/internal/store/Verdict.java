@@ -1,6 +1,8 @@
 package dev.weir.internal.store;
 
 import dev.weir.Decision;
+import dev.weir.internal.algorithm.Algorithm;
+import dev.weir.internal.algorithm.Quota;
 import java.time.Duration;
 import java.util.List;
 
@@ -15,6 +17,16 @@ public record Verdict(
     Budget budget, long remaining, long retryMillis, long resetMillis, long at, boolean degraded)
     implements Decision {
   public static final long NEVER = Long.MAX_VALUE;
+
+  /** For a key to which no budget applies. */
+  public static final Verdict UNLIMITED =
+      new Verdict(
+          Budget.of("unlimited", new Quota(Algorithm.FIXED_WINDOW, Long.MAX_VALUE, 1)),
+          Long.MAX_VALUE,
+          0,
+          0,
+          0,
+          false);
 
   /**
    * The verdict that speaks for a whole decision. Of refusals it is the one with the longest wait:
@@ -35,9 +47,14 @@ public record Verdict(
     return new Verdict(budget, remaining, retryMillis, resetMillis, at, true);
   }
 
+  /** Whether the claim fits. One on a shadow budget is allowed even if it does not. */
+  public boolean fits() {
+    return retryMillis == 0;
+  }
+
   @Override
   public boolean allowed() {
-    return retryMillis == 0;
+    return fits() || budget.isShadow();
   }
 
   @Override
@@ -47,12 +64,12 @@ public record Verdict(
 
   @Override
   public boolean retryable() {
-    return retryMillis != NEVER;
+    return retryMillis != NEVER || allowed();
   }
 
   @Override
   public Duration retryAfter() {
-    return retryable() ? Duration.ofMillis(retryMillis) : Duration.ZERO;
+    return allowed() || !retryable() ? Duration.ZERO : Duration.ofMillis(retryMillis);
   }
 
   @Override
@@ -72,7 +89,15 @@ public record Verdict(
             degraded ? ", degraded" : "");
   }
 
+  /** A shadow is not the client's concern, nor is a ban that is not in force. */
+  private int standing() {
+    return (budget.isShadow() ? 0 : 2) + (budget.role().isRate() || !fits() ? 1 : 0);
+  }
+
   private boolean isTighterThan(Verdict other) {
+    if (standing() != other.standing()) {
+      return standing() > other.standing();
+    }
     if (retryMillis != other.retryMillis) {
       return retryMillis > other.retryMillis;
     }

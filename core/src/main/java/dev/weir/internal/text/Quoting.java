@@ -45,4 +45,13 @@ public final class Quoting {
     }
     return out.toString();
   }
+
+  /** Text that stays text in HTML or XML. */
+  public static String html(String text) {
+    return text.replace("&", "&amp;")
+        .replace("<", "&lt;")
+        .replace(">", "&gt;")
+        .replace("\"", "&quot;")
+        .replace("'", "&#39;");
+  }
 }

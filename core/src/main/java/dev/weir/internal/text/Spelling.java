@@ -25,6 +25,16 @@ public final class Spelling {
     throw new IllegalArgumentException(unknown(what, text, known));
   }
 
+  /** Reads true or false, as YAML lets people write them. */
+  public static boolean yesOrNo(String text) {
+    return switch (keyword(text)) {
+      case "true", "yes", "on" -> true;
+      case "false", "no", "off" -> false;
+      default ->
+          throw new IllegalArgumentException(Quoting.quote(text) + " is neither true nor false");
+    };
+  }
+
   /** A message about an unknown word, with the likely fix or else all the choices. */
   public static String unknown(String what, String word, Collection<String> known) {
     String message = "unknown " + what + " " + Quoting.quote(word);

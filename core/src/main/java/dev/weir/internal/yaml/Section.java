@@ -61,6 +61,11 @@ public final class Section {
     return read(key, value -> value.as(parser));
   }
 
+  /** Reads a key's value as one of some keywords. */
+  public <T> Optional<T> choose(String key, T[] choices) {
+    return parse(key, text -> Spelling.choose(key, text, List.of(choices)));
+  }
+
   /** Parses a key's list of values, which is empty if the key is left out. */
   public <T> List<T> parseList(String key, Function<String, T> parser) {
     return read(key, value -> value.asList(parser)).orElse(List.of());

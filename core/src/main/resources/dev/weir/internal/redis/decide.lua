@@ -1,19 +1,32 @@
--- One decision: check every claim, then charge all of them or none.
+-- One decision: check every claim, then charge all of them or none. It is the twin of Ruling.java.
 --
--- Operands, for each key: where in ARGV its quota stands, and the cost.
+-- Operands, for each key: where in ARGV its budget stands, the cost and, in a refund, the stamp.
 -- Answer, for each key: the permits remaining, the wait (-1 for never), the time until idle.
-local ACQUIRE, RESET = 0, 2 -- as in Action.java
+local ACQUIRE, RESET, CHARGE, REFUND = 0, 2, 3, 4 -- as in Action.java
 local NEVER = -1
+local MAX_USED = 2e12 -- as in Bounds.java
 
 local tallies = use('tallies')
 local input, pack, unpack = ARGV[1], struct.pack, struct.unpack
 
 local parsed = {}
+
+-- A budget is "algorithm permits period role enforced|shadow", then what its algorithm needs.
 local function quotaAt(index)
   local quota = parsed[index]
   if not quota then
-    local algorithm, permits, period = string.match(ARGV[index], '(%S+) (%d+) (%d+)')
-    quota = { algorithm = use(algorithm), permits = tonumber(permits), period = tonumber(period) }
+    local algorithm, permits, period, role, mode, more =
+      string.match(ARGV[index], '(%S+) (%d+) (%d+) (%S+) (%S+)(.*)')
+    quota = {
+      algorithm = use(algorithm),
+      permits = tonumber(permits),
+      period = tonumber(period),
+      more = more,
+      isShadow = mode == 'shadow',
+      isRate = role == 'RATE' or role == 'RATE_WITH_BAN',
+      startsBan = role == 'RATE_WITH_BAN' or role == 'FAILURES',
+      isBan = role == 'BAN',
+    }
     parsed[index] = quota
   end
   return quota
@@ -27,30 +40,60 @@ local function waitFor(tally, quota, cost)
   return tally.used <= target and 0 or quota.algorithm.timeUntil(tally, quota, target)
 end
 
+local function charge(tally, quota, cost)
+  quota.algorithm.charge(tally, quota, cost)
+  tally.used, tally.changed = tally.used + cost, true
+end
+
+local function refund(key, quota, cost, stamp)
+  tallies.flush(key)
+  local tally = tallies.open(key, quota)
+  if tally.used > 0 then
+    quota.algorithm.refund(tally, quota, cost, stamp)
+    tallies.flush(key)
+  end
+end
+
 -- What the first pass found out about each claim. Decisions take turns with these tables.
 local opened, quotas, costs, waits = {}, {}, {}, {}
 
 return function(action, firstKey, claims, position)
-  local allFit = true
+  local enforcedFit, allFit, exceeded = true, true, false
   for i = 1, claims do
-    local key, index, cost = KEYS[firstKey + i - 1], nil, nil
+    local key, index, cost, stamp = KEYS[firstKey + i - 1], nil, nil, nil
     index, cost, position = unpack('>I2d', input, position)
+    local quota = quotaAt(index)
     if action == RESET then
       tallies.delete(key)
+    elseif action == REFUND then
+      stamp, position = unpack('>d', input, position)
+      refund(key, quota, cost, stamp)
     end
-    local quota = quotaAt(index)
     local tally = tallies.open(key, quota)
-    local wait = waitFor(tally, quota, cost)
+    local wait = action < CHARGE and waitFor(tally, quota, cost) or 0
+    if quota.isBan then
+      if exceeded and wait == 0 and action == ACQUIRE then
+        charge(tally, quota, cost)
+        wait = quota.period
+      end
+      exceeded = false
+    end
+    if wait ~= 0 then
+      enforcedFit, allFit = enforcedFit and quota.isShadow, false
+      exceeded = exceeded or (quota.startsBan and wait ~= NEVER)
+    end
     opened[i], quotas[i], costs[i], waits[i] = tally, quota, cost, wait
-    allFit = allFit and wait == 0
   end
 
   local answer = '\0'
   for i = 1, claims do
     local tally, quota = opened[i], quotas[i]
-    if allFit and action == ACQUIRE then
-      quota.algorithm.charge(tally, quota, costs[i])
-      tally.used, tally.changed = tally.used + costs[i], true
+    if action == ACQUIRE then
+      if quota.isRate and (allFit or (enforcedFit and not quota.isShadow)) then
+        charge(tally, quota, costs[i])
+      end
+    elseif action == CHARGE and tally.used < MAX_USED then
+      charge(tally, quota, math.min(costs[i], MAX_USED - tally.used))
     end
     local remaining = tally.used < quota.permits and quota.permits - tally.used or 0
     local idle = tally.used > 0 and quota.algorithm.timeUntilIdle(tally, quota) or 0

@@ -1,6 +1,21 @@
 -- The key is one integer, and its TTL is what is left of the window.
-local exact = use('exact')
+local exact, now = use('exact'), use('clock')
 local window = {}
+
+-- A TTL and the script's clock are read at different moments, so ends this close are one end.
+local SLACK = 50
+
+-- The length of a window that opens now. A calendar's comes with the ends to choose from.
+local function length(quota)
+  if quota.more ~= '' then
+    for ending in string.gmatch(quota.more, '%d+') do
+      if tonumber(ending) > now then
+        return ending - now
+      end
+    end
+  end
+  return quota.period
+end
 
 function window.load(key, quota)
   local value = redis.call('GET', key)
@@ -8,7 +23,7 @@ function window.load(key, quota)
     local count = tonumber(exact.expect(string.match(value, '^%d+$')))
     local left = redis.call('PTTL', key)
     if left == -1 then
-      left = quota.period
+      left = length(quota)
       redis.call('PEXPIRE', key, exact.text(left))
     end
     -- A key lives through the millisecond in which its TTL is 0. The window does not.
@@ -16,7 +31,7 @@ function window.load(key, quota)
       return { used = count, stored = count, left = left }
     end
   end
-  return { used = 0, left = quota.period }
+  return { used = 0, left = length(quota) }
 end
 
 function window.timeUntil(tally)
@@ -27,6 +42,12 @@ window.timeUntilIdle = window.timeUntil
 
 function window.charge()
   -- `used` is all there is to it.
+end
+
+function window.refund(tally, _, cost, stamp)
+  if now < stamp and now + tally.left <= stamp + SLACK then
+    tally.used, tally.changed = math.max(0, tally.used - cost), true
+  end
 end
 
 function window.save(tally)

@@ -67,6 +67,29 @@ function window.charge(tally, _, cost)
   tally.added, tally.time = tally.added + cost, math.max(tally.time, now)
 end
 
+-- The totals of all later entries fall too. There are few, as a refund soon follows its charge.
+function window.refund(tally, quota, cost, stamp)
+  local key, time = tally.key, stamp - quota.period
+  local reply = stamp > now and redis.call('ZRANGEBYSCORE', key, text(time), '+inf', 'WITHSCORES')
+  local charged = reply and entry(reply)
+  if not charged or charged.time ~= time then
+    return
+  end
+  local amount = math.min(cost, (charged.to - charged.from) % WRAP)
+  for i = 1, #reply, 2 do
+    local old = entry({ reply[i], reply[i + 1] })
+    local from, to = i == 1 and old.from or (old.from - amount) % WRAP, (old.to - amount) % WRAP
+    if from ~= to then
+      redis.call('ZADD', key, text(old.time), text(from) .. ':' .. text(to))
+    end
+    redis.call('ZREM', key, old.member)
+  end
+  -- A ZSet that was empty for a moment has lost its TTL.
+  if redis.call('PTTL', key) == -1 then
+    redis.call('PEXPIRE', key, text(window.timeUntilIdle(tally, quota)))
+  end
+end
+
 function window.save(tally, quota)
   local key, newest = tally.key, tally.newest
   if tally.stale then

@@ -6,9 +6,10 @@
 --   timeUntil(tally, quota, target)
 --   timeUntilIdle(tally, quota)
 --   charge(tally, quota, cost)       in memory only
+--   refund(tally, quota, cost, stamp)  writes, or marks the tally `changed`; it is read anew
 --   save(tally, quota)               leaves the key with a TTL
 local tallies = {}
-local byKey, inOrder = {}, {}
+local byKey, inOrder, unsaved = {}, {}, {}
 
 function tallies.open(key, quota)
   local tally = byKey[key]
@@ -27,17 +28,28 @@ function tallies.delete(key)
   end
 end
 
+local function save(tally)
+  if tally.changed then
+    local ok, problem = pcall(tally.quota.algorithm.save, tally, tally.quota)
+    tally.changed = false
+    if not ok then
+      unsaved[tally.key] = problem
+    end
+  end
+end
+
+-- Writes a tally now, and forgets it.
+function tallies.flush(key)
+  if byKey[key] then
+    save(byKey[key])
+    byKey[key] = nil
+  end
+end
+
 -- Gives the error of each key that could not be written.
 function tallies.saveAll()
-  local unsaved = {}
   for i = 1, #inOrder do
-    local tally = inOrder[i]
-    if tally.changed then
-      local ok, problem = pcall(tally.quota.algorithm.save, tally, tally.quota)
-      if not ok then
-        unsaved[tally.key] = problem
-      end
-    end
+    save(inOrder[i])
   end
   return unsaved
 end

@@ -37,6 +37,14 @@ function window.charge(tally, _, cost)
   tally.current = tally.current + cost
 end
 
+function window.refund(tally, quota, cost, stamp)
+  if stamp == tally.start + 2 * quota.period then
+    tally.current, tally.changed = math.max(0, tally.current - cost), true
+  elseif stamp == tally.start + quota.period then
+    tally.previous, tally.changed = math.max(0, tally.previous - cost), true
+  end
+end
+
 function window.save(tally, quota)
   local value = string.format('%.0f:%.0f:%.0f', tally.start, tally.previous, tally.current)
   redis.call('SET', tally.key, value, 'PX', exact.text(window.timeUntilIdle(tally, quota)))

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.weir.internal.rules.Rule;
+import dev.weir.internal.rules.Rules;
 import dev.weir.internal.yaml.FileText;
 import dev.weir.internal.yaml.RulesException;
 import dev.weir.internal.yaml.Value;
@@ -61,10 +62,12 @@ class ConfigurationTest {
   void everyLimitThatMatchesAppliesOnceInTheOrderWritten() {
     var rules = parse(FILE, Map.of()).rules();
 
-    assertThat(rules.matching("POST", "/api/v1/login"))
+    assertThat(
+            rules.matching("POST", List.of(List.of("api", "v1", "login"))).stream()
+                .map(Rules.Match::rule))
         .map(Rule::name)
         .containsExactly("api", "login");
-    assertThat(rules.matching("GET", "/login")).isEmpty();
+    assertThat(rules.matching("GET", List.of(List.of("login")))).isEmpty();
   }
 
   @Test

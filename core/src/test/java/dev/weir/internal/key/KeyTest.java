@@ -2,7 +2,8 @@ package dev.weir.internal.key;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.weir.internal.request.Request;
+import dev.weir.internal.config.Configuration;
+import dev.weir.internal.request.PlainRequest;
 import dev.weir.internal.store.Keys;
 import java.nio.file.Path;
 import java.security.Principal;
@@ -18,39 +19,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 class KeyTest {
-  private static final String PEER = "192.0.2.1";
-
-  private record Visit(String peer, String principal, List<String> apiKeys) implements Request {
-    @Override
-    public String method() {
-      return "GET";
-    }
-
-    @Override
-    public String context() {
-      return "";
-    }
-
-    @Override
-    public String path() {
-      return "/";
-    }
-
-    @Override
-    public List<String> headers(String name) {
-      return name.equals("X-Api-Key") ? apiKeys : List.of();
-    }
-
-    @Override
-    public Object attribute(String name) {
-      return null;
-    }
-
-    @Override
-    public void setAttribute(String name, Object value) {
-      throw new AssertionError("reading a key changes nothing");
-    }
-  }
+  private static final String PEER = PlainRequest.PEER;
+  private static final Caller.Settings SETTINGS = Configuration.empty().http().callers();
 
   private record Order(Customer customer) {}
 
@@ -67,20 +37,19 @@ class KeyTest {
   @ParameterizedTest
   @CsvSource({"ip, " + PEER, "global, global", "principal, alice", "header:X-Api-Key, k1"})
   void eachSourceReadsItsPartOfTheRequest(String source, String value) {
-    assertThat(key(source).of(Caller.of(new Visit(PEER, "alice", List.of("k1"))))).isEqualTo(value);
+    assertThat(key(source, visit("alice", "k1"))).isEqualTo(value);
   }
 
   @ParameterizedTest
   @CsvSource({"principal", "header:X-Api-Key", "header:Other"})
   void aRequestWithoutItsKeyIsCountedUnderItsAddress(String source) {
-    assertThat(key(source).of(Caller.of(new Visit(PEER, null, List.of(" ")))))
-        .isEqualTo(Keys.anonymous(PEER));
+    assertThat(key(source, visit(null, " "))).isEqualTo(Keys.anonymous(PEER));
   }
 
   @Test
   void noValueSpendsTheBudgetOfAnAddress() {
     assertThat(Stream.of(PEER, Keys.anonymous(PEER)))
-        .map(value -> key("principal").of(Caller.of(new Visit(PEER, value, List.of()))))
+        .map(value -> key("principal", visit(value, "")))
         .doesNotContain(Keys.anonymous(PEER));
   }
 
@@ -100,7 +69,7 @@ class KeyTest {
   @ParameterizedTest
   @MethodSource("readable")
   void anArgumentOrItsPropertyIsAKey(String source, Object argument, String value) {
-    assertThat(key(source).of(call(argument))).isEqualTo(value);
+    assertThat(key(source, call(argument))).isEqualTo(value);
   }
 
   static Stream<Arguments> unreadable() {
@@ -119,14 +88,21 @@ class KeyTest {
   @ParameterizedTest
   @MethodSource("unreadable")
   void callsWithoutAStableKeyShareOneBudget(String source, Object argument) {
-    assertThat(key(source).of(call(argument))).isEqualTo(Keys.anonymous(""));
+    assertThat(key(source, call(argument))).isEqualTo(Keys.anonymous(""));
   }
 
-  private static Key key(String source) {
-    return new Key("test", Source.parse(source));
+  private static Caller visit(String user, String apiKey) {
+    return Caller.of(
+        SETTINGS, new PlainRequest("GET /").as(user).header("X-Api-Key", apiKey), List.of());
+  }
+
+  private static String key(String source, Caller caller) {
+    return new Key("test", List.of(Source.parse(source)), Normalization.NONE, Key.IfMissing.IP)
+        .of(caller)
+        .key();
   }
 
   private static Caller call(Object argument) {
-    return new Caller(null, Arrays.asList(new Object[] {argument}));
+    return Caller.of(SETTINGS, null, Arrays.asList(new Object[] {argument}));
   }
 }

@@ -19,6 +19,7 @@ public final class HandSetRedis {
   private static final RedisServer SERVER = RedisServer.start();
   private static final RedisConnection CONNECTION = SERVER.connect();
   private static final Engine ENGINE = connect();
+  private static volatile InstantSource followed;
 
   private HandSetRedis() {}
 
@@ -31,6 +32,7 @@ public final class HandSetRedis {
 
   /** Sets the script's clock to what this one shows now. */
   public static void follow(InstantSource clock) {
+    followed = clock;
     CONNECTION.call("SET", "now", clock.millis());
   }
 
@@ -44,7 +46,9 @@ public final class HandSetRedis {
     try (InputStream prelude = HandSetRedis.class.getResourceAsStream("hand-set-clock.lua")) {
       Script script = Script.of(new String(prelude.readAllBytes(), UTF_8) + Script.load().source());
       RedisSource source = new Servers(RedisAddress.parse(SERVER.url()));
-      RedisStore store = new RedisStore(source, new KeyScheme("weir", ""), TIMEOUT, script);
+      RedisStore store =
+          new RedisStore(
+              source, new KeyScheme("weir", ""), TIMEOUT, script, () -> followed.instant());
       return new SharedEngine(store, new MemoryStore(1, InstantSource.system()), TIMEOUT);
     } catch (IOException e) {
       throw new UncheckedIOException(e);

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.weir.internal.algorithm.Algorithm;
 import dev.weir.internal.algorithm.Quota;
 import dev.weir.internal.text.Durations;
+import java.util.Optional;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -45,6 +46,6 @@ class RatesTest {
   }
 
   private static Quota parse(String text) {
-    return Rates.parse(text, Algorithm.FIXED_WINDOW);
+    return Rates.parse(text, Algorithm.FIXED_WINDOW, Optional.empty());
   }
 }

@@ -2,6 +2,7 @@ package dev.weir.internal.rules;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weir.internal.request.Paths;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.Collectors;
@@ -43,7 +44,7 @@ class RouterTest {
     Router<String> router = new Router<>();
     router.add(Route.parse(route), route);
 
-    assertThat(router.find(method, Route.split(path))).hasSize(matches ? 1 : 0);
+    assertThat(router.find(method, Paths.split(path))).hasSize(matches ? 1 : 0);
   }
 
   @Test
@@ -59,7 +60,7 @@ class RouterTest {
     for (int i = 0; i < 300; i++) {
       String path = path("a", "b", "ab");
 
-      assertThat(router.find("GET", Route.split(path)))
+      assertThat(router.find("GET", Paths.split(path)))
           .as(path)
           .map(Router.Match::target)
           .containsExactlyElementsOf(

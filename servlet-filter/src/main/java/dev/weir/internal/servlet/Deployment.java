@@ -1,6 +1,8 @@
 package dev.weir.internal.servlet;
 
 import dev.weir.internal.config.Configuration;
+import dev.weir.internal.config.RulesFile;
+import dev.weir.internal.config.StoreSettings;
 import dev.weir.internal.yaml.FileText;
 import dev.weir.internal.yaml.Mistakes;
 import dev.weir.internal.yaml.RulesException;
@@ -17,6 +19,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeSet;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,8 +36,11 @@ public record Deployment(
   private static final List<String> PARAMS = List.of("config", "rate", "key", "algorithm", "redis");
   private static final String CLASS_PATH = "classpath:";
 
+  /** The rules, and the store settings that take precedence over theirs. */
+  public record Settings(Configuration configuration, StoreSettings overrides) {}
+
   /** Reads the rules, or throws all their mistakes. */
-  public Configuration configuration(Map<String, String> environment) {
+  public Settings read(Map<String, String> environment) {
     Mistakes mistakes = new Mistakes();
     Section params = new Section(params(new Variables(environment)), PARAMS, mistakes);
     params.require(
@@ -47,10 +53,11 @@ public record Deployment(
     mistakes.throwIfAny();
     Configuration inParams = Configuration.of(asFile(params));
     if (params.has("rate")) {
-      return inParams;
+      return new Settings(inParams, inParams.store());
     }
-    FileText file = params.has("config") ? params.value("config").as(this::named) : usual();
-    return Configuration.parse(file, environment).under(inParams.store());
+    Supplier<FileText> text =
+        params.has("config") ? () -> params.value("config").as(this::named) : this::usual;
+    return new Settings(new RulesFile(text, environment, Map.of()).read(), inParams.store());
   }
 
   /** For a filter that was handed its Weir, where a param could only be ignored. */

@@ -1,5 +1,6 @@
 package dev.weir.internal.servlet;
 
+import dev.weir.internal.http.Passage;
 import dev.weir.internal.request.Request;
 import dev.weir.internal.request.Response;
 import org.jspecify.annotations.Nullable;
@@ -28,4 +29,11 @@ public interface Exchange extends Request, Response {
 
   /** How the request came here. */
   Dispatch dispatch();
+
+  /** The request to hand on, which is a wrapper if the body has been read. */
+  @Override
+  Object original();
+
+  /** To be called when the application returns or throws. The passage may end later. */
+  void leave(Passage passage, @Nullable Throwable thrown);
 }

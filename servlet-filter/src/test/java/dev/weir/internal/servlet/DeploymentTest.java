@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.weir.internal.config.Configuration;
 import dev.weir.internal.yaml.RulesException;
 import java.io.ByteArrayInputStream;
 import java.util.Arrays;
@@ -39,25 +38,26 @@ class DeploymentTest {
           config=classpath:absent.yaml       | found no classpath:absent.yaml
           """)
   void aMistakeInTheInitParamsNamesTheFilterAndTheCause(String params, String cause) {
-    assertThatThrownBy(() -> deployment(params).configuration(Map.of()))
+    assertThatThrownBy(() -> deployment(params).read(Map.of()))
         .isInstanceOf(RulesException.class)
         .hasMessageContainingAll("filter throttle", cause);
   }
 
   @Test
   void theRedisParamComesBeforeTheFilesAndKeepsItsLimits() {
-    Configuration configuration =
-        deployment("redis=redis://127.0.0.1:7002").configuration(Map.of());
+    Deployment.Settings settings = deployment("redis=redis://127.0.0.1:7002").read(Map.of());
 
-    assertThat(configuration.store().toString()).contains(":7002");
-    assertThat(configuration.rules().named("pages")).isPresent();
+    assertThat(settings.overrides().orElse(settings.configuration().store()).toString())
+        .contains(":7002");
+    assertThat(settings.configuration().rules().named("pages")).isPresent();
   }
 
   @Test
   void anEmptyRedisParamLeavesTheChoiceToTheFile() {
-    Configuration configuration = deployment("redis=${URL:-}").configuration(Map.of());
+    Deployment.Settings settings = deployment("redis=${URL:-}").read(Map.of());
 
-    assertThat(configuration.store().toString()).contains(":7001");
+    assertThat(settings.overrides().orElse(settings.configuration().store()).toString())
+        .contains(":7001");
   }
 
   @Test

@@ -23,6 +23,16 @@ final class JaxRsAnswer implements Response {
   }
 
   @Override
+  public void addHeader(String name, String value) {
+    headers.merge(name, value, (first, second) -> first + ", " + second);
+  }
+
+  @Override
+  public int status() {
+    return status;
+  }
+
+  @Override
   public boolean isCommitted() {
     return false;
   }

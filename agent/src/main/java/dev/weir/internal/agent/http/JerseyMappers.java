@@ -4,6 +4,7 @@ import dev.weir.internal.agent.types.ClassFile;
 import dev.weir.internal.agent.weave.Advice;
 import dev.weir.internal.agent.weave.Exit;
 import dev.weir.internal.agent.weave.Pointcut;
+import dev.weir.internal.request.Request;
 import java.io.IOException;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.InvocationTargetException;
@@ -109,7 +110,9 @@ public final class JerseyMappers implements Pointcut {
 
     private Object answer(Class<?> responseClass) throws IOException, ReflectiveOperationException {
       JaxRsAnswer answer = new JaxRsAnswer();
-      visits.gate.refuse(Refusals.read(refusal), answer);
+      Visit visit = visits.current();
+      Request request = visit == null ? null : visit.request();
+      visits.gate.refuse(Refusals.read(refusal, request), request, answer);
       return answer.build(responseClass);
     }
   }

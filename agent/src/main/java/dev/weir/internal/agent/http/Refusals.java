@@ -4,15 +4,18 @@ import dev.weir.annotation.RateLimitExceededException;
 import dev.weir.internal.agent.types.ClassFile;
 import dev.weir.internal.agent.types.Hierarchy;
 import dev.weir.internal.http.Refusal;
+import dev.weir.internal.request.Request;
 import dev.weir.internal.store.Verdict;
 import java.lang.reflect.Constructor;
 import java.time.Duration;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Makes and recognises the exception, of which each application may have its own copy. */
 public final class Refusals {
   static final String NAME = RateLimitExceededException.class.getName();
+  private static final String NOTE = "dev.weir.refusal";
   private static final int DEEPEST_CAUSE = 32;
 
   /** Kept with the limited class, so that an undeployed application is not held here. */
@@ -53,9 +56,9 @@ public final class Refusals {
    *
    * @param self the call's receiver, or the class of a static method
    */
-  public static RuntimeException exception(Object self, Verdict verdict) {
-    String name = verdict.budget().name();
-    Duration retryAfter = verdict.retryable() ? verdict.retryAfter() : null;
+  public static RuntimeException exception(Object self, Refusal refusal) {
+    String name = refusal.limit();
+    Duration retryAfter = refusal.retryable() ? Duration.ofMillis(refusal.retryMillis()) : null;
     Optional<Constructor<?>> own = CONSTRUCTORS.get(classOf(self));
     try {
       return own.isPresent()
@@ -83,12 +86,23 @@ public final class Refusals {
     return KNOWN.get(classOf(handler));
   }
 
-  /** What the exception says. */
-  static Refusal read(Throwable exception) {
+  /** Keeps with the request what its exception cannot say, such as the status. */
+  public static void note(Throwable exception, Refusal refusal, Request request) {
+    request.setAttribute(NOTE, Map.entry(exception, refusal));
+  }
+
+  /** What was noted for the exception or, for one from another thread, what it says itself. */
+  static Refusal read(Throwable exception, @Nullable Request request) {
+    if (request != null
+        && request.attribute(NOTE) instanceof Map.Entry<?, ?> note
+        && note.getKey().equals(exception)
+        && note.getValue() instanceof Refusal refusal) {
+      return refusal;
+    }
     try {
       Class<?> type = exception.getClass();
       Duration retryAfter = (Duration) type.getMethod("retryAfter").invoke(exception);
-      return new Refusal(
+      return Refusal.spent(
           (String) type.getMethod("limitName").invoke(exception),
           (Boolean) type.getMethod("retryable").invoke(exception)
               ? retryAfter.toMillis()

@@ -4,6 +4,7 @@ import dev.weir.internal.agent.types.ClassFile;
 import dev.weir.internal.agent.weave.Advice;
 import dev.weir.internal.agent.weave.Pointcut;
 import dev.weir.internal.http.Gate;
+import dev.weir.internal.http.Passage;
 import dev.weir.internal.servlet.Exchange;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -69,10 +70,13 @@ public final class ServletEntries implements Pointcut {
         return null;
       }
       Visit outer = visits.current();
-      if ((outer == null || stage == Gate.Stage.AUTHENTICATED) && !admit(exchange)) {
+      Passage passage =
+          outer == null || stage == Gate.Stage.AUTHENTICATED ? admit(exchange) : Passage.OPEN;
+      if (passage == Passage.CLOSED) {
         return SKIP;
       }
-      Visit visit = new Visit(visits, outer, exchange);
+      arguments[0] = exchange.original();
+      Visit visit = new Visit(visits, outer, exchange, passage);
       visits.setCurrent(visit);
       return visit;
     }
@@ -87,11 +91,13 @@ public final class ServletEntries implements Pointcut {
       return "HTTP rules";
     }
 
-    private boolean admit(Exchange exchange) {
+    private Passage admit(Exchange exchange) {
       try {
-        return !exchange.dispatch().isLimited() || visits.gate.admit(exchange, exchange, stage);
+        return exchange.dispatch().isLimited()
+            ? visits.gate.admit(exchange, exchange, stage)
+            : Passage.OPEN;
       } catch (IOException refusedAndGone) {
-        return false;
+        return Passage.CLOSED;
       }
     }
   }

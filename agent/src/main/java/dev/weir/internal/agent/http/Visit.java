@@ -1,9 +1,10 @@
 package dev.weir.internal.agent.http;
 
 import dev.weir.internal.agent.weave.Exit;
+import dev.weir.internal.http.Passage;
 import dev.weir.internal.http.Refusal;
 import dev.weir.internal.request.Request;
-import dev.weir.internal.rules.Rule;
+import dev.weir.internal.rules.Charge;
 import dev.weir.internal.servlet.Exchange;
 import dev.weir.internal.store.Verdict;
 import java.io.IOException;
@@ -18,11 +19,13 @@ public final class Visit implements Exit {
   private final Visits visits;
   private final @Nullable Visit outer;
   private final Exchange exchange;
+  private final Passage passage;
 
   /** Containers ignore headers set during an include, so its verdict waits for the includer. */
   private @Nullable Verdict unreported;
 
-  Visit(Visits visits, @Nullable Visit outer, Exchange exchange) {
+  Visit(Visits visits, @Nullable Visit outer, Exchange exchange, Passage passage) {
+    this.passage = passage;
     this.visits = visits;
     this.outer = outer;
     this.exchange = exchange;
@@ -33,9 +36,11 @@ public final class Visit implements Exit {
     return exchange;
   }
 
-  /** Whether the request has paid this limit as an HTTP rule. That covers one call. */
-  public boolean redeem(Rule rule, String key) {
-    return !rule.scope().routes().isEmpty() && visits.gate.redeem(exchange, rule, key);
+  /** What is left of a method's charge, if the request has paid the same limit as an HTTP rule. */
+  public @Nullable Charge unpaid(Charge charge) {
+    return charge.rule().scope().routes().isEmpty()
+        ? charge
+        : charge.less(visits.gate.redeem(exchange, charge));
   }
 
   /** Tells the client where it stands with the limit of a method. */
@@ -43,27 +48,34 @@ public final class Visit implements Exit {
     if (isIncluded()) {
       postpone(verdict);
     } else {
-      visits.gate.report(verdict, exchange);
+      visits.gate.report(verdict, exchange, exchange);
     }
   }
 
   @Override
   public @Nullable Object returned(@Nullable Object result) {
     leave();
+    exchange.leave(passage, null);
     return result;
   }
 
   @Override
   public @Nullable Throwable threw(Throwable thrown) {
     leave();
+    Throwable unanswered = answer(thrown);
+    exchange.leave(passage, unanswered);
+    return unanswered;
+  }
+
+  private @Nullable Throwable answer(Throwable thrown) {
     Throwable exception = Refusals.within(thrown);
     // An included servlet cannot set a status, so its refusal is for the one that includes it.
     if (exception == null || isIncluded() || exchange.isCommitted()) {
       return thrown;
     }
-    Refusal refusal = Refusals.read(exception);
+    Refusal refusal = Refusals.read(exception, exchange);
     try {
-      visits.gate.refuse(refusal, exchange);
+      visits.gate.refuse(refusal, exchange, exchange);
       return null;
     } catch (IOException clientGone) {
       return clientGone;
@@ -76,7 +88,7 @@ public final class Visit implements Exit {
       return;
     }
     if (!isIncluded()) {
-      visits.gate.report(unreported, exchange);
+      visits.gate.report(unreported, exchange, exchange);
     } else if (outer != null) {
       outer.postpone(unreported);
     }

@@ -1,7 +1,7 @@
 package dev.weir.internal.agent.method;
 
 import dev.weir.internal.agent.weave.Exit;
-import dev.weir.internal.store.Claim;
+import dev.weir.internal.rules.Charge;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -18,23 +18,27 @@ final class Calls {
     return stacks.get();
   }
 
+  private static boolean has(List<Charge> charges, Charge charge) {
+    return charges.stream().anyMatch(charge::repeats);
+  }
+
   static final class Stack {
     private @Nullable Call top;
 
-    /** Those of the claims that the enclosing call has not already paid for. */
-    List<Claim> unpaid(LimitedMethod method, List<Claim> claims) {
+    /** Those of the charges that the enclosing call has not already paid for. */
+    List<Charge> unpaid(LimitedMethod method, List<Charge> charges) {
       Call outer = top;
       if (outer == null || !outer.isDelegatingTo(method)) {
-        return claims;
+        return charges;
       }
-      List<Claim> paid = outer.credit;
-      outer.credit = paid.stream().filter(claim -> !claims.contains(claim)).toList();
-      return claims.stream().filter(claim -> !paid.contains(claim)).toList();
+      List<Charge> paid = outer.credit;
+      outer.credit = paid.stream().filter(charge -> !has(charges, charge)).toList();
+      return charges.stream().filter(charge -> !has(paid, charge)).toList();
     }
 
-    /** Notes a call that has paid for its claims. */
-    Exit push(LimitedMethod method, List<Claim> claims) {
-      Call call = new Call(this, method, claims);
+    /** Notes a call that has paid for its charges. */
+    Exit push(LimitedMethod method, List<Charge> charges) {
+      Call call = new Call(this, method, charges);
       top = call;
       return call;
     }
@@ -45,9 +49,9 @@ final class Calls {
     private final @Nullable Call outer;
     private final LimitedMethod method;
     private final @Nullable Call delegator;
-    private List<Claim> credit;
+    private List<Charge> credit;
 
-    Call(Stack stack, LimitedMethod method, List<Claim> credit) {
+    Call(Stack stack, LimitedMethod method, List<Charge> credit) {
       this.stack = stack;
       this.outer = stack.top;
       this.method = method;

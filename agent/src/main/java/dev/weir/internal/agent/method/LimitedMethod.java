@@ -2,11 +2,14 @@ package dev.weir.internal.agent.method;
 
 import dev.weir.internal.agent.types.Hierarchy.Declaration;
 import dev.weir.internal.agent.types.Outline;
+import dev.weir.internal.config.Configuration;
+import dev.weir.internal.rules.Rule;
 import dev.weir.internal.yaml.Value;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.regex.Pattern;
 
 /**
@@ -24,7 +27,14 @@ record LimitedMethod(String title, String name, List<Declared> limits) {
    *
    * @param settings an annotation's, in the form of a rules file; empty for a rule in the file
    */
-  record Declared(String name, Value settings, long cost) {}
+  record Declared(String name, Value settings) {
+    /** Gives nothing for a rule that has left the file, or no longer names methods. */
+    Optional<Rule> in(Configuration configuration) {
+      return settings.isEmpty()
+          ? configuration.rules().named(name).filter(rule -> !rule.scope().methods().isEmpty())
+          : Optional.of(configuration.override(name, settings));
+    }
+  }
 
   /**
    * Takes the annotations of the nearest declaration that has any, on itself or on its class.
@@ -42,7 +52,7 @@ record LimitedMethod(String title, String name, List<Declared> limits) {
     }
     for (String rule : rules) {
       if (limits.stream().noneMatch(limit -> limit.name().equals(rule))) {
-        limits.add(new Declared(rule, new Value.Text(title(own), ""), 1));
+        limits.add(new Declared(rule, new Value.Text(title(own), "")));
       }
     }
     return new LimitedMethod(limits.isEmpty() ? "" : title(own), own.method().name(), limits);
@@ -58,7 +68,7 @@ record LimitedMethod(String title, String name, List<Declared> limits) {
   private static Declared declared(String title, int index, Map<String, String> attributes) {
     String where = "@RateLimit on " + title;
     Map<String, Value> settings = new HashMap<>();
-    Map.of("value", "rate", "key", "key", "algorithm", "algorithm")
+    Map.of("value", "rate", "key", "key", "algorithm", "algorithm", "cost", "cost")
         .forEach(
             (attribute, key) ->
                 settings.put(key, new Value.Text(where, attributes.getOrDefault(attribute, ""))));
@@ -66,8 +76,7 @@ record LimitedMethod(String title, String name, List<Declared> limits) {
     if (name.isBlank()) {
       name = index == 0 ? title : title + "#" + (index + 1);
     }
-    return new Declared(
-        name, Value.of(where, settings), Long.parseLong(attributes.getOrDefault("cost", "1")));
+    return new Declared(name, Value.of(where, settings));
   }
 
   /** Leaves out the parameters' packages, unless only they tell two overloads apart. */

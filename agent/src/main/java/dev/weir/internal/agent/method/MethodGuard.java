@@ -2,16 +2,18 @@ package dev.weir.internal.agent.method;
 
 import static dev.weir.internal.log.Log.LOG;
 
+import dev.weir.internal.admission.Admission;
 import dev.weir.internal.agent.http.Refusals;
 import dev.weir.internal.agent.http.Visit;
 import dev.weir.internal.agent.http.Visits;
 import dev.weir.internal.agent.weave.Advice;
-import dev.weir.internal.algorithm.Bounds;
+import dev.weir.internal.config.Configuration;
+import dev.weir.internal.http.Refusal;
 import dev.weir.internal.key.Caller;
+import dev.weir.internal.key.Unreadable;
+import dev.weir.internal.rules.Charge;
 import dev.weir.internal.rules.Rule;
 import dev.weir.internal.runtime.Throttle;
-import dev.weir.internal.store.Action;
-import dev.weir.internal.store.Claim;
 import dev.weir.internal.store.Verdict;
 import dev.weir.internal.yaml.RulesException;
 import java.util.ArrayList;
@@ -21,69 +23,95 @@ import org.jspecify.annotations.Nullable;
 
 /** Charges each call of one method to its limits, and throws in place of a refused one. */
 final class MethodGuard implements Advice {
-  private record Charge(Rule rule, long cost) {}
+  /** The method's limits as one state of the rules file has them. */
+  private record Binding(Configuration configuration, List<Rule> rules) {}
 
-  private final List<Charge> charges = new ArrayList<>();
   private final LimitedMethod method;
   private final Throttle throttle;
   private final Visits visits;
   private final Calls calls;
+  private volatile Binding binding;
 
   MethodGuard(LimitedMethod method, Throttle throttle, Visits visits, Calls calls) {
     this.method = method;
     this.throttle = throttle;
     this.visits = visits;
     this.calls = calls;
-    method.limits().forEach(this::bind);
+    this.binding = bind(method, throttle.configuration());
   }
 
   @Override
   public @Nullable Object enter(Object self, @Nullable Object[] arguments) {
+    Binding bound = binding;
+    if (bound.configuration() != throttle.configuration()) {
+      bound = bind(method, throttle.configuration());
+      binding = bound;
+    }
     Visit visit = visits.current();
-    Caller caller = new Caller(visit == null ? null : visit.request(), Arrays.asList(arguments));
-    List<Claim> claims = new ArrayList<>(charges.size());
-    for (Charge charge : charges) {
-      Rule rule = charge.rule();
-      if (visit == null || rule.scope().includes(visit.request())) {
-        String key = rule.key().of(caller);
-        if (visit == null || !visit.redeem(rule, key)) {
-          rule.claim(key, charge.cost(), claims);
+    Caller caller =
+        Caller.of(
+            bound.configuration().http().callers(),
+            visit == null ? null : visit.request(),
+            Arrays.asList(arguments));
+    if (bound.configuration().http().exemptions().cover(caller)) {
+      return null;
+    }
+    List<Charge> charges = new ArrayList<>(bound.rules().size());
+    for (Rule rule : bound.rules()) {
+      try {
+        Charge charge = rule.charge(caller);
+        charge = charge == null || visit == null ? charge : visit.unpaid(charge);
+        if (charge != null) {
+          charges.add(charge);
         }
+      } catch (Unreadable problem) {
+        return refuse(self, Refusal.of(rule.name(), problem), visit);
       }
     }
-    Calls.Stack stack = calls.onThisThread();
-    List<Claim> unpaid = stack.unpaid(method, claims);
-    if (!unpaid.isEmpty()) {
-      Verdict verdict = decide(unpaid);
-      if (visit != null) {
-        visit.report(verdict);
-      }
-      if (!verdict.allowed()) {
-        return Refusals.exception(self, verdict);
-      }
-    }
-    return stack.push(method, claims);
+    return admit(self, charges, visit);
   }
 
   @Override
   public String toString() {
-    return charges.stream().map(charge -> charge.rule().definition()).toList().toString();
+    return binding.rules().stream().map(Rule::definition).toList().toString();
   }
 
-  private Verdict decide(List<Claim> claims) {
-    Claim first = claims.get(0);
-    return claims.size() == 1
-        ? throttle.engine().acquire(first.budget(), first.key(), first.cost())
-        : Verdict.tightest(throttle.engine().decide(Action.ACQUIRE, claims));
-  }
-
-  private void bind(LimitedMethod.Declared limit) {
-    try {
-      Rule rule = throttle.configuration().override(limit.name(), limit.settings());
-      long cost = limit.settings().check(() -> Bounds.count("cost", limit.cost()));
-      charges.add(new Charge(rule, cost));
-    } catch (RulesException e) {
-      LOG.error("Weir does not enforce {}", e.getMessage());
+  private Object admit(Object self, List<Charge> charges, @Nullable Visit visit) {
+    Calls.Stack stack = calls.onThisThread();
+    List<Charge> unpaid = stack.unpaid(method, charges);
+    if (unpaid.isEmpty()) {
+      return stack.push(method, charges);
     }
+    Admission admission = Admission.decide(throttle.engine(), unpaid);
+    Verdict verdict = admission.verdict();
+    if (visit != null) {
+      visit.report(verdict);
+    }
+    if (!verdict.allowed()) {
+      return refuse(self, Refusal.of(verdict), visit);
+    }
+    return admission.awaitsOutcome()
+        ? new Settlement(admission, stack.push(method, charges))
+        : stack.push(method, charges);
+  }
+
+  private static RuntimeException refuse(Object self, Refusal refusal, @Nullable Visit visit) {
+    RuntimeException exception = Refusals.exception(self, refusal);
+    if (visit != null) {
+      Refusals.note(exception, refusal, visit.request());
+    }
+    return exception;
+  }
+
+  private static Binding bind(LimitedMethod method, Configuration configuration) {
+    List<Rule> rules = new ArrayList<>();
+    for (LimitedMethod.Declared limit : method.limits()) {
+      try {
+        limit.in(configuration).ifPresent(rules::add);
+      } catch (RulesException e) {
+        LOG.error("Weir does not enforce {}", e.getMessage());
+      }
+    }
+    return new Binding(configuration, rules);
   }
 }

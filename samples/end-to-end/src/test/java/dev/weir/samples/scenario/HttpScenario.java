@@ -130,7 +130,7 @@ abstract class HttpScenario {
     assertThat(server.console().lines())
         .noneMatch(line -> line.contains("VM warning") || line.startsWith("SLF4J"))
         .filteredOn(line -> line.startsWith("WARNING: "))
-        .allMatch(line -> line.contains("only the agent can limit") || isUndertowsOwn(line));
+        .allMatch(line -> line.startsWith("WARNING: Weir ") || isUndertowsOwn(line));
   }
 
   /** On JDK 25 the JVM warns of Undertow's use of Unsafe, with or without Weir. */

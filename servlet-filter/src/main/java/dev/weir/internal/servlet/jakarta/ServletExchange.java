@@ -1,6 +1,10 @@
 package dev.weir.internal.servlet.jakarta;
 
+import dev.weir.internal.http.Passage;
+import dev.weir.internal.key.Unreadable;
+import dev.weir.internal.request.ContentType;
 import dev.weir.internal.servlet.Exchange;
+import jakarta.servlet.ServletInputStream;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
@@ -14,8 +18,9 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** A servlet request and its response, as Weir sees them. */
-public record ServletExchange(HttpServletRequest request, HttpServletResponse response)
-    implements Exchange {
+final class ServletExchange implements Exchange {
+  /** Holds the body once it has been read, for later stages and other copies of Weir. */
+  private static final String BODY = "dev.weir.body";
 
   private static final Set<String> OF_THE_BODY =
       Set.of(
@@ -28,6 +33,75 @@ public record ServletExchange(HttpServletRequest request, HttpServletResponse re
           "ETag",
           "Last-Modified",
           "Location");
+
+  private final HttpServletResponse response;
+  private HttpServletRequest request;
+
+  ServletExchange(HttpServletRequest request, HttpServletResponse response) {
+    this.request = request;
+    this.response = response;
+  }
+
+  @Override
+  public HttpServletRequest original() {
+    return request;
+  }
+
+  @Override
+  public void leave(Passage passage, @Nullable Throwable thrown) {
+    if (passage instanceof Passage.Provisional provisional) {
+      if (thrown == null && request.isAsyncStarted()) {
+        request.getAsyncContext().addListener(new Completion(provisional));
+      } else {
+        provisional.end(thrown);
+      }
+    }
+  }
+
+  @Override
+  public String uri() {
+    return request.getRequestURI();
+  }
+
+  @Override
+  public String query() {
+    String query = request.getQueryString();
+    return query == null ? "" : query;
+  }
+
+  @Override
+  public byte @Nullable [] body(int most) throws IOException {
+    if (request.getContentLengthLong() > most) {
+      return null;
+    }
+    byte[] body = request.getAttribute(BODY) instanceof byte[] known ? known : readBody(most);
+    return body.length > most ? null : body;
+  }
+
+  @Override
+  public List<String> containerParameters(String name) {
+    try {
+      String[] values = request.getParameterValues(name);
+      return values == null ? List.of() : List.of(values);
+    } catch (RuntimeException e) {
+      throw new Unreadable(400, "The request's parameters could not be read.");
+    }
+  }
+
+  @Override
+  public @Nullable Object applicationAttribute(String name) {
+    return request.getServletContext().getAttribute(name);
+  }
+
+  @Override
+  public void addHeader(String name, String value) {
+    response.addHeader(name, value);
+  }
+
+  @Override
+  public int status() {
+    return response.getStatus();
+  }
 
   @Override
   public Dispatch dispatch() {
@@ -111,6 +185,20 @@ public record ServletExchange(HttpServletRequest request, HttpServletResponse re
       // The code that would have completed it was refused, and the connection would wait for it.
       request.getAsyncContext().complete();
     }
+  }
+
+  private byte[] readBody(int most) throws IOException {
+    ServletInputStream stream;
+    try {
+      stream = request.getInputStream();
+    } catch (IllegalStateException takenAsText) {
+      return new byte[0];
+    }
+    byte[] body = stream.readNBytes(most + 1);
+    request.setAttribute(BODY, body);
+    ReplayedBody replay = new ReplayedBody(request, body, body.length > most ? stream : null);
+    request = new ReplayedRequest(request, response, replay, ContentType.of(this).isForm());
+    return body;
   }
 
   private void restore(String name, List<String> lines) {

@@ -3,9 +3,11 @@ package dev.weir.internal.servlet.jakarta;
 import static dev.weir.internal.log.Log.LOG;
 
 import dev.weir.internal.http.Gate;
+import dev.weir.internal.http.Passage;
 import dev.weir.internal.rules.Rule;
 import dev.weir.internal.runtime.Throttle;
 import dev.weir.internal.servlet.Deployment;
+import dev.weir.internal.servlet.Exchange;
 import dev.weir.internal.yaml.RulesException;
 import jakarta.servlet.Filter;
 import jakarta.servlet.FilterChain;
@@ -14,8 +16,6 @@ import jakarta.servlet.ServletContext;
 import jakarta.servlet.ServletException;
 import jakarta.servlet.ServletRequest;
 import jakarta.servlet.ServletResponse;
-import jakarta.servlet.http.HttpServletRequest;
-import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.util.Collections;
 import java.util.HashMap;
@@ -25,6 +25,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The working part of the public filter. */
 public final class ThrottlingFilter implements Filter {
+  private final Exchange.Factory exchanges = new ServletExchanges();
   private final boolean borrowed;
   private volatile @Nullable Throttle throttle;
 
@@ -40,7 +41,8 @@ public final class ThrottlingFilter implements Filter {
       if (borrowed) {
         deployment(config).requireNoParams();
       } else {
-        throttle = new Throttle(deployment(config).configuration(System.getenv()));
+        Deployment.Settings settings = deployment(config).read(System.getenv());
+        throttle = new Throttle(settings.configuration(), settings.overrides());
       }
     } catch (RulesException e) {
       // Tomcat shows why a filter failed only in a log file of its own.
@@ -58,15 +60,21 @@ public final class ThrottlingFilter implements Filter {
   @Override
   public void doFilter(ServletRequest request, ServletResponse response, FilterChain chain)
       throws IOException, ServletException {
-    if (request instanceof HttpServletRequest httpRequest
-        && response instanceof HttpServletResponse httpResponse) {
-      ServletExchange exchange = new ServletExchange(httpRequest, httpResponse);
-      if (exchange.dispatch().isLimited()
-          && !throttle().gate().admit(exchange, exchange, Gate.Stage.AUTHENTICATED)) {
-        return;
-      }
+    Exchange exchange = exchanges.of(request, response);
+    if (exchange == null || !exchange.dispatch().isLimited()) {
+      chain.doFilter(request, response);
+      return;
     }
-    chain.doFilter(request, response);
+    Passage passage = throttle().gate().admit(exchange, exchange, Gate.Stage.AUTHENTICATED);
+    if (passage != Passage.CLOSED) {
+      try {
+        chain.doFilter((ServletRequest) exchange.original(), response);
+      } catch (Throwable thrown) {
+        exchange.leave(passage, thrown);
+        throw thrown;
+      }
+      exchange.leave(passage, null);
+    }
   }
 
   @Override

@@ -1,0 +1,36 @@
+package dev.weir.internal.address;
+
+import dev.weir.internal.text.Counts;
+import dev.weir.internal.text.Quoting;
+import java.util.List;
+
+/**
+ * A network, such as {@code 10.0.0.0/8}, or one address.
+ *
+ * @param bits the length of its prefix, counted as in IPv6
+ */
+public record Range(Address network, int bits) {
+  /** Reads a range. */
+  public static Range parse(String text) {
+    String[] parts = text.strip().split("/", 2);
+    Address address = Address.parse(parts[0]);
+    if (address == null) {
+      throw new IllegalArgumentException(
+          Quoting.quote(text)
+              + " is not an address or a range, as 10.0.0.0/8 is; host names are not looked up");
+    }
+    int width = parts[0].contains(":") ? 128 : 32;
+    int bits = 128 - width + (parts.length == 1 ? width : Counts.between(0, width, parts[1]));
+    return new Range(address.masked(bits), bits);
+  }
+
+  /** Whether any of the ranges holds the address. */
+  public static boolean anyHolds(List<Range> ranges, Address address) {
+    for (Range range : ranges) {
+      if (address.masked(range.bits).equals(range.network)) {
+        return true;
+      }
+    }
+    return false;
+  }
+}

@@ -1,0 +1,53 @@
+package dev.weir.internal.config;
+
+import dev.weir.internal.address.Range;
+import dev.weir.internal.key.Key;
+import dev.weir.internal.rules.Exemptions;
+import dev.weir.internal.rules.Route;
+import dev.weir.internal.text.Quoting;
+import dev.weir.internal.yaml.Value;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** Reads an {@code exempt} list, whose items are routes, address ranges or {@code key:value}. */
+final class ExemptionReader {
+  private static final String KEY = "key:";
+
+  private ExemptionReader() {}
+
+  /** Only a limit's own list has a key for values to belong to. */
+  static Exemptions read(Value list, Optional<Key> key) {
+    List<Route> routes = new ArrayList<>();
+    List<Range> ranges = new ArrayList<>();
+    Set<String> values = new HashSet<>();
+    for (Value item : list.items()) {
+      String text = item.as(String::strip);
+      if (text.regionMatches(true, 0, KEY, 0, KEY.length())) {
+        Key own =
+            key.orElseThrow(
+                () -> item.mistake("a key value is exempt from one limit; move it there"));
+        values.add(item.check(() -> keyValue(own, text.substring(KEY.length()))));
+      } else if (text.matches("(?s)(\\p{Alpha}+\\s+)?/.*")) {
+        routes.add(item.as(Route::parse));
+      } else if (text.matches("[\\p{XDigit}\\[\\]]*[.:][\\p{XDigit}.:/\\[\\]]*")) {
+        ranges.add(item.as(Range::parse));
+      } else {
+        throw item.mistake(
+            "an exemption is a route as GET /health, a range as 10.0.0.0/8, or key:value");
+      }
+    }
+    return new Exemptions(routes, ranges, values);
+  }
+
+  /** A key value as a caller would have it. An empty one would stand for all who lack the key. */
+  static String keyValue(Key key, String written) {
+    String value = key.of(written.strip()).value();
+    if (value.isEmpty()) {
+      throw new IllegalArgumentException(Quoting.quote(written) + " is an empty key value");
+    }
+    return value;
+  }
+}

@@ -1,0 +1,117 @@
+package dev.weir.internal.config;
+
+import dev.weir.internal.address.Proxies;
+import dev.weir.internal.address.Range;
+import dev.weir.internal.algorithm.Algorithm;
+import dev.weir.internal.http.Dialect;
+import dev.weir.internal.http.HttpSettings;
+import dev.weir.internal.http.RefusalForm;
+import dev.weir.internal.key.Caller;
+import dev.weir.internal.key.Source;
+import dev.weir.internal.rules.Exemptions;
+import dev.weir.internal.rules.Rates;
+import dev.weir.internal.store.Budget;
+import dev.weir.internal.text.Counts;
+import dev.weir.internal.text.Quoting;
+import dev.weir.internal.text.Spelling;
+import dev.weir.internal.yaml.Mistakes;
+import dev.weir.internal.yaml.Section;
+import dev.weir.internal.yaml.Value;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the {@code http} section. */
+final class HttpReader {
+  static final List<String> KEYS =
+      List.of(
+          "trusted-proxies",
+          "forwarded-header",
+          "ipv6-prefix",
+          "exempt",
+          "headers",
+          "allow-origins",
+          "preflight-rate",
+          "max-body",
+          "refusal");
+  static final List<String> REFUSAL_KEYS = List.of("status", "body", "content-type");
+
+  private static final int USUAL_MAX_BODY = 64 << 10;
+  private static final int MOST_MAX_BODY = 16 << 20;
+
+  private HttpReader() {}
+
+  static HttpSettings read(
+      Value value, Map<String, Function<Object, @Nullable Object>> resolvers, Mistakes mistakes) {
+    Section http = new Section(value, KEYS, mistakes);
+    Proxies proxies =
+        new Proxies(
+            http.parseList("trusted-proxies", Range::parse),
+            http.parse("forwarded-header", Source::checkHeader).orElse(Proxies.USUAL_HEADER),
+            http.parse("ipv6-prefix", text -> Counts.between(16, 128, text.replaceFirst("^/", "")))
+                .orElse(64));
+    int maxBody =
+        http.parse("max-body", text -> Counts.between(1, MOST_MAX_BODY, text))
+            .orElse(USUAL_MAX_BODY);
+    return new HttpSettings(
+        new Caller.Settings(proxies, maxBody, resolvers),
+        http.read("exempt", list -> ExemptionReader.read(list, Optional.empty()))
+            .orElse(Exemptions.NONE),
+        http.read("headers", HttpReader::dialects).orElse(List.of(Dialect.X_RATELIMIT)),
+        http.parseList("allow-origins", HttpReader::origin),
+        http.parse("preflight-rate", HttpReader::preflights)
+            .orElseGet(() -> preflights("1000/min")),
+        refusalForm(new Section(http.value("refusal"), REFUSAL_KEYS, mistakes)));
+  }
+
+  private static List<Dialect> dialects(Value list) {
+    if (list instanceof Value.Text text && Spelling.keyword(text.text()).equals("none")) {
+      return List.of();
+    }
+    return list.asList(text -> Spelling.choose("header dialect", text, List.of(Dialect.values())));
+  }
+
+  private static String origin(String text) {
+    String origin = text.strip().toLowerCase(Locale.ROOT).replaceFirst("/$", "");
+    if (!origin.matches("\\*|[a-z][a-z+.-]*://[\\w.:\\[\\]-]+")) {
+      throw new IllegalArgumentException(
+          Quoting.quote(text) + " is not an origin; write it as https://app.example.com, or \"*\"");
+    }
+    return origin;
+  }
+
+  private static Budget preflights(String rate) {
+    return Budget.of(
+        "cors-preflight", Rates.parse(rate, Algorithm.WEIGHTED_WINDOW, Optional.empty()));
+  }
+
+  private static RefusalForm refusalForm(Section refusal) {
+    Optional<String> body = refusal.parse("body", text -> text);
+    refusal.require(
+        body.isPresent() || !refusal.has("content-type"), "content-type", "goes with a body");
+    return new RefusalForm(
+        refusal
+            .parse("status", text -> Counts.between(200, 599, text))
+            .orElse(RefusalForm.USUAL_STATUS),
+        body,
+        refusal.parse("content-type", HttpReader::mediaType).orElse(guessType(body.orElse(""))));
+  }
+
+  private static String guessType(String body) {
+    if (body.strip().matches("(?s)\\{\\s*\".*")) {
+      return "application/json";
+    }
+    return body.strip().startsWith("<") ? "text/html;charset=utf-8" : "text/plain;charset=utf-8";
+  }
+
+  private static String mediaType(String text) {
+    if (!text.matches("[\\w.+-]+/[\\w.+-]+( *;[ -~]*)?")) {
+      throw new IllegalArgumentException(
+          Quoting.quote(text) + " is not a content type, as application/json is");
+    }
+    return text;
+  }
+}

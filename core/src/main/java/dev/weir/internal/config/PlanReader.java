@@ -1,0 +1,130 @@
+package dev.weir.internal.config;
+
+import dev.weir.internal.algorithm.Algorithm;
+import dev.weir.internal.algorithm.Bounds;
+import dev.weir.internal.algorithm.Quota;
+import dev.weir.internal.key.Key;
+import dev.weir.internal.key.Source;
+import dev.weir.internal.rules.Plan;
+import dev.weir.internal.rules.Plans;
+import dev.weir.internal.rules.Rates;
+import dev.weir.internal.store.Budget;
+import dev.weir.internal.store.Policy;
+import dev.weir.internal.text.Durations;
+import dev.weir.internal.text.Quoting;
+import dev.weir.internal.text.Spelling;
+import dev.weir.internal.yaml.Section;
+import dev.weir.internal.yaml.Value;
+import java.time.ZoneId;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.stream.Stream;
+
+/** Reads how much a limit allows: its rate, its plans, and the way they are counted. */
+final class PlanReader {
+  private final String name;
+  private final Section limit;
+  private final Algorithm algorithm;
+  private final Optional<ZoneId> zone;
+  private final OptionalLong ban;
+  private final Policy policy;
+
+  PlanReader(String name, Section limit) {
+    this.name = name;
+    this.limit = limit;
+    this.algorithm =
+        limit.choose("algorithm", Algorithm.values()).orElse(Algorithm.WEIGHTED_WINDOW);
+    this.zone = limit.parse("time-zone", PlanReader::zone);
+    this.ban =
+        limit
+            .parse("ban", text -> OptionalLong.of(Bounds.millis("ban", Durations.parse(text))))
+            .orElse(OptionalLong.empty());
+    this.policy = new Policy(limit.parse("shadow", Spelling::yesOrNo).orElse(false));
+  }
+
+  /** Gives nothing if the base rate is missing or a mistake. */
+  Optional<Plans> read(Key key) {
+    Optional<Plan> base = limit.read("rate", rates -> plan("", rates));
+    Map<String, Plan> named = limit.read("plans", this::named).orElse(Map.of());
+    limit.require(
+        limit.has("rate"), "rate", "limit " + Quoting.quote(name) + " needs a rate, as in 100/min");
+    limit.require(limit.has("plan") || !limit.has("plans"), "plans", "needs plan, to choose one");
+    limit.require(limit.has("plans") || !limit.has("plan"), "plan", "needs plans, to choose from");
+    limit.require(
+        zone.isEmpty()
+            || Stream.concat(base.stream(), named.values().stream())
+                .flatMap(plan -> plan.budgets().stream())
+                .anyMatch(budget -> budget.quota().calendar() != null),
+        "time-zone",
+        "goes with a rate per day or per month");
+    if (limit.value("plan") instanceof Value.Mapping) {
+      Map<String, String> byKey =
+          limit.read("plan", map -> byKey(map, key, named)).orElse(Map.of());
+      return base.map(plan -> new Plans(plan, named, Optional.empty(), byKey));
+    }
+    Optional<Source> source = limit.parse("plan", Source::parse);
+    return base.map(plan -> new Plans(plan, named, source, Map.of()));
+  }
+
+  private Map<String, Plan> named(Value map) {
+    Map<String, Plan> plans = new HashMap<>();
+    map.asMap(Plans::fold, rates -> rates)
+        .forEach(
+            (plan, rates) -> {
+              boolean unlimited =
+                  rates instanceof Value.Text text
+                      && Spelling.keyword(text.text()).equals("unlimited");
+              plans.put(
+                  plan,
+                  unlimited ? new Plan(plan, List.of()) : rates.check(() -> plan(plan, rates)));
+            });
+    return plans;
+  }
+
+  private Map<String, String> byKey(Value map, Key key, Map<String, Plan> named) {
+    return map.asMap(
+        value -> ExemptionReader.keyValue(key, value),
+        plan -> {
+          String chosen = plan.as(Plans::fold);
+          if (limit.isSound() && !named.containsKey(chosen)) {
+            throw plan.mistake(Spelling.unknown("plan", chosen, named.keySet()));
+          }
+          return chosen;
+        });
+  }
+
+  private Plan plan(String plan, Value rates) {
+    List<Budget> budgets =
+        Budget.of(name, quotas(rates)).stream().map(budget -> budget.under(policy)).toList();
+    return Plan.of(plan, budgets, ban, limit.has("count"));
+  }
+
+  private List<Quota> quotas(Value rates) {
+    List<String> texts = rates.asList(text -> text);
+    for (int i = 1; i < texts.size(); i++) {
+      if (texts.get(i - 1).matches("\\d+") && texts.get(i).matches("\\d{3}(\\D.*)?")) {
+        throw rates
+            .items()
+            .get(i)
+            .mistake(
+                "inside brackets a comma separates rates, so %s,%s is two; drop the comma"
+                    .formatted(texts.get(i - 1), texts.get(i)));
+      }
+    }
+    return rates.asList(text -> Rates.parse(text, algorithm, zone));
+  }
+
+  private static ZoneId zone(String text) {
+    return ZoneId.getAvailableZoneIds().stream()
+        .filter(text.strip()::equalsIgnoreCase)
+        .findFirst()
+        .map(ZoneId::of)
+        .orElseThrow(
+            () ->
+                new IllegalArgumentException(
+                    Quoting.quote(text) + " is not a time zone, as Europe/Berlin and UTC are"));
+  }
+}

@@ -1,0 +1,49 @@
+package dev.weir.internal.http;
+
+import dev.weir.internal.algorithm.Quota;
+import dev.weir.internal.request.Response;
+import dev.weir.internal.store.Verdict;
+import dev.weir.internal.text.Quoting;
+
+/** A set of headers that tell a client where it stands with a limit. */
+public enum Dialect {
+  X_RATELIMIT("X-RateLimit-Limit, X-RateLimit-Remaining, X-RateLimit-Reset") {
+    @Override
+    void write(Verdict verdict, Response response) {
+      response.setHeader("X-RateLimit-Limit", Long.toString(verdict.limit()));
+      response.setHeader("X-RateLimit-Remaining", Long.toString(verdict.remaining()));
+      response.setHeader(
+          "X-RateLimit-Reset", Long.toString(seconds(verdict.at() + verdict.resetMillis())));
+    }
+  },
+
+  /** Later drafts rename the parameters, so each is a dialect of its own. */
+  IETF_DRAFT_10("RateLimit, RateLimit-Policy") {
+    @Override
+    void write(Verdict verdict, Response response) {
+      Quota quota = verdict.budget().quota();
+      String name = '"' + Quoting.ascii(verdict.budget().name()) + '"';
+      boolean hasWindow = quota.calendar() == null && quota.period() % 1000 == 0;
+      response.setHeader(
+          "RateLimit-Policy",
+          name + ";q=" + verdict.limit() + (hasWindow ? ";w=" + quota.period() / 1000 : ""));
+      boolean waiting = !verdict.allowed() && verdict.retryable();
+      long more = seconds(waiting ? verdict.retryMillis() : verdict.resetMillis());
+      response.setHeader("RateLimit", name + ";r=" + verdict.remaining() + ";t=" + more);
+    }
+  };
+
+  /** Its headers, as a list for {@code Access-Control-Expose-Headers}. */
+  final String names;
+
+  Dialect(String names) {
+    this.names = names;
+  }
+
+  abstract void write(Verdict verdict, Response response);
+
+  /** Rounds up, so that a client which waits that long is not early. */
+  static long seconds(long millis) {
+    return (millis + 999) / 1000;
+  }
+}

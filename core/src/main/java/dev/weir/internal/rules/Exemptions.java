@@ -1,0 +1,50 @@
+package dev.weir.internal.rules;
+
+import dev.weir.internal.address.Address;
+import dev.weir.internal.address.Range;
+import dev.weir.internal.key.Caller;
+import dev.weir.internal.request.Paths;
+import dev.weir.internal.request.Request;
+import java.util.List;
+import java.util.Set;
+
+/** The routes, addresses and key values that are not limited. */
+public final class Exemptions {
+  public static final Exemptions NONE = new Exemptions(List.of(), List.of(), Set.of());
+
+  private final Router<Route> router = new Router<>();
+  private final boolean hasRoutes;
+  private final List<Range> ranges;
+  private final Set<String> keyValues;
+
+  /** Makes some. */
+  public Exemptions(List<Route> routes, List<Range> ranges, Set<String> keyValues) {
+    routes.forEach(route -> router.add(route, route));
+    this.hasRoutes = !routes.isEmpty();
+    this.ranges = ranges;
+    this.keyValues = keyValues;
+  }
+
+  /** Whether the caller's address is exempt, or its path however that is read. */
+  public boolean cover(Caller caller) {
+    Request request = caller.request();
+    if (request == null) {
+      return false;
+    }
+    Address address = ranges.isEmpty() ? null : caller.address();
+    return (address != null && Range.anyHolds(ranges, address)) || (hasRoutes && cover(request));
+  }
+
+  boolean coverKey(String value) {
+    return !keyValues.isEmpty() && keyValues.contains(value);
+  }
+
+  private boolean cover(Request request) {
+    for (List<String> path : Paths.readings(request)) {
+      if (router.find(request.method(), path).isEmpty()) {
+        return false;
+      }
+    }
+    return true;
+  }
+}

@@ -1,0 +1,52 @@
+package dev.weir.internal.rules;
+
+import dev.weir.internal.key.Caller;
+import dev.weir.internal.key.Source;
+import dev.weir.internal.key.Subject;
+import dev.weir.internal.store.Claim;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A limit's plans, and the way to choose one.
+ *
+ * @param named by {@link #fold folded} name
+ * @param source where a request's plan is named
+ * @param byKey the plan's name for each key value that has one
+ */
+public record Plans(
+    Plan base, Map<String, Plan> named, Optional<Source> source, Map<String, String> byKey) {
+  /** One plan for everybody. */
+  public static Plans of(Plan base) {
+    return new Plans(base, Map.of(), Optional.empty(), Map.of());
+  }
+
+  /** Plans are named in any letter case, so that a Java enum can name one. */
+  public static String fold(String name) {
+    return name.strip().toLowerCase(Locale.ROOT);
+  }
+
+  /** The subject's plan. One that is missing or unknown is the base. */
+  Plan choose(Subject subject, @Nullable Caller caller) {
+    if (named.isEmpty()) {
+      return base;
+    }
+    String name =
+        source.isPresent() && caller != null
+            ? source.get().read(caller)
+            : byKey.get(subject.value());
+    return name == null ? base : named.getOrDefault(fold(name), base);
+  }
+
+  /** A claim on each tally that the key could have under any plan. */
+  public List<Claim> claimAll(String key) {
+    List<Claim> claims = new ArrayList<>();
+    base.claim(key, 1, claims);
+    named.values().forEach(plan -> plan.claim(key, 1, claims));
+    return claims;
+  }
+}

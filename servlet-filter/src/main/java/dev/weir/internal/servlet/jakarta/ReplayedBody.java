@@ -1,0 +1,91 @@
+package dev.weir.internal.servlet.jakarta;
+
+import jakarta.servlet.ReadListener;
+import jakarta.servlet.ServletInputStream;
+import jakarta.servlet.ServletRequest;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** The bytes that Weir has read, and then the rest, if the body was too long to read whole. */
+final class ReplayedBody extends ServletInputStream {
+  /** Tomcat's default for a form. */
+  private static final int LONGEST_FORM = 2 << 20;
+
+  private final ServletRequest request;
+  private final byte[] start;
+  private final ByteArrayInputStream unread;
+  private final @Nullable ServletInputStream rest;
+
+  ReplayedBody(ServletRequest request, byte[] start, @Nullable ServletInputStream rest) {
+    this.request = request;
+    this.start = start;
+    this.unread = new ByteArrayInputStream(start);
+    this.rest = rest;
+  }
+
+  /** The whole body, to be read as a form. */
+  byte[] wholeForm() {
+    try {
+      byte[] more = rest == null ? new byte[0] : rest.readNBytes(LONGEST_FORM + 1);
+      if (more.length > LONGEST_FORM) {
+        throw new IllegalStateException("the form is longer than " + LONGEST_FORM + " bytes");
+      }
+      byte[] whole = Arrays.copyOf(start, start.length + more.length);
+      System.arraycopy(more, 0, whole, start.length, more.length);
+      return whole;
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  @Override
+  public int read() throws IOException {
+    return unread.available() > 0 || rest == null ? unread.read() : rest.read();
+  }
+
+  @Override
+  public int read(byte[] buffer, int offset, int length) throws IOException {
+    return unread.available() > 0 || rest == null
+        ? unread.read(buffer, offset, length)
+        : rest.read(buffer, offset, length);
+  }
+
+  @Override
+  public int available() {
+    return unread.available();
+  }
+
+  @Override
+  public boolean isFinished() {
+    return unread.available() == 0 && (rest == null || rest.isFinished());
+  }
+
+  @Override
+  public boolean isReady() {
+    return unread.available() > 0 || rest == null || rest.isReady();
+  }
+
+  @Override
+  public void setReadListener(ReadListener listener) {
+    if (rest != null && !rest.isFinished()) {
+      rest.setReadListener(listener);
+      return;
+    }
+    request
+        .getAsyncContext()
+        .start(
+            () -> {
+              try {
+                if (!isFinished()) {
+                  listener.onDataAvailable();
+                }
+                listener.onAllDataRead();
+              } catch (IOException | RuntimeException e) {
+                listener.onError(e);
+              }
+            });
+  }
+}
