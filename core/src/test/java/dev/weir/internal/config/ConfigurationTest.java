@@ -168,7 +168,13 @@ class ConfigurationTest {
         .isNotEmpty()
         .allSatisfy(
             example -> assertThat(parse(example.group(1), Map.of()).rules().all()).isNotEmpty());
-    assertThat(List.of(Configuration.KEYS, StoreSettings.KEYS, RuleReader.KEYS))
+    assertThat(
+            List.of(
+                Configuration.KEYS,
+                StoreSettings.KEYS,
+                HttpReader.KEYS,
+                HttpReader.REFUSAL_KEYS,
+                RuleReader.KEYS))
         .allSatisfy(keys -> keys.forEach(key -> assertThat(manual).contains("`" + key + "`")));
   }
 
