@@ -10,3 +10,5 @@ limits:
   overridden: {rate: 3/d}
   defined: {rate: 6/d, key: global}
   old-classes: {methods: old.Version*#call, rate: 2/d, key: arg:0}
+  failed-calls: {rate: 2/d, key: global, count: "exception:IllegalStateException"}
+  failed-futures: {rate: 2/d, key: global, count: "exception:IOException"}

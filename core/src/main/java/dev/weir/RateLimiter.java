@@ -22,7 +22,8 @@ import java.util.function.Supplier;
  * counters and is {@link Decision#degraded}.
  *
  * <p>A limit from the rules file follows edits of the file. Its normalising, ban, shadow, exempt
- * keys and plans by key apply here too; whatever it would read from a request does not.
+ * keys and plans by key apply here too; whatever it would read from a request does not. No outcome
+ * is seen here either, so under {@code count} every charge stays and none leads to a ban.
  */
 public final class RateLimiter {
   private final Engine engine;

@@ -8,12 +8,14 @@ import dev.weir.internal.rules.Rule;
 import dev.weir.internal.store.Budget;
 import dev.weir.testkit.HandSetClock;
 import java.time.Duration;
+import java.time.OffsetDateTime;
 import java.util.List;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** An empty store on a hand-set clock. */
-final class Bench {
-  enum Store {
+public final class Bench {
+  public enum Store {
     MEMORY,
     REDIS
   }
@@ -22,7 +24,7 @@ final class Bench {
   private final Store store;
   private final Engine engine;
 
-  Bench(Store store) {
+  public Bench(Store store) {
     this.store = store;
     this.engine =
         switch (store) {
@@ -34,6 +36,18 @@ final class Bench {
   RateLimiter limiter(String name, Limit... limits) {
     List<Budget> budgets = Budget.of(name, Stream.of(limits).map(limit -> limit.quota).toList());
     return new RateLimiter(engine, () -> Rule.of(name, budgets));
+  }
+
+  public RateLimiter limiter(Supplier<Rule> rule) {
+    return new RateLimiter(engine, rule);
+  }
+
+  Engine engine() {
+    return engine;
+  }
+
+  void advanceTo(String time) {
+    advance(Duration.between(clock.instant(), OffsetDateTime.parse(time).toInstant()));
   }
 
   long now() {

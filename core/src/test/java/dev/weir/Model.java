@@ -1,5 +1,6 @@
 package dev.weir;
 
+import dev.weir.internal.algorithm.Bounds;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.ArrayList;
@@ -55,12 +56,28 @@ final class Model {
     history.add(new Charge(now, cost));
   }
 
+  /** Charges without asking, up to the most that a key can owe. */
+  void force(long now, long cost) {
+    charge(now, Math.min(cost, Bounds.MAX_USED - usage.at(now, period, history)));
+  }
+
+  /** Rewrites history as if the charge had been less. A key with nothing in use starts afresh. */
+  void refund(long now, Charge charge, long amount) {
+    int index = history.indexOf(charge);
+    if (index >= 0) {
+      history.set(index, new Charge(charge.time, charge.cost - amount));
+    }
+    if (usage.at(now, period, history) == 0) {
+      reset();
+    }
+  }
+
   void reset() {
     history.clear();
   }
 
   long remaining(long now) {
-    return permits - usage.at(now, period, history);
+    return Math.max(0, permits - usage.at(now, period, history));
   }
 
   /** The shortest wait after which a cost fits. */

@@ -4,11 +4,16 @@ import static java.time.Duration.ofMillis;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.Bench.Store;
+import dev.weir.internal.store.Action;
+import dev.weir.internal.store.Budget;
+import dev.weir.internal.store.Claim;
+import dev.weir.internal.store.Verdict;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
@@ -107,6 +112,43 @@ class TimelineTest {
     }
   }
 
+  @Property(seed = "4", tries = 400)
+  void refundsAndForcedChargesLeaveWhatTheModelHas(
+      @ForAll Store store, @ForAll("timelines") Timeline timeline, @ForAll Random random) {
+    record Receipt(Verdict verdict, Model.Charge charge) {}
+    Bench bench = new Bench(store);
+    Rate rate = timeline.rates.get(0);
+    Budget budget =
+        Budget.of("timeline", rate.counting.limit(rate.permits, ofMillis(rate.period)).quota);
+    Model model = new Model(rate.counting.usage, rate.permits, rate.period);
+    List<Receipt> open = new ArrayList<>();
+    for (Step step : timeline.steps) {
+      bench.advance(ofMillis(step.pause));
+      // Sent without waiting, so that in Redis they share a call with the acquire that follows.
+      List<CompletableFuture<List<Verdict>>> sent = new ArrayList<>();
+      for (long cost : step.costs) {
+        if (random.nextInt(6) == 0) {
+          sent.add(send(bench, Action.CHARGE, new Claim(budget, "key", cost)));
+          model.force(bench.now(), cost);
+        } else if (!open.isEmpty() && random.nextBoolean()) {
+          Receipt receipt = open.remove(random.nextInt(open.size()));
+          long paid = receipt.charge.cost();
+          long amount = random.nextBoolean() ? paid : 1 + random.nextLong(paid);
+          sent.add(send(bench, Action.REFUND, new Claim(budget, "key", amount, receipt.verdict)));
+          model.refund(bench.now(), receipt.charge, amount);
+        }
+      }
+      for (long cost : step.costs) {
+        Verdict verdict = send(bench, Action.ACQUIRE, new Claim(budget, "key", cost)).join().get(0);
+        assertThat(Answer.of(verdict)).isEqualTo(expect(List.of(model), bench.now(), cost, true));
+        if (verdict.allowed()) {
+          open.add(new Receipt(verdict, new Model.Charge(bench.now(), cost)));
+        }
+      }
+      sent.forEach(answer -> assertThat(answer.join()).noneMatch(Verdict::degraded));
+    }
+  }
+
   @Provide
   Arbitrary<Timeline> timelines() {
     return Combinators.combine(Arbitraries.of(Counting.class), upTo(MOST), upTo(YEAR))
@@ -141,6 +183,10 @@ class TimelineTest {
             Arbitraries.frequency(Tuple.of(15, false), Tuple.of(1, true)),
             costs.list().ofMinSize(1).ofMaxSize(4))
         .as(Step::new);
+  }
+
+  private static CompletableFuture<List<Verdict>> send(Bench bench, Action action, Claim claim) {
+    return bench.engine().decideAsync(action, List.of(claim));
   }
 
   private static Arbitrary<Long> upTo(long most) {

@@ -4,9 +4,15 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneId;
+import java.time.ZoneOffset;
 
 /** The days or the months of a time zone. */
 public record Calendar(boolean monthly, ZoneId zone) {
+  /** Gives UTC one name, since the name is part of what usage is filed under. */
+  public Calendar {
+    zone = zone.normalized().equals(ZoneOffset.UTC) ? ZoneId.of("UTC") : zone;
+  }
+
   /** When the day or month ends that an instant lies in. Both are epoch milliseconds. */
   public long end(long instant) {
     LocalDate day = LocalDate.ofInstant(Instant.ofEpochMilli(instant), zone);

@@ -27,6 +27,7 @@ public final class Configuration {
   private final StoreSettings store;
   private final HttpSettings http;
   private final Rules rules;
+  private final boolean statesLimits;
 
   private Configuration(Value root, Optional<Origin> origin) {
     Mistakes mistakes = new Mistakes();
@@ -47,6 +48,7 @@ public final class Configuration {
     }
     mistakes.throwIfAny();
     this.rules = new Rules(limits);
+    this.statesLimits = file.has("limits");
   }
 
   /** No file at all. */
@@ -88,6 +90,11 @@ public final class Configuration {
   /** The {@code limits} section. */
   public Rules rules() {
     return rules;
+  }
+
+  /** Whether it says which limits there are, if only by {@code limits: {}}. */
+  public boolean statesLimits() {
+    return statesLimits;
   }
 
   /**

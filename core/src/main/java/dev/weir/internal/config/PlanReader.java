@@ -99,7 +99,11 @@ final class PlanReader {
   private Plan plan(String plan, Value rates) {
     List<Budget> budgets =
         Budget.of(name, quotas(rates)).stream().map(budget -> budget.under(policy)).toList();
-    return Plan.of(plan, budgets, ban, limit.has("count"));
+    return Plan.of(plan, budgets, ban, countsOutcomes());
+  }
+
+  private boolean countsOutcomes() {
+    return limit.has("count") && !limit.value("count").items().isEmpty();
   }
 
   private List<Quota> quotas(Value rates) {

@@ -4,9 +4,9 @@ import static dev.weir.internal.log.Log.LOG;
 
 import dev.weir.internal.config.Configuration;
 import dev.weir.internal.config.RulesFile;
+import dev.weir.internal.rules.MethodPattern;
 import dev.weir.internal.rules.Rule;
 import dev.weir.internal.yaml.FileText;
-import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
 
@@ -63,13 +63,23 @@ final class LiveRules {
   }
 
   private void apply(String name, Configuration next) {
+    if (!next.statesLimits() && !current.rules().all().isEmpty()) {
+      // A file that is cut off before its first limit is still valid.
+      keepOld(name + ": the file seems cut short; for no limits, write limits: {}");
+      return;
+    }
     current = next;
     LOG.info("Weir reloaded {}: {}", name, next.rules());
     if (!next.store().equals(first.store())) {
       LOG.warn("Weir needs a restart to apply the changes under store in {}", name);
     }
-    if (!methods(first).containsAll(methods(next))) {
-      LOG.warn("Weir needs a restart to limit the methods that {} now names", name);
+    // Methods are bound to a limit as their classes load. Only dropping them all takes effect.
+    for (Rule rule : next.rules().all()) {
+      Set<String> bound = first.rules().named(rule.name()).map(LiveRules::methods).orElse(Set.of());
+      if (!methods(rule).isEmpty() && !methods(rule).equals(bound)) {
+        LOG.warn(
+            "Weir needs a restart to apply the methods of limit \"{}\" in {}", rule.name(), name);
+      }
     }
   }
 
@@ -77,11 +87,7 @@ final class LiveRules {
     LOG.error("Weir keeps its old rules. {}", problem);
   }
 
-  private static Set<List<String>> methods(Configuration configuration) {
-    return configuration.rules().all().stream()
-        .flatMap(
-            (Rule rule) ->
-                rule.scope().methods().stream().map(each -> List.of(rule.name(), each.text())))
-        .collect(Collectors.toSet());
+  private static Set<String> methods(Rule rule) {
+    return rule.scope().methods().stream().map(MethodPattern::text).collect(Collectors.toSet());
   }
 }

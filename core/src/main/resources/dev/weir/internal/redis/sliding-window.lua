@@ -84,10 +84,6 @@ function window.refund(tally, quota, cost, stamp)
     end
     redis.call('ZREM', key, old.member)
   end
-  -- A ZSet that was empty for a moment has lost its TTL.
-  if redis.call('PTTL', key) == -1 then
-    redis.call('PEXPIRE', key, text(window.timeUntilIdle(tally, quota)))
-  end
 end
 
 function window.save(tally, quota)
