@@ -6,6 +6,12 @@ import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofMinutes;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weir.internal.engine.Engine;
+import dev.weir.internal.runtime.Throttles;
+import dev.weir.internal.store.Action;
+import dev.weir.internal.store.Budget;
+import dev.weir.internal.store.Claim;
+import dev.weir.internal.store.Verdict;
 import dev.weir.testkit.Await;
 import dev.weir.testkit.Child;
 import dev.weir.testkit.CommandCounts;
@@ -65,6 +71,22 @@ class RedisTest {
           assertThat(waiting).map(each -> each.join().remaining()).doesNotHaveDuplicates();
         };
     assertThat(CommandCounts.during(CONNECTION, hundredDecisions)).containsEntry("evalsha", 2L);
+  }
+
+  @ParameterizedTest
+  @EnumSource(Counting.class)
+  void aRefundFindsItsWindowAndLeavesATtl(Counting counting) {
+    Engine engine = Throttles.of(WEIR).engine();
+    Budget budget = Budget.of("login", counting.limit(5, ofDays(1)).quota);
+    engine.acquire(budget, "alice", 1);
+    for (int login = 0; login < 20; login++) {
+      Verdict receipt = engine.acquire(budget, "alice", 2);
+      List<Claim> refund = List.of(new Claim(budget, "alice", 2, receipt));
+      assertThat(engine.decide(Action.REFUND, refund).get(0).remaining()).isEqualTo(4);
+    }
+    assertThat(keys())
+        .singleElement()
+        .satisfies(key -> assertThat(CONNECTION.call("PTTL", key).number()).isPositive());
   }
 
   @ParameterizedTest
