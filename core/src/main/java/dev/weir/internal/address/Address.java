@@ -7,6 +7,7 @@ import org.jspecify.annotations.Nullable;
 /** An IP address as 128 bits. IPv4 is held in its mapped form, so both spellings are one value. */
 public record Address(long high, long low) {
   private static final long MAPPED = 0xffffL << 32;
+  private static final long NAT64 = 0x64ff9bL << 32;
   private static final int LONGEST = 100;
 
   /** Reads an address as proxies write them: maybe in brackets, with a port or a zone. */
@@ -14,6 +15,15 @@ public record Address(long high, long low) {
     String text = written.length() > LONGEST ? "" : host(written.strip());
     int zone = text.indexOf('%');
     text = zone > 0 && text.indexOf(':') >= 0 ? text.substring(0, zone) : text;
+    Address address = literal(text);
+    // CloudFront and Azure put a port after an IPv6 address without brackets.
+    return address == null && text.matches(".*:.*:\\d{1,5}")
+        ? literal(text.substring(0, text.lastIndexOf(':')))
+        : address;
+  }
+
+  /** Reads an address that stands alone. */
+  static @Nullable Address literal(String text) {
     byte[] bytes = isPlain(text) ? NetUtil.createByteArrayFromIpAddressString(text) : null;
     if (bytes == null) {
       return null;
@@ -36,6 +46,10 @@ public record Address(long high, long low) {
 
   /** One text for one client: the IPv4 address, or the IPv6 network of this length. */
   public String client(int ipv6Prefix) {
+    if (high == NAT64 && low >>> 32 == 0) {
+      // A translator puts the whole IPv4 internet into this one network (RFC 6052).
+      return new Address(0, MAPPED | low).toString();
+    }
     return isV4() || ipv6Prefix == 128 ? toString() : masked(ipv6Prefix) + "/" + ipv6Prefix;
   }
 

@@ -14,7 +14,6 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Proxies {
   public static final String USUAL_HEADER = "X-Forwarded-For";
-  private static final String STANDARD_HEADER = "Forwarded";
   private static final int MOST_HOPS = 64;
 
   private final Occasionally untrustedWarning = Occasionally.once();
@@ -49,13 +48,15 @@ public final class Proxies {
       return nearest;
     }
     String hops = String.join(",", request.headers(header));
+    boolean standard = header.equalsIgnoreCase(Forwarded.HEADER);
     int end = hops.length();
     for (int read = 0; end > 0 && read < MOST_HOPS && Range.anyHolds(trusted, nearest); read++) {
-      int comma = hops.lastIndexOf(',', end - 1);
+      int comma =
+          standard ? Forwarded.separatorBefore(hops, ',', end) : hops.lastIndexOf(',', end - 1);
       String hop = hops.substring(comma + 1, end);
       end = comma;
       if (!hop.isBlank()) {
-        Address address = Address.parse(node(hop));
+        Address address = Address.parse(unquoted(standard ? Forwarded.node(hop) : hop.strip()));
         if (address == null) {
           // To go past it would be to believe the client.
           break;
@@ -66,21 +67,6 @@ public final class Proxies {
     return nearest;
   }
 
-  private String node(String hop) {
-    if (!header.equalsIgnoreCase(STANDARD_HEADER)) {
-      return unquoted(hop.strip());
-    }
-    String node = "";
-    int found = 0;
-    for (String pair : hop.split(";", -1)) {
-      if (pair.strip().regionMatches(true, 0, "for=", 0, 4)) {
-        node = unquoted(pair.strip().substring(4));
-        found++;
-      }
-    }
-    return found == 1 ? node : "";
-  }
-
   private static String unquoted(String text) {
     return text.length() > 1 && text.startsWith("\"") && text.endsWith("\"")
         ? text.substring(1, text.length() - 1)
@@ -89,7 +75,7 @@ public final class Proxies {
 
   private void warnIfForwarded(Request request) {
     if (untrustedWarning.isPending()
-        && !(request.headers(header).isEmpty() && request.headers(STANDARD_HEADER).isEmpty())
+        && !(request.headers(header).isEmpty() && request.headers(Forwarded.HEADER).isEmpty())
         && untrustedWarning.due()) {
       LOG.warn(
           "Weir got a forwarded header from {}, and ignores it. If that is your proxy, list it"

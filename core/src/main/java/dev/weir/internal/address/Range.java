@@ -12,8 +12,12 @@ import java.util.List;
 public record Range(Address network, int bits) {
   /** Reads a range. */
   public static Range parse(String text) {
+    if (text.strip().matches("(?s).*[,\\s].*[.:].*")) {
+      throw new IllegalArgumentException(
+          Quoting.quote(text) + " looks like several; write them as a list, as in [a, b]");
+    }
     String[] parts = text.strip().split("/", 2);
-    Address address = Address.parse(parts[0]);
+    Address address = Address.literal(parts[0].strip().replaceFirst("^\\[(.*)]$", "$1"));
     if (address == null) {
       throw new IllegalArgumentException(
           Quoting.quote(text)
@@ -21,6 +25,11 @@ public record Range(Address network, int bits) {
     }
     int width = parts[0].contains(":") ? 128 : 32;
     int bits = 128 - width + (parts.length == 1 ? width : Counts.between(0, width, parts[1]));
+    if (address.isV4() && bits < 96) {
+      throw new IllegalArgumentException(
+          Quoting.quote(text)
+              + " would hold every IPv4 address; write it as IPv4, as in 10.0.0.0/8");
+    }
     return new Range(address.masked(bits), bits);
   }
 

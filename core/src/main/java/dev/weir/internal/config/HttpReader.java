@@ -68,7 +68,7 @@ final class HttpReader {
   }
 
   private static List<Dialect> dialects(Value list) {
-    if (list instanceof Value.Text text && Spelling.keyword(text.text()).equals("none")) {
+    if (list.asList(Spelling::keyword).equals(List.of("none"))) {
       return List.of();
     }
     return list.asList(text -> Spelling.choose("header dialect", text, List.of(Dialect.values())));
@@ -91,7 +91,9 @@ final class HttpReader {
   private static RefusalForm refusalForm(Section refusal) {
     Optional<String> body = refusal.parse("body", text -> text);
     refusal.require(
-        body.isPresent() || !refusal.has("content-type"), "content-type", "goes with a body");
+        body.isPresent() || !refusal.has("content-type"),
+        "content-type",
+        "content-type goes with a body");
     return new RefusalForm(
         refusal
             .parse("status", text -> Counts.between(200, 599, text))
@@ -112,6 +114,10 @@ final class HttpReader {
       throw new IllegalArgumentException(
           Quoting.quote(text) + " is not a content type, as application/json is");
     }
-    return text;
+    String type = text.toLowerCase(Locale.ROOT);
+    if (type.contains("charset") && !type.matches(".*charset=\"?utf-8\\b.*")) {
+      throw new IllegalArgumentException("the body is sent as UTF-8; drop the charset");
+    }
+    return type.matches("text/[^;]*") ? type + ";charset=utf-8" : type;
   }
 }

@@ -23,7 +23,8 @@ public enum Normalization {
   /** By way of upper case, which merges letters such as the two lower-case sigmas. */
   private static String lowercase(String value) {
     String folded = Normalizer.normalize(value, Normalizer.Form.NFKC).toUpperCase(Locale.ROOT);
-    return folded.toLowerCase(Locale.ROOT).strip().trim();
+    // The Turkish capital I with a dot would keep its dot as a second character.
+    return folded.toLowerCase(Locale.ROOT).replace("i\u0307", "i").strip().trim();
   }
 
   private static String digits(String value) {

@@ -1,6 +1,5 @@
 package dev.weir.internal.rules;
 
-import dev.weir.internal.text.Glob;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -32,16 +31,24 @@ public final class Router<T> {
 
   /** Every match, in the order in which the routes were added. */
   public List<Match<T>> find(String method, List<String> path) {
-    List<Match<T>> found = new ArrayList<>(2);
-    root.collect(method, path, 0, found);
-    found.sort(AS_ADDED);
-    return found;
+    Search<T> search = new Search<>(method, path);
+    search.visit(root, 0);
+    search.found.sort(AS_ADDED);
+    return search.found;
+  }
+
+  /** The work that {@link #find} does, in a measure that does not depend on the machine. */
+  int steps(String method, List<String> path) {
+    Search<T> search = new Search<>(method, path);
+    search.visit(root, 0);
+    return search.steps;
   }
 
   private static final class Node<T> {
     private final List<Match<T>> matches = new ArrayList<>();
     private final Map<String, Node<T>> literals = new HashMap<>();
-    private final Map<Glob, Node<T>> globs = new HashMap<>();
+    private @Nullable Wildcards<Node<T>> wildcards;
+    private @Nullable Node<T> any;
     private @Nullable Node<T> rest;
 
     Node<T> child(String segment) {
@@ -49,35 +56,57 @@ public final class Router<T> {
         rest = rest == null ? new Node<>() : rest;
         return rest;
       }
-      String pattern = segment.startsWith("{") ? "*" : segment;
-      return pattern.contains("*")
-          ? globs.computeIfAbsent(new Glob(pattern), glob -> new Node<>())
-          : literals.computeIfAbsent(pattern, literal -> new Node<>());
+      if (segment.equals("*") || segment.startsWith("{")) {
+        any = any == null ? new Node<>() : any;
+        return any;
+      }
+      if (segment.contains("*")) {
+        wildcards = wildcards == null ? new Wildcards<>() : wildcards;
+        return wildcards.add(segment, Node::new);
+      }
+      return literals.computeIfAbsent(segment, literal -> new Node<>());
     }
 
-    void collect(String method, List<String> path, int depth, List<Match<T>> found) {
-      if (rest != null) {
-        boolean last = rest.literals.isEmpty() && rest.globs.isEmpty();
-        for (int next = last ? path.size() : depth; next <= path.size(); next++) {
-          rest.collect(method, path, next, found);
+    boolean isLeaf() {
+      return literals.isEmpty() && wildcards == null && any == null;
+    }
+  }
+
+  private static final class Search<T> {
+    private final List<Match<T>> found = new ArrayList<>(2);
+    private final String method;
+    private final List<String> path;
+    private int steps;
+
+    Search(String method, List<String> path) {
+      this.method = method;
+      this.path = path;
+    }
+
+    void visit(@Nullable Node<T> node, int depth) {
+      if (node == null) {
+        return;
+      }
+      steps++;
+      if (node.rest != null) {
+        for (int next = node.rest.isLeaf() ? path.size() : depth; next <= path.size(); next++) {
+          visit(node.rest, next);
         }
       }
       if (depth == path.size()) {
-        for (Match<T> match : matches) {
+        steps += node.matches.size();
+        for (Match<T> match : node.matches) {
           if (match.route().covers(method)) {
             found.add(match);
           }
         }
         return;
       }
-      Node<T> literal = literals.get(path.get(depth));
-      if (literal != null) {
-        literal.collect(method, path, depth + 1, found);
-      }
-      for (Map.Entry<Glob, Node<T>> glob : globs.entrySet()) {
-        if (glob.getKey().matches(path.get(depth))) {
-          glob.getValue().collect(method, path, depth + 1, found);
-        }
+      visit(node.literals.get(path.get(depth)), depth + 1);
+      visit(node.any, depth + 1);
+      if (node.wildcards != null) {
+        int taken = node.wildcards.match(path.get(depth), child -> visit(child, depth + 1));
+        steps += taken;
       }
     }
   }

@@ -1,5 +1,6 @@
 package dev.weir.internal.rules;
 
+import dev.weir.internal.key.Unreadable;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -10,10 +11,29 @@ import org.jspecify.annotations.Nullable;
 
 /** The limits in force. */
 public final class Rules {
-  /** A rule, and the route by which a path matched it. */
-  public record Match(Rule rule, Route route, List<String> path) {
-    /** The path's value for one of the route's variables. */
+  /** A rule, and the route by which each reading of a path matched it. */
+  public record Match(Rule rule, List<Reading> readings) {
+    /**
+     * The path's value for one of the route's variables.
+     *
+     * @throws Unreadable if dots give it two, as in {@code /users/alice/../x}
+     */
     public @Nullable String variable(String name) {
+      String value = readings.get(0).variable(name);
+      for (Reading reading : readings.subList(1, readings.size())) {
+        String other = reading.variable(name);
+        // A value with an encoded slash is counted under its first part, which cannot be varied.
+        if (other != null && !other.equals(value) && other.indexOf('/') < 0) {
+          throw new Unreadable(400, "The path gives {" + name + "} two different values.");
+        }
+      }
+      return value;
+    }
+  }
+
+  /** One reading of a path, and a route that it matches. */
+  public record Reading(Route route, List<String> path) {
+    @Nullable String variable(String name) {
       return route.variable(name, path);
     }
   }
@@ -44,8 +64,9 @@ public final class Rules {
     List<Match> matches = new ArrayList<>(2);
     for (List<String> path : paths) {
       for (Router.Match<Rule> found : router.find(method, path)) {
-        if (!has(matches, found.target())) {
-          matches.add(new Match(found.target(), found.route(), path));
+        List<Reading> readings = matchOf(found.target(), matches).readings();
+        if (readings.isEmpty() || !readings.get(readings.size() - 1).path().equals(path)) {
+          readings.add(new Reading(found.route(), path));
         }
       }
     }
@@ -57,12 +78,15 @@ public final class Rules {
     return byName.size() + (byName.size() == 1 ? " limit" : " limits");
   }
 
-  private static boolean has(List<Match> matches, Rule rule) {
+  /** The rule's match, which is added if there is none. */
+  private static Match matchOf(Rule rule, List<Match> matches) {
     for (Match match : matches) {
       if (match.rule().name().equals(rule.name())) {
-        return true;
+        return match;
       }
     }
-    return false;
+    Match match = new Match(rule, new ArrayList<>(1));
+    matches.add(match);
+    return match;
   }
 }

@@ -44,6 +44,9 @@ final class SyntaxErrors {
     if (line.strip().startsWith("```")) {
       return "``` is Markdown, not YAML; remove the line";
     }
+    if (line.matches("[^#]*[\\[,] *::.*|[^#]*\\p{XDigit}:: *([,\\]].*)?")) {
+      return "put an address that starts or ends with a colon in quotes";
+    }
     String fix = "check the indentation, and that a space follows each key's colon";
     if (context.contains("flow")) {
       fix = "close the bracket, and inside brackets put quotes around a value with { } or a comma";

@@ -108,6 +108,19 @@ class ConfigurationTest {
   }
 
   @Test
+  void aliasesAreCappedInNumberAndInWhatTheyStandFor() {
+    StringBuilder doubling = new StringBuilder("a0: &a0 [x]\n");
+    for (int i = 1; i < 9; i++) {
+      doubling.append("a%d: &a%d [%s]\n".formatted(i, i, ("*a" + (i - 1) + ", ").repeat(20)));
+    }
+
+    assertThatThrownBy(() -> parse(doubling.toString(), Map.of()))
+        .hasMessageEndingWith("aliases make this too deep or too large; use fewer");
+    assertThatThrownBy(() -> parse("a: &a [x]\nb: [" + "*a, ".repeat(1001) + "]", Map.of()))
+        .hasMessageStartingWith("weir.yaml:2: too deep or too many aliases");
+  }
+
+  @Test
   void aVariableStaysOneValueWhateverItHolds() {
     String secret = "a: b # ${C}\nlimits: [";
 

@@ -15,6 +15,8 @@ public final class PlainRequest implements Request {
   private final String method;
   private final String[] target;
   private String peer = PEER;
+  private String context = "";
+  private String path;
   private String principal;
   private byte[] body = {};
 
@@ -23,6 +25,14 @@ public final class PlainRequest implements Request {
     String[] parts = line.split(" ", 2);
     method = parts[0];
     target = parts[1].split("\\?", 2);
+    path = target[0];
+  }
+
+  /** Sets what a container has made of the path that was sent. */
+  public PlainRequest resolved(String contextPath, String pathWithin) {
+    context = contextPath;
+    path = pathWithin;
+    return this;
   }
 
   public PlainRequest from(String address) {
@@ -57,12 +67,12 @@ public final class PlainRequest implements Request {
 
   @Override
   public String context() {
-    return "";
+    return context;
   }
 
   @Override
   public String path() {
-    return target[0];
+    return path;
   }
 
   @Override
@@ -87,7 +97,7 @@ public final class PlainRequest implements Request {
 
   @Override
   public Object applicationAttribute(String name) {
-    return null;
+    return attributes.get(name);
   }
 
   @Override

@@ -50,15 +50,15 @@ class RouterTest {
   @Test
   void theTreeFindsWhatTryingEachRouteInTurnWould() {
     List<String> routes =
-        Stream.generate(() -> path("a", "b", "*", "a*", "{x}", "**"))
+        Stream.generate(() -> path("a", "b", "*", "a*", "*b", "*a*", "a*b*a", "*ab*b", "{x}", "**"))
             .filter(it -> it.indexOf("**") == it.lastIndexOf("**"))
-            .limit(200)
+            .limit(400)
             .toList();
     Router<String> router = new Router<>();
     routes.forEach(route -> router.add(Route.parse("/" + route), route));
 
     for (int i = 0; i < 300; i++) {
-      String path = path("a", "b", "ab");
+      String path = path("a", "b", "ab", "aba", "aabab", "*", "c");
 
       assertThat(router.find("GET", Paths.split(path)))
           .as(path)
@@ -66,6 +66,32 @@ class RouterTest {
           .containsExactlyElementsOf(
               routes.stream().filter(it -> path.matches(regex(it))).toList());
     }
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "/api/r#/**, /api/r7/x/y",
+    "/users/{id}/r#, /users/1/r7",
+    "/files/a#-*.pdf, /files/a7-x.pdf",
+    "/files/a*.e#, /files/abc.e7",
+    "/**/*.e#, /a/b/c.e7",
+    "/files/*-#-*, /files/a-7-b"
+  })
+  void aThousandRoutesTakeNoMoreStepsThanTen(String route, String sent) {
+    List<String> path = Paths.split(sent);
+    Router<Integer> few = numbered(route, 10);
+    Router<Integer> many = numbered(route, 1000);
+
+    assertThat(many.find("GET", path)).map(Router.Match::target).containsExactly(7);
+    assertThat(many.steps("GET", path)).isEqualTo(few.steps("GET", path)).isBetween(3, 50);
+  }
+
+  private static Router<Integer> numbered(String route, int count) {
+    Router<Integer> router = new Router<>();
+    for (int i = 0; i < count; i++) {
+      router.add(Route.parse(route.replace("#", "" + i)), i);
+    }
+    return router;
   }
 
   private String path(String... segments) {

@@ -1,0 +1,104 @@
+package dev.weir.internal.http;
+
+import static dev.weir.internal.http.Site.get;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.weir.internal.request.PlainRequest;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class ResponsesTest {
+  private static final String LIMIT =
+      "\nlimits: {'a\"<': {http: /**, rate: 1/min, algorithm: fixed-window}}";
+  private static final String ALLOW = "Access-Control-Allow-Origin";
+  private static final String EXPOSE = "Access-Control-Expose-Headers";
+
+  @Test
+  void eachDialectTellsWhereTheClientStands() {
+    assertThat(
+            new Site("http: {headers: [X-RateLimit, ietf-draft-10]}" + LIMIT)
+                .send(get("/"))
+                .headers)
+        .isEqualTo(
+            Map.of(
+                "X-RateLimit-Limit",
+                "1",
+                "X-RateLimit-Remaining",
+                "0",
+                "X-RateLimit-Reset",
+                "" + (Site.NOW.getEpochSecond() + 60),
+                "RateLimit-Policy",
+                "\"a%22%3C\";q=1;w=60",
+                "RateLimit",
+                "\"a%22%3C\";r=0;t=60"));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"none", "[None]", "[]"})
+  void withoutADialectARefusalStillSaysWhenToRetry(String none) {
+    assertThat(refusal("headers: " + none, get("/")).headers)
+        .isEqualTo(Map.of("Retry-After", "60", "Cache-Control", "no-store"));
+  }
+
+  @Test
+  void aProgramGetsJsonAndABrowserAPage() {
+    Site.Reply json = refusal("", get("/").header("Accept", "*/*"));
+    Site.Reply page = refusal("", get("/").header("Accept", "text/html,*/*;q=0.8"));
+
+    assertThat(json.type).isEqualTo("application/problem+json");
+    assertThat(json.body).contains("\"status\":429", "\"violated-policies\":[\"a\\\"<\"]");
+    assertThat(page.type).isEqualTo("text/html;charset=utf-8");
+    assertThat(page.body).contains("<h1>Too Many Requests</h1>", "a&quot;&lt;", "after 60 s");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+      body: '{"{limit}": {retry-after}}'     | application/json         | {"a\\"<": 60}
+      body: '<p>{limit}'                     | text/html;charset=utf-8  | <p>a&quot;&lt;
+      body: später                           | text/plain;charset=utf-8 | später
+      body: später, content-type: Text/Plain | text/plain;charset=utf-8 | später
+      """)
+  void statusAndBodyCanBeReplaced(String settings, String type, String body) {
+    Site.Reply reply = refusal("refusal: {status: 503, " + settings + "}", get("/"));
+
+    assertThat(List.of(reply.status, reply.type, reply.body)).containsExactly(503, type, body);
+  }
+
+  @Test
+  void aRefusalKeepsEarlierHeadersAndExposesItsOwnOnce() {
+    Site site = new Site("http: {allow-origins: '*'}" + LIMIT);
+    Site.Reply reply = new Site.Reply();
+    reply.setHeader(ALLOW, "https://app.test");
+    reply.setHeader(EXPOSE, "ETag");
+    site.send(get("/"));
+
+    assertThat(site.send(get("/").header("Origin", "https://app.test"), reply).headers)
+        .containsEntry(ALLOW, "https://app.test")
+        .containsEntry(
+            EXPOSE,
+            "ETag, Retry-After, X-RateLimit-Limit, X-RateLimit-Remaining, X-RateLimit-Reset");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"https://App.test/, https://app.test, true", "https://other.test, ,", "*, *,"})
+  void onlyAnAllowedOriginMayReadARefusal(String allowed, String origin, String credentials) {
+    Site.Reply reply =
+        refusal("allow-origins: '" + allowed + "'", get("/").header("Origin", "https://app.test"));
+
+    assertThat(reply.header(ALLOW)).isEqualTo(origin);
+    assertThat(reply.header("Access-Control-Allow-Credentials")).isEqualTo(credentials);
+  }
+
+  private static Site.Reply refusal(String settings, PlainRequest request) {
+    Site site = new Site("http: {" + settings + "}" + LIMIT);
+    site.send(get("/"));
+    return site.send(request);
+  }
+}

@@ -1,0 +1,102 @@
+package dev.weir.internal.http;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.weir.internal.config.Configuration;
+import dev.weir.internal.config.RulesFile;
+import dev.weir.internal.engine.LocalEngine;
+import dev.weir.internal.memory.MemoryStore;
+import dev.weir.internal.request.PlainRequest;
+import dev.weir.internal.request.Response;
+import dev.weir.internal.yaml.FileText;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** A gate under some rules, with no container, on a clock that stands still. */
+final class Site {
+  static final Instant NOW = Instant.ofEpochSecond(1_800_000_000);
+
+  private final Gate gate;
+
+  Site(String rules) {
+    this(rules, Map.of());
+  }
+
+  Site(String rules, Map<String, Function<Object, Object>> resolvers) {
+    Configuration file =
+        new RulesFile(() -> new FileText("weir.yaml", rules), Map.of(), resolvers).read();
+    MemoryStore store = new MemoryStore(1000, InstantSource.fixed(NOW));
+    gate = new Gate(file::rules, file::http, new LocalEngine(store));
+  }
+
+  Reply send(PlainRequest request) {
+    return send(request, new Reply());
+  }
+
+  /** Takes the request through both stages, as the agent does. */
+  Reply send(PlainRequest request, Reply reply) {
+    try {
+      if (!gate.admit(request, reply, Gate.Stage.ARRIVED).equals(Passage.CLOSED)) {
+        gate.admit(request, reply, Gate.Stage.AUTHENTICATED);
+      }
+      return reply;
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  List<Integer> statuses(PlainRequest... requests) {
+    return Stream.of(requests).map(request -> send(request).status).toList();
+  }
+
+  static PlainRequest get(String target) {
+    return new PlainRequest("GET " + target);
+  }
+
+  /** A response that keeps what is done to it. */
+  static final class Reply implements Response {
+    final Map<String, String> headers = new HashMap<>();
+    int status = 200;
+    String type;
+    String body;
+
+    @Override
+    public String header(String name) {
+      return headers.get(name);
+    }
+
+    @Override
+    public void setHeader(String name, String value) {
+      headers.put(name, value);
+    }
+
+    @Override
+    public void addHeader(String name, String value) {
+      headers.merge(name, value, (first, second) -> first + ", " + second);
+    }
+
+    @Override
+    public int status() {
+      return status;
+    }
+
+    @Override
+    public boolean isCommitted() {
+      return false;
+    }
+
+    @Override
+    public void send(int code, String contentType, byte[] bytes) {
+      status = code;
+      type = contentType;
+      body = new String(bytes, UTF_8);
+    }
+  }
+}
