@@ -1,7 +1,9 @@
 package dev.weir.internal.config;
 
+import dev.weir.internal.address.Address;
 import dev.weir.internal.address.Range;
 import dev.weir.internal.key.Key;
+import dev.weir.internal.key.Source;
 import dev.weir.internal.rules.Exemptions;
 import dev.weir.internal.rules.Route;
 import dev.weir.internal.text.Quoting;
@@ -48,6 +50,22 @@ final class ExemptionReader {
     if (value.isEmpty()) {
       throw new IllegalArgumentException(Quoting.quote(written) + " is an empty key value");
     }
-    return value;
+    // A limit that code asks has the default key too, and its values may be anything.
+    boolean isAddress =
+        key.sources().get(0).kind() == Source.Kind.IP
+            && Address.parse(value.split("/", -1)[0]) != null;
+    return isAddress ? client(value) : value;
+  }
+
+  /** An address as the key {@code ip} spells it. */
+  private static String client(String written) {
+    Range range = Range.parse(written);
+    if (range.network().isV4() ? range.bits() < 128 : !written.contains("/")) {
+      throw new IllegalArgumentException(
+          Quoting.quote(written)
+              + " is not one client; write an IPv4 address, or an IPv6 network as long as"
+              + " ipv6-prefix, as in 2001:db8::/64");
+    }
+    return range.network().client(range.bits());
   }
 }

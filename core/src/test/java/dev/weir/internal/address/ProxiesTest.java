@@ -2,6 +2,7 @@ package dev.weir.internal.address;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weir.internal.log.Logged;
 import dev.weir.internal.request.PlainRequest;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -74,6 +75,19 @@ class ProxiesTest {
 
     assertThat(proxies.client(request)).isEqualTo(PlainRequest.PEER);
     assertThat(proxies.client(request.from("[fd00:0:0:0:0:0:0:1]"))).isEqualTo("2001:db8:1::/48");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"X-Forwarded-For", "Forwarded"})
+  void aForwardedHeaderWithoutATrustedProxyIsIgnoredWithOneWarning(String header) {
+    Proxies proxies = new Proxies(List.of(), Proxies.USUAL_HEADER, 64);
+    PlainRequest request = new PlainRequest("GET /");
+    Runnable ask = () -> assertThat(proxies.client(request)).isEqualTo(PlainRequest.PEER);
+
+    assertThat(Logged.during(ask)).isEmpty();
+    request.header(header, "203.0.113.1");
+    assertThat(Logged.during(ask)).singleElement().asString().contains("WARN", "trusted-proxies");
+    assertThat(Logged.during(ask)).isEmpty();
   }
 
   @Test

@@ -96,6 +96,16 @@ class WhoIsCallingTest {
   }
 
   @Test
+  void aPlanForAnAddressHoldsHoweverTheFileSpellsIt() {
+    Site site = site("plans: {own: unlimited}, plan: {'2001:0DB8:0::1/64': own}");
+
+    assertThat(
+            site.statuses(
+                get("/").from("2001:db8::2"), get("/").from("2001:db8::3"), get("/"), get("/")))
+        .containsExactly(200, 200, 200, 429);
+  }
+
+  @Test
   void aKeyGivenTwiceMustAgreeWithItself() {
     assertThat(site("key: query:k").statuses(get("/?k=a&%6b=b"), get("/?k=a&k=%61"), get("/?k=a")))
         .containsExactly(400, 200, 429);
