@@ -17,6 +17,7 @@
     <module>war</module>
     <module>spring-boot</module>
     <module>spring-boot-filter</module>
+    <module>saas</module>
     <module>frameworks</module>
     <module>redeploy</module>
     <module>scenario</module>

@@ -1,0 +1,61 @@
+# The whole policy. The numbers are small, so that each limit can be met by hand.
+store:
+  redis: ${REDIS_URL:-}
+  secret: ${WEIR_SECRET:-}        # without one, a phone number can be guessed from its key
+  timeout: ${REDIS_TIMEOUT:-250ms}
+
+http:
+  trusted-proxies: [127.0.0.1]    # the load balancer
+
+limits:
+  # A request is charged to all of its limits or to none, so a user who
+  # is refused here takes nothing from the organisation.
+  user:
+    http: /api/**
+    key: principal
+    algorithm: sliding-window
+    rate: 10/h
+    plan: attribute:plan
+    plans: {pro: 100/h}
+
+  organisation:
+    http: /api/**
+    key: attribute:organisation
+    algorithm: sliding-window
+    rate: 15/h
+    plan: attribute:plan
+    plans: {pro: 1000/h}
+
+  login:
+    http: POST /login
+    key: [form:username, ip]      # by name alone, a stranger could lock its owner out
+    normalize: lowercase
+    algorithm: sliding-window
+    rate: 5/15m
+    count: redirect:/login?error  # how Spring Security answers a wrong password
+    ban: 1h
+
+  sms:
+    http: POST /api/sms
+    key: json:phone
+    normalize: phone
+    on-missing-key: reject
+    algorithm: sliding-window
+    rate: 5/min
+
+  monthly-sms:
+    http: POST /api/sms
+    key: attribute:organisation
+    rate: 3/month
+    time-zone: Europe/Berlin
+    plan: attribute:plan
+    plans: {pro: 1000/month}
+
+  export:
+    http: GET /api/export
+    key: attribute:organisation
+    cost: attribute:rows          # set by the controller, once it knows
+    algorithm: sliding-window
+    rate: 1000/h
+    plan: attribute:plan
+    plans: {pro: 100000/h}
