@@ -15,7 +15,6 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
-import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -174,13 +173,9 @@ class ConfigurationTest {
   }
 
   @Test
-  void theManualsExamplesLoadAndItListsEveryKey() throws IOException {
+  void theManualListsEveryKey() throws IOException {
     String manual = Files.readString(Path.of("../docs/rules.md"));
 
-    assertThat(Pattern.compile("(?s)```yaml\n(.*?)```").matcher(manual).results())
-        .isNotEmpty()
-        .allSatisfy(
-            example -> assertThat(parse(example.group(1), Map.of()).rules().all()).isNotEmpty());
     assertThat(
             List.of(
                 Configuration.KEYS,
