@@ -94,6 +94,13 @@ class AllowanceTest {
   }
 
   @Test
+  void aCostWithAFractionIsRoundedUp() {
+    Site site = site("rate: 100/m, cost: attribute:rows");
+
+    assertThat(export(site, 39.5, 39.5).remaining()).isEqualTo(60);
+  }
+
+  @Test
   void anEstimateThatWasTooHighIsRefunded() {
     Site site = site("rate: 100/m, cost: attribute:rows");
 
@@ -260,6 +267,15 @@ class AllowanceTest {
   }
 
   @Test
+  void aSpentShadowDoesNotHideAnother() {
+    new Site(
+            bench, limit("api", "rate: 5/m, shadow: true"), limit("all", "rate: 1/m, shadow: true"))
+        .admitted(200);
+
+    assertThat(site("rate: 9/m").admitted(200)).isEqualTo(4);
+  }
+
+  @Test
   void aShadowRefundsNothingThatItDidNotCharge() {
     Site site = site("rate: 5/m, count: 401, shadow: true");
     site.admitted(401);
@@ -286,7 +302,7 @@ class AllowanceTest {
     assertThat(site.serve(200).allowed()).isTrue();
   }
 
-  private static Verdict export(Site site, Integer estimate, int rows) {
+  private static Verdict export(Site site, Number estimate, Number rows) {
     PlainRequest request = new PlainRequest("GET /");
     request.setAttribute("rows", estimate);
     Admission admission = site.begin(request);

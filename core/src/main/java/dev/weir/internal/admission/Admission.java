@@ -1,5 +1,7 @@
 package dev.weir.internal.admission;
 
+import static dev.weir.internal.log.Log.LOG;
+
 import dev.weir.internal.engine.Engine;
 import dev.weir.internal.key.Unreadable;
 import dev.weir.internal.rules.Charge;
@@ -71,12 +73,11 @@ public final class Admission {
   }
 
   private void settle(Outcome outcome, BiConsumer<Action, List<Claim>> store) {
-    boolean shadowsCharged = verdicts.stream().allMatch(Verdict::fits);
     List<Claim> refunds = new ArrayList<>();
     List<Claim> more = new ArrayList<>();
     boolean[] settled = new boolean[claims.size()];
     for (Charge charge : charges) {
-      if (!charge.isProvisional() || (charge.rule().isShadow() && !shadowsCharged)) {
+      if (!charge.isProvisional() || !wasCharged(charge)) {
         continue;
       }
       long owed = owed(charge, outcome);
@@ -102,6 +103,14 @@ public final class Admission {
     }
   }
 
+  /** A spent shadow lets the request pass, but is not charged. */
+  private boolean wasCharged(Charge charge) {
+    return verdicts.stream()
+        .anyMatch(
+            each ->
+                each.budget().name().equals(charge.rule().name()) && each.isChargedIn(verdicts));
+  }
+
   private static boolean isOf(Charge charge, Budget budget) {
     return budget.role() != Role.BAN && charge.plan().budgets().contains(budget);
   }
@@ -114,6 +123,12 @@ public final class Admission {
     try {
       return charge.price().isRevised() ? charge.price().of(charge.caller()) : charge.cost();
     } catch (Unreadable e) {
+      if (charge.price().warning().due()) {
+        LOG.warn(
+            "Weir limit \"{}\" keeps the cost that it charged first. {}",
+            charge.rule().name(),
+            e.getMessage());
+      }
       return charge.cost();
     }
   }

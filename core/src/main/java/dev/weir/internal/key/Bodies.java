@@ -43,7 +43,8 @@ final class Bodies {
     ContentType type = ContentType.of(request);
     byte[] body = type.isMultipart() ? new byte[0] : body(caller, request);
     String text = new String(body, type.charset().orElse(UTF_8)).replace("\ufeff", "").strip();
-    if (text.isEmpty() || !(type.isJson() || text.startsWith("{"))) {
+    boolean looksLikeJson = text.replaceAll("[\0\ufffd]", "").stripLeading().startsWith("{");
+    if (text.isEmpty() || !(type.isJson() || looksLikeJson)) {
       return List.of();
     }
     return isWide(type)

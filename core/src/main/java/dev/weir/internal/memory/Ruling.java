@@ -68,19 +68,22 @@ final class Ruling {
   }
 
   private static void chargeIfAllFit(List<Claim> claims, Tally[] tallies, long[] waits, long now) {
-    boolean enforcedFit = true;
-    boolean allFit = true;
-    for (int i = 0; i < tallies.length; i++) {
-      enforcedFit &= waits[i] == 0 || claims.get(i).budget().isShadow();
-      allFit &= waits[i] == 0;
-    }
     for (int i = 0; i < tallies.length; i++) {
       Budget budget = claims.get(i).budget();
-      if (budget.role().isRate() && (budget.isShadow() ? allFit : enforcedFit)) {
+      if (budget.role().isRate() && !isHeldBack(budget, claims, waits)) {
         tallies[i].charge(budget.quota(), claims.get(i).cost(), now);
       }
       noteRefusal(tallies[i], waits[i], now);
     }
+  }
+
+  private static boolean isHeldBack(Budget budget, List<Claim> claims, long[] waits) {
+    for (int i = 0; i < waits.length; i++) {
+      if (waits[i] != 0 && claims.get(i).budget().holdsBack(budget)) {
+        return true;
+      }
+    }
+    return false;
   }
 
   private static void adjust(Action action, Claim claim, Tally tally, long now) {

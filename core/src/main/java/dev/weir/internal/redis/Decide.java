@@ -6,6 +6,7 @@ import dev.weir.internal.store.Action;
 import dev.weir.internal.store.Budget;
 import dev.weir.internal.store.Claim;
 import dev.weir.internal.store.Verdict;
+import dev.weir.internal.text.Quoting;
 import java.nio.ByteBuffer;
 import java.time.InstantSource;
 import java.util.Arrays;
@@ -64,7 +65,9 @@ final class Decide extends Command<List<Verdict>> {
     Quota quota = budget.quota();
     StringBuilder text = new StringBuilder().append(quota.algorithm());
     text.append(' ').append(quota.permits()).append(' ').append(quota.period());
-    text.append(' ').append(budget.role()).append(budget.isShadow() ? " shadow" : " enforced");
+    text.append(' ')
+        .append(budget.role())
+        .append(budget.isShadow() ? " shadow:" + Quoting.ascii(budget.name()) : " enforced");
     Calendar calendar = quota.calendar();
     if (calendar != null) {
       // Lua knows no time zones. It is given the ends of some windows, and picks by its own clock.

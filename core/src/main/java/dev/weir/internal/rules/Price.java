@@ -4,21 +4,28 @@ import dev.weir.internal.algorithm.Bounds;
 import dev.weir.internal.key.Caller;
 import dev.weir.internal.key.Source;
 import dev.weir.internal.key.Unreadable;
+import dev.weir.internal.log.Occasionally;
 import dev.weir.internal.text.Counts;
-import java.math.BigInteger;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
 import java.util.Optional;
 
-/** One way to tell what a request costs: a number, or a source that gives one. */
-public record Price(long fixed, Optional<Source> source) {
-  public static final Price ONE = new Price(1, Optional.empty());
+/**
+ * One way to tell what a request costs: a number, or a source that gives one.
+ *
+ * @param warning for a source that has given something else
+ */
+public record Price(long fixed, Optional<Source> source, Occasionally warning) {
+  public static final Price ONE = new Price(1, Optional.empty(), Occasionally.once());
 
-  private static final BigInteger MOST = BigInteger.valueOf(Bounds.MAX_COUNT);
+  private static final BigDecimal MOST = BigDecimal.valueOf(Bounds.MAX_COUNT);
 
   /** Reads a number or a source. */
   public static Price parse(String text) {
     return text.contains(":")
-        ? new Price(1, Optional.of(Source.parse(text)))
-        : new Price(Bounds.count("cost", Counts.parse(text)), Optional.empty());
+        ? new Price(1, Optional.of(Source.parse(text)), Occasionally.once())
+        : new Price(
+            Bounds.count("cost", Counts.parse(text)), Optional.empty(), Occasionally.once());
   }
 
   /** Whether the application may set it during the work, so that it is read again afterwards. */
@@ -26,15 +33,19 @@ public record Price(long fixed, Optional<Source> source) {
     return source.isPresent() && source.get().kind() == Source.Kind.ATTRIBUTE;
   }
 
-  /** The cost, which is 1 where the source has less or nothing. */
+  /** The cost, rounded up, which is 1 where the source has less or nothing. */
   public long of(Caller caller) {
     String text = source.isEmpty() ? null : source.get().read(caller);
     if (text == null) {
       return fixed;
     }
-    if (!text.strip().matches("[-+]?[0-9]{1,40}")) {
-      throw new Unreadable(400, "The cost in " + source.get() + " is not a whole number.");
+    if (!text.strip().matches("[-+]?[0-9]{1,40}(\\.[0-9]{1,40})?([eE][-+]?[0-9]{1,2})?")) {
+      throw new Unreadable(400, "The cost in " + source.get() + " is not a number.");
     }
-    return new BigInteger(text.strip()).min(MOST).max(BigInteger.ONE).longValue();
+    return new BigDecimal(text.strip())
+        .min(MOST)
+        .max(BigDecimal.ONE)
+        .setScale(0, RoundingMode.CEILING)
+        .longValue();
   }
 }

@@ -39,7 +39,7 @@ public final class Prices {
     for (List<String> path : Paths.readings(request)) {
       List<Router.Match<Price>> matches = router.find(request.method(), path);
       Price price = matches.isEmpty() ? usual : matches.get(0).target();
-      if (dearest == null || price.source().isPresent() || price.fixed() > dearest.fixed()) {
+      if (dearest == null || price.of(caller) > dearest.of(caller)) {
         dearest = price;
       }
     }

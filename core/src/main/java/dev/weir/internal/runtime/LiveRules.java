@@ -7,6 +7,7 @@ import dev.weir.internal.config.RulesFile;
 import dev.weir.internal.rules.MethodPattern;
 import dev.weir.internal.rules.Rule;
 import dev.weir.internal.yaml.FileText;
+import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
 
@@ -67,6 +68,14 @@ final class LiveRules {
       // A file that is cut off before its first limit is still valid.
       keepOld(name + ": the file seems cut short; for no limits, write limits: {}");
       return;
+    }
+    List<String> removed =
+        current.rules().all().stream()
+            .map(Rule::name)
+            .filter(limit -> next.rules().named(limit).isEmpty())
+            .toList();
+    if (!removed.isEmpty()) {
+      LOG.warn("Weir no longer enforces {}, which {} no longer has", removed, name);
     }
     current = next;
     LOG.info("Weir reloaded {}: {}", name, next.rules());

@@ -27,6 +27,11 @@ public record Budget(String name, Quota quota, String id, Role role, Policy poli
         limit.name, whole, Quoting.ascii(limit.name) + ":ban", Role.BAN, limit.policy);
   }
 
+  /** Whether to find this one spent keeps the other from being charged. */
+  public boolean holdsBack(Budget other) {
+    return !isShadow() || (other.isShadow() && name.equals(other.name));
+  }
+
   /** The same budget in another part. Failures are counted apart from the rate. */
   public Budget as(Role part) {
     return new Budget(name, quota, part == Role.FAILURES ? id + ":failures" : id, part, policy);

@@ -3,7 +3,7 @@ package dev.weir.internal.store;
 /**
  * How the budgets of a limit are enforced.
  *
- * @param shadow counted as if enforced, along with the decision's other shadows, but never refusing
+ * @param shadow counted as if enforced, but never refusing
  */
 public record Policy(boolean shadow) {
   public static final Policy USUAL = new Policy(false);

@@ -47,6 +47,15 @@ public record Verdict(
     return new Verdict(budget, remaining, retryMillis, resetMillis, at, true);
   }
 
+  /**
+   * Whether an acquisition that had these verdicts has charged this one's budget. A shadow is
+   * charged as if it alone were enforced too.
+   */
+  public boolean isChargedIn(List<Verdict> decision) {
+    return budget.role().isRate()
+        && decision.stream().noneMatch(other -> !other.fits() && other.budget.holdsBack(budget));
+  }
+
   /** Whether the claim fits. One on a shadow budget is allowed even if it does not. */
   public boolean fits() {
     return retryMillis == 0;

@@ -3,7 +3,7 @@
 -- Operands, for each key: where in ARGV its budget stands, the cost and, in a refund, the stamp.
 -- Answer, for each key: the permits remaining, the wait (-1 for never), the time until idle.
 local ACQUIRE, RESET, CHARGE, REFUND = 0, 2, 3, 4 -- as in Action.java
-local NEVER = -1
+local NEVER, NONE = -1, {}
 local MAX_USED = 2e12 -- as in Bounds.java
 
 local tallies = use('tallies')
@@ -11,7 +11,7 @@ local input, pack, unpack = ARGV[1], struct.pack, struct.unpack
 
 local parsed = {}
 
--- A budget is "algorithm permits period role enforced|shadow", then what its algorithm needs.
+-- A budget is "algorithm permits period role enforced|shadow:name", then what its algorithm needs.
 local function quotaAt(index)
   local quota = parsed[index]
   if not quota then
@@ -22,7 +22,7 @@ local function quotaAt(index)
       permits = tonumber(permits),
       period = tonumber(period),
       more = more,
-      isShadow = mode == 'shadow',
+      shadow = mode ~= 'enforced' and mode,
       isRate = role == 'RATE' or role == 'RATE_WITH_BAN',
       startsBan = role == 'RATE_WITH_BAN' or role == 'FAILURES',
       isBan = role == 'BAN',
@@ -58,7 +58,7 @@ end
 local opened, quotas, costs, waits = {}, {}, {}, {}
 
 return function(action, firstKey, claims, position)
-  local enforcedFit, allFit, exceeded = true, true, false
+  local enforcedFit, exceeded, spentShadows = true, false, NONE
   for i = 1, claims do
     local key, index, cost, stamp = KEYS[firstKey + i - 1], nil, nil, nil
     index, cost, position = unpack('>I2d', input, position)
@@ -79,7 +79,12 @@ return function(action, firstKey, claims, position)
       exceeded = false
     end
     if wait ~= 0 then
-      enforcedFit, allFit = enforcedFit and quota.isShadow, false
+      if quota.shadow then
+        spentShadows = spentShadows == NONE and {} or spentShadows
+        spentShadows[quota.shadow] = true
+      else
+        enforcedFit = false
+      end
       exceeded = exceeded or (quota.startsBan and wait ~= NEVER)
     end
     opened[i], quotas[i], costs[i], waits[i] = tally, quota, cost, wait
@@ -89,7 +94,7 @@ return function(action, firstKey, claims, position)
   for i = 1, claims do
     local tally, quota = opened[i], quotas[i]
     if action == ACQUIRE then
-      if quota.isRate and (allFit or (enforcedFit and not quota.isShadow)) then
+      if quota.isRate and enforcedFit and not spentShadows[quota.shadow] then
         charge(tally, quota, costs[i])
       end
     elseif action == CHARGE and tally.used < MAX_USED then
