@@ -3,20 +3,28 @@ package dev.weir.internal.servlet.jakarta;
 import dev.weir.internal.http.Passage;
 import jakarta.servlet.AsyncEvent;
 import jakarta.servlet.AsyncListener;
+import jakarta.servlet.ServletRequest;
 import org.jspecify.annotations.Nullable;
 
 /** Ends a passage when its asynchronous request completes, as it does after an error too. */
 final class Completion implements AsyncListener {
+  /** The API's constant would be compiled in, and keep its namespace under the agent. */
+  private static final String THROWN = ServletRequest.class.getPackageName() + ".error.exception";
+
+  private final ServletRequest request;
   private final Passage.Provisional passage;
   private volatile @Nullable Throwable error;
 
-  Completion(Passage.Provisional passage) {
+  Completion(ServletRequest request, Passage.Provisional passage) {
+    this.request = request;
     this.passage = passage;
   }
 
   @Override
   public void onComplete(AsyncEvent event) {
-    passage.end(error);
+    // Jetty tells no listener of an exception in a dispatch.
+    passage.end(
+        error == null && request.getAttribute(THROWN) instanceof Throwable thrown ? thrown : error);
   }
 
   @Override

@@ -18,12 +18,18 @@ final class ReplayedBody extends ServletInputStream {
   private final byte[] start;
   private final ByteArrayInputStream unread;
   private final @Nullable ServletInputStream rest;
+  private volatile @Nullable Announcer announcer;
 
   ReplayedBody(ServletRequest request, byte[] start, @Nullable ServletInputStream rest) {
     this.request = request;
     this.start = start;
     this.unread = new ByteArrayInputStream(start);
-    this.rest = rest;
+    // Undertow fails if asked whether a stream is ready that it was given no listener for.
+    this.rest = rest == null || rest.isFinished() ? null : rest;
+  }
+
+  boolean isUntouched() {
+    return unread.available() == start.length;
   }
 
   /** The whole body, to be read as a form. */
@@ -43,13 +49,13 @@ final class ReplayedBody extends ServletInputStream {
 
   @Override
   public int read() throws IOException {
-    return unread.available() > 0 || rest == null ? unread.read() : rest.read();
+    return unread.available() > 0 || rest == null ? replayed(unread.read()) : rest.read();
   }
 
   @Override
   public int read(byte[] buffer, int offset, int length) throws IOException {
     return unread.available() > 0 || rest == null
-        ? unread.read(buffer, offset, length)
+        ? replayed(unread.read(buffer, offset, length))
         : rest.read(buffer, offset, length);
   }
 
@@ -65,27 +71,26 @@ final class ReplayedBody extends ServletInputStream {
 
   @Override
   public boolean isReady() {
-    return unread.available() > 0 || rest == null || rest.isReady();
+    return unread.available() > 0 || (rest == null ? announcer == null : rest.isReady());
   }
 
   @Override
   public void setReadListener(ReadListener listener) {
+    Announcer told = new Announcer(this, listener);
+    announcer = told;
     if (rest != null && !rest.isFinished()) {
-      rest.setReadListener(listener);
-      return;
+      rest.setReadListener(told);
+    } else {
+      request.getAsyncContext().start(told::announce);
     }
-    request
-        .getAsyncContext()
-        .start(
-            () -> {
-              try {
-                if (!isFinished()) {
-                  listener.onDataAvailable();
-                }
-                listener.onAllDataRead();
-              } catch (IOException | RuntimeException e) {
-                listener.onError(e);
-              }
-            });
+  }
+
+  /** A listener may leave the reading to another thread, and then hears of the end from here. */
+  private int replayed(int result) {
+    Announcer told = announcer;
+    if (told != null && result >= 0 && unread.available() == 0 && told.awaitsReader()) {
+      request.getAsyncContext().start(told::announce);
+    }
+    return result;
   }
 }

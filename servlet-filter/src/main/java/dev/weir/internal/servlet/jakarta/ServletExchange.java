@@ -19,8 +19,11 @@ import org.jspecify.annotations.Nullable;
 
 /** A servlet request and its response, as Weir sees them. */
 final class ServletExchange implements Exchange {
-  /** Holds the body once it has been read, for later stages and other copies of Weir. */
+  /** Holds the body once it has been read whole, for later stages and other copies of Weir. */
   private static final String BODY = "dev.weir.body";
+
+  /** Marks a multipart request that has been wrapped. */
+  private static final String PARTS = "dev.weir.parts";
 
   private static final Set<String> OF_THE_BODY =
       Set.of(
@@ -51,7 +54,7 @@ final class ServletExchange implements Exchange {
   public void leave(Passage passage, @Nullable Throwable thrown) {
     if (passage instanceof Passage.Provisional provisional) {
       if (thrown == null && request.isAsyncStarted()) {
-        request.getAsyncContext().addListener(new Completion(provisional));
+        request.getAsyncContext().addListener(new Completion(request, provisional));
       } else {
         provisional.end(thrown);
       }
@@ -82,6 +85,10 @@ final class ServletExchange implements Exchange {
   public List<String> containerParameters(String name) {
     try {
       String[] values = request.getParameterValues(name);
+      if (ContentType.of(this).isMultipart() && request.getAttribute(PARTS) == null) {
+        request.setAttribute(PARTS, true);
+        request = new MultipartRequest(request, response);
+      }
       return values == null ? List.of() : List.of(values);
     } catch (RuntimeException e) {
       throw new Unreadable(400, "The request's parameters could not be read.");
@@ -195,7 +202,9 @@ final class ServletExchange implements Exchange {
       return new byte[0];
     }
     byte[] body = stream.readNBytes(most + 1);
-    request.setAttribute(BODY, body);
+    if (body.length <= most) {
+      request.setAttribute(BODY, body);
+    }
     ReplayedBody replay = new ReplayedBody(request, body, body.length > most ? stream : null);
     request = new ReplayedRequest(request, response, replay, ContentType.of(this).isForm());
     return body;
