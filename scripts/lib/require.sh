@@ -2,6 +2,7 @@
 # Leaves PROGRAM on PATH, installing it with the system's package manager if it is not there.
 require() {
   local program=$1 debian=${2#apt=} other=${3#other=} sudo=
+  # Debian puts nginx in /usr/sbin, which only root has on PATH.
   PATH=$PATH:/usr/sbin
   command -v "$program" >/dev/null && return
   [ "$(id -u)" = 0 ] || sudo=sudo

@@ -1,4 +1,7 @@
 # Every period outlasts a test run, and opens with the first request.
+http:
+  max-body: 1000
+  allow-origins: https://app.example.com
 limits:
   by-ip:
     http: GET /by-ip
@@ -29,6 +32,45 @@ limits:
     rate: 2/h
     algorithm: fixed-window
     key: header:X-Api-Key
+  by-tenant:
+    http: /by-tenant
+    rate: 1/h
+    algorithm: fixed-window
+    key: resolver:tenant
+  read:
+    http: GET /echo/read
+    rate: 1/h
+    algorithm: fixed-window
+  by-form:
+    http: /echo/form
+    rate: 1000/h
+    algorithm: fixed-window
+    key: form:user
+    on-missing-key: reject
+  by-json:
+    http: /echo/json
+    rate: 1000/h
+    algorithm: fixed-window
+    key: json:user
+    on-missing-key: reject
+  watched:
+    http: /echo/shadow
+    rate: 1/h
+    algorithm: fixed-window
+    key: form:user
+    shadow: true
+  failures:
+    http: /attempt/login
+    rate: 100/h
+    algorithm: fixed-window
+    key: header:X-Api-Key
+    count: [403, "redirect:/login?error", "exception:SecurityException"]
+  rows:
+    http: /attempt/export
+    rate: 100/h
+    algorithm: fixed-window
+    key: header:X-Api-Key
+    cost: attribute:rows
   report:
     methods: dev.weir.samples.scenario.Reports#export
     rate: 1/h

@@ -51,6 +51,13 @@ public final class Request {
     return this;
   }
 
+  /** Sends the bytes with their length, or in chunks. */
+  public Request body(byte[] bytes, boolean chunked) {
+    HttpRequest.BodyPublisher whole = BodyPublishers.ofByteArray(bytes);
+    builder.method(method, chunked ? BodyPublishers.fromPublisher(whole) : whole);
+    return this;
+  }
+
   public Response send() {
     try {
       HttpResponse<String> response = CLIENT.send(builder.build(), BodyHandlers.ofString());

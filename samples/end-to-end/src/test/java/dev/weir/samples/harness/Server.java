@@ -28,6 +28,14 @@ public final class Server implements AutoCloseable {
     return new Request("POST", uri(path));
   }
 
+  public Request request(String method, String path) {
+    return new Request(method, uri(path));
+  }
+
+  public int port() {
+    return port;
+  }
+
   /** Its standard output and standard error so far. */
   public String console() {
     return process.out() + process.err();

@@ -19,7 +19,9 @@ import org.junit.jupiter.params.provider.ValueSource;
  * What the {@code http} rules of scenario.yaml do in every server, behind every door. The tests
  * share a server, and each spends a budget of its own.
  */
-abstract class HttpScenario {
+abstract class HttpScenario implements BodyScenario, OutcomeScenario {
+  private static final String ORIGIN = "https://app.example.com";
+
   static Server server;
 
   @Parameter Installation installation;
@@ -67,10 +69,72 @@ abstract class HttpScenario {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"/%62y-header", "/by-header;v=1"})
+  @ValueSource(strings = {"/%62y-header", "/by-header;v=1", "/by-header/"})
   void anotherSpellingOfAPathMeetsTheSameLimit(String path) {
     assertThat(get("/by-header").apiKey(path).statuses(2)).containsOnly(200);
     assertThat(get(path).apiKey(path).send().refusedBy()).isEqualTo("by-header");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "//by-header",
+        "/./by-header",
+        "/free/../by-header",
+        "/free/%2e%2e/by-header",
+        "/free/..;/by-header",
+        "/;v=1/by-header",
+        "/%2fby-header",
+        "/BY-HEADER"
+      })
+  void aSpellingThatContainersDisagreeOnIsLimitedOrReachesNoPage(String path) {
+    assertThat(get("/by-header").apiKey(path).statuses(2)).containsOnly(200);
+    assertThat(get(path).apiKey(path).send().status()).isIn(429, 400, 404);
+  }
+
+  @Test
+  void aRuleForGetCoversHead() {
+    assertThat(server.request("HEAD", "/shop/echo/read").statuses(2)).containsExactly(200, 429);
+  }
+
+  @Test
+  void aPreflightSpendsNothingButAnyOtherOptionsRequestDoes() {
+    Request options =
+        server.request("OPTIONS", "/shop/by-header").apiKey("options").header("Origin", ORIGIN);
+    assertThat(options.send().allowance()).isEqualTo("1 of 2");
+
+    assertThat(options.header("Access-Control-Request-Method", "GET").statuses(3))
+        .containsOnly(200);
+    assertThat(get("/by-header").apiKey("options").statuses(2)).containsExactly(200, 429);
+  }
+
+  @Test
+  void aScriptOfAnAllowedOriginCanReadARefusal() {
+    Request request = get("/by-header").apiKey("script").header("Origin", ORIGIN);
+    assertThat(request.statuses(2)).containsOnly(200);
+
+    Response refused = request.send();
+    assertThat(refused.header("Access-Control-Allow-Origin")).isEqualTo(ORIGIN);
+    assertThat(refused.header("Access-Control-Expose-Headers"))
+        .contains("Retry-After", "X-RateLimit-Remaining");
+  }
+
+  @Test
+  void aResolverInTheServletContextSuppliesTheKey() {
+    assertThat(get("/by-tenant").apiKey("acme/alice").send().status()).isEqualTo(200);
+    assertThat(get("/by-tenant").apiKey("acme/bob").send().refusedBy()).isEqualTo("by-tenant");
+    assertThat(get("/by-tenant").apiKey("other/bob").send().status()).isEqualTo(200);
+  }
+
+  @Test
+  void theHeadersOfEarlierFiltersSurviveARefusal() {
+    Request request = get("/by-tenant").apiKey("earlier").header("Origin", ORIGIN);
+    assertThat(request.send().status()).isEqualTo(200);
+
+    Response refused = request.send();
+    assertThat(refused.refusedBy()).isEqualTo("by-tenant");
+    assertThat(refused.header("Access-Control-Allow-Origin")).isEqualTo("*");
+    assertThat(refused.headers().allValues("Set-Cookie")).containsExactly("a=1", "b=2");
   }
 
   @Test

@@ -21,7 +21,10 @@ record Installation(Container container, Door door, Path jdk) {
   }
 
   Server start(Path directory) throws IOException {
-    Path rules = Project.SCENARIO_RULES.path();
+    return start(directory, Project.SCENARIO_RULES.path());
+  }
+
+  Server start(Path directory, Path rules) throws IOException {
     Jvm jvm = new Jvm().on(jdk);
     return switch (door) {
       case FILTER -> container.startWithFilter(jvm, directory, rules);

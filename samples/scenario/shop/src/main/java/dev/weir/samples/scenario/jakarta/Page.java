@@ -22,7 +22,7 @@ final class Page extends HttpServlet {
   }
 
   @Override
-  protected void doGet(HttpServletRequest request, HttpServletResponse response)
+  protected void service(HttpServletRequest request, HttpServletResponse response)
       throws IOException, ServletException {
     handler.handle(request, response);
   }

@@ -6,6 +6,7 @@ import jakarta.servlet.Filter;
 import jakarta.servlet.FilterChain;
 import jakarta.servlet.FilterRegistration;
 import jakarta.servlet.HttpConstraintElement;
+import jakarta.servlet.MultipartConfigElement;
 import jakarta.servlet.ServletContext;
 import jakarta.servlet.ServletContextEvent;
 import jakarta.servlet.ServletContextListener;
@@ -20,6 +21,7 @@ import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.function.Function;
 
 /**
  * Registers the shop's pages. The container must supply Basic authentication for the role {@code
@@ -36,6 +38,7 @@ public final class Shop implements ServletContextListener {
 
   /** Adds the pages, and the filter whose class the property {@code shop.filter} names, if any. */
   public void install(ServletContext context) {
+    map(context.addFilter("cors", (Filter) Shop::allowEveryOrigin), "/by-tenant");
     String filter = System.getProperty("shop.filter");
     if (filter != null) {
       FilterRegistration.Dynamic added = context.addFilter("throttle", filter);
@@ -51,6 +54,26 @@ public final class Shop implements ServletContextListener {
     add(context, "/once/error", (request, response) -> response.sendError(410));
     add(context, "/to-page/error", (request, response) -> response.sendError(410));
     addReports(context);
+    addTenants(context);
+    add(context, "/echo/*", Echo::handle).setMultipartConfig(new MultipartConfigElement(""));
+    add(context, "/attempt/*", Attempts::handle);
+  }
+
+  private static void addTenants(ServletContext context) {
+    Function<HttpServletRequest, String> tenant =
+        request -> request.getHeader("X-Api-Key").split("/", -1)[0];
+    context.setAttribute("dev.weir.resolver.tenant", tenant);
+    add(context, "/by-tenant", (request, response) -> response.getWriter().print("page"));
+  }
+
+  private static void allowEveryOrigin(
+      ServletRequest request, ServletResponse response, FilterChain chain)
+      throws IOException, ServletException {
+    HttpServletResponse http = (HttpServletResponse) response;
+    http.setHeader("Access-Control-Allow-Origin", "*");
+    http.addHeader("Set-Cookie", "a=1");
+    http.addHeader("Set-Cookie", "b=2");
+    chain.doFilter(request, response);
   }
 
   private void addReports(ServletContext context) {

@@ -1,0 +1,166 @@
+package dev.weir.samples.scenario;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.weir.samples.harness.Request;
+import dev.weir.samples.harness.Response;
+import java.util.List;
+import java.util.function.Function;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/**
+ * Keys in a body. Containers differ in how they read one, so what the application finds behind a
+ * limit is compared with what it finds in the same server at a path that has none.
+ */
+interface BodyScenario {
+  String FORM = "application/x-www-form-urlencoded";
+  String JSON = "application/json";
+  String MULTIPART = "multipart/form-data; boundary=cut";
+  String FIELDS = "user=ann&note=caf%C3%A9+au+lait&note=2&empty=&raw=1";
+  String PARTS =
+      """
+      --cut
+      Content-Disposition: form-data; name="user"
+
+      %s
+      --cut
+      Content-Disposition: form-data; name="note"
+
+      café
+      --cut
+      Content-Disposition: form-data; name="file"; filename="a.txt"
+
+      %s
+      --cut--
+      """
+          .replace("\n", "\r\n");
+  int MAX_BODY = 1000;
+
+  @ParameterizedTest
+  @ValueSource(strings = {"parameters", "stream", "reader", "forward", "dispatch", "async"})
+  default void aFormIsReadAsIfWeirHadNotLooked(String way) {
+    for (boolean chunked : List.of(false, true)) {
+      Function<String, Request> form =
+          to -> post(to + "?note=query", FORM, FIELDS, chunked).header("X-Read", way);
+      assertUnchanged("form", form);
+      assertUnchanged("form", form.andThen(request -> request.header("X-Charset", "UTF-8")));
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"POST, ;charset=UTF-8", "POST, ;charset=ISO-8859-1", "PUT, ''", "PATCH, ''"})
+  default void aFormBecomesParametersAsItsContainerWouldMakeThem(String method, String charset) {
+    assertUnchanged(
+        "form",
+        to ->
+            HttpScenario.server
+                .request(method, "/shop/echo/" + to)
+                .header("Content-Type", FORM + charset)
+                .body(FIELDS));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"stream", "reader", "async", "listener"})
+  default void jsonIsReadAsIfWeirHadNotLooked(String way) {
+    for (boolean chunked : List.of(false, true)) {
+      Function<String, Request> json =
+          to -> post(to, JSON, "{\"user\":\"zoë\"}", chunked).header("X-Read", way);
+      assertUnchanged("json", json);
+      assertUnchanged("json", json.andThen(request -> request.header("X-Charset", "UTF-8")));
+    }
+  }
+
+  @Test
+  default void aListenerThatReadsAfterItsCallbackHearsOfTheEndOnlyThen() {
+    String json = "{\"user\":\"later\"}";
+
+    assertThat(post("json", JSON, json, false).header("X-Read", "slow-listener").send().body())
+        .isEqualTo(json);
+  }
+
+  @Test
+  default void aMultipartFormOfAnySizeIsReadAsIfWeirHadNotLooked() {
+    String parts = PARTS.formatted("ann", "x".repeat(2 * MAX_BODY));
+    Function<String, Request> upload =
+        to -> post(to + "?note=query", MULTIPART, parts, false).header("X-Read", "parts");
+
+    assertUnchanged("form", upload);
+    assertUnchanged("form", upload.andThen(request -> request.header("X-Charset", "UTF-8")));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"parameters", "stream", "reader", "listener"})
+  default void aShadowLimitLetsAnOversizedBodyThroughWhole(String way) {
+    for (int length : List.of(MAX_BODY + 1, 50 * MAX_BODY)) {
+      for (boolean chunked : List.of(false, true)) {
+        assertUnchanged(
+            "shadow", to -> post(to, FORM, formOf(length), chunked).header("X-Read", way));
+      }
+    }
+  }
+
+  @Test
+  default void aFieldIsOneKeyHoweverItIsSent() {
+    assertThat(
+            List.of(
+                post("form", FORM, "user=kim", false),
+                post("form", FORM, "%75ser=k%69m", true),
+                post("form?user=kim", FORM, "", false),
+                post("form", MULTIPART, PARTS.formatted("kim", ""), false),
+                post("form", FORM, "user=lee", false)))
+        .extracting(request -> request.send().number("X-RateLimit-Remaining"))
+        .containsExactly(999L, 998L, 997L, 996L, 999L);
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  default void aBodyOneByteTooLongGetsA413(boolean chunked) {
+    assertThat(post("form", FORM, formOf(MAX_BODY), chunked).send().status()).isEqualTo(200);
+
+    Response refused = post("form", FORM, formOf(MAX_BODY + 1), chunked).send();
+    assertThat(refused.status()).isEqualTo(413);
+    assertThat(refused.body()).contains("larger than 1000 bytes");
+  }
+
+  @Test
+  default void aKeyThatCannotBeToldGetsA400() {
+    assertThat(
+            List.of(
+                post("form", FORM, "user=a&user=b", false),
+                post("form?user=a", FORM, "user=b", false),
+                post("form?user=a", MULTIPART, PARTS.formatted("b", ""), false),
+                post("json", JSON, "{\"user\":\"a\",\"user\":\"b\"}", false),
+                post("json", JSON, "{\"user\":", false)))
+        .extracting(Request::send)
+        .allSatisfy(
+            refused -> {
+              assertThat(refused.status()).isEqualTo(400);
+              assertThat(refused.header("Content-Type")).startsWith("application/problem+json");
+            });
+  }
+
+  private static void assertUnchanged(String limited, Function<String, Request> request) {
+    Response expected = request.apply("free").send();
+    Response actual = request.apply(limited).send();
+
+    assertThat(List.of(expected.status(), actual.status())).containsOnly(200);
+    assertThat(actual.body()).isNotEmpty().isEqualTo(expected.body());
+    assertThat(actual.hasRateLimitHeaders()).isEqualTo(!limited.equals("shadow"));
+  }
+
+  private static String formOf(int length) {
+    String start = "user=long&note=";
+    return start + "x".repeat(length - start.length());
+  }
+
+  private static Request post(String to, String type, String body, boolean chunked) {
+    return HttpScenario.server
+        .post("/shop/echo/" + to)
+        .header("Content-Type", type)
+        .body(body.getBytes(UTF_8), chunked);
+  }
+}

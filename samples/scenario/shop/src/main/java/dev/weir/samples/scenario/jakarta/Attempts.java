@@ -1,0 +1,49 @@
+package dev.weir.samples.scenario.jakarta;
+
+import jakarta.servlet.AsyncContext;
+import jakarta.servlet.DispatcherType;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+
+/** Ends a request as its parameter {@code end} says, at the time that {@code when} says. */
+final class Attempts {
+  private Attempts() {}
+
+  static void handle(HttpServletRequest request, HttpServletResponse response) throws IOException {
+    String end = request.getParameter("end");
+    boolean first = request.getDispatcherType() == DispatcherType.REQUEST;
+    switch (first ? request.getParameter("when") : "now") {
+      case "dispatched" -> request.startAsync().dispatch();
+      case "async" -> {
+        AsyncContext async = request.startAsync();
+        async.start(
+            () -> {
+              try {
+                end(end, request, response);
+              } catch (IOException e) {
+                throw new UncheckedIOException(e);
+              } finally {
+                async.complete();
+              }
+            });
+      }
+      default -> end(end, request, response);
+    }
+  }
+
+  private static void end(String how, HttpServletRequest request, HttpServletResponse response)
+      throws IOException {
+    switch (how) {
+      case "status" -> response.setStatus(403);
+      case "error" -> response.sendError(403);
+      case "back" -> response.sendRedirect("/shop/login?error");
+      case "onward" -> response.sendRedirect("/shop/account");
+      case "denied" -> throw new SecurityException("wrong password");
+      case "broken" -> throw new IllegalStateException("no database");
+      case "rows" -> request.setAttribute("rows", 60);
+      default -> response.getWriter().print("welcome");
+    }
+  }
+}
