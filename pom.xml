@@ -148,6 +148,7 @@
               <includes>
                 <include>com.fasterxml.jackson.core:jackson-core</include>
                 <include>dev.weir:*</include>
+                <include>io.github.resilience4j:*</include>
                 <include>io.netty:*</include>
                 <include>org.ow2.asm:*</include>
                 <include>org.redisson:*</include>
@@ -184,6 +185,10 @@
               <relocation>
                 <pattern>com.fasterxml.jackson</pattern>
                 <shadedPattern>dev.weir.internal.lib.jackson</shadedPattern>
+              </relocation>
+              <relocation>
+                <pattern>io.github.resilience4j</pattern>
+                <shadedPattern>dev.weir.internal.lib.resilience4j</shadedPattern>
               </relocation>
               <relocation>
                 <pattern>io.netty</pattern>

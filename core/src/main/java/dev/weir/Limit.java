@@ -3,9 +3,14 @@ package dev.weir;
 import dev.weir.internal.algorithm.Algorithm;
 import dev.weir.internal.algorithm.Calendar;
 import dev.weir.internal.algorithm.Quota;
+import dev.weir.internal.store.Budget;
+import dev.weir.internal.store.Policy;
 import java.time.Duration;
 import java.time.ZoneId;
+import java.util.List;
 import java.util.Objects;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,8 +22,15 @@ import org.jspecify.annotations.Nullable;
 public final class Limit {
   final Quota quota;
 
+  final Policy policy;
+
   private Limit(Quota quota) {
+    this(quota, Policy.USUAL);
+  }
+
+  private Limit(Quota quota, Policy policy) {
     this.quota = quota;
+    this.policy = policy;
   }
 
   /**
@@ -55,18 +67,45 @@ public final class Limit {
     return new Limit(Quota.of(permits, new Calendar(true, Objects.requireNonNull(zone, "zone"))));
   }
 
+  /** The same limit with another outage policy than {@link OnOutage#LOCAL}. */
+  public Limit onOutage(OnOutage onOutage) {
+    return new Limit(
+        quota, new Policy(false, Objects.requireNonNull(onOutage, "onOutage"), policy.instances()));
+  }
+
+  /**
+   * The same limit, of which each of so many instances takes its part while it counts for itself.
+   *
+   * @throws IllegalArgumentException if the number is not from 1 to a million
+   */
+  public Limit instances(int instances) {
+    if (instances < 1 || instances > Policy.MOST_INSTANCES) {
+      throw new IllegalArgumentException(
+          "instances must be from 1 to a million, but is " + instances);
+    }
+    return new Limit(quota, new Policy(false, policy.onOutage(), instances));
+  }
+
   @Override
   public boolean equals(@Nullable Object other) {
-    return other instanceof Limit limit && quota.equals(limit.quota);
+    return other instanceof Limit limit && quota.equals(limit.quota) && policy.equals(limit.policy);
   }
 
   @Override
   public int hashCode() {
-    return quota.hashCode();
+    return Objects.hash(quota, policy);
   }
 
   @Override
   public String toString() {
     return quota.toString();
+  }
+
+  /** The budgets of a limiter. */
+  static List<Budget> budgets(String name, Limit... limits) {
+    List<Budget> usual = Budget.of(name, Stream.of(limits).map(limit -> limit.quota).toList());
+    return IntStream.range(0, limits.length)
+        .mapToObj(i -> usual.get(i).under(limits[i].policy))
+        .toList();
   }
 }

@@ -7,13 +7,11 @@ import dev.weir.internal.redis.RedisSource;
 import dev.weir.internal.rules.Rule;
 import dev.weir.internal.rules.Rules;
 import dev.weir.internal.runtime.Throttle;
-import dev.weir.internal.store.Budget;
 import dev.weir.internal.text.Spelling;
 import dev.weir.internal.yaml.FileText;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.InstantSource;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -71,8 +69,7 @@ public final class Weir implements AutoCloseable {
    */
   public RateLimiter limiter(String name, Limit... limits) {
     if (limits.length > 0) {
-      Rule rule =
-          Rule.of(name, Budget.of(name, Arrays.stream(limits).map(limit -> limit.quota).toList()));
+      Rule rule = Rule.of(name, Limit.budgets(name, limits));
       return new RateLimiter(throttle.engine(), () -> rule);
     }
     // If an edit removes the limit, the limiter keeps it as it was when it was asked for.
@@ -122,7 +119,11 @@ public final class Weir implements AutoCloseable {
       return this;
     }
 
-    /** Counts in the Redis at {@code redis[s]://[[user]:password@]host[:port][/database]}. */
+    /**
+     * Counts in the Redis at {@code redis[s]://[[user]:password@]host[:port][/database]}. That may
+     * be a node of a cluster, or several with commas between them. Sentinel and a private CA are
+     * set in the rules file.
+     */
     public Builder redis(String url) {
       redis = Optional.of(StoreSettings.servers(url));
       return this;

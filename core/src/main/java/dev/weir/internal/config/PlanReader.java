@@ -1,5 +1,6 @@
 package dev.weir.internal.config;
 
+import dev.weir.OnOutage;
 import dev.weir.internal.algorithm.Algorithm;
 import dev.weir.internal.algorithm.Bounds;
 import dev.weir.internal.algorithm.Quota;
@@ -10,6 +11,7 @@ import dev.weir.internal.rules.Plans;
 import dev.weir.internal.rules.Rates;
 import dev.weir.internal.store.Budget;
 import dev.weir.internal.store.Policy;
+import dev.weir.internal.text.Counts;
 import dev.weir.internal.text.Durations;
 import dev.weir.internal.text.Quoting;
 import dev.weir.internal.text.Spelling;
@@ -42,7 +44,13 @@ final class PlanReader {
         limit
             .parse("ban", text -> OptionalLong.of(Bounds.millis("ban", Durations.parse(text))))
             .orElse(OptionalLong.empty());
-    this.policy = new Policy(limit.parse("shadow", Spelling::yesOrNo).orElse(false));
+    this.policy =
+        new Policy(
+            limit.parse("shadow", Spelling::yesOrNo).orElse(false),
+            limit.choose("on-outage", OnOutage.values()).orElse(OnOutage.LOCAL),
+            limit
+                .parse("instances", text -> Counts.between(1, Policy.MOST_INSTANCES, text))
+                .orElse(1));
   }
 
   /** Gives nothing if the base rate is missing or a mistake. */

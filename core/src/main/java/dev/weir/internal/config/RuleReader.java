@@ -24,7 +24,7 @@ final class RuleReader {
   static final List<String> KEYS =
       List.of(
           ("http methods context exempt rate algorithm time-zone key normalize on-missing-key cost"
-                  + " plan plans count ban shadow")
+                  + " plan plans count ban shadow on-outage instances")
               .split(" "));
 
   private static final int MOST_SOURCES = 8;

@@ -23,7 +23,8 @@ public record StoreSettings(
     Optional<Duration> timeout,
     Optional<Integer> maxKeys) {
 
-  static final List<String> KEYS = List.of("redis", "prefix", "secret", "timeout", "max-keys");
+  static final List<String> KEYS =
+      List.of("redis", "sentinel", "tls-ca", "redisson", "prefix", "secret", "timeout", "max-keys");
 
   private static final String REDIS_VARIABLE = "WEIR_REDIS";
   private static final Duration LONGEST_TIMEOUT = Duration.ofMinutes(1);
@@ -31,7 +32,7 @@ public record StoreSettings(
   static StoreSettings read(Value value, Mistakes mistakes) {
     Section store = new Section(value, KEYS, mistakes);
     return new StoreSettings(
-        store.parse("redis", StoreSettings::servers),
+        RedisReader.read(store, mistakes),
         store.parse("prefix", StoreSettings::checkPrefix),
         store.parse("secret", secret -> secret),
         store.parse("timeout", text -> checkTimeout(Durations.parse(text))),
@@ -57,9 +58,9 @@ public record StoreSettings(
             Optional.of(url.as(StoreSettings::servers)), prefix, secret, timeout, maxKeys);
   }
 
-  /** Reads a Redis URL. */
+  /** Reads a Redis URL, or several with commas between them. */
   public static RedisSource servers(String url) {
-    return new Servers(RedisAddress.parse(url));
+    return new Servers(RedisAddress.parseAll(url), Optional.empty(), Optional.empty());
   }
 
   /** Keeps out of a prefix whatever would steer a cluster slot or trouble an ACL pattern. */

@@ -3,11 +3,14 @@ package dev.weir.internal.engine;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
+import dev.weir.internal.redis.Pending;
+import dev.weir.internal.redis.Unanswered;
 import dev.weir.internal.store.Daemons;
 import io.netty.util.HashedWheelTimer;
 import io.netty.util.Timeout;
 import io.netty.util.Timer;
 import java.time.Duration;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ForkJoinPool;
@@ -15,11 +18,11 @@ import java.util.concurrent.ForkJoinWorkerThread;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Waits for Redis until a deadline and no longer, on the caller's thread or without one. */
 final class Deadlines implements AutoCloseable {
   private final Duration timeout;
-  private final TimeoutException late;
   private final Timer timer =
       new HashedWheelTimer(new Daemons("weir-deadlines"), 10, MILLISECONDS, 512, false);
 
@@ -35,7 +38,6 @@ final class Deadlines implements AutoCloseable {
 
   Deadlines(Duration timeout) {
     this.timeout = timeout;
-    this.late = new TimeoutException("no answer within " + timeout.toMillis() + " ms");
   }
 
   /** The deadline of something that starts now, as a {@link System#nanoTime}. */
@@ -44,18 +46,18 @@ final class Deadlines implements AutoCloseable {
   }
 
   /** Gives the answer, or else the fallback's. An interrupt is kept for the caller. */
-  <T> T await(CompletableFuture<T> answer, long deadline, Function<Throwable, T> fallback) {
+  <T> T await(Pending<T> answer, Function<Unanswered, T> fallback) {
     boolean interrupted = false;
     try {
       while (true) {
         try {
-          return answer.get(deadline - System.nanoTime(), NANOSECONDS);
+          return answer.get(answer.deadline - System.nanoTime(), NANOSECONDS);
         } catch (InterruptedException e) {
           interrupted = true;
         } catch (ExecutionException e) {
-          return fallback.apply(e.getCause() == null ? e : e.getCause());
+          return fallback.apply((Unanswered) Objects.requireNonNull(e.getCause()));
         } catch (TimeoutException e) {
-          return fallback.apply(late);
+          answer.expire();
         }
       }
     } finally {
@@ -66,26 +68,15 @@ final class Deadlines implements AutoCloseable {
   }
 
   /** Like {@link #await}, for a caller who does not block. */
-  <T> CompletableFuture<T> watch(
-      CompletableFuture<T> answer, long deadline, Function<Throwable, T> fallback) {
-    if (answer.isDone()) {
-      return answer.exceptionally(fallback);
-    }
-    Timeout alarm;
-    try {
-      alarm =
-          timer.newTimeout(
-              expired -> answer.completeExceptionally(late),
-              deadline - System.nanoTime(),
-              NANOSECONDS);
-    } catch (IllegalStateException closed) {
-      answer.completeExceptionally(late);
-      return answer.exceptionally(fallback);
+  <T> CompletableFuture<T> watch(Pending<T> answer, Function<Unanswered, T> fallback) {
+    Timeout alarm = answer.isDone() ? null : alarm(answer);
+    if (alarm == null) {
+      return answer.exceptionally(failure -> fallback.apply((Unanswered) failure));
     }
     return answer.handleAsync(
         (value, failure) -> {
           alarm.cancel();
-          return failure == null ? value : fallback.apply(failure);
+          return failure == null ? value : fallback.apply((Unanswered) failure);
         },
         this::callBack);
   }
@@ -102,6 +93,16 @@ final class Deadlines implements AutoCloseable {
     }
     callbacks.shutdown();
     daemons.awaitEnd();
+  }
+
+  private @Nullable Timeout alarm(Pending<?> answer) {
+    try {
+      return timer.newTimeout(
+          expired -> answer.expire(), answer.deadline - System.nanoTime(), NANOSECONDS);
+    } catch (IllegalStateException closed) {
+      answer.expire();
+      return null;
+    }
   }
 
   private void callBack(Runnable task) {

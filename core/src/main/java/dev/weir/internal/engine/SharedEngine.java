@@ -3,38 +3,51 @@ package dev.weir.internal.engine;
 import dev.weir.StoreUnavailableException;
 import dev.weir.internal.memory.MemoryStore;
 import dev.weir.internal.redis.RedisStore;
+import dev.weir.internal.redis.Unanswered;
 import dev.weir.internal.store.Action;
 import dev.weir.internal.store.Claim;
 import dev.weir.internal.store.Verdict;
 import java.time.Duration;
+import java.time.InstantSource;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
-/** Decides in Redis, and from local counters when Redis gives no answer by the deadline. */
+/** Decides in Redis, and by the outage policies when Redis gives no answer by the deadline. */
 public final class SharedEngine implements Engine {
   private final RedisStore redis;
   private final MemoryStore local;
+  private final Fallback fallback;
   private final Deadlines deadlines;
 
   /** Takes over the Redis store, and closes it. */
-  public SharedEngine(RedisStore redis, MemoryStore local, Duration timeout) {
+  public SharedEngine(RedisStore redis, MemoryStore local, Duration timeout, InstantSource clock) {
     this.redis = redis;
     this.local = local;
+    this.fallback = new Fallback(local, clock);
     this.deadlines = new Deadlines(timeout);
   }
 
   @Override
   public List<Verdict> decide(Action action, List<Claim> claims) {
     long deadline = deadlines.next();
-    return deadlines.await(
-        ask(action, claims, deadline), deadline, failure -> degrade(action, claims, failure));
+    if (!isSplit(claims)) {
+      return await(action, claims, deadline);
+    }
+    // Each step blocks, so the future is complete when it is returned.
+    return InTurn.decide(
+            action,
+            claims,
+            (each, part) -> CompletableFuture.completedFuture(await(each, part, deadline)),
+            this::refund)
+        .join();
   }
 
   @Override
   public CompletableFuture<List<Verdict>> decideAsync(Action action, List<Claim> claims) {
     long deadline = deadlines.next();
-    return deadlines.watch(
-        ask(action, claims, deadline), deadline, failure -> degrade(action, claims, failure));
+    return isSplit(claims)
+        ? InTurn.decide(action, claims, (each, part) -> watch(each, part, deadline), this::refund)
+        : watch(action, claims, deadline);
   }
 
   @Override
@@ -43,22 +56,42 @@ public final class SharedEngine implements Engine {
     deadlines.close();
   }
 
-  private CompletableFuture<List<Verdict>> ask(Action action, List<Claim> claims, long deadline) {
+  @SuppressWarnings("FutureReturnValueIgnored") // a refund that fails leaves the charge
+  private void refund(List<Claim> claims) {
+    watch(Action.REFUND, claims, deadlines.next());
+  }
+
+  private boolean isSplit(List<Claim> claims) {
+    return claims.size() > 1 && redis.isCluster() && InTurn.isNeeded(claims);
+  }
+
+  private List<Verdict> await(Action action, List<Claim> claims, long deadline) {
     if (action == Action.RESET) {
       local.decide(action, claims);
     }
-    Verdict receipt = claims.get(0).receipt();
-    // A refund goes to the store that made the charge.
-    return receipt != null && receipt.degraded()
-        ? CompletableFuture.completedFuture(local.decide(action, claims))
-        : redis.decide(action, claims, deadline);
+    return wasChargedLocally(claims)
+        ? local.decide(action, claims)
+        : deadlines.await(
+            redis.decide(action, claims, deadline), why -> degrade(action, claims, why));
   }
 
-  private List<Verdict> degrade(Action action, List<Claim> claims, Throwable failure) {
+  private CompletableFuture<List<Verdict>> watch(Action action, List<Claim> claims, long deadline) {
+    return wasChargedLocally(claims)
+        ? CompletableFuture.completedFuture(local.decide(action, claims))
+        : deadlines.watch(
+            redis.decide(action, claims, deadline), why -> degrade(action, claims, why));
+  }
+
+  /** A refund goes to the store that made the charge. */
+  private static boolean wasChargedLocally(List<Claim> claims) {
+    Verdict receipt = claims.get(0).receipt();
+    return receipt != null && receipt.degraded();
+  }
+
+  private List<Verdict> degrade(Action action, List<Claim> claims, Unanswered why) {
     if (action == Action.RESET) {
-      throw new StoreUnavailableException("Redis did not confirm a reset: " + failure.getMessage());
+      throw new StoreUnavailableException("Redis did not confirm a reset: " + why.getMessage());
     }
-    Action locally = action == Action.REFUND ? Action.PEEK : action;
-    return local.decide(locally, claims).stream().map(Verdict::asDegraded).toList();
+    return fallback.decide(action, claims, why.kind());
   }
 }

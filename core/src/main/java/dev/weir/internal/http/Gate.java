@@ -62,7 +62,7 @@ public final class Gate {
 
   /** Tells the client where it stands, unless it has been told of a tighter limit. */
   public void report(Verdict verdict, Request request, Response response) {
-    if (verdict.budget().isShadow()) {
+    if (verdict.budget().isShadow() || verdict.isUnavailable()) {
       return;
     }
     Ledger ledger = Ledger.of(request);

@@ -10,10 +10,18 @@ import dev.weir.internal.store.Verdict;
  */
 public record Refusal(int status, String limit, long retryMillis, String detail) {
   static final int TOO_MANY_REQUESTS = 429;
+  static final int UNAVAILABLE = 503;
 
   /** A limit's refusal. */
   public static Refusal of(Verdict verdict) {
-    return spent(verdict.budget().name(), verdict.retryMillis());
+    String limit = verdict.budget().name();
+    return verdict.isUnavailable()
+        ? new Refusal(
+            UNAVAILABLE,
+            limit,
+            verdict.retryMillis(),
+            "Limit '" + limit + "' cannot be checked just now.")
+        : spent(limit, verdict.retryMillis());
   }
 
   /** A caller whom a limit cannot count. */

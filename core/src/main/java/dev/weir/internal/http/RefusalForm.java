@@ -19,6 +19,7 @@ import java.util.Optional;
 public record RefusalForm(int status, Optional<String> body, String contentType) {
   public static final int USUAL_STATUS = Refusal.TOO_MANY_REQUESTS;
 
+  private static final String TYPES = "https://iana.org/assignments/http-problem-types#";
   private static final String PAGE =
       """
       <!doctype html>
@@ -60,9 +61,11 @@ public record RefusalForm(int status, Optional<String> body, String contentType)
 
   private static String problem(Refusal refusal, int status) {
     String type =
-        refusal.status() == Refusal.TOO_MANY_REQUESTS
-            ? "https://iana.org/assignments/http-problem-types#quota-exceeded"
-            : "about:blank";
+        switch (refusal.status()) {
+          case Refusal.TOO_MANY_REQUESTS -> TYPES + "quota-exceeded";
+          case Refusal.UNAVAILABLE -> TYPES + "temporary-reduced-capacity";
+          default -> "about:blank";
+        };
     return "{\"type\":\""
         + type
         + "\",\"title\":\""
@@ -79,6 +82,7 @@ public record RefusalForm(int status, Optional<String> body, String contentType)
   private static String title(Refusal refusal) {
     return switch (refusal.status()) {
       case Refusal.TOO_MANY_REQUESTS -> "Too Many Requests";
+      case Refusal.UNAVAILABLE -> "Service Unavailable";
       case 413 -> "Content Too Large";
       default -> "Bad Request";
     };

@@ -2,6 +2,7 @@ package dev.weir.internal.redis;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.weir.internal.redis.Unanswered.Kind;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;
 import io.netty.buffer.Unpooled;
@@ -9,20 +10,22 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Consumer;
 import java.util.function.Function;
 
 /** Commands that travel together in one script call, in the format that main.lua describes. */
 final class Call {
   private final List<Command<?>> commands;
-  private final List<Object> keys = new ArrayList<>();
+  private final List<String> keys = new ArrayList<>();
+  private final long id = ThreadLocalRandom.current().nextLong();
   private final ByteBuf packed;
   private final IdentityHashMap<Object, Integer> sharedIndex = new IdentityHashMap<>(4);
   private final List<byte[]> shared = new ArrayList<>();
 
   Call(List<Command<?>> commands) {
     this.commands = commands;
-    this.packed = Unpooled.buffer(32 * commands.size());
+    this.packed = Unpooled.buffer(8 + 32 * commands.size()).writeLong(id);
     for (Command<?> command : commands) {
       keys.addAll(command.keys);
       packed.writeByte(command.action()).writeShort(command.keys.size()).writeInt(0);
@@ -30,6 +33,13 @@ final class Call {
       command.writeOperands(this);
       packed.setInt(operands - Integer.BYTES, packed.writerIndex() - operands);
     }
+  }
+
+  /** A call that does nothing, on the server that has the key. */
+  static Call probe(String key) {
+    Call probe = new Call(List.of());
+    probe.keys.add(key);
+    return probe;
   }
 
   /** Writes an operand as a double, which is what Lua counts in. */
@@ -48,35 +58,49 @@ final class Call {
     packed.writeShort(index);
   }
 
-  List<Object> keys() {
+  List<Command<?>> commands() {
+    return commands;
+  }
+
+  List<String> keys() {
     return keys;
   }
 
-  Object[] arguments() {
-    List<byte[]> arguments = new ArrayList<>(1 + shared.size());
-    arguments.add(ByteBufUtil.getBytes(packed));
-    arguments.addAll(shared);
-    return arguments.toArray();
+  /** All that follows EVAL or EVALSHA. */
+  Object[] words(String script) {
+    List<Object> words = new ArrayList<>(3 + keys.size() + shared.size());
+    words.add(script);
+    words.add(keys.size());
+    words.addAll(keys);
+    words.add(ByteBufUtil.getBytes(packed));
+    words.addAll(shared);
+    return words.toArray();
+  }
+
+  /** Whether the reply is this call's, which on a connection that has lost one it is not. */
+  boolean isAnsweredBy(byte[] reply) {
+    return reply.length >= 2 * Long.BYTES && ByteBuffer.wrap(reply).getLong() == id;
   }
 
   /** Hands each command its answer, and reports those that Redis turned down. */
   void complete(byte[] bytes, Consumer<String> problems) {
-    ByteBuffer reply = ByteBuffer.wrap(bytes);
+    ByteBuffer reply = ByteBuffer.wrap(bytes).position(Long.BYTES);
     long now = (long) reply.getDouble();
     for (Command<?> command : commands) {
       if (reply.get() == 0) {
-        command.complete(reply, now);
+        command.answer(reply, now);
       } else {
         byte[] message = new byte[reply.getChar()];
         reply.get(message);
-        String problem = new String(message, UTF_8) + " (at " + command.keys + ")";
+        String problem = Diagnosis.of(new String(message, UTF_8)) + " (at " + command.keys + ")";
         problems.accept(problem);
-        command.result.completeExceptionally(new Unanswered(problem));
+        // A key that the script has just deleted counts as moved, while its slot is moving.
+        command.fail(problem.contains("non local key") ? Kind.MIGRATION : Kind.OUTAGE, problem);
       }
     }
   }
 
-  void fail(Unanswered failure) {
-    commands.forEach(command -> command.result.completeExceptionally(failure));
+  void fail(String reason) {
+    commands.forEach(command -> command.fail(Kind.OUTAGE, reason));
   }
 }

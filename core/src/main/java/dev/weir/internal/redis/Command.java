@@ -1,20 +1,30 @@
 package dev.weir.internal.redis;
 
+import dev.weir.internal.redis.Unanswered.Kind;
 import java.nio.ByteBuffer;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 
 /** One atomic step of the script, on its way to Redis and back. */
-abstract class Command<T> {
-  final CompletableFuture<T> result = new CompletableFuture<>();
+abstract class Command<T> extends Pending<T> {
   final List<String> keys;
 
-  /** The {@link System#nanoTime} after which nobody waits for the result. */
-  final long deadline;
+  /** The cluster slot of its keys; zero where there is one server. */
+  int slot;
+
+  /** Its lane, and how many answers that had given when this joined it. */
+  private @Nullable Lane lane;
+
+  private long answersBefore;
+
+  // Each side writes its flag before it reads the other's, so at least one sees both.
+  private volatile boolean sent;
+  private volatile boolean abandoned;
+  private volatile boolean migrating;
 
   Command(List<String> keys, long deadline) {
+    super(deadline);
     this.keys = keys;
-    this.deadline = deadline;
   }
 
   /** What main.lua is to do with the operands. */
@@ -25,7 +35,43 @@ abstract class Command<T> {
   /** Reads the whole of this command's answer, given at Redis's time {@code now}. */
   abstract T readAnswer(ByteBuffer reply, long now);
 
-  final void complete(ByteBuffer reply, long now) {
-    result.complete(readAnswer(reply, now));
+  final void answer(ByteBuffer reply, long now) {
+    complete(readAnswer(reply, now));
+  }
+
+  final void join(Lane joined) {
+    lane = joined;
+    answersBefore = joined.answers();
+  }
+
+  /** Whether it may be sent, which from now on it counts as. */
+  final boolean depart(long now) {
+    if (now - deadline >= 0) {
+      expire();
+      return false;
+    }
+    sent = true;
+    return !abandoned;
+  }
+
+  /** Redis has turned it back without running it, because its slot is moving. */
+  final void turnBack() {
+    migrating = true;
+    sent = false;
+  }
+
+  final void fail(Kind kind, String reason) {
+    abandoned = true;
+    completeExceptionally(new Unanswered(kind, sent, reason));
+  }
+
+  @Override
+  public final void expire() {
+    if (migrating) {
+      fail(Kind.MIGRATION, "its slot is being moved");
+    } else {
+      boolean alive = lane != null && lane.answers() > answersBefore;
+      fail(alive ? Kind.OVERLOAD : Kind.OUTAGE, "no answer came within the timeout");
+    }
   }
 }

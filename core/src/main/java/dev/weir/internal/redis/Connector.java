@@ -3,7 +3,6 @@ package dev.weir.internal.redis;
 import static dev.weir.internal.log.Log.LOG;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
-import dev.weir.internal.log.Occasionally;
 import dev.weir.internal.store.Daemons;
 import java.time.Duration;
 import java.util.concurrent.ExecutionException;
@@ -18,16 +17,19 @@ import org.redisson.api.RedissonClient;
 final class Connector implements AutoCloseable {
   private static final long FIRST_ATTEMPT_MILLIS = 10_000;
   private static final long RETRY_MILLIS = 1_000;
+  private static final String NOT_YET = "not connected";
 
   private final Daemons daemons = new Daemons("weir-connector");
   private final ScheduledExecutorService thread =
       Executors.newSingleThreadScheduledExecutor(daemons);
-  private final Occasionally warning = Occasionally.once();
   private final RedisSource source;
   private final Script script;
   private final Duration timeout;
   private volatile @Nullable RedissonClient client;
-  private volatile @Nullable Lane lane;
+  private volatile @Nullable Nodes nodes;
+
+  /** Why there is no connection. Each new reason is logged. */
+  private volatile String problem = NOT_YET;
 
   Connector(RedisSource source, Script script, Duration timeout) {
     this.source = source;
@@ -49,15 +51,25 @@ final class Connector implements AutoCloseable {
   }
 
   /** The way to Redis, once there is one. */
-  @Nullable Lane lane() {
-    return lane;
+  @Nullable Nodes nodes() {
+    return nodes;
+  }
+
+  /** Why there is none. */
+  String problem() {
+    return problem;
   }
 
   @Override
   public void close() {
-    lane = null;
     thread.shutdownNow();
     daemons.awaitEnd();
+    Nodes connected = nodes;
+    problem = "Weir has been closed";
+    nodes = null;
+    if (connected != null) {
+      connected.retire();
+    }
     RedissonClient opened = client;
     if (opened != null) {
       // Like everything that touches Netty, this stays off the application's threads.
@@ -71,17 +83,20 @@ final class Connector implements AutoCloseable {
     try {
       RedissonClient opened = source.open(timeout);
       client = opened;
-      lane =
-          new Lane(
-              new Link(opened, script, timeout),
-              ((Redisson) opened).getServiceManager().getGroup().next());
-    } catch (RuntimeException e) {
-      if (warning.due()) {
-        LOG.warn(
-            "Weir cannot reach Redis ({}) and decides without it until it can: {}",
-            source,
-            Unanswered.because(e).getMessage());
+      nodes = new Nodes((Redisson) opened, script, timeout);
+      if (!problem.equals(NOT_YET)) {
+        LOG.info("Weir is counting in Redis ({}) now", source);
       }
+    } catch (RuntimeException e) {
+      if (thread.isShutdown()) {
+        return;
+      }
+      String reason = Diagnosis.of(e);
+      if (!reason.equals(problem)) {
+        LOG.warn(
+            "Weir cannot reach Redis ({}) and decides without it until it can: {}", source, reason);
+      }
+      problem = reason;
       thread.schedule(this::connect, RETRY_MILLIS, MILLISECONDS);
     }
   }

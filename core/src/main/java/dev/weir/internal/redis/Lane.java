@@ -1,56 +1,80 @@
 package dev.weir.internal.redis;
 
 import static dev.weir.internal.log.Log.LOG;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.weir.internal.log.Occasionally;
+import dev.weir.internal.redis.Unanswered.Kind;
 import io.netty.util.concurrent.EventExecutor;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import org.redisson.client.RedisTryAgainException;
 
 /**
  * The way to one Redis server. A command that finds the lane idle leaves at once. Commands that
- * arrive while a call is in flight wait, and leave together in the next.
+ * arrive while a batch is in flight wait, and leave together in the next. A batch is one call or,
+ * on a cluster, one for each slot.
  *
  * <p>Calls are made on the I/O thread, which has to write them anyway. On a caller's thread Netty
  * would leave thread-locals behind, and they would hold an undeployed application.
  */
 final class Lane {
   /** Redis serves nobody else during a call, so a call is kept to about a millisecond. */
-  private static final int CALL_SIZE = 128;
+  private static final int BATCH_SIZE = 128;
 
-  /** A full call need not wait for the one before it. */
+  /** A full batch need not wait for the one before it. */
   private static final int MOST_IN_FLIGHT = 4;
 
   private static final int MOST_WAITING = 32_768;
+  private static final int MIGRATION_PAUSE_MILLIS = 2;
 
   private final Queue<Command<?>> queue = new ConcurrentLinkedQueue<>();
   private final AtomicInteger waiting = new AtomicInteger();
   private final AtomicInteger inFlight = new AtomicInteger();
   private final AtomicBoolean woken = new AtomicBoolean();
-  private final AtomicBoolean down = new AtomicBoolean();
   private final Occasionally problemWarning = Occasionally.everyMinute();
   private final Link link;
   private final EventExecutor loop;
+  final Health health;
 
-  /** Only the I/O thread touches this. */
+  // Only the I/O thread writes these.
+  private volatile long answers;
   private boolean pumping;
 
-  Lane(Link link, EventExecutor loop) {
+  Lane(Supplier<String> server, Link link, EventExecutor loop) {
     this.link = link;
     this.loop = loop;
+    this.health = new Health(server, loop);
   }
 
   void submit(Command<?> command) {
-    if (waiting.get() >= MOST_WAITING) {
-      command.result.completeExceptionally(new Unanswered("too many decisions are waiting"));
-      return;
+    String outage = health.outage();
+    if (outage != null) {
+      command.fail(Kind.OUTAGE, outage);
+    } else if (waiting.get() >= MOST_WAITING) {
+      command.fail(Kind.OVERLOAD, "too many commands are waiting");
+    } else {
+      command.join(this);
+      enqueue(command);
     }
+  }
+
+  /** How many calls the server has answered. */
+  long answers() {
+    return answers;
+  }
+
+  private void enqueue(Command<?> command) {
     queue.add(command);
     waiting.incrementAndGet();
     wake();
@@ -58,31 +82,22 @@ final class Lane {
 
   /** Follows every change to either count, so no command is left behind in an idle lane. */
   private void wake() {
-    if (isDue() && woken.compareAndSet(false, true)) {
-      try {
-        loop.execute(this::pump);
-      } catch (RejectedExecutionException e) {
-        woken.set(false);
-        new Call(drain()).fail(new Unanswered("the client has been shut down"));
-      }
+    if (isDue() && woken.compareAndSet(false, true) && !onLoop(this::pump)) {
+      woken.set(false);
+      failWaiting("the client has been shut down");
     }
   }
 
   private boolean isDue() {
-    int calls = inFlight.get();
-    return calls < MOST_IN_FLIGHT && waiting.get() >= (calls == 0 ? 1 : CALL_SIZE);
+    int batches = inFlight.get();
+    return batches < MOST_IN_FLIGHT && waiting.get() >= (batches == 0 ? 1 : BATCH_SIZE);
   }
 
   private void pump() {
     pumping = true;
     try {
-      for (int calls = 0; calls < MOST_IN_FLIGHT && isDue(); calls++) {
-        List<Command<?>> commands = drain();
-        if (!commands.isEmpty()) {
-          Call call = new Call(commands);
-          inFlight.incrementAndGet();
-          link.send(call).whenComplete((reply, failure) -> land(call, reply, failure));
-        }
+      for (int batches = 0; batches < MOST_IN_FLIGHT && isDue(); batches++) {
+        send(nextBatch());
       }
     } finally {
       pumping = false;
@@ -91,42 +106,86 @@ final class Lane {
     }
   }
 
-  private List<Command<?>> drain() {
-    List<Command<?>> commands = new ArrayList<>();
+  /** The commands that are still awaited, by slot. */
+  private Collection<List<Command<?>>> nextBatch() {
+    Map<Integer, List<Command<?>>> bySlot = new LinkedHashMap<>();
     long now = System.nanoTime();
     int taken = 0;
     Command<?> command;
-    while (commands.size() < CALL_SIZE && (command = queue.poll()) != null) {
-      taken++;
-      if (now - command.deadline < 0) {
-        commands.add(command);
-      } else {
-        command.result.completeExceptionally(new Unanswered("too late to be sent"));
+    for (int size = 0; size < BATCH_SIZE && (command = queue.poll()) != null; taken++) {
+      if (command.depart(now)) {
+        bySlot.computeIfAbsent(command.slot, slot -> new ArrayList<>()).add(command);
+        size++;
       }
     }
     waiting.addAndGet(-taken);
-    return commands;
+    return bySlot.values();
   }
 
-  private void land(Call call, byte[] reply, @Nullable Throwable failure) {
-    inFlight.decrementAndGet();
-    if (!loop.inEventLoop()) {
-      wake();
-    } else if (!pumping) {
-      // Redis works on the next call while this one's callers are woken.
-      pump();
+  @SuppressWarnings("FutureReturnValueIgnored") // a call's outcome goes to its commands
+  private void send(Collection<List<Command<?>>> batch) {
+    if (batch.isEmpty()) {
+      return;
+    }
+    inFlight.incrementAndGet();
+    int[] open = {batch.size()};
+    for (List<Command<?>> commands : batch) {
+      Call call = new Call(commands);
+      link.send(call)
+          .whenComplete(
+              (reply, failure) -> {
+                if (loop.inEventLoop()) {
+                  land(call, open, reply, failure);
+                } else if (!onLoop(() -> land(call, open, reply, failure))) {
+                  call.fail("the client has been shut down");
+                }
+              });
+    }
+  }
+
+  @SuppressWarnings({"FutureReturnValueIgnored", "NonAtomicVolatileUpdate"})
+  private void land(Call call, int[] open, byte[] reply, @Nullable Throwable failure) {
+    if (failure == null) {
+      answers++;
+      health.succeeded();
+    } else if (failure instanceof RedisTryAgainException) {
+      call.commands().forEach(Command::turnBack);
+      loop.schedule(
+          () -> call.commands().forEach(this::enqueue), MIGRATION_PAUSE_MILLIS, MILLISECONDS);
+    } else {
+      String key = call.keys().get(0);
+      health.failed(failure, () -> link.send(Call.probe(key)));
+      call.fail(Diagnosis.of(failure));
+      String outage = health.outage();
+      if (outage != null) {
+        failWaiting(outage);
+      }
+    }
+    if (--open[0] == 0) {
+      inFlight.decrementAndGet();
+      if (!pumping) {
+        // Redis works on the next batch while this one's callers are woken.
+        pump();
+      }
     }
     if (failure == null) {
-      if (down.get() && down.compareAndSet(true, false)) {
-        LOG.info("Weir is counting in Redis again");
-      }
       call.complete(reply, this::report);
-    } else {
-      Unanswered reason = Unanswered.because(failure);
-      if (down.compareAndSet(false, true)) {
-        LOG.warn("Weir lost Redis and decides without it: {}", reason.getMessage());
-      }
-      call.fail(reason);
+    }
+  }
+
+  private void failWaiting(String reason) {
+    for (Command<?> command = queue.poll(); command != null; command = queue.poll()) {
+      waiting.decrementAndGet();
+      command.fail(Kind.OUTAGE, reason);
+    }
+  }
+
+  private boolean onLoop(Runnable task) {
+    try {
+      loop.execute(task);
+      return true;
+    } catch (RejectedExecutionException shutDown) {
+      return false;
     }
   }
 

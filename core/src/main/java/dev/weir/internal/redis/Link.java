@@ -3,55 +3,69 @@ package dev.weir.internal.redis;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
-import java.util.concurrent.CompletionStage;
-import org.redisson.api.RScript;
-import org.redisson.api.RedissonClient;
+import org.jspecify.annotations.Nullable;
+import org.redisson.Redisson;
+import org.redisson.api.options.ObjectParams;
 import org.redisson.api.options.OptionalOptions;
+import org.redisson.client.RedisException;
 import org.redisson.client.RedisNoScriptException;
 import org.redisson.client.codec.ByteArrayCodec;
+import org.redisson.client.protocol.RedisCommand;
+import org.redisson.command.CommandAsyncExecutor;
 
-/** Runs the script through a connected client, at most once for each call. */
+/** Runs the script on the master that has a call's keys, at most once for each call. */
 final class Link {
-  private final Script script;
-  private final RScript runner;
+  private static final RedisCommand<byte[]> BY_NAME = new RedisCommand<>("EVALSHA");
+  private static final RedisCommand<byte[]> WITH_SOURCE = new RedisCommand<>("EVAL");
 
-  Link(RedissonClient client, Script script, Duration timeout) {
+  private final Script script;
+  private final CommandAsyncExecutor commands;
+
+  Link(Redisson client, Script script, Duration timeout) {
     this.script = script;
     // Left to itself, Redisson sends a call again when the reply is late, and charges it twice.
-    this.runner =
-        client.getScript(
-            OptionalOptions.defaults()
-                .codec(ByteArrayCodec.INSTANCE)
-                .retryAttempts(0)
-                .timeout(timeout));
+    this.commands =
+        client
+            .getCommandExecutor()
+            .copy((ObjectParams) OptionalOptions.defaults().retryAttempts(0).timeout(timeout));
   }
 
-  CompletionStage<byte[]> send(Call call) {
+  /** Gives the reply, or fails with the bare cause. */
+  CompletableFuture<byte[]> send(Call call) {
+    CompletableFuture<byte[]> outcome = new CompletableFuture<>();
+    send(call, BY_NAME, script.sha(), outcome);
+    return outcome;
+  }
+
+  private void send(
+      Call call, RedisCommand<byte[]> command, String text, CompletableFuture<byte[]> outcome) {
     try {
-      return runner
-          .<byte[]>evalShaAsync(
-              RScript.Mode.READ_WRITE,
-              script.sha(),
-              RScript.ReturnType.VALUE,
-              call.keys(),
-              call.arguments())
-          .toCompletableFuture()
-          .exceptionallyCompose(failure -> sendWithSource(call, failure));
+      commands
+          .<byte[], byte[]>writeAsync(
+              call.keys().get(0), ByteArrayCodec.INSTANCE, command, call.words(text))
+          .whenComplete((reply, failure) -> land(call, command, reply, failure, outcome));
     } catch (RuntimeException e) {
-      return CompletableFuture.failedFuture(e);
+      outcome.completeExceptionally(e);
     }
   }
 
-  /** NOSCRIPT means that nothing ran, so this is the one failure after which to send again. */
-  private CompletionStage<byte[]> sendWithSource(Call call, Throwable failure) {
+  private void land(
+      Call call,
+      RedisCommand<byte[]> command,
+      byte @Nullable [] reply,
+      @Nullable Throwable failure,
+      CompletableFuture<byte[]> outcome) {
     Throwable cause = failure instanceof CompletionException ? failure.getCause() : failure;
-    return cause instanceof RedisNoScriptException
-        ? runner.evalAsync(
-            RScript.Mode.READ_WRITE,
-            script.source(),
-            RScript.ReturnType.VALUE,
-            call.keys(),
-            call.arguments())
-        : CompletableFuture.failedFuture(failure);
+    if (cause instanceof RedisNoScriptException && command.equals(BY_NAME)) {
+      // Nothing has run, so to send again is not to charge twice.
+      send(call, WITH_SOURCE, script.source(), outcome);
+    } else if (cause != null) {
+      outcome.completeExceptionally(cause);
+    } else if (reply != null && call.isAnsweredBy(reply)) {
+      outcome.complete(reply);
+    } else {
+      // Every later reply is one off too, so the client's next ping fails and it reconnects.
+      outcome.completeExceptionally(new RedisException("a reply was lost on the way"));
+    }
   }
 }

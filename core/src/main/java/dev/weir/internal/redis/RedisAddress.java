@@ -4,9 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.weir.internal.text.Counts;
 import java.net.URLDecoder;
+import java.util.List;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * A Redis URL: {@code redis[s]://[[user]:password@]host[:port][/database]}. Neither its string form
@@ -37,6 +39,13 @@ public record RedisAddress(
         parts.group("host"),
         parts.group("port") == null ? 6379 : Counts.between(1, 65_535, parts.group("port")),
         parts.group("db") == null ? 0 : Counts.between(0, Integer.MAX_VALUE, parts.group("db")));
+  }
+
+  /** Reads one URL, or several with commas between them, as a variable may hold. */
+  public static List<RedisAddress> parseAll(String urls) {
+    return Stream.of(urls.split("(?i),\\s*(?=(redis|valkey)s?://)", -1))
+        .map(RedisAddress::parse)
+        .toList();
   }
 
   /** The scheme, host and port alone. */

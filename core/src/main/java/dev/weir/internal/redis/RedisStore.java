@@ -10,7 +10,6 @@ import java.time.Duration;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
 
 /** Decides in Redis, atomically and by Redis's clock. */
 public final class RedisStore implements AutoCloseable {
@@ -35,24 +34,40 @@ public final class RedisStore implements AutoCloseable {
   }
 
   /**
-   * Acts on all the claims in one step, and gives a verdict for each. The future completes on an
-   * I/O thread, or fails with {@link Unanswered}; it may do either after the deadline.
+   * Acts on all the claims in one step, and gives a verdict for each. On a cluster they must have
+   * one key.
    *
    * @param deadline the {@link System#nanoTime} after which the decision is not to be sent
    */
-  public CompletableFuture<List<Verdict>> decide(Action action, List<Claim> claims, long deadline) {
-    Lane lane = connector.lane();
-    if (lane == null) {
-      return CompletableFuture.failedFuture(new Unanswered("not connected"));
-    }
-    Decide command = new Decide(action, claims, keys(claims), deadline, clock);
-    lane.submit(command);
-    return command.result;
+  public Pending<List<Verdict>> decide(Action action, List<Claim> claims, long deadline) {
+    return submit(new Decide(action, claims, keys(claims), deadline, clock));
+  }
+
+  /** Whether it is connected to a cluster. */
+  public boolean isCluster() {
+    Nodes nodes = connector.nodes();
+    return nodes != null && nodes.isCluster();
+  }
+
+  /** Whether it is connected, and every master is being asked. */
+  public boolean isUp() {
+    Nodes nodes = connector.nodes();
+    return nodes != null && nodes.areUp();
   }
 
   @Override
   public void close() {
     connector.close();
+  }
+
+  private <T> Pending<T> submit(Command<T> command) {
+    Nodes nodes = connector.nodes();
+    if (nodes == null) {
+      command.fail(Unanswered.Kind.OUTAGE, connector.problem());
+    } else {
+      nodes.submit(command);
+    }
+    return command;
   }
 
   private List<String> keys(List<Claim> claims) {

@@ -1,55 +1,177 @@
 package dev.weir.internal.redis;
 
-import io.netty.util.concurrent.GlobalEventExecutor;
 import java.time.Duration;
-import java.util.concurrent.TimeUnit;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
 import org.redisson.Redisson;
 import org.redisson.api.RedissonClient;
-import org.redisson.client.codec.ByteArrayCodec;
+import org.redisson.client.RedisException;
+import org.redisson.client.codec.StringCodec;
+import org.redisson.client.protocol.RedisCommand;
+import org.redisson.client.protocol.decoder.ObjectListReplayDecoder;
+import org.redisson.config.BaseConfig;
+import org.redisson.config.BaseMasterSlaveServersConfig;
 import org.redisson.config.Config;
 import org.redisson.config.ConstantDelay;
+import org.redisson.config.ReadMode;
+import org.redisson.config.SubscriptionMode;
 
-/** A client of Weir's own, tuned for one thing: small script calls on a pipelined connection. */
-public record Servers(RedisAddress address) implements RedisSource {
+/**
+ * A client of Weir's own, tuned for one thing: small script calls on a pipelined connection.
+ *
+ * @param seeds one server, some nodes of a cluster, or the sentinels
+ */
+public record Servers(List<RedisAddress> seeds, Optional<Sentinel> sentinel, Optional<Authority> ca)
+    implements RedisSource {
   private static final int CONNECT_MILLIS = 3_000;
+  private static final int SCAN_MILLIS = 1_000;
+
+  /**
+   * The master that the seeds watch.
+   *
+   * @param user the sentinels' own, or empty, as is the password
+   */
+  public record Sentinel(String master, String user, String password) {
+    @Override
+    public String toString() {
+      return "master " + master;
+    }
+  }
+
+  /** Makes one for a server, or a node of a cluster. */
+  public Servers(RedisAddress address) {
+    this(List.of(address), Optional.empty(), Optional.empty());
+  }
 
   @Override
   public RedissonClient open(Duration timeout) {
-    Config config = new Config();
-    config.setCodec(ByteArrayCodec.INSTANCE).setThreads(1).setNettyThreads(1);
-    config.setReferenceEnabled(false);
-    config.setUsername(address.user().isEmpty() ? null : address.user());
-    config.setPassword(address.password().isEmpty() ? null : address.password());
-    config
-        .useSingleServer()
+    if (sentinel.isPresent()) {
+      return Redisson.create(watched(sentinel.get(), timeout));
+    }
+    RedissonClient first = firstToAnswer(timeout);
+    String mode = mode((Redisson) first);
+    if (mode.equals("standalone") && seeds.size() == 1) {
+      return first;
+    }
+    OwnClients.close(first);
+    return switch (mode) {
+      case "cluster" -> Redisson.create(cluster(timeout));
+      case "sentinel" -> throw new RedisException("it is a sentinel; set store.sentinel.master");
+      default -> throw new RedisException("it is not part of a cluster; give one address");
+    };
+  }
+
+  @Override
+  public void close(RedissonClient client) {
+    OwnClients.closeAndWait(client);
+  }
+
+  @Override
+  public String toString() {
+    return sentinel.map(master -> master + " of ").orElse("")
+        + seeds.stream().map(RedisAddress::toString).collect(Collectors.joining(", "));
+  }
+
+  private RedissonClient firstToAnswer(Duration timeout) {
+    for (int i = 0; ; i++) {
+      try {
+        return Redisson.create(single(seeds.get(i), timeout));
+      } catch (RuntimeException e) {
+        if (i == seeds.size() - 1) {
+          throw e;
+        }
+      }
+    }
+  }
+
+  /** Asks with HELLO, which needs no ACL right. A server that lacks it stands alone. */
+  private static String mode(Redisson client) {
+    RedisCommand<List<Object>> hello = new RedisCommand<>("HELLO", new ObjectListReplayDecoder<>());
+    try {
+      List<Object> facts =
+          client
+              .getCommandExecutor()
+              .<List<Object>, List<Object>>writeAsync("", StringCodec.INSTANCE, hello, 2)
+              .toCompletableFuture()
+              .join();
+      return facts.contains("mode")
+          ? String.valueOf(facts.get(facts.indexOf("mode") + 1))
+          : "standalone";
+    } catch (RuntimeException e) {
+      if (Diagnosis.of(e).startsWith("ERR")) {
+        return "standalone";
+      }
+      OwnClients.close(client);
+      throw e;
+    }
+  }
+
+  private Config single(RedisAddress address, Duration timeout) {
+    Config config = common();
+    tune(config.useSingleServer(), timeout)
         .setAddress(address.endpoint())
         .setDatabase(address.database())
         // Redisson pipelines only while its pool is small.
         .setConnectionPoolSize(1)
         .setConnectionMinimumIdleSize(1)
-        .setSubscriptionConnectionMinimumIdleSize(0)
+        .setSubscriptionConnectionMinimumIdleSize(0);
+    return config;
+  }
+
+  private Config cluster(Duration timeout) {
+    Config config = common();
+    mastersOnly(config.useClusterServers(), timeout)
+        .addNodeAddress(endpoints())
+        .setScanInterval(SCAN_MILLIS)
+        .setCheckSlotsCoverage(false);
+    return config;
+  }
+
+  private Config watched(Sentinel watch, Duration timeout) {
+    Config config = common();
+    mastersOnly(config.useSentinelServers(), timeout)
+        .addSentinelAddress(endpoints())
+        .setMasterName(watch.master())
+        .setSentinelUsername(watch.user().isEmpty() ? null : watch.user())
+        .setSentinelPassword(watch.password().isEmpty() ? null : watch.password())
+        .setDatabase(seeds.get(0).database())
+        .setScanInterval(SCAN_MILLIS)
+        .setCheckSentinelsList(false);
+    return config;
+  }
+
+  private Config common() {
+    RedisAddress address = seeds.get(0);
+    Config config = OwnClients.trim(new Config()).setThreads(1).setNettyThreads(1);
+    config.setUsername(address.user().isEmpty() ? null : address.user());
+    config.setPassword(address.password().isEmpty() ? null : address.password());
+    ca.ifPresent(authority -> config.setSslTrustManagerFactory(authority.trust()));
+    return config;
+  }
+
+  private String[] endpoints() {
+    return seeds.stream().map(RedisAddress::endpoint).toArray(String[]::new);
+  }
+
+  private static <T extends BaseMasterSlaveServersConfig<T>> T mastersOnly(
+      T servers, Duration timeout) {
+    return tune(servers, timeout)
+        .setReadMode(ReadMode.MASTER)
+        .setSubscriptionMode(SubscriptionMode.MASTER)
+        .setMasterConnectionPoolSize(1)
+        .setMasterConnectionMinimumIdleSize(1)
+        .setSlaveConnectionMinimumIdleSize(0)
+        .setSubscriptionConnectionMinimumIdleSize(0);
+  }
+
+  /** A failed ping is what replaces a connection that has gone silent. */
+  private static <T extends BaseConfig<T>> T tune(T servers, Duration timeout) {
+    return servers
         .setConnectTimeout(CONNECT_MILLIS)
         .setTimeout(CONNECT_MILLIS)
+        .setPingConnectionInterval((int) Math.max(1_000, 2 * timeout.toMillis()))
         .setRetryAttempts(0)
         .setReconnectionDelay(new ConstantDelay(Duration.ofMillis(200)));
-    return Redisson.create(config);
-  }
-
-  @Override
-  public void close(RedissonClient client) {
-    client.shutdown(0, 2, TimeUnit.SECONDS);
-    // A shutdown wakes this thread of Netty's for a second, and a container would call it a leak.
-    try {
-      GlobalEventExecutor.INSTANCE.awaitInactivity(2, TimeUnit.SECONDS);
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-    } catch (IllegalStateException neverStarted) {
-      // There is nothing to wait for.
-    }
-  }
-
-  @Override
-  public String toString() {
-    return address.toString();
   }
 }

@@ -4,18 +4,32 @@ package dev.weir.internal.redis;
 public final class Unanswered extends RuntimeException {
   private static final long serialVersionUID = 1L;
 
-  Unanswered(String reason) {
-    super(reason, null, false, false);
+  /** The kinds of reason. */
+  public enum Kind {
+    /** Redis cannot be reached, is silent, or turned the command down. */
+    OUTAGE,
+    /** Redis is answering, but more is asked of it than it can answer in time. */
+    OVERLOAD,
+    /** The keys are on their way from one node of a cluster to another. */
+    MIGRATION
   }
 
-  /** Names the root of a failure in Redisson, without the keys and arguments that it appends. */
-  static Unanswered because(Throwable failure) {
-    Throwable root = failure;
-    while (root.getCause() != null) {
-      root = root.getCause();
-    }
-    String message = root.getMessage() == null ? root.toString() : root.getMessage();
-    return new Unanswered(
-        message.split("(?i)[.,]? *(channel|command|params|node source):| Try to ", 2)[0]);
+  private final Kind kind;
+  private final boolean sent;
+
+  Unanswered(Kind kind, boolean sent, String reason) {
+    super(reason, null, false, false);
+    this.kind = kind;
+    this.sent = sent;
+  }
+
+  /** What kind of reason it is. */
+  public Kind kind() {
+    return kind;
+  }
+
+  /** Whether Redis may have run the command, or may still. */
+  public boolean mayHaveRun() {
+    return sent;
   }
 }

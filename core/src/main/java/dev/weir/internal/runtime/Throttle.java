@@ -96,7 +96,7 @@ public final class Throttle implements AutoCloseable {
             store.secret().orElse(""),
             timeout,
             clock);
-    return new SharedEngine(redis, memory, timeout);
+    return new SharedEngine(redis, memory, timeout, clock);
   }
 
   /** A million, unless they could fill more than half of a small heap. */

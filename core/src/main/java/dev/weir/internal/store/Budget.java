@@ -42,6 +42,12 @@ public record Budget(String name, Quota quota, String id, Role role, Policy poli
     return new Budget(name, quota, id, role, other);
   }
 
+  /** The same tallies under another limit. */
+  public Budget withPermits(long permits) {
+    Quota other = new Quota(quota.algorithm(), permits, quota.period(), quota.calendar());
+    return new Budget(name, other, id, role, policy);
+  }
+
   /** Whether it never refuses. */
   public boolean isShadow() {
     return policy.shadow();

@@ -1,6 +1,7 @@
 package dev.weir.internal.store;
 
 import dev.weir.Decision;
+import dev.weir.OnOutage;
 import dev.weir.internal.algorithm.Algorithm;
 import dev.weir.internal.algorithm.Quota;
 import java.time.Duration;
@@ -59,6 +60,11 @@ public record Verdict(
   /** Whether the claim fits. One on a shadow budget is allowed even if it does not. */
   public boolean fits() {
     return retryMillis == 0;
+  }
+
+  /** Whether it refuses only because Redis gave no answer. */
+  public boolean isUnavailable() {
+    return degraded && !allowed() && budget.policy().onOutage() == OnOutage.DENY;
   }
 
   @Override

@@ -1,11 +1,12 @@
 -- One call carries many commands, and each succeeds or fails alone.
 --
 -- KEYS      the keys of all commands, in order
--- ARGV[1]   for each command: its action, how many keys it has, the length of its operands, and
+-- ARGV[1]   eight bytes that tell the call from any other, then for each command:
+--           its action, how many keys it has, the length of its operands, and
 --           the operands (Call.java writes them)
 -- ARGV[2..] texts that operands point to, so that what many commands share is sent once
 --
--- The reply is one string: the time, then for each command a 0 and its answer, or a 1 and a
+-- The reply is one string: those bytes, the time, then for each command a 0 and its answer, or a 1 and a
 -- message.
 local decide, tallies = use('decide'), use('tallies')
 local input = ARGV[1]
@@ -16,7 +17,7 @@ local function failure(problem)
 end
 
 local replies, firstKeys, count = {}, {}, 0
-local position, key = 1, 1
+local position, key = 9, 1
 while position <= #input do
   local action, keys, length, operands = struct.unpack('>BI2I4', input, position)
   local ok, reply = pcall(decide, action, key, keys, operands)
@@ -38,4 +39,4 @@ if next(unsaved) then
   end
 end
 
-return struct.pack('>d', use('clock')) .. table.concat(replies)
+return string.sub(input, 1, 8) .. struct.pack('>d', use('clock')) .. table.concat(replies)

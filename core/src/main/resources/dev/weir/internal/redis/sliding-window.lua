@@ -25,12 +25,13 @@ function window.load(key, quota)
   local cutoff = now - quota.period
   local newest = entryAt(key, -1)
   if not newest or newest.time <= cutoff then
-    return { used = 0, added = 0, time = now, stale = newest }
+    return { used = 0, added = 0, time = now, stale = newest, found = newest }
   end
   local oldest =
     entry(redis.call('ZRANGEBYSCORE', key, text(cutoff + 1), '+inf', 'WITHSCORES', 'LIMIT', 0, 1))
   local used = (newest.to - oldest.from) % WRAP
-  return { used = used, added = 0, time = newest.time, oldest = oldest, newest = newest }
+  local time = newest.time
+  return { used = used, added = 0, time = time, oldest = oldest, newest = newest, found = true }
 end
 
 function window.timeUntilIdle(tally, quota)

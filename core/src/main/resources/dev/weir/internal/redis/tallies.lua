@@ -2,7 +2,8 @@
 -- decisions, and written once at the end.
 --
 -- An algorithm is a module with the functions below; Tally.java describes their meaning.
---   load(key, quota)                 a table whose field `used` is the permits in use now
+--   load(key, quota)                 a table whose field `used` is the permits in use now, and
+--                                    `found` true if the key is there and its TTL was not read
 --   timeUntil(tally, quota, target)
 --   timeUntilIdle(tally, quota)
 --   charge(tally, quota, cost)       in memory only
@@ -28,6 +29,12 @@ function tallies.delete(key)
   end
 end
 
+local function ensureTtl(tally)
+  if redis.call('PTTL', tally.key) == -1 then
+    redis.call('PEXPIRE', tally.key, use('exact').text(2 * tally.quota.period))
+  end
+end
+
 local function save(tally)
   if tally.changed then
     local ok, problem = pcall(tally.quota.algorithm.save, tally, tally.quota)
@@ -35,6 +42,8 @@ local function save(tally)
     if not ok then
       unsaved[tally.key] = problem
     end
+  elseif tally.found then
+    pcall(ensureTtl, tally)
   end
 end
 

@@ -17,7 +17,8 @@ function window.load(key, quota)
     start, current = now - now % period, 0
   end
   local faded = previous > 0 and now > start and mulDiv(previous, now - start, period) or 0
-  return { used = previous - faded + current, start = start, previous = previous, current = current }
+  local used = previous - faded + current
+  return { used = used, start = start, previous = previous, current = current, found = value }
 end
 
 function window.timeUntil(tally, quota, target)

@@ -49,7 +49,8 @@ public final class HandSetRedis {
       RedisStore store =
           new RedisStore(
               source, new KeyScheme("weir", ""), TIMEOUT, script, () -> followed.instant());
-      return new SharedEngine(store, new MemoryStore(1, InstantSource.system()), TIMEOUT);
+      return new SharedEngine(
+          store, new MemoryStore(1, InstantSource.system()), TIMEOUT, InstantSource.system());
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

@@ -1,0 +1,11 @@
+package dev.weir;
+
+/** What a limit does while Redis gives no answer. Such decisions are {@link Decision#degraded}. */
+public enum OnOutage {
+  /** Each instance counts for itself. */
+  LOCAL,
+  /** Every request passes. If Redis is answering but overloaded, this is {@link #LOCAL}. */
+  ALLOW,
+  /** No request passes. Over HTTP that is a 503. */
+  DENY
+}

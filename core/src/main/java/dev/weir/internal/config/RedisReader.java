@@ -1,0 +1,64 @@
+package dev.weir.internal.config;
+
+import dev.weir.internal.redis.Authority;
+import dev.weir.internal.redis.RedisAddress;
+import dev.weir.internal.redis.RedisSource;
+import dev.weir.internal.redis.RedissonFile;
+import dev.weir.internal.redis.Servers;
+import dev.weir.internal.yaml.FileText;
+import dev.weir.internal.yaml.Mistakes;
+import dev.weir.internal.yaml.Section;
+import dev.weir.internal.yaml.Value;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+
+/** Reads the keys of the {@code store} section that say how to reach Redis. */
+final class RedisReader {
+  static final List<String> SENTINEL_KEYS = List.of("master", "user", "password");
+
+  private RedisReader() {}
+
+  static Optional<RedisSource> read(Section store, Mistakes mistakes) {
+    Optional<List<RedisAddress>> seeds = store.read("redis", RedisReader::seeds);
+    Optional<Authority> ca = store.parse("tls-ca", path -> Authority.read(Path.of(path)));
+    Section watch = new Section(store.value("sentinel"), SENTINEL_KEYS, mistakes);
+    watch.require(!store.has("sentinel") || watch.has("master"), "master", "sentinel needs master");
+    Optional<Servers.Sentinel> sentinel =
+        watch.parse(
+            "master",
+            master -> new Servers.Sentinel(master, text(watch, "user"), text(watch, "password")));
+    store.require(
+        !(store.has("redisson") && store.has("redis")),
+        "redisson",
+        "give either redis or redisson");
+    for (String part : List.of("tls-ca", "sentinel")) {
+      store.require(store.has("redis") || !store.has(part), part, "goes with redis");
+    }
+    store.require(
+        ca.isEmpty() || seeds.stream().allMatch(all -> all.get(0).tls()),
+        "tls-ca",
+        "needs an address that starts with rediss://");
+    return seeds
+        .<RedisSource>map(all -> new Servers(all, sentinel, ca))
+        .or(() -> store.parse("redisson", RedisReader::redissonFile));
+  }
+
+  private static List<RedisAddress> seeds(Value list) {
+    List<RedisAddress> seeds =
+        list.asList(RedisAddress::parseAll).stream().flatMap(List::stream).toList();
+    if (seeds.isEmpty()) {
+      throw list.mistake("the list has no address");
+    }
+    return seeds;
+  }
+
+  private static String text(Section section, String key) {
+    return section.parse(key, text -> text).orElse("");
+  }
+
+  private static RedisSource redissonFile(String path) {
+    FileText file = FileText.read(Path.of(path));
+    return RedissonFile.of(file.name(), file.text());
+  }
+}

@@ -1,0 +1,48 @@
+package dev.weir.internal.redis;
+
+import java.security.cert.CertificateException;
+import javax.net.ssl.SSLException;
+
+/** Puts a failure into words that an operator can act on, and that hold no password. */
+final class Diagnosis {
+  private static final int DEEPEST_CAUSE = 32;
+
+  private Diagnosis() {}
+
+  /** Names the root of a failure in Redisson, without the arguments that it appends. */
+  static String of(Throwable failure) {
+    Throwable root = failure;
+    boolean certificate = false;
+    boolean tls = false;
+    for (int depth = 0; depth < DEEPEST_CAUSE; depth++) {
+      certificate |= root instanceof CertificateException;
+      tls |= root instanceof SSLException;
+      if (root.getCause() == null) {
+        break;
+      }
+      root = root.getCause();
+    }
+    String whole = root.getMessage() == null ? root.toString() : root.getMessage();
+    String message =
+        whole.split("(?i)[.,]? *(channel|command|params|node source):| Try to ", 2)[0].replaceAll(
+            "://[^/\\s]*@", "://");
+    if (certificate) {
+      return "its certificate is not trusted (" + message + "); see store.tls-ca";
+    }
+    return tls ? "the TLS handshake failed (" + message + ")" : of(message);
+  }
+
+  /** Adds its meaning to an error that Redis gave. */
+  static String of(String error) {
+    if (error.matches("(?s).*(WRONGPASS|invalid password|without any password).*")) {
+      return "the user or the password is wrong (" + error + ")";
+    }
+    if (error.contains("NOAUTH")) {
+      return "it needs a password (" + error + ")";
+    }
+    if (error.matches("(?s).*(NOPERM|ACL failure|user executing the script).*")) {
+      return "the user lacks an ACL right (" + error + ")";
+    }
+    return error;
+  }
+}

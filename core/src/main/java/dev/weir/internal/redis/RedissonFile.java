@@ -1,0 +1,55 @@
+package dev.weir.internal.redis;
+
+import java.time.Duration;
+import org.redisson.Redisson;
+import org.redisson.api.RedissonClient;
+import org.redisson.config.Config;
+import org.yaml.snakeyaml.error.MarkedYAMLException;
+
+/** A client made from Redisson's own YAML. The file can name any class, so it must be trusted. */
+public record RedissonFile(String name, String text) implements RedisSource {
+  /** Checks that Redisson can read it. */
+  public static RedissonFile of(String name, String text) {
+    RedissonFile file = new RedissonFile(name, text);
+    file.config();
+    return file;
+  }
+
+  @Override
+  public RedissonClient open(Duration timeout) {
+    return Redisson.create(config());
+  }
+
+  @Override
+  public void close(RedissonClient client) {
+    OwnClients.closeAndWait(client);
+  }
+
+  @Override
+  public String toString() {
+    return name;
+  }
+
+  private Config config() {
+    // A bundled jar has Redisson under another name, and has no use for the file's codec.
+    String usualPackage = String.join(".", "org", "redisson");
+    String adapted =
+        text.replaceAll("(?m)^codec:.*(\n[ \t]+.*)*", "")
+            .replace(usualPackage + ".", Redisson.class.getPackageName() + ".");
+    Thread thread = Thread.currentThread();
+    ClassLoader before = thread.getContextClassLoader();
+    thread.setContextClassLoader(Config.class.getClassLoader());
+    try {
+      return OwnClients.trim(Config.fromYAML(adapted));
+    } catch (RuntimeException e) {
+      // Its message and its causes quote the file, passwords included.
+      String line =
+          e instanceof MarkedYAMLException marked && marked.getProblemMark() != null
+              ? ", near line " + (marked.getProblemMark().getLine() + 1)
+              : "";
+      throw new IllegalArgumentException("Redisson cannot read " + name + line);
+    } finally {
+      thread.setContextClassLoader(before);
+    }
+  }
+}
