@@ -6,7 +6,7 @@ import java.util.Map;
 
 /** A private Redis on a free loopback port. It stores nothing on disk. */
 public final class RedisServer implements AutoCloseable {
-  private static final String PROGRAM = System.getProperty("redis.server", "redis-server");
+  static final String PROGRAM = System.getProperty("redis.server", "redis-server");
 
   private final int port = Ports.free();
   private final List<String> command = new ArrayList<>();

@@ -1,5 +1,8 @@
 package dev.weir.internal.redis;
 
+import static dev.weir.internal.log.Log.LOG;
+
+import dev.weir.internal.log.Occasionally;
 import dev.weir.internal.redis.Unanswered.Kind;
 import io.netty.util.concurrent.EventExecutor;
 import java.time.Duration;
@@ -12,6 +15,7 @@ import org.redisson.connection.MasterSlaveEntry;
 /** The masters behind a connected client. Each has a lane, so one that dies holds up no other. */
 final class Nodes {
   private final Map<MasterSlaveEntry, Lane> lanes = new ConcurrentHashMap<>();
+  private final Occasionally gapWarning = Occasionally.everyMinute();
   private final ConnectionManager topology;
   private final EventExecutor loop;
   private final boolean clustered;
@@ -40,6 +44,9 @@ final class Nodes {
     command.slot = clustered ? topology.calcSlot(command.keys.get(0)) : 0;
     MasterSlaveEntry master = topology.getEntry(command.slot);
     if (master == null) {
+      if (gapWarning.due()) {
+        LOG.warn("Weir reaches no Redis node for slot {} and decides without it", command.slot);
+      }
       command.fail(Kind.OUTAGE, "no node serves slot " + command.slot);
     } else {
       lane(master).submit(command);

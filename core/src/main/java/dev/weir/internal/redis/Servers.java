@@ -51,15 +51,24 @@ public record Servers(List<RedisAddress> seeds, Optional<Sentinel> sentinel, Opt
     }
     RedissonClient first = firstToAnswer(timeout);
     String mode = mode((Redisson) first);
-    if (mode.equals("standalone") && seeds.size() == 1) {
+    boolean alone = mode.equals("standalone") && seeds.size() == 1;
+    int database = seeds.get(0).database();
+    if (alone && database == 0) {
       return first;
     }
     OwnClients.close(first);
-    return switch (mode) {
-      case "cluster" -> Redisson.create(cluster(timeout));
-      case "sentinel" -> throw new RedisException("it is a sentinel; set store.sentinel.master");
-      default -> throw new RedisException("it is not part of a cluster; give one address");
-    };
+    if (alone) {
+      return Redisson.create(single(seeds.get(0), database, timeout));
+    }
+    if (mode.equals("cluster") && database == 0) {
+      return Redisson.create(cluster(timeout));
+    }
+    throw new RedisException(
+        switch (mode) {
+          case "cluster" -> "it is a cluster; leave the database out of its address";
+          case "sentinel" -> "it is a sentinel; set store.sentinel.master";
+          default -> "it is not part of a cluster; give one address";
+        });
   }
 
   @Override
@@ -73,10 +82,11 @@ public record Servers(List<RedisAddress> seeds, Optional<Sentinel> sentinel, Opt
         + seeds.stream().map(RedisAddress::toString).collect(Collectors.joining(", "));
   }
 
+  /** Selects no database, which a sentinel or a cluster would refuse before saying what it is. */
   private RedissonClient firstToAnswer(Duration timeout) {
     for (int i = 0; ; i++) {
       try {
-        return Redisson.create(single(seeds.get(i), timeout));
+        return Redisson.create(single(seeds.get(i), 0, timeout));
       } catch (RuntimeException e) {
         if (i == seeds.size() - 1) {
           throw e;
@@ -107,11 +117,11 @@ public record Servers(List<RedisAddress> seeds, Optional<Sentinel> sentinel, Opt
     }
   }
 
-  private Config single(RedisAddress address, Duration timeout) {
+  private Config single(RedisAddress address, int database, Duration timeout) {
     Config config = common();
     tune(config.useSingleServer(), timeout)
         .setAddress(address.endpoint())
-        .setDatabase(address.database())
+        .setDatabase(database)
         // Redisson pipelines only while its pool is small.
         .setConnectionPoolSize(1)
         .setConnectionMinimumIdleSize(1)

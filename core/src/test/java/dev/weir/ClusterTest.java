@@ -1,0 +1,208 @@
+package dev.weir;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static java.time.Duration.ofDays;
+import static java.time.Duration.ofHours;
+import static java.time.Duration.ofSeconds;
+import dev.weir.internal.algorithm.Algorithm;
+import dev.weir.internal.algorithm.Quota;
+import dev.weir.internal.engine.SharedEngine;
+import dev.weir.internal.memory.MemoryStore;
+import dev.weir.internal.redis.RedisAddress;
+import dev.weir.internal.redis.RedisStore;
+import dev.weir.internal.redis.Servers;
+import dev.weir.internal.store.Action;
+import dev.weir.internal.store.Budget;
+import dev.weir.internal.store.Claim;
+import dev.weir.internal.store.Verdict;
+import dev.weir.testkit.Await;
+import dev.weir.testkit.Crowd;
+import dev.weir.testkit.Ports;
+import dev.weir.testkit.RedisCluster;
+import dev.weir.testkit.RedisServer;
+import java.time.Duration;
+import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.redisson.Redisson;
+import org.redisson.api.RedissonClient;
+import org.redisson.config.Config;
+
+class ClusterTest {
+  private static final Duration PATIENT = ofSeconds(20);
+  private static final Limit DAILY = Limit.fixedWindow(10, ofDays(1));
+  private static final Limit HOURLY = Limit.slidingWindow(10, ofHours(1));
+
+  @AutoClose private static final RedisCluster CLUSTER = RedisCluster.start(3);
+  @AutoClose private static final Weir WEIR = connect(CLUSTER.url(), PATIENT);
+
+  @Test
+  void subjectsSpreadOverAllNodesFromOneUrl() {
+    RateLimiter limiter = WEIR.limiter("spread", DAILY);
+    assertThat(IntStream.range(0, 300).mapToObj(i -> limiter.tryAcquireAsync("user" + i)).toList())
+        .allMatch(decision -> decision.join().allowed() && !decision.join().degraded());
+    assertThat(CLUSTER.nodes()).allMatch(node -> keys(node, "spread").size() > 60);
+  }
+
+  @Test
+  void aDeadSeedIsPassedOver() {
+    try (Weir weir = connect("redis://127.0.0.1:" + Ports.free() + "," + CLUSTER.url(), PATIENT)) {
+      assertCountsOnEveryNode(weir, "seeds");
+    }
+  }
+
+  @Test
+  void aDatabaseInItsAddressIsNamedAsTheMistake() {
+    assertThatThrownBy(() -> new Servers(RedisAddress.parse(CLUSTER.url() + "/3")).open(PATIENT))
+        .hasMessage("it is a cluster; leave the database out of its address");
+  }
+
+  @Test
+  void aBorrowedClientServesAndStaysOpen() {
+    Config config = new Config();
+    config.useClusterServers().addNodeAddress(CLUSTER.url());
+    RedissonClient client = Redisson.create(config);
+    try {
+      try (Weir weir = Weir.builder().redisson(client).timeout(PATIENT).build()) {
+        assertCountsOnEveryNode(weir, "borrowed");
+      }
+      assertThat(client.getAtomicLong("own").incrementAndGet()).isOne();
+    } finally {
+      client.shutdown(0, 2, TimeUnit.SECONDS);
+    }
+  }
+
+  @Test
+  void noTextInAKeyOrANameSplitsASubjectAcrossSlots() {
+    for (String text : List.of("{", "}", "{}", "}{", "{a}{b}", "a}b{c", "é{ü}", "\r\n", "\ud800")) {
+      assertThat(WEIR.limiter("text", DAILY, HOURLY).tryAcquire(text))
+          .matches(d -> d.remaining() == 9 && !d.degraded(), text);
+    }
+    assertThat(WEIR.limiter("}a{b}", DAILY, HOURLY).tryAcquire("alice").degraded()).isFalse();
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void limitsInDifferentSlotsAreChargedAllOrNone(boolean async) {
+    List<Claim> claims =
+        List.of(
+            claim("fixed" + async, Algorithm.FIXED_WINDOW, 5, ofDays(1)),
+            claim("weighted" + async, Algorithm.WEIGHTED_WINDOW, 5, ofDays(1)),
+            claim("sliding" + async, Algorithm.SLIDING_WINDOW, 5, ofDays(1)),
+            claim("short" + async, Algorithm.FIXED_WINDOW, 1, ofHours(1)),
+            claim("long" + async, Algorithm.FIXED_WINDOW, 1, ofHours(9)),
+            claim("last" + async, Algorithm.FIXED_WINDOW, 5, ofDays(1)));
+    RedisStore redis =
+        new RedisStore(
+            new Servers(RedisAddress.parse(CLUSTER.url())), "weir", "", PATIENT, InstantSource.system());
+    try (SharedEngine engine = new SharedEngine(redis, new MemoryStore(100, InstantSource.system()), PATIENT, InstantSource.system())) {
+      Supplier<Decision> acquire =
+          () ->
+              Verdict.tightest(
+                  async
+                      ? engine.decideAsync(Action.ACQUIRE, claims).join()
+                      : engine.decide(Action.ACQUIRE, claims));
+      assertThat(acquire.get()).matches(d -> d.allowed() && !d.degraded());
+      Decision refusal = acquire.get();
+      assertThat(refusal).matches(d -> !d.allowed() && !d.degraded());
+      assertThat(refusal.retryAfter()).isBetween(ofHours(8), ofHours(9));
+      Await.until(
+          "the refunds reach Redis",
+          PATIENT,
+          () ->
+              engine.decide(Action.PEEK, claims).stream()
+                  .map(Verdict::remaining)
+                  .toList()
+                  .equals(List.of(4L, 4L, 4L, 0L, 0L, 4L)));
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {1, 2})
+  void reshardingUnderLoadAdmitsNothingExtra(int keysPerDecision) {
+    String name = "moving" + keysPerDecision;
+    int permits = 2_000;
+    Limit[] limits = {Limit.fixedWindow(permits, ofDays(1)), Limit.slidingWindow(permits, ofDays(1))};
+    RateLimiter limiter = WEIR.limiter(name, Arrays.copyOf(limits, keysPerDecision));
+    AtomicInteger admitted = new AtomicInteger();
+    BooleanSupplier acquire =
+        () -> {
+          Decision decision = limiter.tryAcquire(name);
+          assertThat(decision.degraded()).isFalse();
+          admitted.addAndGet(decision.allowed() ? 1 : 0);
+          return decision.allowed();
+        };
+    acquire.getAsBoolean();
+    AtomicBoolean moving = new AtomicBoolean(true);
+    Crowd.run(
+        5,
+        thread -> {
+          if (thread == 0) {
+            try {
+              for (int i = 0; i < 12; i++) {
+                moveOn(name, () -> LockSupport.parkNanos(20_000_000));
+              }
+            } finally {
+              moving.set(false);
+            }
+          }
+          while (acquire.getAsBoolean() || moving.get()) {
+            LockSupport.parkNanos(1_000_000);
+          }
+        });
+    assertThat(admitted).hasValue(permits);
+  }
+
+  @Test
+  void aSubjectStuckBetweenTwoNodesIsRefusedRatherThanCountedAfresh() {
+    try (Weir weir = connect(CLUSTER.url(), ofSeconds(1))) {
+      WEIR.limiter("stuck", DAILY, HOURLY).tryAcquire("stuck", 4);
+      RateLimiter limiter = weir.limiter("stuck", DAILY, HOURLY);
+      List<Decision> meanwhile = new ArrayList<>();
+      moveOn("stuck", () -> meanwhile.add(limiter.tryAcquire("stuck")));
+      assertThat(meanwhile.get(0)).matches(d -> !d.allowed() && d.degraded() && d.retryable());
+      assertThat(meanwhile.get(1)).matches(d -> d.remaining() == 5 && !d.degraded());
+    }
+  }
+
+  /** Moves the slot of a limit's only subject to the next node. */
+  private static void moveOn(String limit, Runnable meanwhile) {
+    List<RedisServer> nodes = CLUSTER.nodes();
+    RedisServer from =
+        nodes.stream().filter(node -> !keys(node, limit).isEmpty()).findFirst().orElseThrow();
+    int slot = (int) from.call("CLUSTER", "KEYSLOT", keys(from, limit).get(0)).number();
+    CLUSTER.move(slot, from, nodes.get((nodes.indexOf(from) + 1) % nodes.size()), meanwhile);
+  }
+
+  private static void assertCountsOnEveryNode(Weir weir, String limit) {
+    RateLimiter limiter = weir.limiter(limit, DAILY);
+    assertThat(IntStream.range(0, 30).mapToObj(i -> limiter.tryAcquire("user" + i)))
+        .noneMatch(Decision::degraded);
+    assertThat(CLUSTER.nodes()).noneMatch(node -> keys(node, limit).isEmpty());
+  }
+
+  private static Claim claim(String name, Algorithm algorithm, long permits, Duration period) {
+    return new Claim(Budget.of(name, new Quota(algorithm, permits, period.toMillis())), name, 1);
+  }
+
+  private static List<String> keys(RedisServer node, String limit) {
+    return node.call("KEYS", "*}:" + limit + ":*").texts();
+  }
+
+  private static Weir connect(String url, Duration timeout) {
+    return Weir.builder().redis(url).timeout(timeout).build();
+  }
+}
