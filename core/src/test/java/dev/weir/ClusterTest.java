@@ -1,10 +1,11 @@
 package dev.weir;
 
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static java.time.Duration.ofDays;
 import static java.time.Duration.ofHours;
 import static java.time.Duration.ofSeconds;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.weir.internal.algorithm.Algorithm;
 import dev.weir.internal.algorithm.Quota;
 import dev.weir.internal.engine.SharedEngine;
@@ -107,8 +108,14 @@ class ClusterTest {
             claim("last" + async, Algorithm.FIXED_WINDOW, 5, ofDays(1)));
     RedisStore redis =
         new RedisStore(
-            new Servers(RedisAddress.parse(CLUSTER.url())), "weir", "", PATIENT, InstantSource.system());
-    try (SharedEngine engine = new SharedEngine(redis, new MemoryStore(100, InstantSource.system()), PATIENT, InstantSource.system())) {
+            new Servers(RedisAddress.parse(CLUSTER.url())),
+            "weir",
+            "",
+            PATIENT,
+            InstantSource.system());
+    try (SharedEngine engine =
+        new SharedEngine(
+            redis, new MemoryStore(100, InstantSource.system()), PATIENT, InstantSource.system())) {
       Supplier<Decision> acquire =
           () ->
               Verdict.tightest(
@@ -135,7 +142,9 @@ class ClusterTest {
   void reshardingUnderLoadAdmitsNothingExtra(int keysPerDecision) {
     String name = "moving" + keysPerDecision;
     int permits = 2_000;
-    Limit[] limits = {Limit.fixedWindow(permits, ofDays(1)), Limit.slidingWindow(permits, ofDays(1))};
+    Limit[] limits = {
+      Limit.fixedWindow(permits, ofDays(1)), Limit.slidingWindow(permits, ofDays(1))
+    };
     RateLimiter limiter = WEIR.limiter(name, Arrays.copyOf(limits, keysPerDecision));
     AtomicInteger admitted = new AtomicInteger();
     BooleanSupplier acquire =
