@@ -1,22 +1,26 @@
 package dev.weir.internal.redis;
 
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import org.jspecify.annotations.Nullable;
 import org.redisson.Redisson;
 import org.redisson.api.options.ObjectParams;
 import org.redisson.api.options.OptionalOptions;
+import org.redisson.client.RedisConnection;
 import org.redisson.client.RedisException;
 import org.redisson.client.RedisNoScriptException;
 import org.redisson.client.codec.ByteArrayCodec;
+import org.redisson.client.protocol.CommandData;
 import org.redisson.client.protocol.RedisCommand;
 import org.redisson.command.CommandAsyncExecutor;
+import org.redisson.connection.MasterSlaveEntry;
 
 /** Runs the script on the master that has a call's keys, at most once for each call. */
 final class Link {
-  private static final RedisCommand<byte[]> BY_NAME = new RedisCommand<>("EVALSHA");
-  private static final RedisCommand<byte[]> WITH_SOURCE = new RedisCommand<>("EVAL");
+  private static final RedisCommand<Object> BY_NAME = new RedisCommand<>("EVALSHA");
+  private static final RedisCommand<Object> WITH_SOURCE = new RedisCommand<>("EVAL");
 
   private final Script script;
   private final CommandAsyncExecutor commands;
@@ -38,12 +42,18 @@ final class Link {
   }
 
   private void send(
-      Call call, RedisCommand<byte[]> command, String text, CompletableFuture<byte[]> outcome) {
+      Call call, RedisCommand<Object> command, String text, CompletableFuture<byte[]> outcome) {
     try {
+      Object[] words = call.words(text);
       commands
-          .<byte[], byte[]>writeAsync(
-              call.keys().get(0), ByteArrayCodec.INSTANCE, command, call.words(text))
-          .whenComplete((reply, failure) -> land(call, command, reply, failure, outcome));
+          .<Object, Object>writeAsync(call.keys().get(0), ByteArrayCodec.INSTANCE, command, words)
+          .whenComplete(
+              (reply, failure) -> {
+                land(call, command, reply, failure, outcome);
+                if (failure != null && call.commands().isEmpty()) {
+                  reconnectIfNextInLine(words);
+                }
+              });
     } catch (RuntimeException e) {
       outcome.completeExceptionally(e);
     }
@@ -51,8 +61,8 @@ final class Link {
 
   private void land(
       Call call,
-      RedisCommand<byte[]> command,
-      byte @Nullable [] reply,
+      RedisCommand<Object> command,
+      @Nullable Object reply,
       @Nullable Throwable failure,
       CompletableFuture<byte[]> outcome) {
     Throwable cause = failure instanceof CompletionException ? failure.getCause() : failure;
@@ -61,11 +71,27 @@ final class Link {
       send(call, WITH_SOURCE, script.source(), outcome);
     } else if (cause != null) {
       outcome.completeExceptionally(cause);
-    } else if (reply != null && call.isAnsweredBy(reply)) {
-      outcome.complete(reply);
+    } else if (reply instanceof byte[] bytes && call.isAnsweredBy(bytes)) {
+      outcome.complete(bytes);
     } else {
-      // Every later reply is one off too, so the client's next ping fails and it reconnects.
       outcome.completeExceptionally(new RedisException("a reply was lost on the way"));
+    }
+  }
+
+  /**
+   * Once a connection has lost a reply, each later one goes to the command before its own. The
+   * client's pings do not notice, since they take any reply. The sign is a probe that has timed out
+   * although everything before it was answered; on a stalled server, older commands still wait.
+   */
+  @SuppressWarnings("FutureReturnValueIgnored") // the next probe finds out
+  private void reconnectIfNextInLine(Object[] probe) {
+    for (MasterSlaveEntry master : commands.getConnectionManager().getEntrySet()) {
+      for (RedisConnection each : master.getEntry().getConnectionsHolder().getAllConnections()) {
+        CommandData<?, ?> next = each.getCurrentCommand();
+        if (next != null && Arrays.equals(next.getParams(), probe)) {
+          each.forceFastReconnectAsync();
+        }
+      }
     }
   }
 }

@@ -28,4 +28,10 @@ function exact.expect(first, ...)
   return first, ...
 end
 
+-- Reads a stored number. Weir writes none that is too large to be exact.
+function exact.stored(digits)
+  local number = tonumber(digits)
+  return exact.expect(number < 2 ^ 53 and number)
+end
+
 return exact

@@ -20,7 +20,7 @@ end
 function window.load(key, quota)
   local value = redis.call('GET', key)
   if value then
-    local count = tonumber(exact.expect(string.match(value, '^%d+$')))
+    local count = exact.stored(exact.expect(string.match(value, '^%d+$')))
     local left = redis.call('PTTL', key)
     if left == -1 then
       left = length(quota)

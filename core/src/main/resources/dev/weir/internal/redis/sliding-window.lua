@@ -13,7 +13,8 @@ local TRIM = 100
 local function entry(reply)
   if reply[1] then
     local from, to = exact.expect(string.match(reply[1], '^(%d+):(%d+)$'))
-    return { member = reply[1], time = tonumber(reply[2]), from = tonumber(from), to = tonumber(to) }
+    local stored = exact.stored
+    return { member = reply[1], time = stored(reply[2]), from = stored(from), to = stored(to) }
   end
 end
 

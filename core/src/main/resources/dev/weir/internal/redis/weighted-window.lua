@@ -10,7 +10,7 @@ function window.load(key, quota)
   local value = redis.call('GET', key)
   if value then
     start, previous, current = exact.expect(string.match(value, '^(%d+):(%d+):(%d+)$'))
-    start, previous, current = tonumber(start), tonumber(previous), tonumber(current)
+    start, previous, current = exact.stored(start), exact.stored(previous), exact.stored(current)
   end
   if now - start >= period then
     previous = now - start < 2 * period and current or 0
