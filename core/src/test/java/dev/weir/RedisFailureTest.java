@@ -69,6 +69,34 @@ class RedisFailureTest {
   }
 
   @Test
+  void onceTheBreakerIsOpenNobodyWaits() {
+    try (Weir weir = Weir.builder().redis(redis.url()).timeout(ofMillis(250)).build()) {
+      RateLimiter limiter = weir.limiter("api", DAILY);
+      redis.process().signal("STOP");
+      Await.until("the breaker opens", () -> limiter.tryAcquireAsync("alice").isDone());
+
+      assertThat(Stream.generate(() -> limiter.tryAcquireAsync("bob").isDone()).limit(1_000))
+          .containsOnly(true);
+      redis.process().signal("CONT");
+      awaitRedis(limiter);
+    }
+  }
+
+  @Test
+  void aFloodCannotSwitchOffALimitThatAllowsInAnOutage() {
+    try (Weir weir = Weir.builder().redis(redis.url()).timeout(ofMinutes(1)).build()) {
+      RateLimiter limiter = weir.limiter("api", DAILY.onOutage(OnOutage.ALLOW));
+      redis.process().signal("STOP");
+      List<CompletableFuture<Decision>> flood =
+          Stream.generate(() -> limiter.tryAcquireAsync("alice")).limit(50_000).toList();
+      redis.process().signal("CONT");
+
+      // Redis admits the limit among those that could wait, and this instance among the rest.
+      assertThat(flood.stream().map(CompletableFuture::join).filter(Decision::allowed)).hasSize(20);
+    }
+  }
+
+  @Test
   void startsWithoutRedisAndFindsItLater() {
     redis.process().kill();
     try (Weir weir = connect()) {

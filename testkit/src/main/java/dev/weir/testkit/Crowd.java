@@ -26,7 +26,8 @@ public final class Crowd {
     all.join();
   }
 
-  private static void startDaemon(Runnable task) {
+  /** Runs a task on a thread that cannot keep the JVM alive. */
+  public static void startDaemon(Runnable task) {
     Thread thread = new Thread(task, "crowd");
     thread.setDaemon(true);
     thread.start();

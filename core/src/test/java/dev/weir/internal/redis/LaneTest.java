@@ -1,0 +1,52 @@
+package dev.weir.internal.redis;
+
+import static java.time.Duration.ofMinutes;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.weir.internal.algorithm.Algorithm;
+import dev.weir.internal.algorithm.Quota;
+import dev.weir.internal.store.Action;
+import dev.weir.internal.store.Budget;
+import dev.weir.internal.store.Claim;
+import dev.weir.testkit.Await;
+import dev.weir.testkit.RedisServer;
+import java.time.Duration;
+import java.time.InstantSource;
+import java.util.List;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+
+class LaneTest {
+  private static final Duration PATIENT = ofMinutes(1);
+  private static final Budget BUDGET =
+      Budget.of("api", new Quota(Algorithm.FIXED_WINDOW, 5, 3_600_000));
+
+  @AutoClose private final RedisServer redis = RedisServer.start();
+
+  @AutoClose
+  private final RedisStore store =
+      new RedisStore(
+          new Servers(RedisAddress.parse(redis.url())), "w", "", PATIENT, InstantSource.system());
+
+  @Test
+  void aDecisionWhoseDeadlinePassesWhileItWaitsIsNotSent() {
+    redis.call("CLIENT", "PAUSE", PATIENT.toMillis(), "WRITE");
+    acquire("first", PATIENT);
+    Await.until(
+        "the first is in flight",
+        () -> redis.call("INFO", "clients").text().contains("blocked_clients:1"));
+    Pending<?> late = acquire("late", Duration.ofMillis(50));
+    Pending<?> last = acquire("last", PATIENT);
+    Await.until("its deadline passes", () -> System.nanoTime() - late.deadline > 0);
+    redis.call("CLIENT", "UNPAUSE");
+
+    last.join();
+    assertThat(late.handle((answer, why) -> ((Unanswered) why).mayHaveRun()).join()).isFalse();
+    assertThat(redis.call("DBSIZE").number()).isEqualTo(2);
+  }
+
+  private Pending<?> acquire(String key, Duration timeout) {
+    long deadline = System.nanoTime() + timeout.toNanos();
+    return store.decide(Action.ACQUIRE, List.of(new Claim(BUDGET, key, 1)), deadline);
+  }
+}
