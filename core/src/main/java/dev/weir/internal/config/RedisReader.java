@@ -50,6 +50,9 @@ final class RedisReader {
     if (seeds.isEmpty()) {
       throw list.mistake("the list has no address");
     }
+    if (seeds.stream().map(RedisAddress::tls).distinct().count() > 1) {
+      throw list.mistake("all or none of the addresses must start with rediss://");
+    }
     return seeds;
   }
 

@@ -1,5 +1,6 @@
 package dev.weir.internal.redis;
 
+import java.nio.channels.ClosedChannelException;
 import java.security.cert.CertificateException;
 import javax.net.ssl.SSLException;
 
@@ -26,8 +27,14 @@ final class Diagnosis {
     String message =
         whole.split("(?i)[.,]? *(channel|command|params|node source):| Try to ", 2)[0].replaceAll(
             "://[^/\\s]*@", "://");
+    if (certificate && message.matches("No (subject alternative|name matching).*")) {
+      return "its certificate is for another host (" + message + ")";
+    }
     if (certificate) {
       return "its certificate is not trusted (" + message + "); see store.tls-ca";
+    }
+    if (root instanceof ClosedChannelException || message.matches("(?i).*connection reset.*")) {
+      return "it closed the connection (" + message + "); if it expects TLS, use rediss://";
     }
     return tls ? "the TLS handshake failed (" + message + ")" : of(message);
   }

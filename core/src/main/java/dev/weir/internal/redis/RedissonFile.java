@@ -11,7 +11,10 @@ public record RedissonFile(String name, String text) implements RedisSource {
   /** Checks that Redisson can read it. */
   public static RedissonFile of(String name, String text) {
     RedissonFile file = new RedissonFile(name, text);
-    file.config();
+    Config config = file.config();
+    if (!config.isSingleConfig() && !file.text.matches("(?s).*ServersConfig\\b.*")) {
+      throw new IllegalArgumentException(name + " names no server; add singleServerConfig");
+    }
     return file;
   }
 
@@ -34,7 +37,7 @@ public record RedissonFile(String name, String text) implements RedisSource {
     // A bundled jar has Redisson under another name, and has no use for the file's codec.
     String usualPackage = String.join(".", "org", "redisson");
     String adapted =
-        text.replaceAll("(?m)^codec:.*(\n[ \t]+.*)*", "")
+        text.replaceAll("(?m)^codec:.*(\\R[ \t]+.*)*", "")
             .replace(usualPackage + ".", Redisson.class.getPackageName() + ".");
     Thread thread = Thread.currentThread();
     ClassLoader before = thread.getContextClassLoader();

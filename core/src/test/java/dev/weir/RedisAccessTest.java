@@ -1,0 +1,224 @@
+package dev.weir;
+
+import static java.time.Duration.ofDays;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
+
+import dev.weir.internal.engine.Engine;
+import dev.weir.internal.runtime.Throttles;
+import dev.weir.internal.store.Action;
+import dev.weir.internal.store.Budget;
+import dev.weir.internal.store.Claim;
+import dev.weir.internal.store.Verdict;
+import dev.weir.testkit.Await;
+import dev.weir.testkit.Ports;
+import dev.weir.testkit.PrivateCa;
+import dev.weir.testkit.RedisConnection;
+import dev.weir.testkit.RedisServer;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.GeneralSecurityException;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Passwords, ACLs and TLS. Every password here holds the word "secret". */
+class RedisAccessTest {
+  private static final Limit DAILY = Limit.fixedWindow(10, ofDays(1));
+  private static final int TLS_PORT = Ports.free();
+
+  @TempDir private static Path directory;
+  private static PrivateCa ca;
+  @AutoClose private static RedisServer redis;
+  @AutoClose private static RedisConnection admin;
+
+  @BeforeAll
+  static void startRedis() throws IOException, GeneralSecurityException {
+    ca = new PrivateCa(directory);
+    redis = ca.startRedis(TLS_PORT, "--requirepass", "secret/@:+%");
+    admin = redis.connect();
+    admin.call("AUTH", "secret/@:+%");
+  }
+
+  @BeforeEach
+  void grantWhatTheManualSays() throws IOException {
+    String manual = Files.readString(Path.of("../docs/redis.md"));
+    String grant =
+        Pattern.compile("ACL SETUSER [^`]+").matcher(manual).results().toList().get(0).group();
+    admin.call("ACL", "DELUSER", "weir");
+    admin.call((Object[]) grant.replace("PASSWORD", "secret").split("\\s+"));
+    admin.call("FLUSHALL");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "redis://:secret%2F%40%3A%2B%25@PLAIN, 0",
+    "redis://default:secret/@:+%@PLAIN/2, 2",
+    "redis://weir:secret@PLAIN/3, 3",
+    "'rediss://weir:secret@TLS/4, tls-ca: CA', 4"
+  })
+  void theFirstRequestIsCountedInTheDatabaseNamed(String address, int database) throws IOException {
+    try (Weir weir = connect(address)) {
+      assertCountsIn(database, weir);
+    }
+  }
+
+  @Test
+  void aRedissonFileIsFollowedButForItsCodec() throws IOException {
+    String text =
+        """
+        codec: !<com.example.AbsentCodec>
+          option: 1
+        username: weir
+        password: secret
+        nettyThreads: 1
+        singleServerConfig:
+          address: redis://PLAIN
+          database: 5
+          connectionMinimumIdleSize: 1
+        """;
+    Path file = write("redisson.yaml", text.replace("\n", "\r\n"));
+    try (Weir weir = Weir.load(write("weir.yaml", "store: {timeout: 5s, redisson: " + file + "}"))) {
+      assertCountsIn(5, weir);
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "redis://:not-secret@PLAIN, the user or the password is wrong",
+    "redis://nobody:secret@PLAIN, the user or the password is wrong",
+    "redis://PLAIN, it needs a password",
+    "redis://weir:secret@PLAIN/99, DB index is out of range",
+    "rediss://weir:secret@TLS, its certificate is not trusted",
+    "'rediss://weir:secret@MISNAMED, tls-ca: CA', its certificate is for another host",
+    "redis://weir:secret@TLS, rediss://"
+  })
+  void aRefusedConnectionIsNamed(String address, String reason) throws IOException {
+    try (Weir weir = connect(address)) {
+      assertFails(weir, reason);
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"-evalsha", "-time", "-unlink", "-select", "resetkeys"})
+  void aMissingRightIsNamed(String revoked) throws IOException {
+    admin.call("ACL", "SETUSER", "weir", revoked);
+    try (Weir weir = connect("redis://weir:secret@PLAIN/1")) {
+      assertFails(weir, "the user lacks an ACL right");
+    }
+  }
+
+  @Test
+  void aPasswordThatBecomesRightNeedsNoRestart() throws IOException {
+    try (Weir weir = connect("redis://weir:next-secret@PLAIN")) {
+      assertFails(weir, "the user or the password is wrong");
+      admin.call("ACL", "SETUSER", "weir", ">next-secret");
+      Await.until("Redis decides", () -> !weir.limiter("api", DAILY).peek("alice").degraded());
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          {redis: "http://:secret@127.0.0.1"}                        | starts with redis://
+          {redis: "redis://:secret@127.0.0.1:port"}                  | is not of the form
+          {redis: "redis://weir:secret"}                             | is not of the form
+          {redis: "redis://:secret@PLAIN", tls-ca: CA}               | starts with rediss://
+          {redis: "rediss://:secret@TLS", tls-ca: absent.pem}        | no such file
+          {redis: "rediss://:secret@TLS", tls-ca: BROKEN}            | holds no certificate
+          {redis: "rediss://:secret@TLS,redis://:secret@PLAIN"}      | all or none
+          {redisson: BROKEN}                                         | near line 1
+          {redisson: SERVERLESS}                                     | names no server
+          """)
+  void aMistakeIsNamedWithoutThePassword(String store, String mistake) throws IOException {
+    String text =
+        store
+            .replace("BROKEN", write("broken.yaml", "password: secret: x").toString())
+            .replace("SERVERLESS", write("serverless.yaml", "password: secret").toString());
+    Path rules = write("weir.yaml", "store: " + text);
+    assertNames(catchThrowable(() -> Weir.load(rules).close()), mistake);
+  }
+
+  @Test
+  void theManualsAclIsEnoughForEveryAlgorithmAndAction() throws IOException {
+    admin.call("SCRIPT", "FLUSH");
+    admin.call("ACL", "LOG", "RESET");
+    List<Limit> limits =
+        Stream.concat(
+                Stream.of(Counting.values()).map(counting -> counting.limit(10, ofDays(1))),
+                Stream.of(Limit.calendarMonth(10, ZoneOffset.UTC)))
+            .toList();
+    try (Weir weir = connect("redis://weir:secret@PLAIN/1")) {
+      Engine engine = Throttles.of(weir).engine();
+      for (Limit limit : limits) {
+        Budget budget = Budget.of("api", limit.quota);
+        for (Action action : Action.values()) {
+          Verdict receipt = engine.acquire(budget, "alice", 3);
+          engine.acquire(budget, "alice", 3);
+          assertThat(engine.decide(action, List.of(new Claim(budget, "alice", 3, receipt))))
+              .noneMatch(Verdict::degraded);
+          assertThat(engine.acquire(budget, "alice", 10).degraded()).isFalse();
+          weir.limiter("api", limit).reset("alice");
+        }
+      }
+    }
+    // Redisson tries the key test1 when it connects, and does not mind a refusal.
+    assertThat(admin.call("ACL", "LOG").items())
+        .allSatisfy(refusal -> assertThat(refusal.texts()).contains("test1"));
+  }
+
+  @Test
+  void theManualsAclHasEveryCommandInTheScript() throws IOException {
+    Pattern call = Pattern.compile("redis\\.p?call\\('(\\w+)'");
+    StringBuilder script = new StringBuilder();
+    try (Stream<Path> files = Files.list(Path.of("src/main/resources/dev/weir/internal/redis"))) {
+      for (Path file : files.toList()) {
+        script.append(Files.readString(file));
+      }
+    }
+    String granted = String.join(" ", admin.call("ACL", "GETUSER", "weir").texts());
+    assertThat(call.matcher(script).results().map(found -> "+" + found.group(1)))
+        .isNotEmpty()
+        .allSatisfy(right -> assertThat(granted + " ").containsIgnoringCase(right + " "));
+  }
+
+  private static void assertCountsIn(int database, Weir weir) {
+    assertThat(weir.limiter("api", DAILY).tryAcquire("alice").degraded()).isFalse();
+    assertThat(admin.call("INFO", "keyspace").text()).contains("db" + database + ":keys=1,");
+  }
+
+  private static void assertFails(Weir weir, String reason) {
+    assertNames(catchThrowable(() -> weir.limiter("api", DAILY).reset("alice")), reason);
+  }
+
+  private static void assertNames(Throwable failure, String reason) {
+    assertThat(failure).hasMessageContaining(reason);
+    for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
+      assertThat(cause).hasMessageNotContaining("secret");
+    }
+  }
+
+  private static Weir connect(String address) throws IOException {
+    return Weir.load(write("weir.yaml", "store: {timeout: 5s, redis: " + address + "}"));
+  }
+
+  private static Path write(String name, String text) throws IOException {
+    return Files.writeString(
+        directory.resolve(name),
+        text.replace("PLAIN", "127.0.0.1:" + redis.port())
+            .replace("TLS", "127.0.0.1:" + TLS_PORT)
+            .replace("MISNAMED", "localhost:" + TLS_PORT)
+            .replace("tls-ca: CA", "tls-ca: " + ca.certificate()));
+  }
+}
