@@ -87,7 +87,8 @@ class RedisAccessTest {
           connectionMinimumIdleSize: 1
         """;
     Path file = write("redisson.yaml", text.replace("\n", "\r\n"));
-    try (Weir weir = Weir.load(write("weir.yaml", "store: {timeout: 5s, redisson: " + file + "}"))) {
+    try (Weir weir =
+        Weir.load(write("weir.yaml", "store: {timeout: 5s, redisson: " + file + "}"))) {
       assertCountsIn(5, weir);
     }
   }

@@ -26,7 +26,7 @@ class SecuredRedisIT {
         address: rediss://127.0.0.1:%d
         connectionMinimumIdleSize: 1
         retryAttempts: 0
-        retryDelay: !<org.redisson.config.EqualJitterDelay> {baseDelay: PT1S, maxDelay: PT2S}
+      addressResolverGroupFactory: !<org.redisson.connection.SequentialDnsAddressResolverFactory> {}
       """;
 
   @TempDir private Path directory;

@@ -1,7 +1,7 @@
 package dev.weir.internal.redis;
 
-import java.nio.channels.ClosedChannelException;
 import java.security.cert.CertificateException;
+import java.util.concurrent.TimeoutException;
 import javax.net.ssl.SSLException;
 
 /** Puts a failure into words that an operator can act on, and that hold no password. */
@@ -33,8 +33,8 @@ final class Diagnosis {
     if (certificate) {
       return "its certificate is not trusted (" + message + "); see store.tls-ca";
     }
-    if (root instanceof ClosedChannelException || message.matches("(?i).*connection reset.*")) {
-      return "it closed the connection (" + message + "); if it expects TLS, use rediss://";
+    if (root instanceof TimeoutException && root.getMessage() == null) {
+      return "it did not answer in time; if it expects TLS, use rediss://";
     }
     return tls ? "the TLS handshake failed (" + message + ")" : of(message);
   }
