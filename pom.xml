@@ -210,6 +210,12 @@
                 <pattern>org.objectweb.asm</pattern>
                 <shadedPattern>dev.weir.internal.lib.asm</shadedPattern>
               </relocation>
+              <!-- Redisson knows some of its classes by their YAML tags. -->
+              <relocation>
+                <pattern>^tag:yaml.org,2002:org.redisson</pattern>
+                <shadedPattern>tag:yaml.org,2002:dev.weir.internal.lib.redisson</shadedPattern>
+                <rawString>true</rawString>
+              </relocation>
               <!-- The application's slf4j.provider property is not for the private copy. -->
               <relocation>
                 <pattern>slf4j.provider</pattern>

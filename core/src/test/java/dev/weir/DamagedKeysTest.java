@@ -49,6 +49,7 @@ class DamagedKeysTest {
       List<Decision> batch = together(limiter, "bob", "alice", "bob");
 
       assertThat(batch).as(damage).map(Decision::degraded).containsExactly(false, true, false);
+      assertThat(REDIS.call("PTTL", key).number()).isPositive();
       left -= 2;
       assertThat(limiter.peek("bob").remaining()).isEqualTo(left);
     }

@@ -23,6 +23,7 @@ class SecuredRedisIT {
       sslTruststore: %s
       sslTruststorePassword: %s
       singleServerConfig:
+        retryDelay: !<org.redisson.config.EqualJitterDelay> {baseDelay: PT1S, maxDelay: PT2S}
         address: rediss://127.0.0.1:%d
         connectionMinimumIdleSize: 1
         retryAttempts: 0

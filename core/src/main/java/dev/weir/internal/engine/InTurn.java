@@ -9,7 +9,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.BiFunction;
 import java.util.function.Consumer;
 
 /**
@@ -17,8 +16,10 @@ import java.util.function.Consumer;
  * refunded if a later one is refused. That may briefly refuse too much, and never admits too much.
  */
 final class InTurn {
-  /** Decides on claims that have one key. */
-  interface Step extends BiFunction<Action, List<Claim>, CompletableFuture<List<Verdict>>> {}
+  /** Decides on claims that have one key, by a {@link System#nanoTime}. */
+  interface Step {
+    CompletableFuture<List<Verdict>> apply(Action action, List<Claim> claims, long deadline);
+  }
 
   private final List<Claim> claims;
   private final Verdict[] verdicts;
@@ -49,19 +50,23 @@ final class InTurn {
 
   /** Decides step by step. Nobody waits for the refunds. */
   static CompletableFuture<List<Verdict>> decide(
-      Action action, List<Claim> claims, Step step, Consumer<List<Claim>> refund) {
+      Action action, List<Claim> claims, long deadline, Step step, Consumer<List<Claim>> refund) {
     InTurn turns = new InTurn(claims);
     CompletableFuture<?> done = CompletableFuture.completedFuture(turns);
     for (List<Integer> group : turns.groups) {
-      done = done.thenCompose(earlier -> turns.take(action, group, step));
+      done = done.thenCompose(earlier -> turns.take(action, group, deadline, step));
     }
     return done.thenApply(all -> turns.finish(refund));
   }
 
-  private CompletableFuture<Void> take(Action wanted, List<Integer> group, Step step) {
+  private CompletableFuture<Void> take(
+      Action wanted, List<Integer> group, long deadline, Step step) {
+    // Each step has its share of the time, so a silent node leaves some for the others.
+    long now = System.nanoTime();
+    long own = now + (deadline - now) / (groups.size() - groups.indexOf(group));
     // After a refusal the others are only asked, for the longest wait.
     Action action = refused && wanted == Action.ACQUIRE ? Action.PEEK : wanted;
-    return step.apply(action, group.stream().map(claims::get).toList())
+    return step.apply(action, group.stream().map(claims::get).toList(), own)
         .thenAccept(
             answers -> {
               refused |= !answers.stream().allMatch(Verdict::allowed);

@@ -37,7 +37,8 @@ public final class SharedEngine implements Engine {
     return InTurn.decide(
             action,
             claims,
-            (each, part) -> CompletableFuture.completedFuture(await(each, part, deadline)),
+            deadline,
+            (each, part, own) -> CompletableFuture.completedFuture(await(each, part, own)),
             this::refund)
         .join();
   }
@@ -46,7 +47,7 @@ public final class SharedEngine implements Engine {
   public CompletableFuture<List<Verdict>> decideAsync(Action action, List<Claim> claims) {
     long deadline = deadlines.next();
     return isSplit(claims)
-        ? InTurn.decide(action, claims, (each, part) -> watch(each, part, deadline), this::refund)
+        ? InTurn.decide(action, claims, deadline, this::watch, this::refund)
         : watch(action, claims, deadline);
   }
 

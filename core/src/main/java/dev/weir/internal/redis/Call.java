@@ -100,7 +100,7 @@ final class Call {
     }
   }
 
-  void fail(String reason) {
-    commands.forEach(command -> command.fail(Kind.OUTAGE, reason));
+  void fail(Kind kind, String reason) {
+    commands.forEach(command -> command.fail(kind, reason));
   }
 }

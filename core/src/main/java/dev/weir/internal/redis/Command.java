@@ -70,7 +70,7 @@ abstract class Command<T> extends Pending<T> {
     if (migrating) {
       fail(Kind.MIGRATION, "its slot is being moved");
     } else {
-      boolean alive = lane != null && lane.answers() > answersBefore;
+      boolean alive = lane != null && (lane.answers() > answersBefore || lane.isCrowded());
       fail(alive ? Kind.OVERLOAD : Kind.OUTAGE, "no answer came within the timeout");
     }
   }

@@ -60,11 +60,9 @@ final class Health {
   }
 
   void failed(Throwable failure, Supplier<CompletionStage<?>> probe) {
-    if (retired) {
-      return;
-    }
-    record(failure);
-    if (!probing) {
+    // Calls that time out together may only mean that this JVM is busy. The probes will tell.
+    if (!retired && !probing) {
+      record(failure);
       probing = true;
       probeLater(probe, 1);
     }

@@ -8,6 +8,7 @@ import dev.weir.internal.redis.Unanswered.Kind;
 import io.netty.util.concurrent.EventExecutor;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -17,7 +18,10 @@ import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import org.redisson.client.RedisTimeoutException;
 import org.redisson.client.RedisTryAgainException;
 
 /**
@@ -38,11 +42,15 @@ final class Lane {
   private static final int MOST_WAITING = 32_768;
   private static final int MIGRATION_PAUSE_MILLIS = 2;
 
+  /** Each is reported by itself, so that one does not hide another. */
+  private static final Pattern PROBLEM_KINDS =
+      Pattern.compile("FOREIGN|WRONGTYPE|OOM|ACL|READONLY|MISCONF");
+
   private final Queue<Command<?>> queue = new ConcurrentLinkedQueue<>();
   private final AtomicInteger waiting = new AtomicInteger();
   private final AtomicInteger inFlight = new AtomicInteger();
   private final AtomicBoolean woken = new AtomicBoolean();
-  private final Occasionally problemWarning = Occasionally.everyMinute();
+  private final Map<String, Occasionally> problemWarnings = new HashMap<>();
   private final Link link;
   private final EventExecutor loop;
   final Health health;
@@ -72,6 +80,11 @@ final class Lane {
   /** How many calls the server has answered. */
   long answers() {
     return answers;
+  }
+
+  /** Whether more is asked of it than one batch can carry. */
+  boolean isCrowded() {
+    return inFlight.get() > 1 || waiting.get() >= BATCH_SIZE;
   }
 
   private void enqueue(Command<?> command) {
@@ -137,7 +150,7 @@ final class Lane {
                 if (loop.inEventLoop()) {
                   land(call, open, reply, failure);
                 } else if (!onLoop(() -> land(call, open, reply, failure))) {
-                  call.fail("the client has been shut down");
+                  call.fail(Kind.OUTAGE, "the client has been shut down");
                 }
               });
     }
@@ -155,7 +168,8 @@ final class Lane {
     } else {
       String key = call.keys().get(0);
       health.failed(failure, () -> link.send(Call.probe(key)));
-      call.fail(Diagnosis.of(failure));
+      boolean overloaded = failure instanceof RedisTimeoutException && isCrowded();
+      call.fail(overloaded ? Kind.OVERLOAD : Kind.OUTAGE, Diagnosis.of(failure));
       String outage = health.outage();
       if (outage != null) {
         failWaiting(outage);
@@ -190,7 +204,9 @@ final class Lane {
   }
 
   private void report(String problem) {
-    if (problemWarning.due()) {
+    Matcher known = PROBLEM_KINDS.matcher(problem);
+    String kind = known.find() ? known.group() : "";
+    if (problemWarnings.computeIfAbsent(kind, first -> Occasionally.everyMinute()).due()) {
       LOG.warn("Weir made a decision without Redis, which answered: {}", problem);
     }
   }

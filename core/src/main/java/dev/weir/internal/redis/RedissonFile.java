@@ -1,6 +1,8 @@
 package dev.weir.internal.redis;
 
 import java.time.Duration;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.redisson.Redisson;
 import org.redisson.api.RedissonClient;
 import org.redisson.config.Config;
@@ -38,7 +40,7 @@ public record RedissonFile(String name, String text) implements RedisSource {
     String usualPackage = String.join(".", "org", "redisson");
     String adapted =
         text.replaceAll("(?m)^codec:.*(\\R[ \t]+.*)*", "")
-            .replace(usualPackage + ".", Redisson.class.getPackageName() + ".");
+            .replaceAll("(?<=!<|!!)" + usualPackage + "(?=[.])", Redisson.class.getPackageName());
     Thread thread = Thread.currentThread();
     ClassLoader before = thread.getContextClassLoader();
     thread.setContextClassLoader(Config.class.getClassLoader());
@@ -50,9 +52,16 @@ public record RedissonFile(String name, String text) implements RedisSource {
           e instanceof MarkedYAMLException marked && marked.getProblemMark() != null
               ? ", near line " + (marked.getProblemMark().getLine() + 1)
               : "";
-      throw new IllegalArgumentException("Redisson cannot read " + name + line);
+      throw new IllegalArgumentException("Redisson cannot read " + name + line + unknownKey(e));
     } finally {
       thread.setContextClassLoader(before);
     }
+  }
+
+  private static String unknownKey(RuntimeException failure) {
+    Matcher key =
+        Pattern.compile("Unable to find property '(\\w+)'")
+            .matcher(String.valueOf(failure.getMessage()));
+    return key.find() ? ": it has no key " + key.group(1) : "";
   }
 }

@@ -21,6 +21,9 @@ local position, key = 9, 1
 while position <= #input do
   local action, keys, length, operands = struct.unpack('>BI2I4', input, position)
   local ok, reply = pcall(decide, action, key, keys, operands)
+  if not ok then
+    tallies.recover()
+  end
   count = count + 1
   replies[count], firstKeys[count] = ok and reply or failure(reply), key
   position, key = operands + length, key + keys

@@ -11,11 +11,14 @@
 --   save(tally, quota)               leaves the key with a TTL
 local tallies = {}
 local byKey, inOrder, unsaved = {}, {}, {}
+local loadingKey, loadingQuota
 
 function tallies.open(key, quota)
   local tally = byKey[key]
   if not tally then
+    loadingKey, loadingQuota = key, quota
     tally = quota.algorithm.load(key, quota)
+    loadingKey = nil
     tally.key, tally.quota = key, quota
     byKey[key], inOrder[#inOrder + 1] = tally, tally
   end
@@ -32,6 +35,14 @@ end
 local function ensureTtl(tally)
   if redis.call('PTTL', tally.key) == -1 then
     redis.call('PEXPIRE', tally.key, use('exact').text(2 * tally.quota.period))
+  end
+end
+
+-- After a command has failed. If a key could not be read, a TTL sees to it that this passes.
+function tallies.recover()
+  if loadingKey then
+    pcall(ensureTtl, { key = loadingKey, quota = loadingQuota })
+    loadingKey = nil
   end
 end
 
