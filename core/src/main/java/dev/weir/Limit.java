@@ -1,6 +1,7 @@
 package dev.weir;
 
 import dev.weir.internal.algorithm.Algorithm;
+import dev.weir.internal.algorithm.Bounds;
 import dev.weir.internal.algorithm.Calendar;
 import dev.weir.internal.algorithm.Quota;
 import dev.weir.internal.store.Budget;
@@ -69,8 +70,7 @@ public final class Limit {
 
   /** The same limit with another outage policy than {@link OnOutage#LOCAL}. */
   public Limit onOutage(OnOutage onOutage) {
-    return new Limit(
-        quota, new Policy(false, Objects.requireNonNull(onOutage, "onOutage"), policy.instances()));
+    return new Limit(quota, policy.with(Objects.requireNonNull(onOutage, "onOutage")));
   }
 
   /**
@@ -83,7 +83,21 @@ public final class Limit {
       throw new IllegalArgumentException(
           "instances must be from 1 to a million, but is " + instances);
     }
-    return new Limit(quota, new Policy(false, policy.onOutage(), instances));
+    return new Limit(quota, new Policy(false, policy.onOutage(), instances, policy.lease()));
+  }
+
+  /**
+   * The same limit, whose permits each instance takes from Redis in blocks of up to this many and
+   * hands out from memory. The instances never admit too much, but one may refuse while others
+   * still hold permits. Only fixed and weighted windows can be leased. Without Redis it changes
+   * nothing.
+   *
+   * @throws IllegalArgumentException if the number is not from 1 to 10^12
+   */
+  public Limit lease(long permits) {
+    return new Limit(
+        quota,
+        new Policy(false, policy.onOutage(), policy.instances(), Bounds.count("lease", permits)));
   }
 
   @Override

@@ -108,6 +108,7 @@ public final class Weir implements AutoCloseable {
     private Optional<String> secret = Optional.empty();
     private Optional<Duration> timeout = Optional.empty();
     private Optional<Integer> maxKeys = Optional.empty();
+    private Optional<Boolean> refusalCache = Optional.empty();
 
     private final Map<String, Function<Object, @Nullable Object>> resolvers = new HashMap<>();
 
@@ -166,6 +167,15 @@ public final class Weir implements AutoCloseable {
     }
 
     /**
+     * Sets whether a refusal from Redis is repeated locally, for a second at most. It is by
+     * default, so a reset on another instance can take that long to be seen.
+     */
+    public Builder refusalCache(boolean on) {
+      this.refusalCache = Optional.of(on);
+      return this;
+    }
+
+    /**
      * Supplies what the rules file calls {@code resolver:name}, as a key, a cost or a plan. The
      * function is given the request, on many threads. If it gives null or throws, the value is
      * missing.
@@ -195,7 +205,7 @@ public final class Weir implements AutoCloseable {
                           .read())
               .orElseGet(Configuration::empty);
       StoreSettings store =
-          new StoreSettings(redis, prefix, secret, timeout, maxKeys)
+          new StoreSettings(redis, prefix, secret, timeout, maxKeys, refusalCache)
               .orElse(configuration.store())
               .orElse(environment);
       return new Weir(new Throttle(configuration, store, InstantSource.system()));

@@ -21,6 +21,11 @@ public enum Algorithm {
     return tallies.get();
   }
 
+  /** Whether all that is charged belongs to one window, until that ends. */
+  public boolean hasWindows() {
+    return this == FIXED_WINDOW || this == WEIGHTED_WINDOW;
+  }
+
   /** The name in the rules file and in Redis keys, such as {@code fixed-window}. */
   @Override
   public String toString() {

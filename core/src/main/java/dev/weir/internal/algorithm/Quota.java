@@ -34,6 +34,11 @@ public record Quota(Algorithm algorithm, long permits, long period, @Nullable Ca
     return algorithm + ":" + (calendar == null ? period : calendar);
   }
 
+  /** What is left of the window that was just charged, given the time until the key is idle. */
+  public long timeLeftInWindow(long untilIdle) {
+    return algorithm == Algorithm.WEIGHTED_WINDOW ? untilIdle - period : untilIdle;
+  }
+
   @Override
   public String toString() {
     return calendar == null

@@ -50,7 +50,8 @@ final class PlanReader {
             limit.choose("on-outage", OnOutage.values()).orElse(OnOutage.LOCAL),
             limit
                 .parse("instances", text -> Counts.between(1, Policy.MOST_INSTANCES, text))
-                .orElse(1));
+                .orElse(1),
+            limit.parse("lease", text -> Bounds.count("lease", Counts.parse(text))).orElse(0L));
   }
 
   /** Gives nothing if the base rate is missing or a mistake. */

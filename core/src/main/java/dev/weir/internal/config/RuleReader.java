@@ -24,7 +24,7 @@ final class RuleReader {
   static final List<String> KEYS =
       List.of(
           ("http methods context exempt rate algorithm time-zone key normalize on-missing-key cost"
-                  + " plan plans count ban shadow on-outage instances")
+                  + " plan plans count ban shadow on-outage instances lease")
               .split(" "));
 
   private static final int MOST_SOURCES = 8;
@@ -76,6 +76,14 @@ final class RuleReader {
           where,
           source + " needs " + variable + " in each of the limit's routes");
     }
+    limit.require(
+        !limit.has("lease")
+            || !(limit.has("count")
+                || limit.has("ban")
+                || rule.isShadow()
+                || rule.prices().areRevised()),
+        "lease",
+        "leased permits are handed out unseen by Redis, so lease cannot go with count, ban, shadow or a cost from an attribute");
     limit.require(
         !routes.isEmpty() || rule.counted().stream().allMatch(Counted.Thrown.class::isInstance),
         "count",

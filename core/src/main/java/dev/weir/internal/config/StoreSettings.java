@@ -7,6 +7,7 @@ import dev.weir.internal.redis.Servers;
 import dev.weir.internal.text.Counts;
 import dev.weir.internal.text.Durations;
 import dev.weir.internal.text.Quoting;
+import dev.weir.internal.text.Spelling;
 import dev.weir.internal.yaml.Mistakes;
 import dev.weir.internal.yaml.Section;
 import dev.weir.internal.yaml.Value;
@@ -21,10 +22,20 @@ public record StoreSettings(
     Optional<String> prefix,
     Optional<String> secret,
     Optional<Duration> timeout,
-    Optional<Integer> maxKeys) {
+    Optional<Integer> maxKeys,
+    Optional<Boolean> refusalCache) {
 
   static final List<String> KEYS =
-      List.of("redis", "sentinel", "tls-ca", "redisson", "prefix", "secret", "timeout", "max-keys");
+      List.of(
+          "redis",
+          "sentinel",
+          "tls-ca",
+          "redisson",
+          "prefix",
+          "secret",
+          "timeout",
+          "max-keys",
+          "refusal-cache");
 
   private static final String REDIS_VARIABLE = "WEIR_REDIS";
   private static final Duration LONGEST_TIMEOUT = Duration.ofMinutes(1);
@@ -36,7 +47,8 @@ public record StoreSettings(
         store.parse("prefix", StoreSettings::checkPrefix),
         store.parse("secret", secret -> secret),
         store.parse("timeout", text -> checkTimeout(Durations.parse(text))),
-        store.parse("max-keys", text -> Counts.between(1, Integer.MAX_VALUE, text)));
+        store.parse("max-keys", text -> Counts.between(1, Integer.MAX_VALUE, text)),
+        store.parse("refusal-cache", Spelling::yesOrNo));
   }
 
   /** Takes from other settings what these leave open. */
@@ -46,7 +58,8 @@ public record StoreSettings(
         prefix.or(other::prefix),
         secret.or(other::secret),
         timeout.or(other::timeout),
-        maxKeys.or(other::maxKeys));
+        maxKeys.or(other::maxKeys),
+        refusalCache.or(other::refusalCache));
   }
 
   /** Takes the address from {@code WEIR_REDIS} if nothing else has set one. */
@@ -55,7 +68,12 @@ public record StoreSettings(
     return redis.isPresent() || url.isEmpty()
         ? this
         : new StoreSettings(
-            Optional.of(url.as(StoreSettings::servers)), prefix, secret, timeout, maxKeys);
+            Optional.of(url.as(StoreSettings::servers)),
+            prefix,
+            secret,
+            timeout,
+            maxKeys,
+            refusalCache);
   }
 
   /** Reads a Redis URL, or several with commas between them. */

@@ -12,11 +12,10 @@ import io.netty.util.Timer;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutionException;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.ForkJoinWorkerThread;
 import java.util.concurrent.RejectedExecutionException;
-import java.util.concurrent.TimeoutException;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -45,24 +44,19 @@ final class Deadlines implements AutoCloseable {
     return System.nanoTime() + timeout.toNanos();
   }
 
-  /** Gives the answer, or else the fallback's. An interrupt is kept for the caller. */
+  /**
+   * Gives the answer, or else the fallback's. An interrupt is kept for the caller. The timer ends
+   * the wait, which is cheaper than a timeout in the kernel for each caller.
+   */
   <T> T await(Pending<T> answer, Function<Unanswered, T> fallback) {
-    boolean interrupted = false;
+    Timeout alarm = answer.isDone() ? null : alarm(answer);
     try {
-      while (true) {
-        try {
-          return answer.get(answer.deadline - System.nanoTime(), NANOSECONDS);
-        } catch (InterruptedException e) {
-          interrupted = true;
-        } catch (ExecutionException e) {
-          return fallback.apply((Unanswered) Objects.requireNonNull(e.getCause()));
-        } catch (TimeoutException e) {
-          answer.expire();
-        }
-      }
+      return answer.join();
+    } catch (CompletionException e) {
+      return fallback.apply((Unanswered) Objects.requireNonNull(e.getCause()));
     } finally {
-      if (interrupted) {
-        Thread.currentThread().interrupt();
+      if (alarm != null) {
+        alarm.cancel();
       }
     }
   }

@@ -15,9 +15,6 @@ import org.jspecify.annotations.Nullable;
 
 /** All the tallies of a store, kept within a bound on their number. */
 final class Tables {
-  /** Longer keys are hashed, so that a bound on their number bounds their memory too. */
-  private static final int LONGEST_KEY = 40;
-
   private final Map<String, Table> tables = new ConcurrentHashMap<>();
   private final AtomicInteger size = new AtomicInteger();
   private final AtomicInteger made = new AtomicInteger();
@@ -36,7 +33,7 @@ final class Tables {
    * @param spared the decision's other tallies: were they evicted to make room, it would never end
    */
   Tally open(Budget budget, String key, List<Tally> spared) {
-    String filed = filed(key);
+    String filed = Keys.brief(key);
     Table table = tables.get(budget.id());
     Tally tally = table == null ? null : table.get(filed);
     while (tally == null) {
@@ -48,14 +45,14 @@ final class Tables {
   /** The key's tally, or else a blank one that is not kept. */
   Tally look(Budget budget, String key) {
     Table table = tables.get(budget.id());
-    Tally tally = table == null ? null : table.get(filed(key));
+    Tally tally = table == null ? null : table.get(Keys.brief(key));
     return tally == null ? newTally(budget) : tally;
   }
 
   void remove(Budget budget, String key) {
     Table table = tables.get(budget.id());
     if (table != null) {
-      table.remove(filed(key));
+      table.remove(Keys.brief(key));
     }
   }
 
@@ -108,9 +105,5 @@ final class Tables {
     Tally tally = budget.quota().algorithm().newTally();
     tally.lockOrder = made.incrementAndGet();
     return tally;
-  }
-
-  private static String filed(String key) {
-    return key.length() > LONGEST_KEY ? Keys.shortened(key) : key;
   }
 }

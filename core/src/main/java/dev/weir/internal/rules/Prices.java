@@ -23,6 +23,11 @@ public final class Prices {
     byRoute.forEach(router::add);
   }
 
+  /** Whether any is read again after the work. */
+  public boolean areRevised() {
+    return usual.isRevised() || byRoute.values().stream().anyMatch(Price::isRevised);
+  }
+
   /** Where they are read from. */
   Stream<Source> sources() {
     return Stream.concat(Stream.of(usual), byRoute.values().stream())

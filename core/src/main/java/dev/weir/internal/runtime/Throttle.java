@@ -5,7 +5,9 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 import dev.weir.internal.config.Configuration;
 import dev.weir.internal.config.StoreSettings;
 import dev.weir.internal.engine.Engine;
+import dev.weir.internal.engine.LeasingEngine;
 import dev.weir.internal.engine.LocalEngine;
+import dev.weir.internal.engine.RefusalCache;
 import dev.weir.internal.engine.ReportingEngine;
 import dev.weir.internal.engine.SharedEngine;
 import dev.weir.internal.http.Gate;
@@ -16,6 +18,7 @@ import java.time.Duration;
 import java.time.InstantSource;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
+import java.util.function.LongSupplier;
 
 /** One running Weir: the rules and the engine that stand behind the API, a filter or the agent. */
 public final class Throttle implements AutoCloseable {
@@ -96,7 +99,10 @@ public final class Throttle implements AutoCloseable {
             store.secret().orElse(""),
             timeout,
             clock);
-    return new SharedEngine(redis, memory, timeout, clock);
+    Engine shared = new SharedEngine(redis, memory, timeout, clock);
+    LongSupplier ticker = () -> System.nanoTime() / 1_000_000;
+    return new LeasingEngine(
+        store.refusalCache().orElse(true) ? new RefusalCache(shared, ticker) : shared, ticker);
   }
 
   /** A million, unless they could fill more than half of a small heap. */

@@ -39,6 +39,11 @@ public record Budget(String name, Quota quota, String id, Role role, Policy poli
 
   /** The same budget, enforced in another way. */
   public Budget under(Policy other) {
+    if (other.lease() > 0 && !quota.algorithm().hasWindows()) {
+      throw new IllegalArgumentException(
+          "a lease ends with its window, so it needs fixed-window or weighted-window, not "
+              + quota.algorithm());
+    }
     return new Budget(name, quota, id, role, other);
   }
 
@@ -46,6 +51,11 @@ public record Budget(String name, Quota quota, String id, Role role, Policy poli
   public Budget withPermits(long permits) {
     Quota other = new Quota(quota.algorithm(), permits, quota.period(), quota.calendar());
     return new Budget(name, other, id, role, policy);
+  }
+
+  /** Whether instances take its permits in blocks. */
+  public boolean isLeased() {
+    return policy.lease() > 0;
   }
 
   /** Whether it never refuses. */

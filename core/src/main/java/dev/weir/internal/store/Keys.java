@@ -13,6 +13,8 @@ import java.util.List;
 public final class Keys {
   private static final char MARK = '\0';
 
+  private static final int LONGEST_BRIEF = 40;
+
   private Keys() {}
 
   /** The key of a value from a caller. */
@@ -32,8 +34,12 @@ public final class Keys {
     return key.toString();
   }
 
-  /** A key of 18 one-byte characters that stands for a longer one. */
-  public static String shortened(String key) {
+  /** The key or, for a long one, a hash of it, so that a bound on keys bounds their memory too. */
+  public static String brief(String key) {
+    return key.length() > LONGEST_BRIEF ? shortened(key) : key;
+  }
+
+  private static String shortened(String key) {
     byte[] hash = sha256().digest(bytes(key));
     StringBuilder shortened = new StringBuilder(18).append(MARK).append('h');
     for (int i = 0; i < 16; i++) {

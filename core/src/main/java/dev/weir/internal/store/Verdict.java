@@ -43,6 +43,13 @@ public record Verdict(
     return tightest;
   }
 
+  /** The same answer some milliseconds later, if nothing has been charged since. */
+  public Verdict after(long millis) {
+    long retry = retryMillis == NEVER ? NEVER : Math.max(0, retryMillis - millis);
+    return new Verdict(
+        budget, remaining, retry, Math.max(0, resetMillis - millis), at + millis, degraded);
+  }
+
   /** The same answer, marked as made without Redis. */
   public Verdict asDegraded() {
     return new Verdict(budget, remaining, retryMillis, resetMillis, at, true);

@@ -1,16 +1,20 @@
--- The key is "start:previous:current": when the current window began, and both counts.
--- WeightedWindow.java explains the arithmetic.
+-- The key is three big-endian doubles: when the current window began, the previous count and the
+-- current one. As text they would cost a third of a decision. WeightedWindow.java explains the
+-- arithmetic.
 local exact, now = use('exact'), use('clock')
-local mulDiv = exact.mulDiv
+local call, pack, unpack, mulDiv = redis.call, struct.pack, struct.unpack, exact.mulDiv
 local window = {}
 
 function window.load(key, quota)
   local period = quota.period
   local start, previous, current = 0, 0, 0
-  local value = redis.call('GET', key)
+  local value = call('GET', key)
   if value then
-    start, previous, current = exact.expect(string.match(value, '^(%d+):(%d+):(%d+)$'))
-    start, previous, current = exact.stored(start), exact.stored(previous), exact.stored(current)
+    start, previous, current = unpack('>ddd', #value == 24 and value or exact.expect())
+    local sum = start + previous + current
+    if not (start >= 0 and previous >= 0 and current >= 0 and sum % 1 == 0 and sum < 2 ^ 53) then
+      exact.expect()
+    end
   end
   if now - start >= period then
     previous = now - start < 2 * period and current or 0
@@ -46,9 +50,15 @@ function window.refund(tally, quota, cost, stamp)
   end
 end
 
+-- Windows are aligned, so the keys of one call mostly have one TTL.
+local lastTtl, lastText
+
 function window.save(tally, quota)
-  local value = string.format('%.0f:%.0f:%.0f', tally.start, tally.previous, tally.current)
-  redis.call('SET', tally.key, value, 'PX', exact.text(window.timeUntilIdle(tally, quota)))
+  local ttl = window.timeUntilIdle(tally, quota)
+  if ttl ~= lastTtl then
+    lastTtl, lastText = ttl, exact.text(ttl)
+  end
+  call('SET', tally.key, pack('>ddd', tally.start, tally.previous, tally.current), 'PX', lastText)
 end
 
 return window

@@ -1,0 +1,82 @@
+package dev.weir.internal.engine;
+
+import dev.weir.internal.store.Budget;
+import dev.weir.internal.store.Verdict;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The permits of one key and one window that Redis has charged, and this instance has yet to hand
+ * out. Times are a ticker's.
+ */
+final class Lease {
+  /** A block is at most this part of what is left, so little is stranded near the limit. */
+  private static final int SHARE = 8;
+
+  private final AtomicLong permits = new AtomicLong();
+  private final AtomicBoolean fetching = new AtomicBoolean();
+  private final Verdict opening;
+  private final long asked;
+  private final long ends;
+
+  /** What Redis last said is left, outside all leases. */
+  private volatile long unleased;
+
+  /** Opens an empty lease on the window of a charge. It ends no later than that window does. */
+  Lease(Verdict charge, long asked) {
+    this.opening = charge;
+    this.asked = asked;
+    this.ends = asked + charge.budget().quota().timeLeftInWindow(charge.resetMillis()) - 1;
+    this.unleased = charge.remaining();
+  }
+
+  boolean isAlive(long now) {
+    return now < ends;
+  }
+
+  /** Hands out permits, or gives null if it has too few. */
+  @Nullable Verdict take(Budget budget, long cost, long now) {
+    long held;
+    do {
+      held = permits.get();
+      if (held < cost) {
+        return null;
+      }
+    } while (!permits.weakCompareAndSetVolatile(held, held - cost));
+    return verdict(budget, held - cost, now);
+  }
+
+  /** Like {@link #take}, but takes nothing. */
+  @Nullable Verdict peek(Budget budget, long cost, long now) {
+    long held = permits.get();
+    return held < cost ? null : verdict(budget, held, now);
+  }
+
+  void add(long more) {
+    permits.addAndGet(more);
+  }
+
+  void noteUnleased(long remaining) {
+    unleased = remaining;
+  }
+
+  /** The size of the block to fetch now, or zero. The caller must then call {@link #fetched}. */
+  long startFetch(long fullSize) {
+    long size = Math.min(fullSize, unleased / SHARE);
+    return size > 1 && permits.get() <= size / 2 && !fetching.get() && !fetching.getAndSet(true)
+        ? size
+        : 0;
+  }
+
+  void fetched() {
+    fetching.set(false);
+  }
+
+  private Verdict verdict(Budget budget, long held, long now) {
+    long age = now - asked;
+    long remaining = Math.min(budget.quota().permits(), unleased + held);
+    return new Verdict(
+        budget, remaining, 0, opening.resetMillis() - age, opening.at() + age, false);
+  }
+}

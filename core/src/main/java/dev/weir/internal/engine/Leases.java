@@ -1,0 +1,52 @@
+package dev.weir.internal.engine;
+
+import dev.weir.internal.store.Budget;
+import dev.weir.internal.store.Keys;
+import dev.weir.internal.store.Verdict;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
+/** The leases of an instance. Keys for which there is no room simply have none. */
+final class Leases {
+  private static final int MOST_PER_BUDGET = 10_000;
+  private static final long SWEEP_MILLIS = 1_000;
+
+  private final Map<String, Map<String, Lease>> byBudget = new ConcurrentHashMap<>();
+  private final AtomicLong nextSweep = new AtomicLong(Long.MIN_VALUE);
+
+  /** The key's lease, if it has one that is alive. */
+  @Nullable Lease find(Budget budget, String key, long now) {
+    Map<String, Lease> leases = byBudget.get(budget.id());
+    Lease lease = leases == null ? null : leases.get(Keys.brief(key));
+    return lease != null && lease.isAlive(now) ? lease : null;
+  }
+
+  /** The key's lease, opened if need be on the window of a charge that was asked for then. */
+  @Nullable Lease open(String key, Verdict charge, long asked, long now) {
+    long due = nextSweep.get();
+    if (now >= due && nextSweep.compareAndSet(due, now + SWEEP_MILLIS)) {
+      byBudget.values().forEach(leases -> leases.values().removeIf(each -> !each.isAlive(now)));
+    }
+    Map<String, Lease> leases =
+        byBudget.computeIfAbsent(charge.budget().id(), id -> new ConcurrentHashMap<>());
+    boolean full = leases.size() >= MOST_PER_BUDGET;
+    return leases.compute(
+        Keys.brief(key),
+        (brief, old) -> {
+          if (old != null && old.isAlive(now)) {
+            return old;
+          }
+          Lease opened = new Lease(charge, asked);
+          return opened.isAlive(now) && (old != null || !full) ? opened : null;
+        });
+  }
+
+  void drop(Budget budget, String key) {
+    Map<String, Lease> leases = byBudget.get(budget.id());
+    if (leases != null) {
+      leases.remove(Keys.brief(key));
+    }
+  }
+}
