@@ -53,7 +53,8 @@ class RedisTest {
         WEIR.limiter(
             "api",
             Stream.of(Counting.values()).map(c -> c.limit(3, ofDays(1))).toArray(Limit[]::new));
-    Runnable fiveDecisions = () -> IntStream.range(0, 5).forEach(i -> limiter.tryAcquire("alice"));
+    Runnable fiveDecisions =
+        () -> IntStream.range(0, 5).forEach(i -> limiter.tryAcquire("user" + i));
     assertThat(CommandCounts.during(CONNECTION, fiveDecisions))
         .containsEntry("evalsha", 5L)
         .containsEntry("time", 5L)
