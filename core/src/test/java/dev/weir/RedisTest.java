@@ -71,7 +71,22 @@ class RedisTest {
           REDIS.process().signal("CONT");
           assertThat(waiting).map(each -> each.join().remaining()).doesNotHaveDuplicates();
         };
-    assertThat(CommandCounts.during(CONNECTION, hundredDecisions)).containsEntry("evalsha", 2L);
+    assertThat(CommandCounts.during(CONNECTION, hundredDecisions).get("evalsha")).isBetween(1L, 2L);
+  }
+
+  @Test
+  void waitingDecisionsThatDoNotAllFitGetWhatIsLeft() {
+    RateLimiter limiter = WEIR.limiter("few", Limit.weightedWindow(50, ofDays(365)));
+    REDIS.process().signal("STOP");
+    List<CompletableFuture<Decision>> waiting =
+        Stream.generate(() -> limiter.tryAcquireAsync("alice", 3)).limit(100).toList();
+    REDIS.process().signal("CONT");
+
+    assertThat(waiting.stream().map(CompletableFuture::join).filter(Decision::allowed))
+        .hasSize(16)
+        .map(Decision::remaining)
+        .doesNotHaveDuplicates()
+        .contains(47L, 2L);
   }
 
   @ParameterizedTest

@@ -60,7 +60,7 @@ abstract class Command<T> extends Pending<T> {
     sent = false;
   }
 
-  final void fail(Kind kind, String reason) {
+  void fail(Kind kind, String reason) {
     abandoned = true;
     completeExceptionally(new Unanswered(kind, sent, reason));
   }

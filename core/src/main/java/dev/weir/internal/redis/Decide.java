@@ -18,6 +18,9 @@ final class Decide extends Command<List<Verdict>> {
   private final List<Claim> claims;
   private final InstantSource clock;
 
+  /** Only the I/O thread touches this. */
+  private boolean alone;
+
   Decide(Action action, List<Claim> claims, List<String> keys, long deadline, InstantSource clock) {
     super(keys, deadline);
     this.action = action;
@@ -59,6 +62,35 @@ final class Decide extends Command<List<Verdict>> {
               false);
     }
     return Arrays.asList(verdicts);
+  }
+
+  /** Whether both acquire from the one same tally, whose reset does not depend on their order. */
+  boolean mergesWith(Decide other) {
+    return isMergeable()
+        && other.isMergeable()
+        && keys.equals(other.keys)
+        && only().budget().equals(other.only().budget());
+  }
+
+  Claim only() {
+    return claims.get(0);
+  }
+
+  /** The same acquisition at another cost. */
+  Decide costing(long cost) {
+    return new Decide(
+        action, List.of(new Claim(only().budget(), only().key(), cost)), keys, deadline, clock);
+  }
+
+  void goAlone() {
+    alone = true;
+  }
+
+  private boolean isMergeable() {
+    return action == Action.ACQUIRE
+        && claims.size() == 1
+        && !alone
+        && only().budget().quota().algorithm().hasWindows();
   }
 
   private String describe(Budget budget) {

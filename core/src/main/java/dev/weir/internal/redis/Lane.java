@@ -143,13 +143,13 @@ final class Lane {
     inFlight.incrementAndGet();
     int[] open = {batch.size()};
     for (List<Command<?>> commands : batch) {
-      Call call = new Call(commands);
+      Call call = new Call(Merged.runsOf(commands, this::enqueue));
       link.send(call)
           .whenComplete(
               (reply, failure) -> {
                 if (loop.inEventLoop()) {
-                  land(call, open, reply, failure);
-                } else if (!onLoop(() -> land(call, open, reply, failure))) {
+                  land(call, commands, open, reply, failure);
+                } else if (!onLoop(() -> land(call, commands, open, reply, failure))) {
                   call.fail(Kind.OUTAGE, "the client has been shut down");
                 }
               });
@@ -157,14 +157,14 @@ final class Lane {
   }
 
   @SuppressWarnings({"FutureReturnValueIgnored", "NonAtomicVolatileUpdate"})
-  private void land(Call call, int[] open, byte[] reply, @Nullable Throwable failure) {
+  private void land(
+      Call call, List<Command<?>> commands, int[] open, byte[] reply, @Nullable Throwable failure) {
     if (failure == null) {
       answers++;
       health.succeeded();
     } else if (failure instanceof RedisTryAgainException) {
-      call.commands().forEach(Command::turnBack);
-      loop.schedule(
-          () -> call.commands().forEach(this::enqueue), MIGRATION_PAUSE_MILLIS, MILLISECONDS);
+      commands.forEach(Command::turnBack);
+      loop.schedule(() -> commands.forEach(this::enqueue), MIGRATION_PAUSE_MILLIS, MILLISECONDS);
     } else {
       String key = call.keys().get(0);
       health.failed(failure, () -> link.send(Call.probe(key)));

@@ -1,0 +1,81 @@
+package dev.weir.internal.redis;
+
+import dev.weir.internal.store.Claim;
+import dev.weir.internal.store.Verdict;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+
+/**
+ * Acquisitions of one hot key, asked as their sum. If that does not fit nothing is charged, and
+ * each goes again by itself.
+ */
+final class Merged extends Command<List<Verdict>> {
+  private final List<Decide> parts;
+  private final Decide sum;
+  private final Consumer<Command<?>> again;
+
+  private Merged(List<Decide> parts, Consumer<Command<?>> again) {
+    super(parts.get(0).keys, parts.get(parts.size() - 1).deadline);
+    this.parts = parts;
+    this.sum = parts.get(0).costing(parts.stream().mapToLong(part -> part.only().cost()).sum());
+    this.again = again;
+  }
+
+  /** The same commands in the same order, with each run of like acquisitions made one. */
+  static List<Command<?>> runsOf(List<Command<?>> commands, Consumer<Command<?>> again) {
+    if (commands.size() == 1) {
+      return commands;
+    }
+    List<Command<?>> merged = new ArrayList<>(commands.size());
+    for (int start = 0, end = 1; start < commands.size(); start = end++) {
+      while (end < commands.size()
+          && commands.get(start) instanceof Decide first
+          && commands.get(end) instanceof Decide next
+          && first.mergesWith(next)) {
+        end++;
+      }
+      merged.add(
+          end - start == 1
+              ? commands.get(start)
+              : new Merged(
+                  commands.subList(start, end).stream().map(Decide.class::cast).toList(), again));
+    }
+    return merged;
+  }
+
+  @Override
+  int action() {
+    return sum.action();
+  }
+
+  @Override
+  void writeOperands(Call call) {
+    sum.writeOperands(call);
+  }
+
+  @Override
+  List<Verdict> readAnswer(ByteBuffer reply, long now) {
+    List<Verdict> answer = sum.readAnswer(reply, now);
+    Verdict all = answer.get(0);
+    long remaining = all.remaining() + sum.only().cost();
+    for (Decide part : parts) {
+      Claim claim = part.only();
+      remaining -= claim.cost();
+      if (all.fits()) {
+        part.complete(
+            List.of(new Verdict(claim.budget(), remaining, 0, all.resetMillis(), now, false)));
+      } else {
+        part.goAlone();
+        again.accept(part);
+      }
+    }
+    return answer;
+  }
+
+  @Override
+  void fail(Unanswered.Kind kind, String reason) {
+    parts.forEach(part -> part.fail(kind, reason));
+  }
+}
