@@ -1,7 +1,9 @@
 package dev.weir;
 
 import dev.weir.internal.engine.Engine;
+import dev.weir.internal.engine.LeasingEngine;
 import dev.weir.internal.engine.LocalEngine;
+import dev.weir.internal.engine.RefusalCache;
 import dev.weir.internal.memory.MemoryStore;
 import dev.weir.internal.redis.HandSetRedis;
 import dev.weir.internal.rules.Rule;
@@ -25,16 +27,32 @@ public final class Bench {
   private final Engine engine;
 
   public Bench(Store store) {
+    this(store, false);
+  }
+
+  /** With shortcuts, leases and the refusal cache stand before the store. */
+  Bench(Store store, boolean shortcuts) {
     this.store = store;
-    this.engine =
+    Engine plain =
         switch (store) {
           case MEMORY -> new LocalEngine(new MemoryStore(1_000, clock));
           case REDIS -> HandSetRedis.emptyAt(clock);
         };
+    this.engine = shortcuts ? withShortcuts(plain) : plain;
+  }
+
+  /** One more instance, with leases and a refusal cache of its own. */
+  Engine withShortcuts(Engine shared) {
+    return new LeasingEngine(new RefusalCache(shared, clock::millis), clock::millis);
   }
 
   RateLimiter limiter(String name, Limit... limits) {
-    List<Budget> budgets = Budget.of(name, Stream.of(limits).map(limit -> limit.quota).toList());
+    return limiter(engine, name, limits);
+  }
+
+  static RateLimiter limiter(Engine engine, String name, Limit... limits) {
+    List<Budget> budgets =
+        Stream.of(limits).map(limit -> Budget.of(name, limit.quota).under(limit.policy)).toList();
     return new RateLimiter(engine, () -> Rule.of(name, budgets));
   }
 

@@ -22,8 +22,8 @@ import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What every algorithm promises, in every store. */
-@ParameterizedClass(name = "{1} in {0}")
-@MethodSource("everyPair")
+@ParameterizedClass(name = "{1} in {0}, leases and refusal cache: {2}")
+@MethodSource("everySetting")
 class ContractTest {
   private static final Duration MINUTE = ofMinutes(1);
 
@@ -31,15 +31,22 @@ class ContractTest {
   private final Counting counting;
   private final RateLimiter tenAMinute;
 
-  ContractTest(Store store, Counting counting) {
-    this.bench = new Bench(store);
+  ContractTest(Store store, Counting counting, boolean shortcuts) {
+    this.bench = new Bench(store, shortcuts);
     this.counting = counting;
-    this.tenAMinute = bench.limiter("api", counting.limit(10, MINUTE));
+    this.tenAMinute =
+        bench.limiter(
+            "api", shortcuts ? counting.leased(10, MINUTE, 4) : counting.limit(10, MINUTE));
   }
 
-  static Stream<Arguments> everyPair() {
-    return Stream.of(Store.values())
-        .flatMap(store -> Stream.of(Counting.values()).map(each -> Arguments.of(store, each)));
+  static Stream<Arguments> everySetting() {
+    return Stream.of(Counting.values())
+        .flatMap(
+            each ->
+                Stream.of(
+                    Arguments.of(Store.MEMORY, each, false),
+                    Arguments.of(Store.REDIS, each, false),
+                    Arguments.of(Store.REDIS, each, true)));
   }
 
   @Test

@@ -20,4 +20,10 @@ enum Counting {
   Limit limit(long permits, Duration period) {
     return factory.apply(permits, period);
   }
+
+  /** The same limit, leased if the algorithm allows it. */
+  Limit leased(long permits, Duration period, long block) {
+    Limit limit = limit(permits, period);
+    return limit.quota.algorithm().hasWindows() ? limit.lease(block) : limit;
+  }
 }

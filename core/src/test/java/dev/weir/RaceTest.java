@@ -21,9 +21,11 @@ class RaceTest {
   private static final int PERMITS = 1_000;
   private static final int THREADS = 32;
   private static final int TRIES = 40;
+  private static final int BLOCK = 20;
+  private static final String LEASED = "leased-";
 
   @Test
-  void threeJvmsOf32ThreadsAdmitExactlyTheLimitWithEachAlgorithm() {
+  void threeJvmsOf32ThreadsAdmitExactlyTheLimitAndWithLeasesNoMore() {
     try (RedisServer redis = RedisServer.start();
         Child first = racer(redis);
         Child second = racer(redis);
@@ -36,6 +38,13 @@ class RaceTest {
             .as("admitted by %s", counting)
             .isEqualTo(PERMITS);
       }
+      for (Counting counting : List.of(Counting.FIXED, Counting.WEIGHTED)) {
+        String order = LEASED + counting;
+        racers.forEach(racer -> racer.tell(order));
+        assertThat(racers.stream().mapToLong(r -> Long.parseLong(line(r, order + " "))).sum())
+            .as("admitted by %s", order)
+            .isBetween(PERMITS - racers.size() * BLOCK * 3L / 2, (long) PERMITS);
+      }
     }
   }
 
@@ -43,7 +52,7 @@ class RaceTest {
   @EnumSource(Counting.class)
   void threadsOfOneJvmAdmitExactlyTheLimitInMemory(Counting counting) {
     try (Weir weir = Weir.inMemory()) {
-      assertThat(Racer.race(weir, counting)).isEqualTo(PERMITS);
+      assertThat(Racer.race(weir, counting.name())).isEqualTo(PERMITS);
     }
   }
 
@@ -65,12 +74,18 @@ class RaceTest {
         System.out.println("ready");
         new BufferedReader(new InputStreamReader(System.in, UTF_8))
             .lines()
-            .forEach(name -> System.out.println(name + " " + race(weir, Counting.valueOf(name))));
+            .forEach(name -> System.out.println(name + " " + race(weir, name)));
       }
     }
 
-    static long race(Weir weir, Counting counting) {
-      RateLimiter limiter = weir.limiter("race", counting.limit(PERMITS, ofDays(366)));
+    static long race(Weir weir, String order) {
+      Counting counting = Counting.valueOf(order.replace(LEASED, ""));
+      RateLimiter limiter =
+          weir.limiter(
+              order,
+              order.startsWith(LEASED)
+                  ? counting.leased(PERMITS, ofDays(366), BLOCK)
+                  : counting.limit(PERMITS, ofDays(366)));
       LongAdder admitted = new LongAdder();
       Crowd.run(
           THREADS,

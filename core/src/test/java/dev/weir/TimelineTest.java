@@ -149,6 +149,28 @@ class TimelineTest {
     }
   }
 
+  @Property(seed = "5", tries = 300)
+  void theRefusalCacheChangesNoDecisionAndNoWait(@ForAll("timelines") Timeline timeline) {
+    Bench bench = new Bench(Store.REDIS, true);
+    RateLimiter limiter = timeline.limiterOn(bench);
+    List<Model> models =
+        timeline.rates.stream().map(r -> new Model(r.counting.usage, r.permits, r.period)).toList();
+    for (Step step : timeline.steps) {
+      // Each step comes twice, so that its refusals are asked for again.
+      for (long pause : List.of(step.pause, step.pause % 1_100)) {
+        bench.advance(ofMillis(pause));
+        if (step.reset) {
+          limiter.reset("key");
+          models.forEach(Model::reset);
+        }
+        for (long cost : step.costs) {
+          assertThat(Answer.of(limiter.tryAcquire("key", cost)).waitMillis)
+              .isEqualTo(expect(models, bench.now(), cost, true).waitMillis);
+        }
+      }
+    }
+  }
+
   @Provide
   Arbitrary<Timeline> timelines() {
     return Combinators.combine(Arbitraries.of(Counting.class), upTo(MOST), upTo(YEAR))

@@ -23,6 +23,8 @@ final class Lease {
   /** What Redis last said is left, outside all leases. */
   private volatile long unleased;
 
+  private volatile boolean revoked;
+
   /** Opens an empty lease on the window of a charge. It ends no later than that window does. */
   Lease(Verdict charge, long asked) {
     this.opening = charge;
@@ -33,6 +35,15 @@ final class Lease {
 
   boolean isAlive(long now) {
     return now < ends;
+  }
+
+  /** Notes a reset, which may have wiped the charge for a block that is on its way. */
+  void revoke() {
+    revoked = true;
+  }
+
+  boolean isRevoked() {
+    return revoked;
   }
 
   /** Hands out permits, or gives null if it has too few. */
@@ -64,9 +75,15 @@ final class Lease {
   /** The size of the block to fetch now, or zero. The caller must then call {@link #fetched}. */
   long startFetch(long fullSize) {
     long size = Math.min(fullSize, unleased / SHARE);
-    return size > 1 && permits.get() <= size / 2 && !fetching.get() && !fetching.getAndSet(true)
-        ? size
-        : 0;
+    if (size <= 1 || permits.get() > size / 2 || fetching.get() || fetching.getAndSet(true)) {
+      return 0;
+    }
+    // A block may have arrived since the first look.
+    if (permits.get() > size / 2) {
+      fetched();
+      return 0;
+    }
+    return size;
   }
 
   void fetched() {

@@ -23,8 +23,15 @@ final class Leases {
     return lease != null && lease.isAlive(now) ? lease : null;
   }
 
-  /** The key's lease, opened if need be on the window of a charge that was asked for then. */
+  /**
+   * The key's lease, opened if need be on the window of a charge that was asked for then. There is
+   * none if that window may have ended: a late block must not join the next window's lease.
+   */
   @Nullable Lease open(String key, Verdict charge, long asked, long now) {
+    Lease opened = new Lease(charge, asked);
+    if (!opened.isAlive(now)) {
+      return null;
+    }
     long due = nextSweep.get();
     if (now >= due && nextSweep.compareAndSet(due, now + SWEEP_MILLIS)) {
       byBudget.values().forEach(leases -> leases.values().removeIf(each -> !each.isAlive(now)));
@@ -38,15 +45,15 @@ final class Leases {
           if (old != null && old.isAlive(now)) {
             return old;
           }
-          Lease opened = new Lease(charge, asked);
-          return opened.isAlive(now) && (old != null || !full) ? opened : null;
+          return old != null || !full ? opened : null;
         });
   }
 
   void drop(Budget budget, String key) {
     Map<String, Lease> leases = byBudget.get(budget.id());
-    if (leases != null) {
-      leases.remove(Keys.brief(key));
+    Lease lease = leases == null ? null : leases.remove(Keys.brief(key));
+    if (lease != null) {
+      lease.revoke();
     }
   }
 }

@@ -98,7 +98,10 @@ public final class LeasingEngine implements Engine {
 
   private void receive(Lease asking, String key, long size, Verdict block, long asked) {
     asking.noteUnleased(block.remaining());
-    Lease lease = block.allowed() ? leases.open(key, block, asked, ticker.getAsLong()) : null;
+    Lease lease =
+        block.allowed() && !asking.isRevoked()
+            ? leases.open(key, block, asked, ticker.getAsLong())
+            : null;
     if (lease != null) {
       lease.add(size);
     }

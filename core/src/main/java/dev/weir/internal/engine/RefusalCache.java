@@ -41,8 +41,11 @@ public final class RefusalCache implements Engine {
 
   private final AtomicReferenceArray<@Nullable Entry> entries = new AtomicReferenceArray<>(PLACES);
 
-  /** Counts this instance's resets and refunds by key, each of which voids the key's entries. */
+  /** Counts this instance's resets, refunds and late charges by key. Each voids its entries. */
   private final AtomicIntegerArray versions = new AtomicIntegerArray(STRIPES);
+
+  /** Counts admissions by key. A small cost that passes lengthens the wait of a larger one. */
+  private final AtomicIntegerArray admissions = new AtomicIntegerArray(STRIPES);
 
   private final Engine engine;
   private final LongSupplier ticker;
@@ -113,7 +116,11 @@ public final class RefusalCache implements Engine {
   private List<Verdict> remember(
       List<Claim> claims, List<Verdict> verdicts, int version, long asked) {
     Verdict tightest = Verdict.tightest(verdicts);
-    if (tightest.allowed() || verdicts.stream().anyMatch(Verdict::degraded)) {
+    if (tightest.allowed()) {
+      claims.forEach(claim -> admissions.incrementAndGet(stripe(claim)));
+      return verdicts;
+    }
+    if (verdicts.stream().anyMatch(Verdict::degraded)) {
       return verdicts;
     }
     List<Claim> kept = new ArrayList<>(claims.size());
@@ -127,7 +134,7 @@ public final class RefusalCache implements Engine {
   }
 
   private void forget(Action action, List<Claim> claims) {
-    if (action == Action.RESET || action == Action.REFUND) {
+    if (action != Action.PEEK) {
       claims.forEach(claim -> versions.incrementAndGet(stripe(claim)));
     }
   }
@@ -135,7 +142,9 @@ public final class RefusalCache implements Engine {
   private int version(List<Claim> claims) {
     int sum = 0;
     for (int i = 0; i < claims.size(); i++) {
-      sum += versions.get(stripe(claims.get(i)));
+      Claim claim = claims.get(i);
+      int stripe = stripe(claim);
+      sum += versions.get(stripe) + (claim.cost() > 1 ? admissions.get(stripe) : 0);
     }
     return sum;
   }
