@@ -4,8 +4,10 @@ import dev.weir.internal.algorithm.Bounds;
 import dev.weir.internal.text.Counts;
 import dev.weir.internal.text.Durations;
 import dev.weir.internal.text.Spelling;
+import dev.weir.testkit.RedisCluster;
 import dev.weir.testkit.RedisServer;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.function.Function;
@@ -19,27 +21,31 @@ import picocli.CommandLine.TypeConversionException;
 /** The command behind {@code scripts/bench}. */
 @Command(
     name = "scripts/bench",
-    description = "Prints decisions a second for Weir and its peers, on a Redis of its own.",
+    description =
+        "Races Weir and its peers on a Redis of its own, and updates docs/performance.md.",
     showDefaultValues = true,
     sortOptions = false)
 public final class Bench implements Callable<Integer> {
-  @Parameters(paramLabel = "WORKLOAD", description = "What to run.")
-  private List<Workload> workloads = Workload.ALL;
+  @Parameters(paramLabel = "SECTION", description = "What to run.")
+  private List<Section> sections = Section.ALL;
+
+  @Option(names = "--workloads", split = ",", paramLabel = "NAME", description = "Which rows.")
+  private List<Workload> workloads = Section.workloads();
 
   @Option(names = "--contenders", split = ",", paramLabel = "NAME", description = "Who runs.")
   private List<Contender> contenders = Contender.ALL;
 
   @Option(names = "--rounds", description = "Timed turns of each contender.")
-  private int rounds = 5;
+  private int rounds = 3;
 
-  @Option(names = "--time", defaultValue = "3s", description = "The length of a turn.")
+  @Option(names = "--time", defaultValue = "800ms", description = "The length of a turn.")
   private Duration time = Duration.ZERO;
 
   @Option(
       names = "--warm-up",
       paramLabel = "<time>",
-      defaultValue = "5s",
-      description = "The length of a first, untimed turn.")
+      defaultValue = "2s",
+      description = "The length of the untimed turn that all sections share.")
   private Duration warmUp = Duration.ZERO;
 
   @Option(names = "--help", usageHelp = true, description = "Prints this.")
@@ -52,7 +58,8 @@ public final class Bench implements Callable<Integer> {
     System.exit(
         new CommandLine(new Bench())
             .registerConverter(
-                Workload.class, by(it -> Spelling.choose("workload", it, Workload.ALL)))
+                Workload.class, by(it -> Spelling.choose("workload", it, Section.workloads())))
+            .registerConverter(Section.class, by(it -> Spelling.choose("section", it, Section.ALL)))
             .registerConverter(
                 Contender.class, by(it -> Spelling.choose("contender", it, Contender.ALL)))
             .registerConverter(
@@ -64,24 +71,81 @@ public final class Bench implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    boolean valid = true;
-    try (RedisServer redis = RedisServer.start();
-        Race race = new Race(redis, contenders)) {
-      System.out.printf(
-          "Java %s, %d processors, Redis %s on loopback; median of %d rounds of %s%n",
-          Runtime.version(),
-          Runtime.getRuntime().availableProcessors(),
-          redis.call("INFO", "server").text().replaceFirst("(?s).*?redis_version:(\\S+).*", "$1"),
-          rounds,
-          Durations.format(time.toMillis()));
-      for (Workload workload : workloads) {
-        race.run(workload, 1, warmUp);
-        Standings standings = race.run(workload, rounds, time);
-        System.out.printf("%n%s", standings);
-        valid &= !standings.isVoid();
+    List<Runnable> updates = new ArrayList<>();
+    try (RedisServer server = RedisServer.start()) {
+      Servers single = new Servers(List.of(server));
+      try (Race race = new Race(single)) {
+        race.run(
+            Section.MANY_KEYS,
+            chosen(List.of(Contender.WEIR, Contender.REDISSON, Contender.BUCKET4J)),
+            1,
+            warmUp);
+        for (Section section : sections) {
+          Result result = section.nodes() == 1 ? run(section, race) : runOnCluster(section);
+          if (result.isVoid()) {
+            return 1;
+          }
+          String markdown = result.table() + "\n" + conditions(single);
+          updates.add(() -> Page.PERFORMANCE.replace(section.name(), markdown, result.rows()));
+        }
+      }
+      System.out.println("\n" + conditions(single));
+    }
+    if (contenders.containsAll(Contender.ALL) && workloads.containsAll(Section.workloads())) {
+      updates.forEach(Runnable::run);
+    }
+    return 0;
+  }
+
+  private record Result(String table, List<Page.Row> rows, boolean isVoid) {}
+
+  private Result runOnCluster(Section section) {
+    try (RedisCluster cluster = RedisCluster.start(section.nodes());
+        Race race = new Race(new Servers(cluster.nodes()))) {
+      return run(section, race);
+    }
+  }
+
+  private Result run(Section section, Race race) {
+    StringBuilder table = new StringBuilder(Standings.HEADER);
+    List<Page.Row> rows = new ArrayList<>();
+    System.out.printf("%n%s%n%s", section, table);
+    for (Section.Heat heat : section.heats()) {
+      if (!workloads.contains(heat.workload())) {
+        continue;
+      }
+      List<Contender> field = chosen(heat.contenders());
+      race.run(heat.workload(), field, 1, time);
+      Standings standings = race.run(heat.workload(), field, rounds, time);
+      String lines = standings.rows(heat.title());
+      System.out.print(lines);
+      table.append(lines);
+      if (standings.isVoid()) {
+        return new Result(table.toString(), rows, true);
+      }
+      if (field.equals(heat.contenders()) && heat.target().isPresent()) {
+        rows.add(
+            new Page.Row(
+                "Redis: " + heat.title(),
+                standings.ratio(field.get(0)).orElseThrow(),
+                heat.target().getAsDouble()));
       }
     }
-    return valid ? 0 : 1;
+    return new Result(table.toString(), rows, false);
+  }
+
+  private List<Contender> chosen(List<Contender> field) {
+    return field.stream().filter(contenders::contains).toList();
+  }
+
+  private String conditions(Servers redis) {
+    return "Java %s, %s processors, Redis %s on loopback; median of %s rounds of %s."
+        .formatted(
+            Runtime.version(),
+            Runtime.getRuntime().availableProcessors(),
+            redis.version(),
+            rounds,
+            Durations.format(time.toMillis()));
   }
 
   private static <T> ITypeConverter<T> by(Function<String, T> parser) {

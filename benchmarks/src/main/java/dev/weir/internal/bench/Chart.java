@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Locale;
 
 /** Ratios beside their targets, as SVG. The scale is logarithmic, since they lie far apart. */
+@SuppressWarnings("InlineFormatString") // the markup would bury the arithmetic
 final class Chart {
   private static final int ROW_HEIGHT = 28;
   private static final int LEFT = 340;

@@ -1,5 +1,8 @@
 package dev.weir.internal.bench;
 
+import java.util.concurrent.CompletionStage;
+import java.util.function.IntFunction;
+
 /** A library, connected to Redis. It stays open from round to round, as it would in a server. */
 interface Client extends AutoCloseable {
   /** How a request for a permit ended. */
@@ -13,10 +16,18 @@ interface Client extends AutoCloseable {
     }
   }
 
-  /** The call that is timed. */
-  interface Limiter {
-    /** Asks for one permit of the key at this index in {@link Workload#keys}. */
-    Outcome decide(int key);
+  /**
+   * The calls that are timed. Each asks for one permit of the key at an index in {@link
+   * Workload#keys}.
+   */
+  record Limiter(IntFunction<Outcome> blocking, IntFunction<CompletionStage<Outcome>> async) {
+    Outcome decide(int key) {
+      return blocking.apply(key);
+    }
+
+    CompletionStage<Outcome> decideAsync(int key) {
+      return async.apply(key);
+    }
   }
 
   /** Sets up a workload's limit in an empty Redis. This is not timed. */

@@ -1,21 +1,35 @@
 package dev.weir.internal.bench;
 
 import dev.weir.Limit;
+import java.time.Duration;
 import java.util.List;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 
 /**
  * A library in one configuration.
  *
  * @param peer whether it is another library than Weir; ratios are to the best of these
- * @param connector from a Redis URL to a client
  */
-record Contender(String name, boolean peer, Function<String, Client> connector) {
+record Contender(String name, boolean peer, Function<Servers, Client> connector) {
+  static final Contender WEIR = weir("weir", Limit::weightedWindow, true);
+  static final Contender LEASED =
+      weir(
+          "weir-leased",
+          (permits, period) -> Limit.weightedWindow(permits, period).lease(10_000),
+          true);
+  static final Contender FIXED = weir("weir-fixed", Limit::fixedWindow, true);
+  static final Contender SLIDING = weir("weir-sliding", Limit::slidingWindow, true);
+  static final Contender UNCACHED = weir("weir-sliding-uncached", Limit::slidingWindow, false);
+  static final Contender REDISSON = new Contender("redisson", true, RedissonLimiters::new);
+  static final Contender BUCKET4J = new Contender("bucket4j", true, Bucket4jBuckets::new);
   static final List<Contender> ALL =
-      List.of(
-          new Contender("weir", false, url -> new WeirClient(url, Limit::weightedWindow)),
-          new Contender("redisson", true, RedissonLimiters::new),
-          new Contender("bucket4j", true, Bucket4jBuckets::new));
+      List.of(WEIR, LEASED, FIXED, SLIDING, UNCACHED, REDISSON, BUCKET4J);
+
+  private static Contender weir(
+      String name, BiFunction<Long, Duration, Limit> limit, boolean refusalCache) {
+    return new Contender(name, false, redis -> new WeirClient(redis.url(), limit, refusalCache));
+  }
 
   @Override
   public String toString() {

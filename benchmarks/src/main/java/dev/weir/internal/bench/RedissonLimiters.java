@@ -8,34 +8,54 @@ import org.redisson.api.RRateLimiter;
 import org.redisson.api.RateType;
 import org.redisson.api.RedissonClient;
 import org.redisson.config.Config;
+import org.redisson.config.ReadMode;
 
 /** Redisson's {@link RRateLimiter} on one connection, since only a small pool is pipelined. */
 final class RedissonLimiters implements Client {
+  private static final int BATCH = 250;
+
   private final RedissonClient redisson;
 
-  RedissonLimiters(String url) {
+  RedissonLimiters(Servers redis) {
     Config config = new Config().setNettyThreads(1).setThreads(1);
     config.setReferenceEnabled(false);
-    config
-        .useSingleServer()
-        .setAddress(url)
-        .setConnectionPoolSize(1)
-        .setConnectionMinimumIdleSize(1);
+    if (redis.isCluster()) {
+      config
+          .useClusterServers()
+          .addNodeAddress(redis.url())
+          .setReadMode(ReadMode.MASTER)
+          .setMasterConnectionPoolSize(1)
+          .setMasterConnectionMinimumIdleSize(1);
+    } else {
+      config
+          .useSingleServer()
+          .setAddress(redis.url())
+          .setConnectionPoolSize(1)
+          .setConnectionMinimumIdleSize(1);
+    }
     redisson = Redisson.create(config);
   }
 
   @Override
   public Limiter prepare(Workload workload) {
     List<RRateLimiter> limiters = workload.keys().stream().map(redisson::getRateLimiter).toList();
-    CompletableFuture.allOf(
-            limiters.stream()
-                .map(
-                    it ->
-                        it.trySetRateAsync(RateType.OVERALL, workload.permits(), workload.period()))
-                .map(set -> set.toCompletableFuture())
-                .toArray(CompletableFuture<?>[]::new))
-        .join();
-    return key -> Outcome.of(limiters.get(key).tryAcquire());
+    // In batches: thousands of commands that wait for the one connection time out.
+    for (int from = 0; from < limiters.size(); from += BATCH) {
+      CompletableFuture.allOf(
+              limiters.stream()
+                  .skip(from)
+                  .limit(BATCH)
+                  .map(
+                      it ->
+                          it.trySetRateAsync(
+                              RateType.OVERALL, workload.permits(), workload.period()))
+                  .map(set -> set.toCompletableFuture())
+                  .toArray(CompletableFuture<?>[]::new))
+          .join();
+    }
+    return new Limiter(
+        key -> Outcome.of(limiters.get(key).tryAcquire()),
+        key -> limiters.get(key).tryAcquireAsync().thenApply(Outcome::of));
   }
 
   @Override

@@ -9,14 +9,14 @@ import java.util.OptionalDouble;
 
 /** The rounds of one workload, and the table that compares them. */
 final class Standings {
-  private static final String ROW = "  %-12s %12s %22s %9s %9s %9s %13s%n";
+  static final String HEADER =
+      """
+      | Work | Library | Decisions a second | Range of the rounds | p99, µs | Admitted \
+      | Redis CPU a decision, µs | Script calls a second | To the best peer |
+      |---|---|--:|--:|--:|--:|--:|--:|--:|
+      """;
 
-  private final Workload workload;
   private final Map<Contender, List<Trial>> rounds = new LinkedHashMap<>();
-
-  Standings(Workload workload) {
-    this.workload = workload;
-  }
 
   void add(Contender contender, Trial trial) {
     rounds.computeIfAbsent(contender, first -> new ArrayList<>()).add(trial);
@@ -27,34 +27,41 @@ final class Standings {
     return degraded() > 0;
   }
 
-  @Override
-  public String toString() {
-    String title =
-        format("%s: threads %,d, keys %,d%n", workload, workload.threads(), workload.keyCount());
+  /** The contender's median over that of the best peer, if a peer ran. */
+  OptionalDouble ratio(Contender contender) {
+    return rounds.keySet().stream()
+        .filter(Contender::peer)
+        .mapToDouble(peer -> median(contender) / median(peer))
+        .min();
+  }
+
+  /** Rows of Markdown, to go under {@link #HEADER}. */
+  String rows(String title) {
     if (isVoid()) {
-      return title + format("  VOID: %,d decisions were made without Redis%n", degraded());
+      return format("| %s | VOID: %,d decisions were made without Redis |\n", title, degraded());
     }
-    OptionalDouble bestPeer =
-        rounds.keySet().stream().filter(Contender::peer).mapToDouble(this::median).max();
-    StringBuilder table = new StringBuilder(title);
-    table.append(
-        format(ROW, "", "decisions/s", "range", "p50 ms", "p99 ms", "admitted", "to best peer"));
-    rounds.forEach((contender, trials) -> table.append(row(contender, trials, bestPeer)));
+    StringBuilder table = new StringBuilder();
+    rounds.forEach(
+        (contender, trials) ->
+            table.append(row(table.isEmpty() ? title : "", contender, Trial.sum(trials))));
     return table.toString();
   }
 
-  private String row(Contender contender, List<Trial> trials, OptionalDouble bestPeer) {
+  private String row(String title, Contender contender, Trial all) {
     double[] rates = rates(contender);
-    Trial all = Trial.together(trials);
+    OptionalDouble ratio = ratio(contender);
     return format(
-        ROW,
+        "| %s | `%s` | %,.0f | %,.0f–%,.0f | %,.1f | %.0f%% | %.3g | %,.0f | %s |\n",
+        title,
         contender,
-        format("%,.0f", median(contender)),
-        format("%,.0f - %,.0f", rates[0], rates[rates.length - 1]),
-        format("%.3f", all.latencies().getValueAtPercentile(50) / 1e6),
-        format("%.3f", all.latencies().getValueAtPercentile(99) / 1e6),
-        format("%.1f%%", 100.0 * all.admitted() / all.decisions()),
-        bestPeer.isEmpty() ? "" : format("%.2fx", median(contender) / bestPeer.getAsDouble()));
+        median(contender),
+        rates[0],
+        rates[rates.length - 1],
+        all.latencies().getValueAtPercentile(99) / 1e3,
+        100.0 * all.admitted() / all.decisions(),
+        all.redis().cpuSeconds() * 1e6 / all.decisions(),
+        all.redis().scriptCalls() * 1e9 / all.nanos(),
+        contender.peer() || ratio.isEmpty() ? "" : format("%.2f×", ratio.getAsDouble()));
   }
 
   private double median(Contender contender) {

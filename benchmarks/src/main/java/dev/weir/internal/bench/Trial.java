@@ -4,9 +4,10 @@ import dev.weir.internal.bench.Client.Limiter;
 import dev.weir.internal.bench.Client.Outcome;
 import java.time.Duration;
 import java.util.List;
-import java.util.SplittableRandom;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Phaser;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
@@ -15,75 +16,95 @@ import org.HdrHistogram.Histogram;
 /**
  * What one contender did in one round.
  *
- * @param latencies of every decision, in nanoseconds
+ * @param latencies of the timed decisions, in nanoseconds
  */
-record Trial(Histogram latencies, long admitted, long degraded, long nanos) {
+record Trial(
+    Histogram latencies,
+    long decisions,
+    long admitted,
+    long degraded,
+    long nanos,
+    Servers.Usage redis) {
   private static final int PRIMING_THREADS = 64;
   private static final long LONGEST_DECISION = Duration.ofHours(1).toNanos();
 
   /** Runs a workload, once every key exists: some libraries pay extra for a key's first use. */
-  static Trial run(Workload workload, Limiter limiter, Duration length) {
-    inThreads(PRIMING_THREADS, thread -> prime(limiter, thread, workload.keyCount()));
+  static Trial run(Workload workload, Limiter limiter, Servers redis, Duration length) {
+    inThreads(PRIMING_THREADS, thread -> prime(limiter, thread, workload));
+    AtomicBoolean over = new AtomicBoolean();
     AtomicLong start = new AtomicLong();
-    Phaser ready =
-        new Phaser(workload.threads()) {
-          @Override
-          protected boolean onAdvance(int phase, int parties) {
-            start.set(System.nanoTime());
-            return true;
-          }
+    Runnable begin =
+        () -> {
+          start.set(System.nanoTime());
+          CompletableFuture.delayedExecutor(length.toNanos(), TimeUnit.NANOSECONDS, Runnable::run)
+              .execute(() -> over.set(true));
         };
-    List<Trial> callers =
-        inThreads(
-            workload.threads(),
-            thread -> {
-              ready.arriveAndAwaitAdvance();
-              return call(limiter, workload, new SplittableRandom(thread), start.get(), length);
-            });
-    return together(callers);
+    IntFunction<Caller> caller = seed -> new Caller(workload, limiter, seed, over);
+    Servers.Usage before = redis.usage();
+    List<Caller> callers =
+        workload.style() == Workload.Style.ASYNC
+            ? inFlight(workload.callers(), caller, begin)
+            : blocking(workload.callers(), caller, begin);
+    long nanos = System.nanoTime() - start.get();
+    Servers.Usage used = redis.usage().since(before);
+    Trial all = sum(callers.stream().map(it -> it.trial(nanos)).toList());
+    return new Trial(all.latencies, all.decisions, all.admitted, all.degraded, nanos, used);
   }
 
-  /** Adds up trials as if they had run side by side. */
-  static Trial together(List<Trial> trials) {
-    Histogram latencies = new Histogram(LONGEST_DECISION, 2);
+  /** Adds up trials as if one had followed the other. */
+  static Trial sum(List<Trial> trials) {
+    Histogram latencies = newHistogram();
     trials.forEach(trial -> latencies.add(trial.latencies));
     return new Trial(
         latencies,
+        trials.stream().mapToLong(Trial::decisions).sum(),
         trials.stream().mapToLong(Trial::admitted).sum(),
         trials.stream().mapToLong(Trial::degraded).sum(),
-        trials.stream().mapToLong(Trial::nanos).max().orElseThrow());
+        trials.stream().mapToLong(Trial::nanos).sum(),
+        new Servers.Usage(
+            trials.stream().mapToDouble(it -> it.redis.cpuSeconds()).sum(),
+            trials.stream().mapToDouble(it -> it.redis.scriptCalls()).sum()));
   }
 
-  long decisions() {
-    return latencies.getTotalCount();
+  static Histogram newHistogram() {
+    return new Histogram(LONGEST_DECISION, 2);
   }
 
   double perSecond() {
-    return decisions() * 1e9 / nanos;
+    return decisions * 1e9 / nanos;
   }
 
-  private static List<Outcome> prime(Limiter limiter, int first, int keyCount) {
-    return IntStream.iterate(first, key -> key < keyCount, key -> key + PRIMING_THREADS)
-        .mapToObj(limiter::decide)
+  private static List<Outcome> prime(Limiter limiter, int first, Workload workload) {
+    long calls = workload.keyCount() * workload.primingCalls();
+    return IntStream.iterate(first, call -> call < calls, call -> call + PRIMING_THREADS)
+        .mapToObj(call -> limiter.decide(call % workload.keyCount()))
         .toList();
   }
 
-  private static Trial call(
-      Limiter limiter, Workload workload, SplittableRandom random, long start, Duration length) {
-    Histogram latencies = new Histogram(LONGEST_DECISION, 2);
-    long admitted = 0;
-    long degraded = 0;
-    long end = start + length.toNanos();
-    long now = System.nanoTime();
-    do {
-      long asked = now;
-      Outcome outcome = limiter.decide(random.nextInt(workload.keyCount()));
-      now = System.nanoTime();
-      latencies.recordValue(now - asked);
-      admitted += outcome == Outcome.ADMITTED ? 1 : 0;
-      degraded += outcome == Outcome.DEGRADED ? 1 : 0;
-    } while (now - end < 0);
-    return new Trial(latencies, admitted, degraded, now - start);
+  private static List<Caller> inFlight(int count, IntFunction<Caller> caller, Runnable begin) {
+    List<Caller> callers = IntStream.range(0, count).mapToObj(caller).toList();
+    begin.run();
+    List<CompletableFuture<Caller>> calls = callers.stream().map(Caller::callAsync).toList();
+    return calls.stream().map(CompletableFuture::join).toList();
+  }
+
+  private static List<Caller> blocking(int count, IntFunction<Caller> caller, Runnable begin) {
+    Phaser ready =
+        new Phaser(count) {
+          @Override
+          protected boolean onAdvance(int phase, int parties) {
+            begin.run();
+            return true;
+          }
+        };
+    return inThreads(
+        count,
+        thread -> {
+          // Made on its own thread, so that the counts of two callers share no cache line.
+          Caller own = caller.apply(thread);
+          ready.arriveAndAwaitAdvance();
+          return own.call();
+        });
   }
 
   private static <T> List<T> inThreads(int count, IntFunction<T> job) {

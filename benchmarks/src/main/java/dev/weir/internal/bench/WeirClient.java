@@ -8,25 +8,30 @@ import java.time.Duration;
 import java.util.List;
 import java.util.function.BiFunction;
 
-/** Weir with its default settings. */
+/** Weir with its default settings, unless the refusal cache is turned off. */
 final class WeirClient implements Client {
   private final Weir weir;
   private final BiFunction<Long, Duration, Limit> algorithm;
+  private int turns;
 
-  WeirClient(String url, BiFunction<Long, Duration, Limit> algorithm) {
-    this.weir = Weir.builder().redis(url).build();
+  WeirClient(String url, BiFunction<Long, Duration, Limit> algorithm, boolean refusalCache) {
+    this.weir = Weir.builder().redis(url).refusalCache(refusalCache).build();
     this.algorithm = algorithm;
   }
 
   @Override
   public Limiter prepare(Workload workload) {
+    // A new name, so that no lease or refusal outlives the emptying of Redis.
     RateLimiter limiter =
-        weir.limiter(workload.name(), algorithm.apply(workload.permits(), workload.period()));
+        weir.limiter("turn-" + turns++, algorithm.apply(workload.permits(), workload.period()));
     List<String> keys = workload.keys();
-    return key -> {
-      Decision decision = limiter.tryAcquire(keys.get(key));
-      return decision.degraded() ? Outcome.DEGRADED : Outcome.of(decision.allowed());
-    };
+    return new Limiter(
+        key -> outcome(limiter.tryAcquire(keys.get(key))),
+        key -> limiter.tryAcquireAsync(keys.get(key)).thenApply(WeirClient::outcome));
+  }
+
+  private static Outcome outcome(Decision decision) {
+    return decision.degraded() ? Outcome.DEGRADED : Outcome.of(decision.allowed());
   }
 
   @Override

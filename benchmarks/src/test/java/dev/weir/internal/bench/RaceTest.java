@@ -2,6 +2,7 @@ package dev.weir.internal.bench;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weir.Limit;
 import dev.weir.internal.bench.Client.Outcome;
 import dev.weir.testkit.Ports;
 import dev.weir.testkit.RedisServer;
@@ -16,7 +17,9 @@ import org.junit.jupiter.params.provider.FieldSource;
 
 class RaceTest {
   @AutoClose private static final RedisServer REDIS = RedisServer.start();
-  private static final Workload TWO_A_DAY = new Workload("small", 2, 2, 2, Duration.ofDays(1));
+  private static final Servers SERVERS = new Servers(List.of(REDIS));
+  private static final Workload TWO_A_DAY =
+      new Workload("small", Workload.Style.ASYNC, 2, 2, 2, Duration.ofDays(1));
   private static final Contender WEIR = Contender.ALL.get(0);
   private static final List<Contender> PEERS =
       Contender.ALL.stream().filter(Contender::peer).toList();
@@ -25,7 +28,7 @@ class RaceTest {
   @FieldSource("PEERS")
   void aPeerIsSetUpToEnforceTheLimitOnEachKey(Contender peer) {
     REDIS.call("FLUSHALL");
-    try (Client client = peer.connector().apply(REDIS.url())) {
+    try (Client client = peer.connector().apply(SERVERS)) {
       assertThat(Stream.of(0, 0, 0, 1).map(client.prepare(TWO_A_DAY)::decide))
           .containsExactly(Outcome.ADMITTED, Outcome.ADMITTED, Outcome.REFUSED, Outcome.ADMITTED);
     }
@@ -34,30 +37,30 @@ class RaceTest {
   @Test
   void aRaceInWhichWeirDecidesWithoutRedisIsVoidAndShowsNoFigures() {
     String away = "redis://127.0.0.1:" + Ports.free();
-    Contender cutOff = new Contender("weir", false, url -> WEIR.connector().apply(away));
-    try (Race race = new Race(REDIS, List.of(cutOff))) {
-      Standings standings = race.run(TWO_A_DAY, 1, Duration.ofMillis(10));
+    Contender cutOff =
+        new Contender("weir", false, redis -> new WeirClient(away, Limit::weightedWindow, true));
+    try (Race race = new Race(SERVERS)) {
+      Standings standings = race.run(TWO_A_DAY, List.of(cutOff), 1, Duration.ofMillis(10));
 
       assertThat(standings.isVoid()).isTrue();
-      assertThat(standings.toString()).contains("VOID").doesNotContain("decisions/s");
+      assertThat(standings.rows("small")).contains("VOID").doesNotContain("`weir`");
     }
   }
 
   @Test
   void theRatioComparesMediansWithTheBestPeer() {
-    Standings standings = new Standings(TWO_A_DAY);
+    Standings standings = new Standings();
     Stream.of(9000, 100, 600).forEach(rate -> standings.add(WEIR, oneSecondOf(rate)));
     standings.add(PEERS.get(0), oneSecondOf(100));
     standings.add(PEERS.get(1), oneSecondOf(400));
 
-    assertThat(standings.toString().replaceAll(" +", " "))
-        .containsPattern("weir 600 100 - 9,000 .* 100.0% 1.50x")
-        .containsPattern("redisson 100 .* 0.25x");
+    assertThat(standings.rows("small"))
+        .containsPattern("`weir` . 600 . 100–9,000 .* 100% .* 1.50×");
   }
 
   private static Trial oneSecondOf(int decisions) {
     Histogram latencies = new Histogram(2);
     latencies.recordValueWithCount(1000, decisions);
-    return new Trial(latencies, decisions, 0, 1_000_000_000);
+    return new Trial(latencies, decisions, decisions, 0, 1_000_000_000, Servers.Usage.NONE);
   }
 }
