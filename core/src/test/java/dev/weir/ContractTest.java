@@ -39,14 +39,15 @@ class ContractTest {
             "api", shortcuts ? counting.leased(10, MINUTE, 4) : counting.limit(10, MINUTE));
   }
 
+  static Stream<Arguments> everyPair() {
+    return Stream.of(Store.values())
+        .flatMap(store -> Stream.of(Counting.values()).map(each -> Arguments.of(store, each)));
+  }
+
   static Stream<Arguments> everySetting() {
-    return Stream.of(Counting.values())
-        .flatMap(
-            each ->
-                Stream.of(
-                    Arguments.of(Store.MEMORY, each, false),
-                    Arguments.of(Store.REDIS, each, false),
-                    Arguments.of(Store.REDIS, each, true)));
+    return Stream.concat(
+        everyPair().map(pair -> Arguments.of(pair.get()[0], pair.get()[1], false)),
+        Stream.of(Counting.values()).map(each -> Arguments.of(Store.REDIS, each, true)));
   }
 
   @Test
