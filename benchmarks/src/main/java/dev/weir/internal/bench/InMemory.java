@@ -1,0 +1,174 @@
+package dev.weir.internal.bench;
+
+import dev.weir.Weir;
+import dev.weir.internal.text.Counts;
+import java.lang.management.ManagementFactory;
+import java.lang.ref.Reference;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.Callable;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+import java.util.function.ToDoubleFunction;
+import org.openjdk.jmh.annotations.Mode;
+import org.openjdk.jmh.profile.GCProfiler;
+import org.openjdk.jmh.results.RunResult;
+import org.openjdk.jmh.runner.Runner;
+import org.openjdk.jmh.runner.RunnerException;
+import org.openjdk.jmh.runner.options.ChainedOptionsBuilder;
+import org.openjdk.jmh.runner.options.OptionsBuilder;
+import org.openjdk.jmh.runner.options.TimeValue;
+import org.openjdk.jmh.runner.options.VerboseMode;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+/** The command behind {@code scripts/bench memory}. */
+@Command(
+    name = "scripts/bench memory",
+    description = "Times decisions in memory, for Weir and its peers.",
+    showDefaultValues = true)
+public final class InMemory implements Callable<Integer> {
+  private static final int KEYS = 10_000;
+  private static final int ITERATIONS = 3;
+  private static final List<LocalLimiter> RIVALS =
+      List.of(LocalLimiter.WEIGHTED, LocalLimiter.BUCKET4J, LocalLimiter.RESILIENCE4J);
+
+  @Option(names = "--rounds", description = "JVMs for each of Weir's default and its peers.")
+  private int rounds = 2;
+
+  @Option(names = "--millis", description = "An iteration; a JVM warms for 3 and is timed for 3.")
+  private int millis = 400;
+
+  @Option(names = "--help", usageHelp = true, description = "Prints this.")
+  boolean help;
+
+  private InMemory() {}
+
+  /** Prints the tables and writes them into the performance page. */
+  public static void main(String[] arguments) {
+    System.exit(
+        new CommandLine(new InMemory())
+            .registerConverter(int.class, it -> Counts.between(1, 60_000, it))
+            .execute(arguments));
+  }
+
+  @Override
+  public Integer call() throws RunnerException {
+    Map<LocalLimiter, List<RunResult>> runs = new EnumMap<>(LocalLimiter.class);
+    for (int round = 0; round < rounds; round++) {
+      for (LocalLimiter limiter : round == 0 ? List.of(LocalLimiter.values()) : RIVALS) {
+        runs.computeIfAbsent(limiter, first -> new ArrayList<>()).add(decide(limiter, KEYS));
+      }
+    }
+    StringBuilder text =
+        new StringBuilder(
+            "Java "
+                + Runtime.version()
+                + ", 2 threads, 10,000 keys; mean of "
+                + rounds
+                + " JVMs for the first three rows, and one for the others.\n\n");
+    text.append(
+        "| Limiter | ns a decision | Bytes allocated | Heap bytes a key |\n|---|--:|--:|--:|\n");
+    runs.forEach(
+        (limiter, results) ->
+            text.append(row(limiter.title, results) + " " + heapPerKey(limiter) + " |\n"));
+    text.append(
+        "\n| Weir's default, as it grows | ns a decision | Bytes allocated |\n|---|--:|--:|\n");
+    text.append(row("100,000 keys", List.of(decide(LocalLimiter.WEIGHTED, 10 * KEYS))) + "\n");
+    for (String rules : List.of("10", "100", "1000")) {
+      RunResult result =
+          new Runner(options(RoutedRequest.class).param("rules", rules).build()).runSingle();
+      text.append(row("A whole request, " + rules + " rules", List.of(result)) + "\n");
+    }
+    System.out.print(text);
+    ToDoubleFunction<LocalLimiter> time = it -> nanos(Objects.requireNonNull(runs.get(it)));
+    double weir = time.applyAsDouble(LocalLimiter.WEIGHTED);
+    Page.PERFORMANCE.replace(
+        "memory",
+        text.toString(),
+        List.of(
+            new Page.Row(
+                "Memory, to Bucket4j in Caffeine",
+                time.applyAsDouble(LocalLimiter.BUCKET4J) / weir,
+                3),
+            new Page.Row(
+                "Memory, to resilience4j",
+                time.applyAsDouble(LocalLimiter.RESILIENCE4J) / weir,
+                1)));
+    return 0;
+  }
+
+  private RunResult decide(LocalLimiter limiter, int keys) throws RunnerException {
+    return new Runner(
+            options(KeyedDecision.class)
+                .param("limiter", limiter.name())
+                .param("keys", String.valueOf(keys))
+                .build())
+        .runSingle();
+  }
+
+  private ChainedOptionsBuilder options(Class<?> benchmark) {
+    return new OptionsBuilder()
+        .include(benchmark.getName())
+        .mode(Mode.AverageTime)
+        .timeUnit(TimeUnit.NANOSECONDS)
+        .threads(2)
+        .forks(1)
+        .jvmArgsAppend("-XX:+AlwaysPreTouch")
+        .warmupIterations(ITERATIONS)
+        .warmupTime(TimeValue.milliseconds(millis))
+        .measurementIterations(ITERATIONS)
+        .measurementTime(TimeValue.milliseconds(millis))
+        .addProfiler(GCProfiler.class)
+        .shouldFailOnError(true)
+        .verbosity(VerboseMode.SILENT);
+  }
+
+  private static String row(String title, List<RunResult> results) {
+    double bytes =
+        mean(
+            results,
+            it ->
+                Objects.requireNonNull(it.getSecondaryResults().get("gc.alloc.rate.norm"))
+                    .getScore());
+    return String.format(Locale.ROOT, "| %s | %,.0f | %,.0f |", title, nanos(results), bytes);
+  }
+
+  private static double nanos(List<RunResult> results) {
+    return mean(results, it -> it.getPrimaryResult().getScore());
+  }
+
+  private static double mean(List<RunResult> results, ToDoubleFunction<RunResult> figure) {
+    return results.stream().mapToDouble(figure).average().orElseThrow();
+  }
+
+  /** What one decision on a new key leaves reachable, the key's text included. */
+  private static long heapPerKey(LocalLimiter limiter) {
+    int keys = 10 * KEYS;
+    try (Weir weir = Weir.inMemory()) {
+      Function<String, Object> decider = limiter.open(weir);
+      long before = liveHeap();
+      for (int i = 0; i < keys; i++) {
+        Objects.requireNonNull(decider.apply(KeyedDecision.key(i)));
+      }
+      long after = liveHeap();
+      Reference.reachabilityFence(decider);
+      return (after - before) / keys;
+    }
+  }
+
+  /** Reads the pools as the collection left them, before any thread takes a new buffer. */
+  private static long liveHeap() {
+    System.gc();
+    return ManagementFactory.getMemoryPoolMXBeans().stream()
+        .map(pool -> pool.getCollectionUsage())
+        .filter(Objects::nonNull)
+        .mapToLong(usage -> usage.getUsed())
+        .sum();
+  }
+}
