@@ -152,13 +152,15 @@ public final class InMemory implements Callable<Integer> {
     int keys = 10 * KEYS;
     try (Weir weir = Weir.inMemory()) {
       Function<String, Object> decider = limiter.open(weir);
-      long before = liveHeap();
-      for (int i = 0; i < keys; i++) {
-        Objects.requireNonNull(decider.apply(KeyedDecision.key(i)));
+      try {
+        long before = liveHeap();
+        for (int i = 0; i < keys; i++) {
+          Objects.requireNonNull(decider.apply(KeyedDecision.key(i)));
+        }
+        return (liveHeap() - before) / keys;
+      } finally {
+        Reference.reachabilityFence(decider);
       }
-      long after = liveHeap();
-      Reference.reachabilityFence(decider);
-      return (after - before) / keys;
     }
   }
 

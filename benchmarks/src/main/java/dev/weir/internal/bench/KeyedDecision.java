@@ -1,6 +1,7 @@
 package dev.weir.internal.bench;
 
 import dev.weir.Weir;
+import java.util.Objects;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Function;
 import java.util.stream.IntStream;
@@ -24,11 +25,14 @@ public class KeyedDecision {
   private Function<String, Object> decider;
   private String[] names;
 
-  /** Makes the limiter and its keys. */
+  /** Makes every key's state beforehand, so that its creation is not timed. */
   @Setup
   public void open() {
     decider = limiter.open(weir);
     names = IntStream.range(0, keys).mapToObj(KeyedDecision::key).toArray(String[]::new);
+    for (String name : names) {
+      Objects.requireNonNull(decider.apply(name));
+    }
   }
 
   /** Stops the limiter's threads. */
