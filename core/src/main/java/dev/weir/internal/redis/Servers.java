@@ -1,11 +1,14 @@
 package dev.weir.internal.redis;
 
+import io.netty.channel.Channel;
+import io.netty.handler.flush.FlushConsolidationHandler;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import org.redisson.Redisson;
 import org.redisson.api.RedissonClient;
+import org.redisson.client.DefaultNettyHook;
 import org.redisson.client.RedisException;
 import org.redisson.client.codec.StringCodec;
 import org.redisson.client.protocol.RedisCommand;
@@ -130,7 +133,7 @@ public record Servers(List<RedisAddress> seeds, Optional<Sentinel> sentinel, Opt
   }
 
   private Config cluster(Duration timeout) {
-    Config config = common();
+    Config config = common().setNettyHook(new OneWritePerBatch());
     mastersOnly(config.useClusterServers(), timeout)
         .addNodeAddress(endpoints())
         .setScanInterval(SCAN_MILLIS)
@@ -183,5 +186,15 @@ public record Servers(List<RedisAddress> seeds, Optional<Sentinel> sentinel, Opt
         .setPingConnectionInterval((int) Math.max(1_000, 2 * timeout.toMillis()))
         .setRetryAttempts(0)
         .setReconnectionDelay(new ConstantDelay(Duration.ofMillis(200)));
+  }
+
+  /**
+   * On a cluster a batch is many calls, and a system call for each would cost more than they do.
+   */
+  private static final class OneWritePerBatch extends DefaultNettyHook {
+    @Override
+    public void afterChannelInitialization(Channel channel) {
+      channel.pipeline().addFirst(new FlushConsolidationHandler(256, true));
+    }
   }
 }
