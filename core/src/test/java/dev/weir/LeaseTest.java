@@ -46,6 +46,14 @@ class LeaseTest {
   }
 
   @Test
+  void aCostAboveWhatIsHeldUsesThatUpAndAsksForTheRest() {
+    limiter.tryAcquire("key");
+
+    assertThat(limiter.tryAcquire("key", 1_000).allowed()).isFalse();
+    assertThat(limiter.tryAcquire("key", 950)).matches(d -> d.allowed() && d.remaining() == 49);
+  }
+
+  @Test
   void aBlockDiesWithItsWindow() {
     limiter.tryAcquire("key");
     bench.advance(ofMinutes(1));

@@ -87,6 +87,7 @@ class RedisTest {
         .map(Decision::remaining)
         .doesNotHaveDuplicates()
         .contains(47L, 2L);
+    assertThat(waiting).noneMatch(each -> each.join().degraded());
   }
 
   @ParameterizedTest

@@ -64,6 +64,24 @@ final class Lease {
     return held < cost ? null : verdict(budget, held, now);
   }
 
+  /** What it can give toward a cost that it cannot cover, which it hands out if asked to. */
+  long part(long cost, boolean taking) {
+    long held = taking ? permits.getAndUpdate(all -> all - Math.min(all, cost - 1)) : permits.get();
+    return Math.min(held, cost - 1);
+  }
+
+  /**
+   * Redis's answer for the rest of a cost, with what is held here counted as remaining. A part
+   * whose window has ended meanwhile is worth nothing, so that request must come again.
+   */
+  Verdict complete(Verdict rest, boolean hasPart, long now) {
+    boolean alive = isAlive(now);
+    long wait = hasPart && !alive && rest.fits() ? 1 : rest.retryMillis();
+    long remaining = Math.min(rest.limit(), rest.remaining() + (alive ? permits.get() : 0));
+    return new Verdict(
+        rest.budget(), remaining, wait, rest.resetMillis(), rest.at(), rest.degraded());
+  }
+
   void add(long more) {
     permits.addAndGet(more);
   }

@@ -116,21 +116,28 @@ public final class LeasingEngine implements Engine {
     private final Verdict[] verdicts;
     private final @Nullable Lease[] answering;
 
+    /** What each claim has from its lease: its whole cost, or the part that was there. */
+    private final long[] covered;
+
     Split(Action action, List<Claim> claims) {
       this.taking = action == Action.ACQUIRE;
       this.claims = claims;
       this.verdicts = new Verdict[claims.size()];
       this.answering = new Lease[claims.size()];
+      this.covered = new long[claims.size()];
       for (int i = 0; i < verdicts.length; i++) {
         Claim claim = claims.get(i);
         Lease lease =
             claim.budget().isLeased() ? leases.find(claim.budget(), claim.key(), asked) : null;
         Verdict verdict = lease == null ? null : ask(lease, claim);
-        if (verdict == null) {
-          rest.add(claim);
-        } else {
+        answering[i] = lease;
+        if (verdict != null) {
           verdicts[i] = verdict;
-          answering[i] = lease;
+          covered[i] = claim.cost();
+        } else {
+          boolean possible = claim.cost() <= claim.budget().quota().permits();
+          covered[i] = lease != null && possible ? lease.part(claim.cost(), taking) : 0;
+          rest.add(new Claim(claim.budget(), claim.key(), claim.cost() - covered[i]));
         }
       }
     }
@@ -141,14 +148,17 @@ public final class LeasingEngine implements Engine {
       for (int i = 0; i < verdicts.length; i++) {
         Claim claim = claims.get(i);
         Lease lease = answering[i];
-        if (lease == null) {
-          verdicts[i] = next.next();
-          lease = taking && allowed ? follow(claim, verdicts[i]) : null;
+        if (taking && lease != null && !allowed) {
+          lease.add(covered[i]);
+        }
+        if (covered[i] < claim.cost()) {
+          Verdict answer = next.next();
+          verdicts[i] =
+              lease == null ? answer : lease.complete(answer, covered[i] > 0, ticker.getAsLong());
+          lease = taking && allowed ? follow(claim, answer) : null;
         }
         if (taking && lease != null && allowed) {
           topUp(lease, claim.budget(), claim.key());
-        } else if (taking && lease != null) {
-          lease.add(claim.cost());
         }
       }
       return Arrays.asList(verdicts);

@@ -42,6 +42,10 @@ final class Call {
     return probe;
   }
 
+  void writeCount(int count) {
+    packed.writeShort(count);
+  }
+
   /** Writes an operand as a double, which is what Lua counts in. */
   void writeNumber(long number) {
     packed.writeDouble((double) number);

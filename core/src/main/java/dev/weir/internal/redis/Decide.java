@@ -18,9 +18,6 @@ final class Decide extends Command<List<Verdict>> {
   private final List<Claim> claims;
   private final InstantSource clock;
 
-  /** Only the I/O thread touches this. */
-  private boolean alone;
-
   Decide(Action action, List<Claim> claims, List<String> keys, long deadline, InstantSource clock) {
     super(keys, deadline);
     this.action = action;
@@ -82,14 +79,9 @@ final class Decide extends Command<List<Verdict>> {
         action, List.of(new Claim(only().budget(), only().key(), cost)), keys, deadline, clock);
   }
 
-  void goAlone() {
-    alone = true;
-  }
-
   private boolean isMergeable() {
     return action == Action.ACQUIRE
         && claims.size() == 1
-        && !alone
         && only().budget().quota().algorithm().hasWindows();
   }
 

@@ -143,7 +143,7 @@ final class Lane {
     inFlight.incrementAndGet();
     int[] open = {batch.size()};
     for (List<Command<?>> commands : batch) {
-      Call call = new Call(Merged.runsOf(commands, this::enqueue));
+      Call call = new Call(Merged.runsOf(commands));
       link.send(call)
           .whenComplete(
               (reply, failure) -> {

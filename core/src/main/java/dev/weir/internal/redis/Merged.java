@@ -5,26 +5,23 @@ import dev.weir.internal.store.Verdict;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Consumer;
 
-/**
- * Acquisitions of one hot key, asked as their sum. If that does not fit nothing is charged, and
- * each goes again by itself.
- */
+/** Acquisitions of one hot key, which merged.lua first tries as their sum. */
 final class Merged extends Command<List<Verdict>> {
+  /** As in main.lua. */
+  private static final int ACTION = 254;
+
   private final List<Decide> parts;
   private final Decide sum;
-  private final Consumer<Command<?>> again;
 
-  private Merged(List<Decide> parts, Consumer<Command<?>> again) {
+  private Merged(List<Decide> parts) {
     super(parts.get(0).keys, parts.get(parts.size() - 1).deadline);
     this.parts = parts;
     this.sum = parts.get(0).costing(parts.stream().mapToLong(part -> part.only().cost()).sum());
-    this.again = again;
   }
 
   /** The same commands in the same order, with each run of like acquisitions made one. */
-  static List<Command<?>> runsOf(List<Command<?>> commands, Consumer<Command<?>> again) {
+  static List<Command<?>> runsOf(List<Command<?>> commands) {
     if (commands.size() == 1) {
       return commands;
     }
@@ -39,20 +36,21 @@ final class Merged extends Command<List<Verdict>> {
       merged.add(
           end - start == 1
               ? commands.get(start)
-              : new Merged(
-                  commands.subList(start, end).stream().map(Decide.class::cast).toList(), again));
+              : new Merged(commands.subList(start, end).stream().map(Decide.class::cast).toList()));
     }
     return merged;
   }
 
   @Override
   int action() {
-    return sum.action();
+    return ACTION;
   }
 
   @Override
   void writeOperands(Call call) {
+    call.writeCount(parts.size());
     sum.writeOperands(call);
+    parts.forEach(part -> part.writeOperands(call));
   }
 
   @Override
@@ -67,8 +65,8 @@ final class Merged extends Command<List<Verdict>> {
         part.complete(
             List.of(new Verdict(claim.budget(), remaining, 0, all.resetMillis(), now, false)));
       } else {
-        part.goAlone();
-        again.accept(part);
+        reply.get(); // the status, which can only be success
+        part.answer(reply, now);
       }
     }
     return answer;

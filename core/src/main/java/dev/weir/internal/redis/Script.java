@@ -17,7 +17,8 @@ import java.util.Objects;
 record Script(String source, String sha) {
   /** Joins the Lua files beside this class, as loader.lua describes. */
   static Script load() {
-    List<String> modules = new ArrayList<>(List.of("clock", "exact", "tallies", "decide"));
+    List<String> modules =
+        new ArrayList<>(List.of("clock", "exact", "tallies", "decide", "merged"));
     for (Algorithm algorithm : Algorithm.values()) {
       modules.add(algorithm.toString());
     }
