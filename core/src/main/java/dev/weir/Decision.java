@@ -32,4 +32,10 @@ public interface Decision {
 
   /** Whether this was decided without Redis, because Redis gave no answer in time. */
   boolean degraded();
+
+  /**
+   * Ends a call that a {@link Limit#concurrency} limit has allowed. It does nothing for any other
+   * decision, or when called again. A decision that is lost is released once it is collected.
+   */
+  void release();
 }

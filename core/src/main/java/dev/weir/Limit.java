@@ -58,6 +58,29 @@ public final class Limit {
     return new Limit(Quota.of(Algorithm.SLIDING_WINDOW, permits, period));
   }
 
+  /**
+   * Admits up to {@code burst} at once, and then as tokens come back: evenly, so many in a period.
+   */
+  public static Limit tokenBucket(long permits, Duration period, long burst) {
+    return new Limit(Quota.tokenBucket(permits, period, burst));
+  }
+
+  /**
+   * Lets callers through at an even pace, so many in a period. Up to {@code burst} wait their turn
+   * inside {@code tryAcquire}, each for at most {@code maxWait}; others are refused at once.
+   */
+  public static Limit leakyBucket(long permits, Duration period, long burst, Duration maxWait) {
+    return new Limit(Quota.leakyBucket(permits, period, burst, maxWait));
+  }
+
+  /**
+   * Admits at most {@code max} calls in flight. Each ends with {@link Decision#release}, or 15
+   * seconds after its JVM has died.
+   */
+  public static Limit concurrency(long max) {
+    return new Limit(Quota.concurrency(max, Quota.USUAL_EXPIRY));
+  }
+
   /** Counts from midnight to midnight in a time zone. */
   public static Limit calendarDay(long permits, ZoneId zone) {
     return new Limit(Quota.of(permits, new Calendar(false, Objects.requireNonNull(zone, "zone"))));

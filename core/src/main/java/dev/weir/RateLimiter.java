@@ -81,7 +81,10 @@ public final class RateLimiter {
    */
   public void reset(String key) {
     Rule rule = rules.get();
-    engine.decide(Action.RESET, rule.plans().claimAll(subject(rule, key).key()));
+    List<Claim> claims = rule.plans().claimAll(subject(rule, key).key());
+    if (!claims.isEmpty()) {
+      engine.decide(Action.RESET, claims);
+    }
   }
 
   private Decision decide(Action action, String key, long cost) {

@@ -3,10 +3,13 @@ package dev.weir;
 import dev.weir.internal.config.Configuration;
 import dev.weir.internal.config.RulesFile;
 import dev.weir.internal.config.StoreSettings;
+import dev.weir.internal.counter.Options;
 import dev.weir.internal.redis.RedisSource;
 import dev.weir.internal.rules.Rule;
 import dev.weir.internal.rules.Rules;
 import dev.weir.internal.runtime.Throttle;
+import dev.weir.internal.sequence.Sequences;
+import dev.weir.internal.store.Budget;
 import dev.weir.internal.text.Spelling;
 import dev.weir.internal.yaml.FileText;
 import java.nio.file.Path;
@@ -78,7 +81,28 @@ public final class Weir implements AutoCloseable {
         throttle.engine(), () -> throttle.configuration().rules().named(name).orElse(known));
   }
 
-  /** Stops Weir's threads and its own Redis client. Later decisions are made locally. */
+  /** The stock of that name, which is also the one that a rule's {@code stock} spends from. */
+  public Stock stock(String name) {
+    return new Stock(throttle.stores().shelves(), name, Budget.id(name, "stock"));
+  }
+
+  /** The counter of that name. */
+  public Counter counter(String name) {
+    return new Counter(
+        throttle.stores().counters(), new Options(Budget.id(name, "counter"), 0, 0, 1, 0));
+  }
+
+  /** The sequence of that name. */
+  public Sequence sequence(String name) {
+    return new Sequence(
+        throttle.stores().sequences(),
+        new Sequences.Options(Budget.id(name, "sequence"), 1_000, Optional.empty()));
+  }
+
+  /**
+   * Flushes buffered counters, and stops Weir's threads and its own Redis client. Later decisions
+   * are made locally.
+   */
   @Override
   public void close() {
     throttle.close();
@@ -108,6 +132,7 @@ public final class Weir implements AutoCloseable {
     private Optional<String> secret = Optional.empty();
     private Optional<Duration> timeout = Optional.empty();
     private Optional<Integer> maxKeys = Optional.empty();
+    private Optional<Integer> maxWaiters = Optional.empty();
     private Optional<Boolean> refusalCache = Optional.empty();
 
     private final Map<String, Function<Object, @Nullable Object>> resolvers = new HashMap<>();
@@ -166,6 +191,15 @@ public final class Weir implements AutoCloseable {
       return this;
     }
 
+    /** Bounds the threads that wait in leaky buckets, 100 by default. More are refused. */
+    public Builder maxWaiters(int maxWaiters) {
+      if (maxWaiters < 0) {
+        throw new IllegalArgumentException("maxWaiters must not be negative, but is " + maxWaiters);
+      }
+      this.maxWaiters = Optional.of(maxWaiters);
+      return this;
+    }
+
     /**
      * Sets whether a refusal from Redis is repeated locally, for a second at most. It is by
      * default, so a reset on another instance can take that long to be seen.
@@ -205,7 +239,7 @@ public final class Weir implements AutoCloseable {
                           .read())
               .orElseGet(Configuration::empty);
       StoreSettings store =
-          new StoreSettings(redis, prefix, secret, timeout, maxKeys, refusalCache)
+          new StoreSettings(redis, prefix, secret, timeout, maxKeys, refusalCache, maxWaiters)
               .orElse(configuration.store())
               .orElse(environment);
       return new Weir(new Throttle(configuration, store, InstantSource.system()));

@@ -50,6 +50,15 @@ public @interface RateLimit {
   /** The permits that one call takes. */
   long cost() default 1;
 
+  /** A token bucket's capacity, or a leaky bucket's queue. Left out, it is the rate's permits. */
+  long burst() default 0;
+
+  /** The longest that a call waits in a leaky bucket. */
+  String maxWait() default "10s";
+
+  /** For {@link Algorithm#CONCURRENCY}, in place of a rate: the most calls in flight. */
+  long max() default 0;
+
   /** The ways of counting. */
   enum Algorithm {
     /** A window that opens with a key's first call. Twice the limit can pass around its end. */
@@ -57,7 +66,13 @@ public @interface RateLimit {
     /** This window's count plus a fading share of the last one's. */
     WEIGHTED_WINDOW,
     /** Exactly what was admitted in the last period. */
-    SLIDING_WINDOW
+    SLIDING_WINDOW,
+    /** Up to {@link RateLimit#burst} at once, and then evenly at the rate. */
+    TOKEN_BUCKET,
+    /** Calls wait their turn, and run at an even pace. */
+    LEAKY_BUCKET,
+    /** At most {@link RateLimit#max} calls in flight. A future is in flight until it completes. */
+    CONCURRENCY
   }
 
   /** Holds repeated annotations. The compiler writes it. */

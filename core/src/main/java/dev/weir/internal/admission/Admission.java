@@ -2,6 +2,7 @@ package dev.weir.internal.admission;
 
 import static dev.weir.internal.log.Log.LOG;
 
+import dev.weir.internal.algorithm.Algorithm;
 import dev.weir.internal.engine.Engine;
 import dev.weir.internal.key.Unreadable;
 import dev.weir.internal.rules.Charge;
@@ -10,6 +11,7 @@ import dev.weir.internal.rules.Outcome;
 import dev.weir.internal.store.Action;
 import dev.weir.internal.store.Budget;
 import dev.weir.internal.store.Claim;
+import dev.weir.internal.store.Hold;
 import dev.weir.internal.store.Role;
 import dev.weir.internal.store.Verdict;
 import java.util.ArrayList;
@@ -56,19 +58,25 @@ public final class Admission {
 
   /** Whether it must hear how the work ends. */
   public boolean awaitsOutcome() {
-    return !claims.isEmpty()
-        && verdict().allowed()
-        && charges.stream().anyMatch(Charge::isProvisional);
+    return verdicts.get(0).hold() != null
+        || (!claims.isEmpty()
+            && verdict().allowed()
+            && charges.stream().anyMatch(Charge::isProvisional));
   }
 
   /** Makes the charges final, and waits for the store. */
   public void settle(Outcome outcome) {
+    verdicts.get(0).release();
     settle(outcome, engine::decide);
   }
 
   /** Like {@link #settle}, for a thread that must not block. */
   @SuppressWarnings("FutureReturnValueIgnored") // nothing depends on the answer
   public void settleLater(Outcome outcome) {
+    Hold hold = verdicts.get(0).hold();
+    if (hold != null) {
+      hold.releaseLater();
+    }
     settle(outcome, engine::decideAsync);
   }
 
@@ -112,7 +120,9 @@ public final class Admission {
   }
 
   private static boolean isOf(Charge charge, Budget budget) {
-    return budget.role() != Role.BAN && charge.plan().budgets().contains(budget);
+    return budget.role() != Role.BAN
+        && budget.quota().algorithm() != Algorithm.CONCURRENCY
+        && charge.plan().budgets().contains(budget);
   }
 
   private static long owed(Charge charge, Outcome outcome) {

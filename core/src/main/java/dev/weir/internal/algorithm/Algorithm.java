@@ -1,5 +1,6 @@
 package dev.weir.internal.algorithm;
 
+import java.util.EnumSet;
 import java.util.Locale;
 import java.util.function.Supplier;
 
@@ -7,13 +8,27 @@ import java.util.function.Supplier;
 public enum Algorithm {
   FIXED_WINDOW(FixedWindow::new),
   WEIGHTED_WINDOW(WeightedWindow::new),
-  SLIDING_WINDOW(SlidingWindow::new);
+  SLIDING_WINDOW(SlidingWindow::new),
+  TOKEN_BUCKET(Bucket::new),
+  LEAKY_BUCKET(Bucket::new),
+  CONCURRENCY(SlidingWindow::new),
+  STOCK(Balance::new);
 
   @SuppressWarnings("ImmutableEnumChecker") // a constructor reference
   private final Supplier<Tally> tallies;
 
   Algorithm(Supplier<Tally> tallies) {
     this.tallies = tallies;
+  }
+
+  /** Those that {@code algorithm} can name. A stock is named by a key of its own. */
+  public static Algorithm[] choices() {
+    return EnumSet.complementOf(EnumSet.of(STOCK)).toArray(Algorithm[]::new);
+  }
+
+  /** Whether it is time that frees permits, and not the end of a call or a top-up. */
+  public boolean isTimed() {
+    return this != CONCURRENCY && this != STOCK;
   }
 
   /** The state of a key that has spent nothing. */

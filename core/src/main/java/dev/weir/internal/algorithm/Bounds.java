@@ -11,6 +11,9 @@ public final class Bounds {
   /** The most that a key can owe, after charges that were made without asking. */
   public static final long MAX_USED = 2 * MAX_COUNT;
 
+  /** The longest wait that a bucket reports, in milliseconds: over a century. */
+  static final long LONGEST_DEBT = 1L << 42;
+
   private static final Duration MIN_TIME = Duration.ofMillis(1);
   private static final Duration MAX_TIME = Duration.ofDays(366);
 

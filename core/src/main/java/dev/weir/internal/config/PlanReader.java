@@ -1,14 +1,11 @@
 package dev.weir.internal.config;
 
 import dev.weir.OnOutage;
-import dev.weir.internal.algorithm.Algorithm;
 import dev.weir.internal.algorithm.Bounds;
-import dev.weir.internal.algorithm.Quota;
 import dev.weir.internal.key.Key;
 import dev.weir.internal.key.Source;
 import dev.weir.internal.rules.Plan;
 import dev.weir.internal.rules.Plans;
-import dev.weir.internal.rules.Rates;
 import dev.weir.internal.store.Budget;
 import dev.weir.internal.store.Policy;
 import dev.weir.internal.text.Counts;
@@ -17,7 +14,6 @@ import dev.weir.internal.text.Quoting;
 import dev.weir.internal.text.Spelling;
 import dev.weir.internal.yaml.Section;
 import dev.weir.internal.yaml.Value;
-import java.time.ZoneId;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -29,17 +25,14 @@ import java.util.stream.Stream;
 final class PlanReader {
   private final String name;
   private final Section limit;
-  private final Algorithm algorithm;
-  private final Optional<ZoneId> zone;
+  private final QuotaReader quotas;
   private final OptionalLong ban;
   private final Policy policy;
 
   PlanReader(String name, Section limit) {
     this.name = name;
     this.limit = limit;
-    this.algorithm =
-        limit.choose("algorithm", Algorithm.values()).orElse(Algorithm.WEIGHTED_WINDOW);
-    this.zone = limit.parse("time-zone", PlanReader::zone);
+    this.quotas = new QuotaReader(limit);
     this.ban =
         limit
             .parse("ban", text -> OptionalLong.of(Bounds.millis("ban", Durations.parse(text))))
@@ -56,14 +49,19 @@ final class PlanReader {
 
   /** Gives nothing if the base rate is missing or a mistake. */
   Optional<Plans> read(Key key) {
-    Optional<Plan> base = limit.read("rate", rates -> plan("", rates));
+    if (limit.has("stock")) {
+      return stock();
+    }
+    Optional<Plan> base = limit.read(quotas.amountKey(), rates -> plan("", rates));
     Map<String, Plan> named = limit.read("plans", this::named).orElse(Map.of());
     limit.require(
-        limit.has("rate"), "rate", "limit " + Quoting.quote(name) + " needs a rate, as in 100/min");
+        limit.has(quotas.amountKey()),
+        quotas.amountKey(),
+        "limit " + Quoting.quote(name) + " needs " + quotas.amountHint());
     limit.require(limit.has("plan") || !limit.has("plans"), "plans", "needs plan, to choose one");
     limit.require(limit.has("plans") || !limit.has("plan"), "plan", "needs plans, to choose from");
     limit.require(
-        zone.isEmpty()
+        !limit.has("time-zone")
             || Stream.concat(base.stream(), named.values().stream())
                 .flatMap(plan -> plan.budgets().stream())
                 .anyMatch(budget -> budget.quota().calendar() != null),
@@ -76,6 +74,15 @@ final class PlanReader {
     }
     Optional<Source> source = limit.parse("plan", Source::parse);
     return base.map(plan -> new Plans(plan, named, source, Map.of()));
+  }
+
+  private Optional<Plans> stock() {
+    for (String key :
+        "rate algorithm time-zone plan plans ban shadow on-outage instances lease".split(" ", -1)) {
+      limit.require(!limit.has(key), key, "a limit that spends from a stock cannot have " + key);
+    }
+    return limit.parse(
+        "stock", stock -> Plans.of(new Plan("", List.of(Budget.ofStock(name, stock)))));
   }
 
   private Map<String, Plan> named(Value map) {
@@ -107,37 +114,11 @@ final class PlanReader {
 
   private Plan plan(String plan, Value rates) {
     List<Budget> budgets =
-        Budget.of(name, quotas(rates)).stream().map(budget -> budget.under(policy)).toList();
+        Budget.of(name, quotas.read(rates)).stream().map(budget -> budget.under(policy)).toList();
     return Plan.of(plan, budgets, ban, countsOutcomes());
   }
 
   private boolean countsOutcomes() {
     return limit.has("count") && !limit.value("count").items().isEmpty();
-  }
-
-  private List<Quota> quotas(Value rates) {
-    List<String> texts = rates.asList(text -> text);
-    for (int i = 1; i < texts.size(); i++) {
-      if (texts.get(i - 1).matches("\\d+") && texts.get(i).matches("\\d{3}(\\D.*)?")) {
-        throw rates
-            .items()
-            .get(i)
-            .mistake(
-                "inside brackets a comma separates rates, so %s,%s is two; drop the comma"
-                    .formatted(texts.get(i - 1), texts.get(i)));
-      }
-    }
-    return rates.asList(text -> Rates.parse(text, algorithm, zone));
-  }
-
-  private static ZoneId zone(String text) {
-    return ZoneId.getAvailableZoneIds().stream()
-        .filter(text.strip()::equalsIgnoreCase)
-        .findFirst()
-        .map(ZoneId::of)
-        .orElseThrow(
-            () ->
-                new IllegalArgumentException(
-                    Quoting.quote(text) + " is not a time zone, as Europe/Berlin and UTC are"));
   }
 }

@@ -24,7 +24,8 @@ final class RuleReader {
   static final List<String> KEYS =
       List.of(
           ("http methods context exempt rate algorithm time-zone key normalize on-missing-key cost"
-                  + " plan plans count ban shadow on-outage instances lease")
+                  + " plan plans count ban shadow on-outage instances lease"
+                  + " burst max-wait max expire-after stock")
               .split(" "));
 
   private static final int MOST_SOURCES = 8;

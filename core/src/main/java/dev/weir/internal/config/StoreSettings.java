@@ -23,7 +23,8 @@ public record StoreSettings(
     Optional<String> secret,
     Optional<Duration> timeout,
     Optional<Integer> maxKeys,
-    Optional<Boolean> refusalCache) {
+    Optional<Boolean> refusalCache,
+    Optional<Integer> maxWaiters) {
 
   static final List<String> KEYS =
       List.of(
@@ -35,7 +36,8 @@ public record StoreSettings(
           "secret",
           "timeout",
           "max-keys",
-          "refusal-cache");
+          "refusal-cache",
+          "max-waiters");
 
   private static final String REDIS_VARIABLE = "WEIR_REDIS";
   private static final Duration LONGEST_TIMEOUT = Duration.ofMinutes(1);
@@ -48,7 +50,8 @@ public record StoreSettings(
         store.parse("secret", secret -> secret),
         store.parse("timeout", text -> checkTimeout(Durations.parse(text))),
         store.parse("max-keys", text -> Counts.between(1, Integer.MAX_VALUE, text)),
-        store.parse("refusal-cache", Spelling::yesOrNo));
+        store.parse("refusal-cache", Spelling::yesOrNo),
+        store.parse("max-waiters", text -> Counts.between(0, Integer.MAX_VALUE, text)));
   }
 
   /** Takes from other settings what these leave open. */
@@ -59,7 +62,8 @@ public record StoreSettings(
         secret.or(other::secret),
         timeout.or(other::timeout),
         maxKeys.or(other::maxKeys),
-        refusalCache.or(other::refusalCache));
+        refusalCache.or(other::refusalCache),
+        maxWaiters.or(other::maxWaiters));
   }
 
   /** Takes the address from {@code WEIR_REDIS} if nothing else has set one. */
@@ -73,7 +77,8 @@ public record StoreSettings(
             secret,
             timeout,
             maxKeys,
-            refusalCache);
+            refusalCache,
+            maxWaiters);
   }
 
   /** Reads a Redis URL, or several with commas between them. */

@@ -29,7 +29,8 @@ record Fallback(MemoryStore local, InstantSource clock) {
       }
     }
     // A refund that Redis has missed is lost, which errs on the side of the limit.
-    boolean idle = action == Action.REFUND || (denied && action == Action.ACQUIRE);
+    boolean idle =
+        action == Action.REFUND || action == Action.RENEW || (denied && action == Action.ACQUIRE);
     Iterator<Verdict> counts = local.decide(idle ? Action.PEEK : action, counted).iterator();
     List<Verdict> verdicts = new ArrayList<>(claims.size());
     for (Claim claim : claims) {
@@ -65,7 +66,7 @@ record Fallback(MemoryStore local, InstantSource clock) {
     if (instances == 1 || budget.role() == Role.BAN || claim.cost() > permits) {
       return claim;
     }
-    long part = Math.max(claim.cost(), (permits + instances - 1) / instances);
-    return new Claim(budget.withPermits(part), claim.key(), claim.cost());
+    return new Claim(
+        budget.with(budget.quota().divided(instances, claim.cost())), claim.key(), claim.cost());
   }
 }

@@ -33,7 +33,7 @@ final class InTurn {
     this.charged = new boolean[claims.size()];
     Map<String, List<Integer>> byKey = new LinkedHashMap<>();
     for (int i = 0; i < claims.size(); i++) {
-      byKey.computeIfAbsent(claims.get(i).key(), key -> new ArrayList<>()).add(i);
+      byKey.computeIfAbsent(claims.get(i).home(), home -> new ArrayList<>()).add(i);
     }
     this.groups = List.copyOf(byKey.values());
   }
@@ -41,7 +41,7 @@ final class InTurn {
   /** Whether the claims have more than one key. */
   static boolean isNeeded(List<Claim> claims) {
     for (int i = 1; i < claims.size(); i++) {
-      if (!claims.get(i).key().equals(claims.get(0).key())) {
+      if (!claims.get(i).home().equals(claims.get(0).home())) {
         return true;
       }
     }
@@ -85,7 +85,7 @@ final class InTurn {
       for (int i : group) {
         Claim claim = claims.get(i);
         if (charged[i] && !verdicts[i].isChargedIn(all)) {
-          undone.add(new Claim(claim.budget(), claim.key(), claim.cost(), verdicts[i]));
+          undone.add(claim.withReceipt(verdicts[i]));
         }
       }
       if (!undone.isEmpty()) {

@@ -120,7 +120,7 @@ public final class RefusalCache implements Engine {
       claims.forEach(claim -> admissions.incrementAndGet(stripe(claim)));
       return verdicts;
     }
-    if (verdicts.stream().anyMatch(Verdict::degraded)) {
+    if (!verdicts.stream().allMatch(RefusalCache::lasts)) {
       return verdicts;
     }
     List<Claim> kept = new ArrayList<>(claims.size());
@@ -131,6 +131,12 @@ public final class RefusalCache implements Engine {
     entries.set(
         hash & (PLACES - 1), new Entry(hash, kept, verdicts, version, ticker.getAsLong(), ends));
     return verdicts;
+  }
+
+  /** A call that ends, or a top-up, can end a refusal at any moment. */
+  private static boolean lasts(Verdict verdict) {
+    return !verdict.degraded()
+        && (verdict.fits() || verdict.budget().quota().algorithm().isTimed());
   }
 
   private void forget(Action action, List<Claim> claims) {

@@ -2,6 +2,8 @@ package dev.weir.internal.engine;
 
 import dev.weir.StoreUnavailableException;
 import dev.weir.internal.memory.MemoryStore;
+import dev.weir.internal.redis.KeyScheme;
+import dev.weir.internal.redis.Operation;
 import dev.weir.internal.redis.RedisStore;
 import dev.weir.internal.redis.Unanswered;
 import dev.weir.internal.store.Action;
@@ -13,7 +15,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
 /** Decides in Redis, and by the outage policies when Redis gives no answer by the deadline. */
-public final class SharedEngine implements Engine {
+public final class SharedEngine implements Engine, Remote {
   private final RedisStore redis;
   private final MemoryStore local;
   private final Fallback fallback;
@@ -52,6 +54,21 @@ public final class SharedEngine implements Engine {
   }
 
   @Override
+  public KeyScheme keys() {
+    return redis.scheme();
+  }
+
+  @Override
+  public List<String> call(Operation operation) {
+    return deadlines.await(redis.operate(operation, deadlines.next()), why -> fail(operation, why));
+  }
+
+  @Override
+  public CompletableFuture<List<String>> callAsync(Operation operation) {
+    return deadlines.watch(redis.operate(operation, deadlines.next()), why -> fail(operation, why));
+  }
+
+  @Override
   public void close() {
     redis.close();
     deadlines.close();
@@ -70,28 +87,37 @@ public final class SharedEngine implements Engine {
     if (action == Action.RESET) {
       local.decide(action, claims);
     }
-    return wasChargedLocally(claims)
-        ? local.decide(action, claims)
+    return claims.get(0).wasChargedLocally()
+        ? locally(action, claims)
         : deadlines.await(
             redis.decide(action, claims, deadline), why -> degrade(action, claims, why));
   }
 
   private CompletableFuture<List<Verdict>> watch(Action action, List<Claim> claims, long deadline) {
-    return wasChargedLocally(claims)
-        ? CompletableFuture.completedFuture(local.decide(action, claims))
+    return claims.get(0).wasChargedLocally()
+        ? CompletableFuture.completedFuture(locally(action, claims))
         : deadlines.watch(
             redis.decide(action, claims, deadline), why -> degrade(action, claims, why));
   }
 
   /** A refund goes to the store that made the charge. */
-  private static boolean wasChargedLocally(List<Claim> claims) {
-    Verdict receipt = claims.get(0).receipt();
-    return receipt != null && receipt.degraded();
+  private List<Verdict> locally(Action action, List<Claim> claims) {
+    return local.decide(action, claims).stream().map(Verdict::asDegraded).toList();
+  }
+
+  private static List<String> fail(Operation operation, Unanswered why) {
+    String what = operation.module() + " operation " + operation.function();
+    if (why.isAboutForeignValue()) {
+      throw new IllegalStateException("Redis turned down the " + what + ": " + why.getMessage());
+    }
+    throw new StoreUnavailableException(
+        "Redis did not confirm the " + what + ": " + why.getMessage(), why.mayHaveRun());
   }
 
   private List<Verdict> degrade(Action action, List<Claim> claims, Unanswered why) {
     if (action == Action.RESET) {
-      throw new StoreUnavailableException("Redis did not confirm a reset: " + why.getMessage());
+      throw new StoreUnavailableException(
+          "Redis did not confirm a reset: " + why.getMessage(), why.mayHaveRun());
     }
     return fallback.decide(action, claims, why.kind());
   }

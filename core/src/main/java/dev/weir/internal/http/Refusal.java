@@ -15,6 +15,13 @@ public record Refusal(int status, String limit, long retryMillis, String detail)
   /** A limit's refusal. */
   public static Refusal of(Verdict verdict) {
     String limit = verdict.budget().name();
+    if (verdict.budget().isStock() && !verdict.degraded()) {
+      return new Refusal(
+          TOO_MANY_REQUESTS,
+          limit,
+          Verdict.NEVER,
+          "Limit '" + limit + "' has too few credits left.");
+    }
     return verdict.isUnavailable()
         ? new Refusal(
             UNAVAILABLE,

@@ -45,7 +45,8 @@ public final class MemoryStore {
     if (action == Action.RESET) {
       claims.forEach(claim -> tables.remove(claim.budget(), claim.key()));
     }
-    boolean charging = action == Action.ACQUIRE || action == Action.CHARGE;
+    boolean charging =
+        action == Action.ACQUIRE || action == Action.CHARGE || action == Action.RENEW;
     if (action == Action.ACQUIRE && claims.size() == 1) {
       Claim only = claims.get(0);
       return List.of(acquire(only.budget(), only.key(), only.cost()));
@@ -65,6 +66,11 @@ public final class MemoryStore {
       verdicts = lockAndDecide(locks, 0, action, claims, tallies);
     }
     return verdicts;
+  }
+
+  /** The stocks that rules can spend from. */
+  public Balances balances() {
+    return tables.balances;
   }
 
   /** Drops the keys that have nothing in use. */

@@ -1,6 +1,7 @@
 package dev.weir.internal.memory;
 
 import dev.weir.internal.algorithm.Bounds;
+import dev.weir.internal.algorithm.Flow;
 import dev.weir.internal.algorithm.Quota;
 import dev.weir.internal.algorithm.Tally;
 import dev.weir.internal.store.Action;
@@ -29,7 +30,7 @@ final class Ruling {
 
   static List<Verdict> decide(Action action, List<Claim> claims, Tally[] tallies, long now) {
     long[] waits = new long[tallies.length];
-    if (action == Action.CHARGE || action == Action.REFUND) {
+    if (action == Action.CHARGE || action == Action.REFUND || action == Action.RENEW) {
       for (int i = 0; i < tallies.length; i++) {
         adjust(action, claims.get(i), tallies[i], now);
       }
@@ -88,10 +89,11 @@ final class Ruling {
 
   private static void adjust(Action action, Claim claim, Tally tally, long now) {
     Quota quota = claim.budget().quota();
-    long used = tally.used(quota, now);
-    if (action == Action.REFUND && used > 0) {
+    if (action != Action.CHARGE && tally.used(quota, now) > 0) {
       tally.refund(quota, claim.cost(), claim.stamp(), now);
-    } else if (action == Action.CHARGE && used < Bounds.MAX_USED) {
+    }
+    long used = tally.used(quota, now);
+    if (action != Action.REFUND && used < Bounds.MAX_USED) {
       tally.charge(quota, Math.min(claim.cost(), Bounds.MAX_USED - used), now);
     }
   }
@@ -101,7 +103,11 @@ final class Ruling {
     if (target < 0) {
       return Verdict.NEVER;
     }
-    return used <= target ? 0 : tally.timeUntil(quota, target, now);
+    long wait = used <= target ? 0 : tally.timeUntil(quota, target, now);
+    Flow flow = quota.flow();
+    return flow != null && flow.paces() && used > 0
+        ? Math.max(wait, tally.timeUntilIdle(quota, now) - flow.maxWait())
+        : wait;
   }
 
   private static void noteRefusal(Tally tally, long wait, long now) {

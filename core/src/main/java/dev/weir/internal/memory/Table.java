@@ -24,7 +24,7 @@ final class Table {
   private final Map<String, Tally> tallies = new ConcurrentHashMap<>();
   private final AtomicInteger size = new AtomicInteger();
   private final AtomicInteger storeSize;
-  private final Quota quota;
+  private volatile Quota quota;
   private final Tally overflow;
 
   /** Eviction goes round the table. Each thread takes a hand of its own, so none waits. */
@@ -39,6 +39,13 @@ final class Table {
   /** To be asked under the tally's monitor. */
   static boolean isDropped(Tally tally) {
     return tally.refusedUntil == DROPPED;
+  }
+
+  /** Keeps up with a changed rate, by which a sweep drains buckets. */
+  void follow(Quota latest) {
+    if (!latest.equals(quota)) {
+      quota = latest;
+    }
   }
 
   @Nullable Tally get(String key) {

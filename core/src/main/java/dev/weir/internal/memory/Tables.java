@@ -19,6 +19,7 @@ final class Tables {
   private final AtomicInteger size = new AtomicInteger();
   private final AtomicInteger made = new AtomicInteger();
   private final Occasionally fullWarning = Occasionally.everyMinute();
+  final Balances balances = new Balances(made::incrementAndGet);
   private final int maxKeys;
   private final InstantSource clock;
 
@@ -37,13 +38,16 @@ final class Tables {
     Table table = tables.get(budget.id());
     Tally tally = table == null ? null : table.get(filed);
     while (tally == null) {
-      tally = add(budget, filed, spared);
+      tally = budget.isStock() ? look(budget, key) : add(budget, filed, spared);
     }
     return tally;
   }
 
   /** The key's tally, or else a blank one that is not kept. */
   Tally look(Budget budget, String key) {
+    if (budget.isStock()) {
+      return balances.look(budget.id(), key);
+    }
     Table table = tables.get(budget.id());
     Tally tally = table == null ? null : table.get(Keys.brief(key));
     return tally == null ? newTally(budget) : tally;
@@ -58,6 +62,7 @@ final class Tables {
 
   void sweep() {
     long now = clock.millis();
+    balances.sweep(now);
     tables.forEach(
         (id, table) -> {
           table.sweep(now);
@@ -75,6 +80,7 @@ final class Tables {
     Table table =
         tables.computeIfAbsent(
             budget.id(), id -> new Table(budget.quota(), newTally(budget), size));
+    table.follow(budget.quota());
     while (size.get() >= maxKeys) {
       if (!crowded(table).evict(clock.millis(), spared)) {
         if (fullWarning.due()) {

@@ -62,6 +62,21 @@ final class Call {
     packed.writeShort(index);
   }
 
+  /** Writes a count, and so many short texts. */
+  void writeTexts(List<String> texts) {
+    packed.writeShort(texts.size());
+    for (String text : texts) {
+      byte[] bytes = text.getBytes(UTF_8);
+      packed.writeShort(bytes.length).writeBytes(bytes);
+    }
+  }
+
+  static String readText(ByteBuffer reply) {
+    byte[] bytes = new byte[reply.getChar()];
+    reply.get(bytes);
+    return new String(bytes, UTF_8);
+  }
+
   List<Command<?>> commands() {
     return commands;
   }
@@ -94,9 +109,7 @@ final class Call {
       if (reply.get() == 0) {
         command.answer(reply, now);
       } else {
-        byte[] message = new byte[reply.getChar()];
-        reply.get(message);
-        String problem = Diagnosis.of(new String(message, UTF_8)) + " (at " + command.keys + ")";
+        String problem = Diagnosis.of(readText(reply)) + " (at " + command.keys + ")";
         problems.accept(problem);
         // A key that the script has just deleted counts as moved, while its slot is moving.
         command.fail(problem.contains("non local key") ? Kind.MIGRATION : Kind.OUTAGE, problem);

@@ -36,7 +36,7 @@ final class Decide extends Command<List<Verdict>> {
     for (Claim claim : claims) {
       call.writeShared(claim.budget(), this::describe);
       call.writeNumber(claim.cost());
-      if (action == Action.REFUND) {
+      if (action == Action.REFUND || action == Action.RENEW) {
         call.writeNumber(claim.stamp());
       }
     }
@@ -92,6 +92,9 @@ final class Decide extends Command<List<Verdict>> {
     text.append(' ')
         .append(budget.role())
         .append(budget.isShadow() ? " shadow:" + Quoting.ascii(budget.name()) : " enforced");
+    if (quota.flow() != null) {
+      text.append(' ').append(quota.flow().permits()).append(' ').append(quota.flow().maxWait());
+    }
     Calendar calendar = quota.calendar();
     if (calendar != null) {
       // Lua knows no time zones. It is given the ends of some windows, and picks by its own clock.

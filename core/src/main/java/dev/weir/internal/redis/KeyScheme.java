@@ -14,7 +14,7 @@ import javax.crypto.spec.SecretKeySpec;
  * so that secrets stay out of Redis, no text can steer the cluster slot, and all limits of one
  * caller share a slot.
  */
-final class KeyScheme {
+public final class KeyScheme {
   private static final int SUBJECT_BYTES = 16;
   private static final Base64.Encoder BASE64 = Base64.getUrlEncoder().withoutPadding();
 
@@ -26,11 +26,18 @@ final class KeyScheme {
     this.secret = secret.getBytes(UTF_8);
   }
 
-  String subject(String key) {
+  /** The hash of a text. */
+  public String subject(String key) {
     return BASE64.encodeToString(Arrays.copyOf(hash(Keys.bytes(key)), SUBJECT_BYTES));
   }
 
-  String name(String subject, String id) {
+  /** The name of one key of something whose keys must all share a slot. */
+  public String member(String id, String key) {
+    return name(subject(id), id) + ":" + subject(key);
+  }
+
+  /** The name of a subject's key. */
+  public String name(String subject, String id) {
     return prefix + ":v1:{" + subject + "}:" + id;
   }
 

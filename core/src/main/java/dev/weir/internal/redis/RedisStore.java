@@ -35,12 +35,22 @@ public final class RedisStore implements AutoCloseable {
 
   /**
    * Acts on all the claims in one step, and gives a verdict for each. On a cluster they must have
-   * one key.
+   * one home.
    *
    * @param deadline the {@link System#nanoTime} after which the decision is not to be sent
    */
   public Pending<List<Verdict>> decide(Action action, List<Claim> claims, long deadline) {
     return submit(new Decide(action, claims, keys(claims), deadline, clock));
+  }
+
+  /** Runs an operation, and gives its results. */
+  public Pending<List<String>> operate(Operation operation, long deadline) {
+    return submit(new Operate(operation, deadline));
+  }
+
+  /** The way in which keys are named. */
+  public KeyScheme scheme() {
+    return scheme;
   }
 
   /** Whether it is connected to a cluster. */
@@ -79,7 +89,9 @@ public final class RedisStore implements AutoCloseable {
         hashed = claim.key();
         subject = scheme.subject(hashed);
       }
-      keys.add(scheme.name(subject, claim.budget().id()));
+      String id = claim.budget().id();
+      keys.add(
+          claim.budget().isStock() ? scheme.member(id, claim.key()) : scheme.name(subject, id));
     }
     return keys;
   }

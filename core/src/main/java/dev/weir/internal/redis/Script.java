@@ -18,7 +18,9 @@ record Script(String source, String sha) {
   /** Joins the Lua files beside this class, as loader.lua describes. */
   static Script load() {
     List<String> modules =
-        new ArrayList<>(List.of("clock", "exact", "tallies", "decide", "merged"));
+        new ArrayList<>(
+            List.of(
+                "clock", "exact", "tallies", "decide", "merged", "operate", "counter", "sequence"));
     for (Algorithm algorithm : Algorithm.values()) {
       modules.add(algorithm.toString());
     }

@@ -28,6 +28,11 @@ public final class Unanswered extends RuntimeException {
     return kind;
   }
 
+  /** Whether a key holds something that Weir did not write. */
+  public boolean isAboutForeignValue() {
+    return String.valueOf(getMessage()).matches("(?s).*(FOREIGN|WRONGTYPE).*");
+  }
+
   /** Whether Redis may have run the command, or may still. */
   public boolean mayHaveRun() {
     return sent;

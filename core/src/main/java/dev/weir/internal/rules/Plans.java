@@ -42,11 +42,12 @@ public record Plans(
     return name == null ? base : named.getOrDefault(fold(name), base);
   }
 
-  /** A claim on each tally that the key could have under any plan. */
+  /** A claim on each tally that the key could have under any plan, but for a stock. */
   public List<Claim> claimAll(String key) {
     List<Claim> claims = new ArrayList<>();
     base.claim(key, 1, claims);
     named.values().forEach(plan -> plan.claim(key, 1, claims));
+    claims.removeIf(claim -> claim.budget().isStock());
     return claims;
   }
 }

@@ -11,5 +11,7 @@ public enum Action {
   /** Charge them for work that is done, whether they fit or not. */
   CHARGE,
   /** Give back what their receipts were charged. */
-  REFUND
+  REFUND,
+  /** Refund them and charge them anew, so that they last another period. */
+  RENEW
 }

@@ -1,5 +1,6 @@
 package dev.weir.internal.store;
 
+import dev.weir.OnOutage;
 import dev.weir.internal.algorithm.Algorithm;
 import dev.weir.internal.algorithm.Quota;
 import dev.weir.internal.text.Quoting;
@@ -18,6 +19,20 @@ public record Budget(String name, Quota quota, String id, Role role, Policy poli
   public static Budget of(String name, Quota quota) {
     return new Budget(
         name, quota, Quoting.ascii(name) + ":" + quota.shape(), Role.RATE, Policy.USUAL);
+  }
+
+  /** The budget of a limit that spends from a stock, which has no local stand-in. */
+  public static Budget ofStock(String name, String stock) {
+    return new Budget(
+        name, Quota.STOCK, id(stock, "stock"), Role.RATE, Policy.USUAL.with(OnOutage.DENY));
+  }
+
+  /** What a named thing of some kind is filed under. */
+  public static String id(String name, String kind) {
+    if (name.isBlank()) {
+      throw new IllegalArgumentException("the name of a " + kind + " must not be blank");
+    }
+    return Quoting.ascii(name) + ":" + kind;
   }
 
   /** The budget whose window is a limit's ban. It has the limit's permits, to report them. */
@@ -47,10 +62,14 @@ public record Budget(String name, Quota quota, String id, Role role, Policy poli
     return new Budget(name, quota, id, role, other);
   }
 
-  /** The same tallies under another limit. */
-  public Budget withPermits(long permits) {
-    Quota other = new Quota(quota.algorithm(), permits, quota.period(), quota.calendar());
+  /** The same tallies under another quota of the same shape. */
+  public Budget with(Quota other) {
     return new Budget(name, other, id, role, policy);
+  }
+
+  /** Whether it spends from a stock. */
+  public boolean isStock() {
+    return quota.algorithm() == Algorithm.STOCK;
   }
 
   /** Whether instances take its permits in blocks. */

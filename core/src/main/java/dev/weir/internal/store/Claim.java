@@ -15,6 +15,21 @@ public record Claim(Budget budget, String key, long cost, @Nullable Verdict rece
     this(budget, key, cost, null);
   }
 
+  /** The claim that undoes this one, given its verdict. */
+  public Claim withReceipt(Verdict charge) {
+    return new Claim(budget, key, cost, charge);
+  }
+
+  /** Whether what it undoes was decided without Redis. */
+  public boolean wasChargedLocally() {
+    return receipt != null && receipt.degraded();
+  }
+
+  /** What its cluster slot follows from. All keys of a stock share one, for the sake of baskets. */
+  public String home() {
+    return budget.isStock() ? budget.id() : key;
+  }
+
   /** What tells a refund's window from any other. */
   public long stamp() {
     return receipt == null ? 0 : receipt.at() + receipt.resetMillis();

@@ -6,6 +6,7 @@ import dev.weir.internal.algorithm.Algorithm;
 import dev.weir.internal.algorithm.Quota;
 import java.time.Duration;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One budget's answer to a claim.
@@ -13,9 +14,16 @@ import java.util.List;
  * @param retryMillis the time until the claim fits: zero if it does, {@link #NEVER} if it cannot
  * @param resetMillis the time until the key has nothing in use
  * @param at the store's clock at the decision, in epoch milliseconds
+ * @param hold the whole decision's, if it has taken places under concurrency limits
  */
 public record Verdict(
-    Budget budget, long remaining, long retryMillis, long resetMillis, long at, boolean degraded)
+    Budget budget,
+    long remaining,
+    long retryMillis,
+    long resetMillis,
+    long at,
+    boolean degraded,
+    @Nullable Hold hold)
     implements Decision {
   public static final long NEVER = Long.MAX_VALUE;
 
@@ -28,6 +36,17 @@ public record Verdict(
           0,
           0,
           false);
+
+  /** Makes one that holds nothing. */
+  public Verdict(
+      Budget budget,
+      long remaining,
+      long retryMillis,
+      long resetMillis,
+      long at,
+      boolean degraded) {
+    this(budget, remaining, retryMillis, resetMillis, at, degraded, null);
+  }
 
   /**
    * The verdict that speaks for a whole decision. Of refusals it is the one with the longest wait:
@@ -48,6 +67,24 @@ public record Verdict(
     long retry = retryMillis == NEVER ? NEVER : Math.max(0, retryMillis - millis);
     return new Verdict(
         budget, remaining, retry, Math.max(0, resetMillis - millis), at + millis, degraded);
+  }
+
+  /** The same answer, with the handle that ends its call. */
+  public Verdict holding(Hold handle) {
+    return new Verdict(budget, remaining, retryMillis, resetMillis, at, degraded, handle);
+  }
+
+  /** The same answer, with a wait of at most this long, if waiting can help. */
+  public Verdict retryWithin(long millis) {
+    long retry = retryMillis == NEVER ? NEVER : Math.min(retryMillis, millis);
+    return new Verdict(budget, remaining, retry, resetMillis, at, degraded);
+  }
+
+  @Override
+  public void release() {
+    if (hold != null) {
+      hold.release();
+    }
   }
 
   /** The same answer, marked as made without Redis. */
@@ -81,7 +118,7 @@ public record Verdict(
 
   @Override
   public long limit() {
-    return budget.quota().permits();
+    return budget.isStock() ? remaining : budget.quota().permits();
   }
 
   @Override

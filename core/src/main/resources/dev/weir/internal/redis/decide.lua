@@ -2,7 +2,7 @@
 --
 -- Operands, for each key: where in ARGV its budget stands, the cost and, in a refund, the stamp.
 -- Answer, for each key: the permits remaining, the wait (-1 for never), the time until idle.
-local ACQUIRE, RESET, CHARGE, REFUND = 0, 2, 3, 4 -- as in Action.java
+local ACQUIRE, RESET, CHARGE, REFUND, RENEW = 0, 2, 3, 4, 5 -- as in Action.java
 local NEVER, NONE = -1, {}
 local MAX_USED = 2e12 -- as in Bounds.java
 
@@ -27,6 +27,9 @@ local function quotaAt(index)
       startsBan = role == 'RATE_WITH_BAN' or role == 'FAILURES',
       isBan = role == 'BAN',
     }
+    if quota.algorithm.prepare then
+      quota.algorithm.prepare(quota)
+    end
     parsed[index] = quota
   end
   return quota
@@ -37,7 +40,11 @@ local function waitFor(tally, quota, cost)
   if target < 0 then
     return NEVER
   end
-  return tally.used <= target and 0 or quota.algorithm.timeUntil(tally, quota, target)
+  local wait = tally.used <= target and 0 or quota.algorithm.timeUntil(tally, quota, target)
+  if quota.maxWait and tally.used > 0 then
+    return math.max(wait, quota.algorithm.timeUntilIdle(tally, quota) - quota.maxWait)
+  end
+  return wait
 end
 
 local function charge(tally, quota, cost)
@@ -65,7 +72,7 @@ return function(action, firstKey, claims, position)
     local quota = quotaAt(index)
     if action == RESET then
       tallies.delete(key)
-    elseif action == REFUND then
+    elseif action >= REFUND then
       stamp, position = unpack('>d', input, position)
       refund(key, quota, cost, stamp)
     end
@@ -97,7 +104,7 @@ return function(action, firstKey, claims, position)
       if quota.isRate and enforcedFit and not spentShadows[quota.shadow] then
         charge(tally, quota, costs[i])
       end
-    elseif action == CHARGE and tally.used < MAX_USED then
+    elseif (action == CHARGE or action == RENEW) and tally.used < MAX_USED then
       charge(tally, quota, math.min(costs[i], MAX_USED - tally.used))
     end
     local remaining = tally.used < quota.permits and quota.permits - tally.used or 0

@@ -10,7 +10,7 @@
 -- message.
 local decide, tallies = use('decide'), use('tallies')
 local input = ARGV[1]
-local MERGED = 254 -- as in Merged.java
+local OTHERS = { [254] = 'merged', [255] = 'operate' } -- as in Merged.java and Operate.java
 
 local function failure(problem)
   local message = tostring(type(problem) == 'table' and problem.err or problem)
@@ -21,7 +21,7 @@ local replies, firstKeys, count = {}, {}, 0
 local position, key = 9, 1
 while position <= #input do
   local action, keys, length, operands = struct.unpack('>BI2I4', input, position)
-  local ok, reply = pcall(action < MERGED and decide or use('merged'), action, key, keys, operands)
+  local ok, reply = pcall(OTHERS[action] and use(OTHERS[action]) or decide, action, key, keys, operands)
   if not ok then
     tallies.recover()
   end

@@ -2,6 +2,7 @@
 -- decisions, and written once at the end.
 --
 -- An algorithm is a module with the functions below; Tally.java describes their meaning.
+--   prepare(quota)                   if it has one: reads `quota.more` into fields
 --   load(key, quota)                 a table whose field `used` is the permits in use now, and
 --                                    `found` true if the key is there and its TTL was not read
 --   timeUntil(tally, quota, target)
@@ -16,7 +17,7 @@ local loadingKey, loadingQuota
 function tallies.open(key, quota)
   local tally = byKey[key]
   if not tally then
-    loadingKey, loadingQuota = key, quota
+    loadingKey, loadingQuota = not quota.algorithm.durable and key, quota
     tally = quota.algorithm.load(key, quota)
     loadingKey = nil
     tally.key, tally.quota = key, quota

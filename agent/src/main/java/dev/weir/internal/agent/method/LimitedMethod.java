@@ -68,7 +68,21 @@ record LimitedMethod(String title, String name, List<Declared> limits) {
   private static Declared declared(String title, int index, Map<String, String> attributes) {
     String where = "@RateLimit on " + title;
     Map<String, Value> settings = new HashMap<>();
-    Map.of("value", "rate", "key", "key", "algorithm", "algorithm", "cost", "cost")
+    Map.of(
+            "value",
+            "rate",
+            "key",
+            "key",
+            "algorithm",
+            "algorithm",
+            "cost",
+            "cost",
+            "burst",
+            "burst",
+            "maxWait",
+            "max-wait",
+            "max",
+            "max")
         .forEach(
             (attribute, key) ->
                 settings.put(key, new Value.Text(where, attributes.getOrDefault(attribute, ""))));

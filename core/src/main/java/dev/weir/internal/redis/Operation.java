@@ -1,0 +1,11 @@
+package dev.weir.internal.redis;
+
+import java.util.List;
+
+/**
+ * A call of one function of the script, as operate.lua describes it.
+ *
+ * @param keys as made by {@link KeyScheme}; on a cluster they must share a slot
+ */
+public record Operation(
+    String module, String function, List<String> keys, List<String> arguments) {}

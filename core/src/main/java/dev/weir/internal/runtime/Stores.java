@@ -1,0 +1,114 @@
+package dev.weir.internal.runtime;
+
+import dev.weir.internal.config.StoreSettings;
+import dev.weir.internal.counter.Counters;
+import dev.weir.internal.engine.Engine;
+import dev.weir.internal.engine.HoldingEngine;
+import dev.weir.internal.engine.LeasingEngine;
+import dev.weir.internal.engine.LocalEngine;
+import dev.weir.internal.engine.PacingEngine;
+import dev.weir.internal.engine.RefusalCache;
+import dev.weir.internal.engine.Remote;
+import dev.weir.internal.engine.ReportingEngine;
+import dev.weir.internal.engine.SharedEngine;
+import dev.weir.internal.memory.MemoryStore;
+import dev.weir.internal.redis.RedisStore;
+import dev.weir.internal.sequence.Sequences;
+import dev.weir.internal.stock.MemoryShelves;
+import dev.weir.internal.stock.RedisShelves;
+import dev.weir.internal.stock.Shelves;
+import dev.weir.internal.store.Housekeeping;
+import java.time.Duration;
+import java.time.InstantSource;
+import java.util.Optional;
+
+/** Puts together what counts, on the heap or in Redis, as the store settings say. */
+public final class Stores implements AutoCloseable {
+  private static final Duration DEFAULT_TIMEOUT = Duration.ofMillis(250);
+  private static final int DEFAULT_MAX_KEYS = 1_000_000;
+  private static final int BYTES_PER_KEY = 200;
+
+  /** Half of Tomcat's and Jetty's threads. */
+  private static final int DEFAULT_MAX_WAITERS = 100;
+
+  private final StoreSettings settings;
+  private final Engine engine;
+  private final Shelves shelves;
+  private final Counters counters;
+  private final Sequences sequences;
+
+  Stores(StoreSettings settings, Housekeeping housekeeping, InstantSource clock) {
+    this.settings = settings;
+    MemoryStore memory =
+        new MemoryStore(settings.maxKeys().orElseGet(Stores::defaultMaxKeys), clock);
+    MemoryShelves inMemory = new MemoryShelves(memory.balances(), clock);
+    housekeeping.sweep(memory::sweep);
+    housekeeping.sweep(inMemory::sweep);
+
+    Duration timeout = settings.timeout().orElse(DEFAULT_TIMEOUT);
+    String prefix = settings.prefix().orElse("weir");
+    Optional<RedisStore> redis =
+        settings
+            .redis()
+            .map(
+                source ->
+                    new RedisStore(source, prefix, settings.secret().orElse(""), timeout, clock));
+    Optional<SharedEngine> shared =
+        redis.map(store -> new SharedEngine(store, memory, timeout, clock));
+    Engine deciding =
+        shared.isPresent() ? sparing(shared.get(), settings) : new LocalEngine(memory);
+    HoldingEngine holding = new HoldingEngine(deciding, Housekeeping::ticks);
+    housekeeping.every(Duration.ofMillis(200), holding::renew);
+    this.engine =
+        new ReportingEngine(
+            new PacingEngine(holding, settings.maxWaiters().orElse(DEFAULT_MAX_WAITERS)));
+
+    Optional<Remote> remote = shared.map(Remote.class::cast);
+    this.shelves = remote.<Shelves>map(RedisShelves::new).orElse(inMemory);
+    this.counters = new Counters(remote, housekeeping, clock);
+    this.sequences = new Sequences(remote, clock);
+  }
+
+  /** What decides. */
+  public Engine engine() {
+    return engine;
+  }
+
+  /** The stocks. */
+  public Shelves shelves() {
+    return shelves;
+  }
+
+  /** The counters. */
+  public Counters counters() {
+    return counters;
+  }
+
+  /** The sequences. */
+  public Sequences sequences() {
+    return sequences;
+  }
+
+  @Override
+  public void close() {
+    counters.close();
+    engine.close();
+  }
+
+  @Override
+  public String toString() {
+    return settings.toString();
+  }
+
+  /** Adds what spares Redis a question. */
+  private static Engine sparing(Engine shared, StoreSettings settings) {
+    boolean caching = settings.refusalCache().orElse(true);
+    return new LeasingEngine(
+        caching ? new RefusalCache(shared, Housekeeping::ticks) : shared, Housekeeping::ticks);
+  }
+
+  /** A million, unless they could fill more than half of a small heap. */
+  private static int defaultMaxKeys() {
+    return (int) Math.min(DEFAULT_MAX_KEYS, Runtime.getRuntime().maxMemory() / 2 / BYTES_PER_KEY);
+  }
+}

@@ -1,0 +1,5 @@
+/** Unique ids, in memory and in Redis. */
+@NullMarked
+package dev.weir.internal.sequence;
+
+import org.jspecify.annotations.NullMarked;

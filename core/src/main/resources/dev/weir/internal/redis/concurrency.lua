@@ -1,0 +1,3 @@
+-- A call in flight is a charge in a sliding window, whose period is the life of a lease. To release
+-- it is a refund, and to renew it is a refund and a new charge.
+return use('sliding-window')

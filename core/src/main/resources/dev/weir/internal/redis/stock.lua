@@ -1,0 +1,120 @@
+-- The key is one integer, the units that are left. It has a TTL only if its owner gave it one.
+-- As an algorithm, so that a rule can spend from it, what is in use is what is not in stock.
+local exact, tallies = use('exact'), use('tallies')
+local text = exact.text
+local stock = { durable = true }
+
+local MOST = 1e12 -- as in Bounds.java
+
+local function read(key)
+  local value = redis.call('GET', key)
+  return value and tonumber(exact.expect(string.match(value, '^%d+$')))
+end
+
+function stock.load(key, quota)
+  local units = read(key)
+  return { used = quota.permits - (units or 0), units = units }
+end
+
+function stock.timeUntil()
+  return -1
+end
+
+function stock.timeUntilIdle()
+  return 0
+end
+
+function stock.charge()
+  -- `used` is all there is to it.
+end
+
+function stock.refund(tally, _, cost)
+  if tally.units then
+    tally.used, tally.changed = math.max(1, tally.used - cost), true
+  end
+end
+
+function stock.save(tally, quota)
+  redis.call('INCRBY', tally.key, text(quota.permits - tally.used - tally.units))
+end
+
+-- The operations of RedisShelves.java follow. A take has a key of its own beside the stock's, which
+-- holds the units taken, or their negative once they have been given back.
+local function current(key)
+  tallies.flush(key)
+  return read(key)
+end
+
+local function taken(key)
+  local value = redis.call('GET', key)
+  return value and tonumber(exact.expect(string.match(value, '^-?%d+$')))
+end
+
+function stock.initialize(keys, units, ttl)
+  if current(keys[1]) then
+    return 'NO'
+  elseif ttl == '0' then
+    redis.call('SET', keys[1], units)
+  else
+    redis.call('SET', keys[1], units, 'PX', ttl)
+  end
+  return 'YES'
+end
+
+function stock.remaining(keys)
+  local units = current(keys[1])
+  if not units then
+    return 'UNKNOWN', '0'
+  end
+  return 'YES', text(units)
+end
+
+function stock.add(keys, more)
+  local units = current(keys[1])
+  if not units then
+    return 'UNKNOWN', '0'
+  elseif units + more > MOST then
+    return 'TOO_MANY'
+  end
+  return 'YES', text(redis.call('INCRBY', keys[1], more))
+end
+
+-- The keys are each item's stock and then its take. The arguments are the units of each item.
+function stock.take(keys, memory, ...)
+  local wanted, due, enough = { ... }, {}, true
+  for i = 1, #wanted do
+    local before, amount = taken(keys[2 * i]), tonumber(wanted[i])
+    local units = current(keys[2 * i - 1])
+    if before and math.abs(before) ~= amount then
+      return 'OTHER_AMOUNT', text(i - 1)
+    elseif not before and not units then
+      return 'UNKNOWN', text(i - 1)
+    end
+    due[i] = not before
+    enough = enough and (before and before > 0 or not before and units >= amount)
+  end
+  if not enough then
+    return 'NO'
+  end
+  for i = 1, #wanted do
+    if due[i] then
+      redis.call('DECRBY', keys[2 * i - 1], wanted[i])
+      redis.call('SET', keys[2 * i], wanted[i], 'PX', memory)
+    end
+  end
+  return 'YES'
+end
+
+function stock.giveBack(keys, memory)
+  local amount = taken(keys[2])
+  if not current(keys[1]) then
+    return 'UNKNOWN', '0'
+  elseif not amount or amount < 0 then
+    return 'NO'
+  end
+  redis.call('INCRBY', keys[1], text(amount))
+  redis.call('SET', keys[2], text(-amount), 'PX', memory)
+  return 'YES'
+end
+
+return stock
