@@ -21,10 +21,19 @@ record Contender(String name, boolean peer, Function<Servers, Client> connector)
   static final Contender FIXED = weir("weir-fixed", Limit::fixedWindow, true);
   static final Contender SLIDING = weir("weir-sliding", Limit::slidingWindow, true);
   static final Contender UNCACHED = weir("weir-sliding-uncached", Limit::slidingWindow, false);
+  static final Contender TOKENS =
+      weir(
+          "weir-token-bucket",
+          (permits, period) -> Limit.tokenBucket(permits, period, permits),
+          true);
+  static final Contender IDS = new Contender("weir-sequence", false, Increments::ids);
+  static final Contender BUFFERED = new Contender("weir-buffered", false, Increments::buffered);
+  static final Contender INCR = new Contender("redisson-incr", true, Increments::incr);
   static final Contender REDISSON = new Contender("redisson", true, RedissonLimiters::new);
   static final Contender BUCKET4J = new Contender("bucket4j", true, Bucket4jBuckets::new);
   static final List<Contender> ALL =
-      List.of(WEIR, LEASED, FIXED, SLIDING, UNCACHED, REDISSON, BUCKET4J);
+      List.of(
+          WEIR, LEASED, FIXED, SLIDING, UNCACHED, TOKENS, IDS, BUFFERED, INCR, REDISSON, BUCKET4J);
 
   private static Contender weir(
       String name, BiFunction<Long, Duration, Limit> limit, boolean refusalCache) {

@@ -17,6 +17,10 @@ final class RedissonLimiters implements Client {
   private final RedissonClient redisson;
 
   RedissonLimiters(Servers redis) {
+    this.redisson = connect(redis);
+  }
+
+  static RedissonClient connect(Servers redis) {
     Config config = new Config().setNettyThreads(1).setThreads(1);
     config.setReferenceEnabled(false);
     if (redis.isCluster()) {
@@ -33,7 +37,7 @@ final class RedissonLimiters implements Client {
           .setConnectionPoolSize(1)
           .setConnectionMinimumIdleSize(1);
     }
-    redisson = Redisson.create(config);
+    return Redisson.create(config);
   }
 
   @Override

@@ -59,6 +59,14 @@ record Section(String name, int nodes, List<Heat> heats) {
                       Contender.FIXED,
                       Contender.SLIDING))),
           new Section(
+              "counting",
+              1,
+              List.of(
+                  Heat.of("Token bucket, 64 threads, 10,000 keys", MANY_KEYS, Contender.TOKENS, 1),
+                  rising("Ids, one thread", 1, Contender.IDS),
+                  rising("Ids, 64 threads", 64, Contender.IDS),
+                  rising("A buffered counter, 64 threads", 64, Contender.BUFFERED))),
+          new Section(
               "cluster",
               3,
               List.of(
@@ -102,6 +110,11 @@ record Section(String name, int nodes, List<Heat> heats) {
 
   static List<Workload> workloads() {
     return ALL.stream().flatMap(it -> it.heats.stream()).map(Heat::workload).distinct().toList();
+  }
+
+  private static Heat rising(String title, int threads, Contender weir) {
+    Workload workload = Workload.admitted("rising-" + threads, SAMPLED, threads, 1);
+    return new Heat(title, workload, List.of(weir, Contender.INCR), OptionalDouble.of(100));
   }
 
   /** The period is short so that permits expire, and are taken again, within a turn. */
