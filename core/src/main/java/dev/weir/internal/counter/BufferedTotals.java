@@ -44,7 +44,12 @@ final class BufferedTotals implements Totals {
       } else if (after == RETIRED || ((before ^ after) & (delta ^ after)) < 0) {
         break;
       } else if (cell.pending.compareAndSet(before, after)) {
-        return cell.known + after;
+        long estimate = cell.known + after;
+        if (closed) {
+          // The last flush may have passed this cell already.
+          flushNow(key);
+        }
+        return estimate;
       }
     }
     return redis.add(key, delta);

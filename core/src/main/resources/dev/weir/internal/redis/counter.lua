@@ -3,8 +3,13 @@
 local exact = use('exact')
 local counter = {}
 
+-- Accepts just what INCRBY does, so that a drain never removes a value that it cannot hand over.
 local function read(key)
-  return exact.expect(string.match(redis.call('GET', key) or '0', '^-?%d+$'))
+  local value = redis.call('GET', key) or '0'
+  local sign, digits = string.match(value, '^(-?)([1-9]%d*)$')
+  local most = sign == '-' and '9223372036854775808' or '9223372036854775807'
+  local fits = digits and (#digits < #most or (#digits == #most and digits <= most))
+  return exact.expect((value == '0' or fits) and value)
 end
 
 -- A TTL runs from the first write. A counter that has none yet takes the time its members have left.
@@ -23,6 +28,8 @@ local function add(key, delta)
   end
   return ok
 end
+
+counter.read = read
 
 function counter.get(keys)
   return read(keys[1])

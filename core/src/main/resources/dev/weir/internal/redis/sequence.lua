@@ -3,7 +3,7 @@ local exact = use('exact')
 local sequence = {}
 
 local function read(key)
-  return exact.expect(string.match(redis.call('GET', key) or '0', '^%d+$'))
+  return exact.expect(string.match(use('counter').read(key), '^%d+$'))
 end
 
 local function below(a, b)

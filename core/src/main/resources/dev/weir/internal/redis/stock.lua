@@ -8,7 +8,8 @@ local MOST = 1e12 -- as in Bounds.java
 
 local function read(key)
   local value = redis.call('GET', key)
-  return value and tonumber(exact.expect(string.match(value, '^%d+$')))
+  -- DECRBY refuses leading zeros, and would do so half way through a basket.
+  return value and exact.stored(exact.expect(value == '0' and value or string.match(value, '^[1-9]%d*$')))
 end
 
 function stock.load(key, quota)
