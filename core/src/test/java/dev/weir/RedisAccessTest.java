@@ -174,6 +174,15 @@ class RedisAccessTest {
         }
       }
     }
+    try (Weir weir = connect("redis://weir:secret@PLAIN/1")) {
+      Stock stock = weir.stock("sale");
+      stock.initialize("a", 2);
+      assertThat(stock.tryTake("a", 1, "x") && stock.giveBack("a", "x")).isTrue();
+      Counter likes = weir.counter("likes").expiringAfter(ofDays(1));
+      assertThat(likes.addOnce("a", "alice") && likes.remove("a", "alice")).isTrue();
+      assertThat(likes.drain("a", "x")).isZero();
+      assertThat(weir.sequence("orders").next()).isEqualTo(1);
+    }
     // Redisson tries the key test1 when it connects, and does not mind a refusal.
     assertThat(admin.call("ACL", "LOG").items())
         .allSatisfy(refusal -> assertThat(refusal.texts()).contains("test1"));
