@@ -10,6 +10,11 @@ public final class Balance extends Tally {
     return now < expires;
   }
 
+  /** A time, or its own end if that is sooner. */
+  public long noLaterThanItsEnd(long time) {
+    return Math.min(time, expires);
+  }
+
   /** Starts it anew, to last until a time. */
   public void initialize(long first, long until) {
     units = first;

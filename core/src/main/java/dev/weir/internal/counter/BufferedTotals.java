@@ -41,7 +41,10 @@ final class BufferedTotals implements Totals {
       long after = before + delta;
       if (before == RETIRED) {
         cells.remove(key, cell);
-      } else if (after == RETIRED || ((before ^ after) & (delta ^ after)) < 0) {
+      } else if (after == RETIRED
+          || Totals.overflows(before, delta)
+          || Totals.overflows(cell.known, after)) {
+        flushNow(key);
         break;
       } else if (cell.pending.compareAndSet(before, after)) {
         long estimate = cell.known + after;

@@ -40,6 +40,10 @@ record RedisTotals(Remote redis, Options options) implements Totals {
 
   @Override
   public long drain(String key, String id) {
+    if (options.shards() > 1) {
+      // A sum that overflows must be found out before the shards are emptied.
+      get(key);
+    }
     String suffix = ":drain:" + redis.keys().subject(id);
     List<String> memory = List.of(Long.toString(DRAIN_MEMORY_MILLIS));
     return sum(

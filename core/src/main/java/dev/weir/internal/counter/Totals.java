@@ -28,10 +28,14 @@ public interface Totals {
 
   /** Adds two totals exactly. */
   static long sum(String key, long a, long b) {
-    long sum = a + b;
-    if (((a ^ sum) & (b ^ sum)) < 0) {
+    if (overflows(a, b)) {
       throw overflow(key);
     }
-    return sum;
+    return a + b;
+  }
+
+  /** Whether a sum leaves the 64-bit range. */
+  static boolean overflows(long a, long b) {
+    return ((a ^ (a + b)) & (b ^ (a + b))) < 0;
   }
 }

@@ -111,6 +111,9 @@ final class Call {
       } else {
         String problem = Diagnosis.of(readText(reply)) + " (at " + command.keys + ")";
         problems.accept(problem);
+        if (problem.contains("OOM ") || problem.contains("READONLY ")) {
+          command.turnDown();
+        }
         // A key that the script has just deleted counts as moved, while its slot is moving.
         command.fail(problem.contains("non local key") ? Kind.MIGRATION : Kind.OUTAGE, problem);
       }

@@ -54,6 +54,11 @@ abstract class Command<T> extends Pending<T> {
     return !abandoned;
   }
 
+  /** Redis has refused its first write, so it has had no effect. */
+  final void turnDown() {
+    sent = false;
+  }
+
   /** Redis has turned it back without running it, because its slot is moving. */
   final void turnBack() {
     migrating = true;

@@ -16,9 +16,7 @@ final class RedisIds implements Ids {
     }
   }
 
-  /** The highest id that Redis is known to have given out. It must never fall below this. */
-  private final AtomicLong seen = new AtomicLong();
-
+  private final Mark mark;
   private final Remote redis;
   private final Run run;
   private final int size;
@@ -28,7 +26,8 @@ final class RedisIds implements Ids {
   /** Guarded by this. */
   private @Nullable CompletableFuture<Segment> ahead;
 
-  RedisIds(Remote redis, Run run, int size) {
+  RedisIds(Remote redis, Run run, int size, Mark mark) {
+    this.mark = mark;
     this.redis = redis;
     this.run = run;
     this.size = size;
@@ -37,22 +36,25 @@ final class RedisIds implements Ids {
 
   @Override
   public long next() {
+    mark.check();
     if (size == 1) {
       return segment(redis.call(reserving())).first();
     }
     while (true) {
       Segment segment = current;
       long index = segment.taken().getAndIncrement();
-      if (index < segment.size()) {
+      if (index < segment.size() && segment.first() + index > mark.floor()) {
         return segment.first() + index;
       }
       replace(segment);
+      mark.check();
     }
   }
 
   @Override
   public void raise(long floor) {
     redis.call(new Operation("sequence", "raise", keys, List.of(Long.toString(floor))));
+    mark.raise(floor);
     synchronized (this) {
       current = Segment.empty();
       ahead = null;
@@ -84,7 +86,7 @@ final class RedisIds implements Ids {
 
   private Operation reserving() {
     List<String> arguments =
-        LongStream.of(size, seen.get(), run.floor(), run.ceiling() - size)
+        LongStream.of(size, mark.seen(), run.floor(), run.ceiling() - size)
             .mapToObj(Long::toString)
             .toList();
     return new Operation("sequence", "reserve", keys, arguments);
@@ -95,12 +97,12 @@ final class RedisIds implements Ids {
       throw run.exhausted();
     }
     if (results.get(0).equals("BEHIND")) {
-      throw new IllegalStateException(
+      throw mark.fellBack(
           "Redis has lost writes: %s is back at %s, though it had reached %d. Call raiseFloor with a number above every id that any instance has used"
-              .formatted(run.id(), results.get(1), seen.get()));
+              .formatted(run.id(), results.get(1), mark.seen()));
     }
     long last = Long.parseLong(results.get(0));
-    seen.accumulateAndGet(last, Math::max);
+    mark.reach(last);
     return new Segment(last - size + 1, size, new AtomicLong());
   }
 }

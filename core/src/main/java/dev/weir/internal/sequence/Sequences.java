@@ -20,6 +20,7 @@ public final class Sequences {
 
   private final Map<Options, Ids> known = new ConcurrentHashMap<>();
   private final Map<String, AtomicLong> inMemory = new ConcurrentHashMap<>();
+  private final Map<String, Mark> marks = new ConcurrentHashMap<>();
   private final Optional<Remote> remote;
   private final InstantSource clock;
 
@@ -44,7 +45,8 @@ public final class Sequences {
 
   private Ids open(Run run, int segmentSize) {
     return remote.isPresent()
-        ? new RedisIds(remote.get(), run, segmentSize)
+        ? new RedisIds(
+            remote.get(), run, segmentSize, marks.computeIfAbsent(run.id(), id -> new Mark()))
         : new MemoryIds(run, inMemory.computeIfAbsent(run.id(), id -> new AtomicLong(run.floor())));
   }
 }

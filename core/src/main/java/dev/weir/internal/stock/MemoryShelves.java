@@ -84,7 +84,9 @@ public final class MemoryShelves implements Shelves {
         return NO;
       }
       balance.add(take.units());
-      takes.put(List.of(stock, key, id), new Take(take.units(), true, now + memory));
+      takes.put(
+          List.of(stock, key, id),
+          new Take(take.units(), true, balance.noLaterThanItsEnd(now + memory)));
       return YES;
     }
   }
@@ -111,7 +113,9 @@ public final class MemoryShelves implements Shelves {
       Item item = items.get(i);
       if (recall(List.of(stock, item.key(), id), now) == null) {
         found.get(i).add(-item.units());
-        takes.put(List.of(stock, item.key(), id), new Take(item.units(), false, now + memory));
+        takes.put(
+            List.of(stock, item.key(), id),
+            new Take(item.units(), false, found.get(i).noLaterThanItsEnd(now + memory)));
       }
     }
     return enough ? YES : NO;

@@ -51,6 +51,12 @@ local function taken(key)
   return value and tonumber(exact.expect(string.match(value, '^-?%d+$')))
 end
 
+-- A take must not outlive its stock, or it would count toward the next one of that key.
+local function within(key, memory)
+  local left = redis.call('PTTL', key)
+  return left < 0 and memory or text(math.max(1, math.min(left, tonumber(memory))))
+end
+
 function stock.initialize(keys, units, ttl)
   if current(keys[1]) then
     return 'NO'
@@ -100,7 +106,7 @@ function stock.take(keys, memory, ...)
   for i = 1, #wanted do
     if due[i] then
       redis.call('DECRBY', keys[2 * i - 1], wanted[i])
-      redis.call('SET', keys[2 * i], wanted[i], 'PX', memory)
+      redis.call('SET', keys[2 * i], wanted[i], 'PX', within(keys[2 * i - 1], memory))
     end
   end
   return 'YES'
@@ -114,7 +120,7 @@ function stock.giveBack(keys, memory)
     return 'NO'
   end
   redis.call('INCRBY', keys[1], text(amount))
-  redis.call('SET', keys[2], text(-amount), 'PX', memory)
+  redis.call('SET', keys[2], text(-amount), 'PX', within(keys[1], memory))
   return 'YES'
 end
 
