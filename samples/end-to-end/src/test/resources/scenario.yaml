@@ -71,6 +71,11 @@ limits:
     algorithm: fixed-window
     key: header:X-Api-Key
     cost: attribute:rows
+  single:
+    http: /single/**
+    algorithm: concurrency
+    max: 1
+    key: header:X-Api-Key
   report:
     methods: dev.weir.samples.scenario.Reports#export
     rate: 1/h

@@ -19,7 +19,7 @@ import org.junit.jupiter.params.provider.ValueSource;
  * What the {@code http} rules of scenario.yaml do in every server, behind every door. The tests
  * share a server, and each spends a budget of its own.
  */
-abstract class HttpScenario implements BodyScenario, OutcomeScenario {
+abstract class HttpScenario implements BodyScenario, ConcurrencyScenario, OutcomeScenario {
   private static final String ORIGIN = "https://app.example.com";
 
   static Server server;

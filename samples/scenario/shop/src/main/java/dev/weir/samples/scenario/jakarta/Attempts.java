@@ -12,6 +12,11 @@ final class Attempts {
   private Attempts() {}
 
   static void handle(HttpServletRequest request, HttpServletResponse response) throws IOException {
+    handle(request, response, () -> {});
+  }
+
+  static void handle(HttpServletRequest request, HttpServletResponse response, Runnable work)
+      throws IOException {
     String end = request.getParameter("end");
     boolean first = request.getDispatcherType() == DispatcherType.REQUEST;
     switch (first ? request.getParameter("when") : "now") {
@@ -21,6 +26,7 @@ final class Attempts {
         async.start(
             () -> {
               try {
+                work.run();
                 end(end, request, response);
               } catch (IOException e) {
                 throw new UncheckedIOException(e);
@@ -29,7 +35,10 @@ final class Attempts {
               }
             });
       }
-      default -> end(end, request, response);
+      default -> {
+        work.run();
+        end(end, request, response);
+      }
     }
   }
 

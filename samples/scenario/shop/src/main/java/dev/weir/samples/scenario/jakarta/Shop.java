@@ -57,6 +57,15 @@ public final class Shop implements ServletContextListener {
     addTenants(context);
     add(context, "/echo/*", Echo::handle).setMultipartConfig(new MultipartConfigElement(""));
     add(context, "/attempt/*", Attempts::handle);
+    addHeldRequests(context);
+  }
+
+  private static void addHeldRequests(ServletContext context) {
+    Gate gate = new Gate();
+    add(context, "/single/held", (in, out) -> Attempts.handle(in, out, gate::await));
+    add(context, "/single/quick", (in, out) -> out.getWriter().print("page"));
+    add(context, "/gate", (in, out) -> out.getWriter().print(gate.isHolding()));
+    add(context, "/gate/open", (in, out) -> gate.letOneThrough());
   }
 
   private static void addTenants(ServletContext context) {
