@@ -18,6 +18,7 @@
     <module>spring-boot</module>
     <module>spring-boot-filter</module>
     <module>saas</module>
+    <module>flash-sale</module>
     <module>frameworks</module>
     <module>redeploy</module>
     <module>scenario</module>

@@ -15,6 +15,7 @@ public enum Project {
   BOOT_FILTER_RULES("samples/spring-boot-filter/weir.yaml"),
   SAAS_JAR("samples/saas/target/weir-sample-saas.jar"),
   SAAS_RULES("samples/saas/weir.yaml"),
+  FLASH_SALE_JAR("samples/flash-sale/target/weir-sample-flash-sale.jar"),
   FRAMEWORKS_BOOT_3("samples/frameworks/boot3/target/weir-frameworks-boot3.jar"),
   FRAMEWORKS_BOOT_4("samples/frameworks/boot4/target/weir-frameworks-boot4.jar"),
   REDEPLOY_WAR("samples/redeploy/target/weir-redeploy.war"),
