@@ -15,7 +15,6 @@ import dev.weir.internal.request.PlainRequest;
 import dev.weir.internal.store.Verdict;
 import dev.weir.testkit.Crowd;
 import java.time.Duration;
-import java.util.Locale;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import org.junit.jupiter.api.Test;
@@ -316,7 +315,7 @@ class AllowanceTest {
   }
 
   private String limit(String name, String settings) {
-    return "%s: {http: /**, algorithm: %s-window, %s}"
-        .formatted(name, counting.name().toLowerCase(Locale.ROOT), settings);
+    return "%s: {http: /**, algorithm: %s, %s}"
+        .formatted(name, counting.limit(1, ofHours(1)).quota.algorithm(), settings);
   }
 }

@@ -7,7 +7,8 @@ import java.util.function.BiFunction;
 enum Counting {
   FIXED(Limit::fixedWindow, Model::fixedWindow),
   WEIGHTED(Limit::weightedWindow, Model::weightedWindow),
-  SLIDING(Limit::slidingWindow, Model::slidingWindow);
+  SLIDING(Limit::slidingWindow, Model::slidingWindow),
+  TOKEN((permits, period) -> Limit.tokenBucket(permits, period, permits), Model::tokenBucket);
 
   private final BiFunction<Long, Duration, Limit> factory;
   final Model.Usage usage;

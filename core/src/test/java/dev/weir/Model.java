@@ -17,7 +17,7 @@ final class Model {
 
   /** The permits in use at a time that is not before the last charge. */
   interface Usage {
-    long at(long now, long period, List<Charge> history);
+    long at(long now, long permits, long period, List<Charge> history);
   }
 
   private final List<Charge> history = new ArrayList<>();
@@ -31,7 +31,7 @@ final class Model {
     this.period = period;
   }
 
-  static long fixedWindow(long now, long period, List<Charge> history) {
+  static long fixedWindow(long now, long permits, long period, List<Charge> history) {
     long opened = 0;
     for (Charge charge : history) {
       opened = charge.time >= opened + period ? charge.time : opened;
@@ -39,7 +39,7 @@ final class Model {
     return now < opened + period ? sum(history, opened, opened + period) : 0;
   }
 
-  static long weightedWindow(long now, long period, List<Charge> history) {
+  static long weightedWindow(long now, long permits, long period, List<Charge> history) {
     long start = now / period * period;
     return BigDecimal.valueOf(sum(history, start - period, start))
             .multiply(BigDecimal.valueOf(start + period - now))
@@ -48,8 +48,25 @@ final class Model {
         + sum(history, start, start + period);
   }
 
-  static long slidingWindow(long now, long period, List<Charge> history) {
+  static long slidingWindow(long now, long permits, long period, List<Charge> history) {
     return sum(history, now - period + 1, now + 1);
+  }
+
+  /** The tokens missing: the most by which any run of charges up to now has outrun the refill. */
+  static long tokenBucket(long now, long permits, long period, List<Charge> history) {
+    long missing = 0;
+    long charged = 0;
+    for (int i = history.size() - 1; i >= 0; i--) {
+      charged += history.get(i).cost;
+      long refilled =
+          BigDecimal.valueOf(now - history.get(i).time)
+              .multiply(BigDecimal.valueOf(permits))
+              .divide(BigDecimal.valueOf(period), 0, RoundingMode.FLOOR)
+              .min(BigDecimal.valueOf(charged))
+              .longValueExact();
+      missing = Math.max(missing, charged - refilled);
+    }
+    return missing;
   }
 
   void charge(long now, long cost) {
@@ -58,7 +75,7 @@ final class Model {
 
   /** Charges without asking, up to the most that a key can owe. */
   void force(long now, long cost) {
-    charge(now, Math.min(cost, Bounds.MAX_USED - usage.at(now, period, history)));
+    charge(now, Math.min(cost, Bounds.MAX_USED - usage.at(now, permits, period, history)));
   }
 
   /** Rewrites history as if the charge had been less. A key with nothing in use starts afresh. */
@@ -67,7 +84,7 @@ final class Model {
     if (index >= 0) {
       history.set(index, new Charge(charge.time, charge.cost - amount));
     }
-    if (usage.at(now, period, history) == 0) {
+    if (usage.at(now, permits, period, history) == 0) {
       reset();
     }
   }
@@ -77,7 +94,7 @@ final class Model {
   }
 
   long remaining(long now) {
-    return Math.max(0, permits - usage.at(now, period, history));
+    return Math.max(0, permits - usage.at(now, permits, period, history));
   }
 
   /** The shortest wait after which a cost fits. */

@@ -19,6 +19,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
+import java.time.Duration;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -158,7 +159,10 @@ class RedisAccessTest {
     List<Limit> limits =
         Stream.concat(
                 Stream.of(Counting.values()).map(counting -> counting.limit(10, ofDays(1))),
-                Stream.of(Limit.calendarMonth(10, ZoneOffset.UTC)))
+                Stream.of(
+                    Limit.calendarMonth(10, ZoneOffset.UTC),
+                    Limit.concurrency(10),
+                    Limit.leakyBucket(1_000, Duration.ofSeconds(1), 10, Duration.ofSeconds(1))))
             .toList();
     try (Weir weir = connect("redis://weir:secret@PLAIN/1")) {
       Engine engine = Throttles.of(weir).engine();

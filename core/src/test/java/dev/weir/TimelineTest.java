@@ -17,6 +17,7 @@ import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
+import net.jqwik.api.Assume;
 import net.jqwik.api.Combinators;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
@@ -118,6 +119,8 @@ class TimelineTest {
     record Receipt(Verdict verdict, Model.Charge charge) {}
     Bench bench = new Bench(store);
     Rate rate = timeline.rates.get(0);
+    // A bucket keeps no history to rewrite. Its refunds are in BucketTest.
+    Assume.that(rate.counting != Counting.TOKEN);
     Budget budget =
         Budget.of("timeline", rate.counting.limit(rate.permits, ofMillis(rate.period)).quota);
     Model model = new Model(rate.counting.usage, rate.permits, rate.period);

@@ -11,8 +11,13 @@ import org.junit.jupiter.api.Test;
 
 class WeirTest {
   @Test
-  void everyAlgorithmIsUnderTheContract() {
-    assertThat(Stream.of(Counting.values()).map(c -> c.limit(1, ofDays(1)).quota.algorithm()))
+  void everyAlgorithmIsUnderTheContractOrHasTestsOfItsOwn() {
+    Stream<Algorithm> apart =
+        Stream.of(Algorithm.LEAKY_BUCKET, Algorithm.CONCURRENCY, Algorithm.STOCK);
+    assertThat(
+            Stream.concat(
+                apart,
+                Stream.of(Counting.values()).map(c -> c.limit(1, ofDays(1)).quota.algorithm())))
         .containsExactlyInAnyOrder(Algorithm.values());
   }
 

@@ -52,14 +52,27 @@ final class Bucket extends Tally {
     whole += cost;
   }
 
-  /** A place in a queue is given back only if it is the last, or two callers would share a turn. */
+  /**
+   * What has drained since the charge is not given back again. A place in a queue is given back
+   * only if it is the last, or two callers would share a turn.
+   */
   @Override
   public void refund(Quota quota, long cost, long stamp, long now) {
     boolean paces = Objects.requireNonNull(quota.flow()).paces();
     if (now < stamp && (!paces || now + timeUntilIdle(quota, now) == stamp)) {
-      whole = Math.max(0, whole - cost);
+      whole = Math.max(0, whole - undrained(quota, cost, stamp - now));
       part = whole == 0 ? 0 : part;
     }
+  }
+
+  /** How much of a charge is left, rounded up, if it is gone in so many milliseconds. */
+  private static long undrained(Quota quota, long cost, long millis) {
+    long rate = rate(quota);
+    if ((double) millis * rate / quota.period() >= cost) {
+      return cost;
+    }
+    long left = Exact.mulDiv(rate, millis, quota.period());
+    return left * quota.period() == rate * millis ? left : left + 1;
   }
 
   /** {@code (permits × period − part) / rate}, rounded up. */

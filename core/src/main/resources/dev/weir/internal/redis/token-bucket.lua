@@ -23,7 +23,8 @@ function bucket.load(key, quota)
   local value = redis.call('GET', key)
   if value then
     local at, whole, part = exact.expect(string.match(value, '^(%d+):(%d+):(%d+)$'))
-    local tally = { at = tonumber(at), used = tonumber(whole), part = tonumber(part), found = true }
+    local stored = exact.stored
+    local tally = { at = stored(at), used = stored(whole), part = stored(part), found = true }
     local elapsed = now - tally.at
     if elapsed <= 0 then
       return tally
@@ -50,9 +51,17 @@ function bucket.charge()
   -- `used` is all there is to it.
 end
 
+local function undrained(quota, cost, millis)
+  if millis * quota.rate / quota.period >= cost then
+    return cost
+  end
+  local left, remainder = mulDiv(quota.rate, millis, quota.period)
+  return remainder == 0 and left or left + 1
+end
+
 function bucket.refund(tally, quota, cost, stamp)
   if now < stamp and (not quota.maxWait or now + bucket.timeUntilIdle(tally, quota) == stamp) then
-    tally.used, tally.changed = math.max(0, tally.used - cost), true
+    tally.used, tally.changed = math.max(0, tally.used - undrained(quota, cost, stamp - now)), true
   end
 end
 

@@ -1,0 +1,118 @@
+package dev.weir;
+
+import static java.time.Duration.ofHours;
+import static java.time.Duration.ofMillis;
+import static java.time.Duration.ofMinutes;
+import static java.time.Duration.ofSeconds;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.weir.Bench.Store;
+import dev.weir.internal.engine.PacingEngine;
+import dev.weir.internal.store.Action;
+import dev.weir.internal.store.Budget;
+import dev.weir.internal.store.Claim;
+import dev.weir.internal.store.Verdict;
+import dev.weir.testkit.Await;
+import java.time.Duration;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.EnumSource;
+
+@ParameterizedClass
+@EnumSource(Store.class)
+class BucketTest {
+  private final Bench bench;
+
+  BucketTest(Store store) {
+    bench = new Bench(store);
+  }
+
+  @Test
+  void tenTokensAtTwoASecondAdmitTenAtOnceAndThenOneEveryHalfSecond() {
+    RateLimiter limiter = bench.limiter("api", Limit.tokenBucket(2, ofSeconds(1), 10));
+    bench.advance(ofHours(1));
+    for (int i = 0; i < 10; i++) {
+      assertThat(limiter.tryAcquire("alice").allowed()).isTrue();
+    }
+    for (int i = 0; i < 5; i++) {
+      assertNextTokenAfter(limiter, 500);
+    }
+  }
+
+  @Test
+  void threeASecondDoesNotDrift() {
+    RateLimiter limiter = bench.limiter("api", Limit.tokenBucket(3, ofSeconds(1), 2));
+    limiter.tryAcquire("alice", 2);
+    for (int i = 0; i < 150; i++) {
+      assertNextTokenAfter(limiter, i % 3 == 0 ? 334 : 333);
+    }
+  }
+
+  @Test
+  void aRefundDoesNotGiveBackTokensThatHaveComeBackAlready() {
+    Limit limit = Limit.tokenBucket(1, ofSeconds(1), 10);
+    Budget budget = Budget.of("api", limit.quota);
+    Verdict slow = bench.engine().acquire(budget, "alice", 10);
+    bench.advance(ofSeconds(9));
+    assertThat(bench.engine().acquire(budget, "alice", 9).allowed()).isTrue();
+
+    Claim refund = new Claim(budget, "alice", 10, slow);
+    assertThat(bench.engine().decide(Action.REFUND, List.of(refund)).get(0).remaining()).isOne();
+  }
+
+  @Test
+  void instancesShareOneRowOfEvenTurns() {
+    Limit limit = Limit.leakyBucket(10, ofSeconds(1), 3, ofSeconds(10));
+    List<RateLimiter> instances = List.of(paced(limit, 1), paced(limit, 1));
+    // The store's clock stands still, so all four arrive at one instant.
+    for (int turn = 0; turn < 4; turn++) {
+      RateLimiter limiter = instances.get(turn % 2);
+      long start = System.nanoTime();
+      Decision decision = turn < 2 ? limiter.tryAcquire("a") : limiter.tryAcquireAsync("a").join();
+      assertThat(Duration.ofNanos(System.nanoTime() - start))
+          .isGreaterThanOrEqualTo(ofMillis(100L * turn));
+      assertThat(decision.allowed()).isTrue();
+      assertThat(decision.resetAfter()).isEqualTo(ofMillis(100L * (turn + 1)));
+    }
+    assertThat(instances.get(0).tryAcquire("a").retryAfter()).isEqualTo(ofMillis(100));
+  }
+
+  @Test
+  void aCallerWhoseTurnIsBeyondMaxWaitIsRefusedUntilItIsNot() {
+    RateLimiter limiter = bench.limiter("api", Limit.leakyBucket(1, ofSeconds(1), 9, ofSeconds(2)));
+    for (int i = 0; i < 3; i++) {
+      assertThat(limiter.tryAcquire("alice").allowed()).isTrue();
+    }
+    assertNextTokenAfter(limiter, 1_000);
+  }
+
+  @Test
+  void withNoSeatLeftOnlyACallerWhoNeedNotWaitPasses() throws InterruptedException {
+    RateLimiter limiter = paced(Limit.leakyBucket(1, ofMinutes(1), 9, ofHours(1)), 1);
+    limiter.tryAcquire("alice");
+    Thread waiter = new Thread(() -> limiter.tryAcquire("alice"));
+    waiter.setDaemon(true);
+    waiter.start();
+    Await.until("it has its turn", () -> limiter.peek("alice").remaining() == 8);
+
+    assertThat(limiter.tryAcquire("alice").allowed()).isFalse();
+    assertThat(limiter.peek("alice").remaining()).isEqualTo(8);
+    assertThat(limiter.tryAcquire("bob").allowed()).isTrue();
+    waiter.interrupt();
+    waiter.join(100);
+    assertThat(waiter.isAlive()).isTrue();
+  }
+
+  private RateLimiter paced(Limit limit, int maxWaiters) {
+    return Bench.limiter(new PacingEngine(bench.engine(), maxWaiters), "api", limit);
+  }
+
+  private void assertNextTokenAfter(RateLimiter limiter, long millis) {
+    assertThat(limiter.tryAcquire("alice").retryAfter()).isEqualTo(ofMillis(millis));
+    bench.advance(ofMillis(millis - 1));
+    assertThat(limiter.tryAcquire("alice").allowed()).isFalse();
+    bench.advance(ofMillis(1));
+    assertThat(limiter.tryAcquire("alice").allowed()).isTrue();
+  }
+}
