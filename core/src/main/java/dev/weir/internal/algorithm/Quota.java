@@ -47,7 +47,7 @@ public record Quota(
 
   /** A bucket of {@code burst} tokens, which gains so many in each period. */
   public static Quota tokenBucket(long permits, Duration period, long burst) {
-    return bucket(Algorithm.TOKEN_BUCKET, permits, period, Bounds.count("burst", burst), -1);
+    return bucket(Algorithm.TOKEN_BUCKET, permits, period, burst, -1);
   }
 
   /** A queue for {@code burst} callers, behind the one whose turn it is. */
@@ -56,12 +56,7 @@ public record Quota(
       throw new IllegalArgumentException(
           "max-wait must be from 0 to 1 h, but is " + Durations.describe(maxWait));
     }
-    return bucket(
-        Algorithm.LEAKY_BUCKET,
-        permits,
-        period,
-        Bounds.count("burst", burst) + 1,
-        maxWait.toMillis());
+    return bucket(Algorithm.LEAKY_BUCKET, permits, period, burst, maxWait.toMillis());
   }
 
   /** So many calls in flight, whose leases last so long unless they are renewed. */
@@ -74,9 +69,10 @@ public record Quota(
   }
 
   private static Quota bucket(
-      Algorithm algorithm, long permits, Duration period, long capacity, long maxWait) {
+      Algorithm algorithm, long permits, Duration period, long burst, long maxWait) {
     Flow flow = new Flow(Bounds.count("permits", permits), maxWait);
     long millis = Bounds.millis("period", period);
+    long capacity = Bounds.count("burst", burst) + (flow.paces() ? 1 : 0);
     if ((double) capacity * millis / permits >= Bounds.LONGEST_DEBT) {
       throw new IllegalArgumentException(
           "burst is too large: the rate would need over a century to make it up");
