@@ -23,6 +23,7 @@
     <module>core</module>
     <module>servlet-filter</module>
     <module>agent</module>
+    <module>cli</module>
     <module>samples</module>
     <module>benchmarks</module>
   </modules>
@@ -148,8 +149,10 @@
               <includes>
                 <include>com.fasterxml.jackson.core:jackson-core</include>
                 <include>dev.weir:*</include>
+                <include>info.picocli:*</include>
                 <include>io.github.resilience4j:*</include>
                 <include>io.netty:*</include>
+                <include>org.hdrhistogram:*</include>
                 <include>org.ow2.asm:*</include>
                 <include>org.redisson:*</include>
                 <include>org.slf4j:*</include>
@@ -193,6 +196,10 @@
               <relocation>
                 <pattern>io.netty</pattern>
                 <shadedPattern>dev.weir.internal.lib.netty</shadedPattern>
+              </relocation>
+              <relocation>
+                <pattern>org.HdrHistogram</pattern>
+                <shadedPattern>dev.weir.internal.lib.hdrhistogram</shadedPattern>
               </relocation>
               <relocation>
                 <pattern>org.redisson</pattern>

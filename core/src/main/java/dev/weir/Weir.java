@@ -10,11 +10,12 @@ import dev.weir.internal.rules.Rules;
 import dev.weir.internal.runtime.Throttle;
 import dev.weir.internal.sequence.Sequences;
 import dev.weir.internal.store.Budget;
-import dev.weir.internal.text.Spelling;
+import dev.weir.internal.text.Quoting;
 import dev.weir.internal.yaml.FileText;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.InstantSource;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -110,14 +111,11 @@ public final class Weir implements AutoCloseable {
 
   private Rule rule(String name) {
     Rules rules = throttle.configuration().rules();
-    List<String> names = rules.all().stream().map(Rule::name).toList();
-    return rules
-        .named(name)
-        .orElseThrow(
-            () ->
-                new IllegalArgumentException(
-                    Spelling.unknown("limit", name, names)
-                        + (names.isEmpty() ? "; pass a Limit, or load a rules file" : "")));
+    if (rules.all().isEmpty()) {
+      throw new IllegalArgumentException(
+          "unknown limit " + Quoting.quote(name) + "; pass a Limit, or load a rules file");
+    }
+    return rules.require(name);
   }
 
   /**
@@ -136,6 +134,8 @@ public final class Weir implements AutoCloseable {
     private Optional<Boolean> refusalCache = Optional.empty();
 
     private final Map<String, Function<Object, @Nullable Object>> resolvers = new HashMap<>();
+
+    private final List<WeirListener> listeners = new ArrayList<>();
 
     private Builder() {}
 
@@ -225,6 +225,12 @@ public final class Weir implements AutoCloseable {
       return this;
     }
 
+    /** Adds a listener. */
+    public Builder listener(WeirListener listener) {
+      listeners.add(Objects.requireNonNull(listener, "listener"));
+      return this;
+    }
+
     /** Starts the Weir. If Redis is away, it starts all the same and connects when it can. */
     public Weir build() {
       return build(System.getenv());
@@ -242,7 +248,9 @@ public final class Weir implements AutoCloseable {
           new StoreSettings(redis, prefix, secret, timeout, maxKeys, refusalCache, maxWaiters)
               .orElse(configuration.store())
               .orElse(environment);
-      return new Weir(new Throttle(configuration, store, InstantSource.system()));
+      return new Weir(
+          new Throttle(configuration, store, InstantSource.system(), List.copyOf(listeners))
+              .withAdminPort());
     }
   }
 }

@@ -60,7 +60,7 @@ public final class Agent {
         new Weaver(Sites.install(instrumentation), DaemonThreads.FACTORY, new DaemonThreads());
     instrumentation.addTransformer(weaver);
 
-    Throttle throttle = new Throttle(configuration);
+    Throttle throttle = new Throttle(configuration).withAdminPort();
     Visits visits = new Visits(throttle.gate());
     LimitedMethods methods = new LimitedMethods(throttle, visits);
     weaver.add(methods);

@@ -41,6 +41,11 @@ public final class Proxies {
     return address == null ? peer : address.client(ipv6Prefix);
   }
 
+  /** An address as a key. */
+  public String client(Address address) {
+    return address.client(ipv6Prefix);
+  }
+
   /** The client's address, or null if the connection has none, as a Unix socket does not. */
   public @Nullable Address address(Request request) {
     Address nearest = Address.parse(request.peer());

@@ -6,7 +6,6 @@ import dev.weir.internal.algorithm.Algorithm;
 import dev.weir.internal.engine.Engine;
 import dev.weir.internal.key.Unreadable;
 import dev.weir.internal.rules.Charge;
-import dev.weir.internal.rules.Counted;
 import dev.weir.internal.rules.Outcome;
 import dev.weir.internal.store.Action;
 import dev.weir.internal.store.Budget;
@@ -126,8 +125,7 @@ public final class Admission {
   }
 
   private static long owed(Charge charge, Outcome outcome) {
-    List<Counted> counted = charge.rule().counted();
-    if (!counted.isEmpty() && counted.stream().noneMatch(kind -> kind.includes(outcome))) {
+    if (!charge.rule().counts(outcome)) {
       return 0;
     }
     try {

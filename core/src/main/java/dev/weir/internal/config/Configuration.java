@@ -1,5 +1,6 @@
 package dev.weir.internal.config;
 
+import dev.weir.internal.admin.AdminSettings;
 import dev.weir.internal.http.HttpSettings;
 import dev.weir.internal.rules.Rule;
 import dev.weir.internal.rules.Rules;
@@ -17,7 +18,7 @@ import java.util.Optional;
 
 /** A rules file, read and checked. */
 public final class Configuration {
-  static final List<String> KEYS = List.of("store", "http", "limits");
+  static final List<String> KEYS = List.of("store", "http", "admin", "limits");
 
   /** The file that a configuration was read from, and what it said then. */
   public record Origin(RulesFile file, FileText text) {}
@@ -26,6 +27,7 @@ public final class Configuration {
   private final Optional<Origin> origin;
   private final StoreSettings store;
   private final HttpSettings http;
+  private final Optional<AdminSettings> admin;
   private final Rules rules;
   private final boolean statesLimits;
 
@@ -39,6 +41,7 @@ public final class Configuration {
             file.value("http"),
             origin.map(from -> from.file().resolvers()).orElse(Map.of()),
             mistakes);
+    this.admin = AdminReader.read(file.value("admin"), mistakes);
     List<Rule> limits = new ArrayList<>();
     for (Value.Entry limit : file.read("limits", Value::entries).orElse(List.of())) {
       String name = limit.key().text();
@@ -85,6 +88,16 @@ public final class Configuration {
   /** The {@code http} section. */
   public HttpSettings http() {
     return http;
+  }
+
+  /** The {@code admin} section, if it opens a port. */
+  public Optional<AdminSettings> admin() {
+    return admin;
+  }
+
+  /** Where a limit of the file is written. */
+  public String where(String limit) {
+    return written.getOrDefault(limit, new Value.Text("", "")).where();
   }
 
   /** The {@code limits} section. */

@@ -39,6 +39,8 @@ public record StoreSettings(
           "refusal-cache",
           "max-waiters");
 
+  public static final String USUAL_PREFIX = "weir";
+
   private static final String REDIS_VARIABLE = "WEIR_REDIS";
   private static final Duration LONGEST_TIMEOUT = Duration.ofMinutes(1);
 
@@ -64,6 +66,12 @@ public record StoreSettings(
         maxKeys.or(other::maxKeys),
         refusalCache.or(other::refusalCache),
         maxWaiters.or(other::maxWaiters));
+  }
+
+  /** The same with another timeout. */
+  public StoreSettings withTimeout(Duration other) {
+    return new StoreSettings(
+        redis, prefix, secret, Optional.of(other), maxKeys, refusalCache, maxWaiters);
   }
 
   /** Takes the address from {@code WEIR_REDIS} if nothing else has set one. */

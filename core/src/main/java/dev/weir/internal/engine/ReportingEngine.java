@@ -1,46 +1,32 @@
 package dev.weir.internal.engine;
 
-import static dev.weir.internal.log.Log.LOG;
-
-import dev.weir.internal.log.Occasionally;
+import dev.weir.WeirListener.Outcome;
+import dev.weir.internal.metrics.Metrics;
 import dev.weir.internal.store.Action;
 import dev.weir.internal.store.Budget;
 import dev.weir.internal.store.Claim;
 import dev.weir.internal.store.Verdict;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.atomic.LongAdder;
 
-/** Tells the operator what the shadow limits would have refused. */
-public final class ReportingEngine implements Engine {
-  private record Shadow(LongAdder refusals, Occasionally line) {}
-
-  private final Map<String, Shadow> shadows = new ConcurrentHashMap<>();
-  private final Engine engine;
-
-  /** Takes over an engine, and closes it. */
-  public ReportingEngine(Engine engine) {
-    this.engine = engine;
-  }
-
+/** Counts decisions, each limit's once however many budgets it has. It closes its engine. */
+public record ReportingEngine(Engine engine, Metrics metrics) implements Engine {
   @Override
   public List<Verdict> decide(Action action, List<Claim> claims) {
-    return report(action, engine.decide(action, claims));
+    return report(action, claims, engine.decide(action, claims));
   }
 
   @Override
   public CompletableFuture<List<Verdict>> decideAsync(Action action, List<Claim> claims) {
-    return engine.decideAsync(action, claims).thenApply(verdicts -> report(action, verdicts));
+    return engine
+        .decideAsync(action, claims)
+        .thenApply(verdicts -> report(action, claims, verdicts));
   }
 
   @Override
   public Verdict acquire(Budget budget, String key, long cost) {
     Verdict verdict = engine.acquire(budget, key, cost);
-    if (budget.isShadow() && !verdict.fits()) {
-      report(budget.name());
-    }
+    metrics.decided(budget.name(), key, outcome(budget, verdict.fits()), verdict.degraded());
     return verdict;
   }
 
@@ -49,28 +35,34 @@ public final class ReportingEngine implements Engine {
     engine.close();
   }
 
-  private List<Verdict> report(Action action, List<Verdict> verdicts) {
-    String reported = "";
-    for (Verdict verdict : verdicts) {
-      String limit = verdict.budget().name();
-      if (action == Action.ACQUIRE
-          && verdict.allowed()
-          && !verdict.fits()
-          && !limit.equals(reported)) {
-        reported = limit;
-        report(limit);
+  /** The budgets of a limit stand together. */
+  private List<Verdict> report(Action action, List<Claim> claims, List<Verdict> verdicts) {
+    if (action != Action.ACQUIRE) {
+      return verdicts;
+    }
+    boolean passed = Verdict.tightest(verdicts).allowed();
+    boolean fits = true;
+    for (int i = 0; i < verdicts.size(); i++) {
+      Budget budget = claims.get(i).budget();
+      fits &= verdicts.get(i).fits();
+      if (i + 1 == claims.size() || !claims.get(i + 1).budget().name().equals(budget.name())) {
+        if (passed || !fits) {
+          metrics.decided(
+              budget.name(),
+              claims.get(i).key(),
+              outcome(budget, fits),
+              verdicts.get(i).degraded());
+        }
+        fits = true;
       }
     }
     return verdicts;
   }
 
-  private void report(String limit) {
-    Shadow shadow =
-        shadows.computeIfAbsent(
-            limit, name -> new Shadow(new LongAdder(), Occasionally.everyMinute()));
-    shadow.refusals().increment();
-    if (shadow.line().due()) {
-      LOG.info("Weir shadow limit \"{}\" would have refused {} so far", limit, shadow.refusals());
+  private static Outcome outcome(Budget budget, boolean fits) {
+    if (fits) {
+      return Outcome.ALLOWED;
     }
+    return budget.isShadow() ? Outcome.SHADOW_REFUSED : Outcome.REFUSED;
   }
 }

@@ -6,13 +6,13 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** What a page of another origin needs from Weir. */
-final class Cors {
+public final class Cors {
   private static final String ALLOW_ORIGIN = "Access-Control-Allow-Origin";
 
   private Cors() {}
 
   /** If the request is a preflight as browsers send them, the method that it asks about. */
-  static @Nullable String preflightFor(Request request) {
+  public static @Nullable String preflightFor(Request request) {
     if (!request.method().equals("OPTIONS") || request.headers("Origin").isEmpty()) {
       return null;
     }

@@ -72,7 +72,8 @@ public final class Key {
     return value == null ? "" : normalize(source, value);
   }
 
-  private String normalize(Source source, String value) {
+  /** A value of one of its sources, as it is counted. */
+  public String normalize(Source source, String value) {
     return source.kind() == Source.Kind.IP || source.kind() == Source.Kind.GLOBAL
         ? value
         : normalization.apply(value);

@@ -16,6 +16,9 @@ import java.util.function.Function;
 
 /** Commands that travel together in one script call, in the format that main.lua describes. */
 final class Call {
+  /** The {@link System#nanoTime} just before it was sent. */
+  final long made = System.nanoTime();
+
   private final List<Command<?>> commands;
   private final List<String> keys = new ArrayList<>();
   private final long id = ThreadLocalRandom.current().nextLong();

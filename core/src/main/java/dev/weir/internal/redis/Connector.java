@@ -9,6 +9,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeoutException;
+import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 import org.redisson.Redisson;
 import org.redisson.api.RedissonClient;
@@ -24,6 +25,7 @@ final class Connector implements AutoCloseable {
       Executors.newSingleThreadScheduledExecutor(daemons);
   private final RedisSource source;
   private final Script script;
+  private final LongConsumer stopwatch;
   private final Duration timeout;
   private volatile @Nullable RedissonClient client;
   private volatile @Nullable Nodes nodes;
@@ -31,7 +33,8 @@ final class Connector implements AutoCloseable {
   /** Why there is no connection. Each new reason is logged. */
   private volatile String problem = NOT_YET;
 
-  Connector(RedisSource source, Script script, Duration timeout) {
+  Connector(RedisSource source, Script script, Duration timeout, LongConsumer stopwatch) {
+    this.stopwatch = stopwatch;
     this.source = source;
     this.script = script;
     this.timeout = timeout;
@@ -72,9 +75,7 @@ final class Connector implements AutoCloseable {
     }
     RedissonClient opened = client;
     if (opened != null) {
-      // Like everything that touches Netty, this stays off the application's threads.
-      daemons.newThread(() -> source.close(opened)).start();
-      daemons.awaitEnd();
+      Daemons.runApart(() -> source.close(opened));
     }
   }
 
@@ -83,7 +84,7 @@ final class Connector implements AutoCloseable {
     try {
       RedissonClient opened = source.open(timeout);
       client = opened;
-      nodes = new Nodes((Redisson) opened, script, timeout);
+      nodes = new Nodes((Redisson) opened, new Link((Redisson) opened, script, timeout, stopwatch));
       if (!problem.equals(NOT_YET)) {
         LOG.info("Weir is counting in Redis ({}) now", source);
       }

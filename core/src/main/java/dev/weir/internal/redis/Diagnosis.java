@@ -5,13 +5,13 @@ import java.util.concurrent.TimeoutException;
 import javax.net.ssl.SSLException;
 
 /** Puts a failure into words that an operator can act on, and that hold no password. */
-final class Diagnosis {
+public final class Diagnosis {
   private static final int DEEPEST_CAUSE = 32;
 
   private Diagnosis() {}
 
   /** Names the root of a failure in Redisson, without the arguments that it appends. */
-  static String of(Throwable failure) {
+  public static String of(Throwable failure) {
     Throwable root = failure;
     boolean certificate = false;
     boolean tls = false;

@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.util.Arrays;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 import org.redisson.Redisson;
 import org.redisson.api.options.ObjectParams;
@@ -23,9 +24,11 @@ final class Link {
   private static final RedisCommand<Object> WITH_SOURCE = new RedisCommand<>("EVAL");
 
   private final Script script;
+  private final LongConsumer stopwatch;
   private final CommandAsyncExecutor commands;
 
-  Link(Redisson client, Script script, Duration timeout) {
+  Link(Redisson client, Script script, Duration timeout, LongConsumer stopwatch) {
+    this.stopwatch = stopwatch;
     this.script = script;
     // Left to itself, Redisson sends a call again when the reply is late, and charges it twice.
     this.commands =
@@ -72,6 +75,7 @@ final class Link {
     } else if (cause != null) {
       outcome.completeExceptionally(cause);
     } else if (reply instanceof byte[] bytes && call.isAnsweredBy(bytes)) {
+      stopwatch.accept(System.nanoTime() - call.made);
       outcome.complete(bytes);
     } else {
       outcome.completeExceptionally(new RedisException("a reply was lost on the way"));

@@ -5,7 +5,6 @@ import static dev.weir.internal.log.Log.LOG;
 import dev.weir.internal.log.Occasionally;
 import dev.weir.internal.redis.Unanswered.Kind;
 import io.netty.util.concurrent.EventExecutor;
-import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.redisson.Redisson;
@@ -22,11 +21,11 @@ final class Nodes {
   private final Link link;
 
   /** Throws if the client connects lazily, and cannot. */
-  Nodes(Redisson client, Script script, Duration timeout) {
+  Nodes(Redisson client, Link link) {
     this.topology = client.getCommandExecutor().getConnectionManager();
     this.loop = client.getServiceManager().getGroup().next();
     this.clustered = client.getConfig().isClusterConfig();
-    this.link = new Link(client, script, timeout);
+    this.link = link;
     topology.getEntrySet().forEach(this::lane);
   }
 

@@ -1,6 +1,6 @@
 package dev.weir.internal.redis;
 
-import io.netty.util.concurrent.GlobalEventExecutor;
+import dev.weir.internal.store.Daemons;
 import java.util.concurrent.TimeUnit;
 import org.redisson.api.RedissonClient;
 import org.redisson.client.codec.ByteArrayCodec;
@@ -22,13 +22,6 @@ final class OwnClients {
 
   static void closeAndWait(RedissonClient client) {
     close(client);
-    // A shutdown wakes this thread of Netty's for a second, and a container would call it a leak.
-    try {
-      GlobalEventExecutor.INSTANCE.awaitInactivity(2, TimeUnit.SECONDS);
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-    } catch (IllegalStateException neverStarted) {
-      // There is nothing to wait for.
-    }
+    Daemons.awaitNetty();
   }
 }

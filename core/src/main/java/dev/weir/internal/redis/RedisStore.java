@@ -10,12 +10,14 @@ import java.time.Duration;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.LongConsumer;
 
 /** Decides in Redis, atomically and by Redis's clock. */
 public final class RedisStore implements AutoCloseable {
 
   private final KeyScheme scheme;
   private final Connector connector;
+  private volatile LongConsumer stopwatch = nanos -> {};
   private final InstantSource clock;
 
   /** Connects, or keeps trying in the background if Redis is away. */
@@ -28,7 +30,7 @@ public final class RedisStore implements AutoCloseable {
       RedisSource source, KeyScheme scheme, Duration timeout, Script script, InstantSource clock) {
     this.clock = clock;
     this.scheme = scheme;
-    this.connector = new Connector(source, script, timeout);
+    this.connector = new Connector(source, script, timeout, nanos -> stopwatch.accept(nanos));
     connector.start();
     warmUp();
   }
@@ -46,6 +48,11 @@ public final class RedisStore implements AutoCloseable {
   /** Runs an operation, and gives its results. */
   public Pending<List<String>> operate(Operation operation, long deadline) {
     return submit(new Operate(operation, deadline));
+  }
+
+  /** From now on, reports the nanoseconds of each answered call. */
+  public void time(LongConsumer calls) {
+    stopwatch = calls;
   }
 
   /** The way in which keys are named. */

@@ -3,15 +3,12 @@ package dev.weir.internal.redis;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.weir.internal.algorithm.Algorithm;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
+import dev.weir.internal.text.Resources;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
-import java.util.Objects;
 
 /** The one script that Weir runs, and the name that Redis knows it by. */
 record Script(String source, String sha) {
@@ -42,10 +39,6 @@ record Script(String source, String sha) {
   }
 
   private static String read(String module) {
-    try (InputStream in = Script.class.getResourceAsStream(module + ".lua")) {
-      return new String(Objects.requireNonNull(in, module + ".lua").readAllBytes(), UTF_8);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    return Resources.text(Script.class, module + ".lua");
   }
 }

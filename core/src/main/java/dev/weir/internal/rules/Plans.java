@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,11 +43,15 @@ public record Plans(
     return name == null ? base : named.getOrDefault(fold(name), base);
   }
 
+  /** The base, and then the named ones. */
+  public List<Plan> all() {
+    return Stream.concat(Stream.of(base), named.values().stream()).toList();
+  }
+
   /** A claim on each tally that the key could have under any plan, but for a stock. */
   public List<Claim> claimAll(String key) {
     List<Claim> claims = new ArrayList<>();
-    base.claim(key, 1, claims);
-    named.values().forEach(plan -> plan.claim(key, 1, claims));
+    all().forEach(plan -> plan.claim(key, 1, claims));
     claims.removeIf(claim -> claim.budget().isStock());
     return claims;
   }

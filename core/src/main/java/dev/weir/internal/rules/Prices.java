@@ -28,6 +28,11 @@ public final class Prices {
     return usual.isRevised() || byRoute.values().stream().anyMatch(Price::isRevised);
   }
 
+  /** The highest that is written as a number. */
+  public long highest() {
+    return byRoute.values().stream().mapToLong(Price::fixed).reduce(usual.fixed(), Math::max);
+  }
+
   /** Where they are read from. */
   Stream<Source> sources() {
     return Stream.concat(Stream.of(usual), byRoute.values().stream())

@@ -54,6 +54,11 @@ public record Rule(
     return sources(key, plans, prices).toList();
   }
 
+  /** Whether work that ends so keeps its charge. */
+  public boolean counts(Outcome outcome) {
+    return counted.isEmpty() || counted.stream().anyMatch(kind -> kind.includes(outcome));
+  }
+
   /** Whether it never refuses. */
   public boolean isShadow() {
     return plans.base().budgets().get(0).isShadow();

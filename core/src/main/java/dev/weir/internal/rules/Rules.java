@@ -1,6 +1,7 @@
 package dev.weir.internal.rules;
 
 import dev.weir.internal.key.Unreadable;
+import dev.weir.internal.text.Spelling;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -57,6 +58,13 @@ public final class Rules {
   /** The rule of that name. */
   public Optional<Rule> named(String name) {
     return Optional.ofNullable(byName.get(name));
+  }
+
+  /** The rule of that name, or an error with the likely one. */
+  public Rule require(String name) {
+    return named(name)
+        .orElseThrow(
+            () -> new IllegalArgumentException(Spelling.unknown("limit", name, byName.keySet())));
   }
 
   /** The rules that apply to any reading of a request's path, each once. */

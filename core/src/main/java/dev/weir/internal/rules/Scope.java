@@ -17,6 +17,11 @@ public record Scope(
     Exemptions exemptions) {
   static final Scope NOWHERE = new Scope(List.of(), List.of(), Optional.empty(), Exemptions.NONE);
 
+  /** Whether it applies only where code names it. */
+  public boolean isNowhere() {
+    return routes.isEmpty() && methods.isEmpty();
+  }
+
   /** Whether the caller is neither exempt nor in another application. */
   public boolean includes(Caller caller) {
     Request request = caller.request();

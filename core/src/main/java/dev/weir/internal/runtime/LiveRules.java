@@ -4,6 +4,7 @@ import static dev.weir.internal.log.Log.LOG;
 
 import dev.weir.internal.config.Configuration;
 import dev.weir.internal.config.RulesFile;
+import dev.weir.internal.metrics.Metrics;
 import dev.weir.internal.rules.MethodPattern;
 import dev.weir.internal.rules.Rule;
 import dev.weir.internal.yaml.FileText;
@@ -18,6 +19,7 @@ import java.util.stream.Collectors;
  */
 final class LiveRules {
   private final Configuration first;
+  private final Metrics metrics;
   private volatile Configuration current;
 
   /** What the last look found, and the last finding that was acted on: a text, or why none. */
@@ -25,7 +27,8 @@ final class LiveRules {
 
   private Object handled;
 
-  LiveRules(Configuration first) {
+  LiveRules(Configuration first, Metrics metrics) {
+    this.metrics = metrics;
     this.first = first;
     this.current = first;
     this.seen = first.origin().<Object>map(Configuration.Origin::text).orElse("");
@@ -78,7 +81,11 @@ final class LiveRules {
       LOG.warn("Weir no longer enforces {}, which {} no longer has", removed, name);
     }
     current = next;
+    metrics.reloaded(true);
     LOG.info("Weir reloaded {}: {}", name, next.rules());
+    if (!next.admin().equals(first.admin())) {
+      LOG.warn("Weir needs a restart to apply the changes under admin in {}", name);
+    }
     if (!next.store().equals(first.store())) {
       LOG.warn("Weir needs a restart to apply the changes under store in {}", name);
     }
@@ -92,7 +99,8 @@ final class LiveRules {
     }
   }
 
-  private static void keepOld(Object problem) {
+  private void keepOld(Object problem) {
+    metrics.reloaded(false);
     LOG.error("Weir keeps its old rules. {}", problem);
   }
 

@@ -12,6 +12,7 @@ import dev.weir.internal.engine.Remote;
 import dev.weir.internal.engine.ReportingEngine;
 import dev.weir.internal.engine.SharedEngine;
 import dev.weir.internal.memory.MemoryStore;
+import dev.weir.internal.metrics.Metrics;
 import dev.weir.internal.redis.RedisStore;
 import dev.weir.internal.sequence.Sequences;
 import dev.weir.internal.stock.MemoryShelves;
@@ -37,7 +38,7 @@ public final class Stores implements AutoCloseable {
   private final Counters counters;
   private final Sequences sequences;
 
-  Stores(StoreSettings settings, Housekeeping housekeeping, InstantSource clock) {
+  Stores(StoreSettings settings, Housekeeping housekeeping, Metrics metrics, InstantSource clock) {
     this.settings = settings;
     MemoryStore memory =
         new MemoryStore(settings.maxKeys().orElseGet(Stores::defaultMaxKeys), clock);
@@ -46,7 +47,7 @@ public final class Stores implements AutoCloseable {
     housekeeping.sweep(inMemory::sweep);
 
     Duration timeout = settings.timeout().orElse(DEFAULT_TIMEOUT);
-    String prefix = settings.prefix().orElse("weir");
+    String prefix = settings.prefix().orElse(StoreSettings.USUAL_PREFIX);
     Optional<RedisStore> redis =
         settings
             .redis()
@@ -61,7 +62,11 @@ public final class Stores implements AutoCloseable {
     housekeeping.every(Duration.ofMillis(200), holding::renew);
     this.engine =
         new ReportingEngine(
-            new PacingEngine(holding, settings.maxWaiters().orElse(DEFAULT_MAX_WAITERS)));
+            new PacingEngine(holding, settings.maxWaiters().orElse(DEFAULT_MAX_WAITERS)), metrics);
+    redis.ifPresent(store -> store.time(metrics.timeRedis()));
+    Runnable tick = () -> metrics.tick(redis.isPresent() && !redis.get().isUp(), memory.size());
+    tick.run();
+    housekeeping.every(Duration.ofSeconds(1), tick);
 
     Optional<Remote> remote = shared.map(Remote.class::cast);
     this.shelves = remote.<Shelves>map(RedisShelves::new).orElse(inMemory);

@@ -1,19 +1,33 @@
 package dev.weir.internal.runtime;
 
+import dev.weir.WeirListener;
+import dev.weir.internal.admin.AdminPort;
+import dev.weir.internal.admin.Watched;
 import dev.weir.internal.config.Configuration;
 import dev.weir.internal.config.StoreSettings;
 import dev.weir.internal.engine.Engine;
 import dev.weir.internal.http.Gate;
+import dev.weir.internal.inspect.Inspector;
+import dev.weir.internal.metrics.Metrics;
+import dev.weir.internal.rules.Rule;
 import dev.weir.internal.store.Housekeeping;
 import java.time.Duration;
 import java.time.InstantSource;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentSkipListMap;
 
 /** One running Weir: the rules and the engine that stand behind the API, a filter or the agent. */
-public final class Throttle implements AutoCloseable {
+public final class Throttle implements Watched, AutoCloseable {
   private final Housekeeping housekeeping = new Housekeeping();
   private final LiveRules rules;
   private final Stores stores;
   private final Gate gate;
+  private final Metrics metrics;
+  private final Map<String, Rule> declared = new ConcurrentSkipListMap<>();
+  private Optional<AdminPort> admin = Optional.empty();
 
   /** Starts with the file's store, or else the one that the environment names. */
   public Throttle(Configuration configuration) {
@@ -25,13 +39,20 @@ public final class Throttle implements AutoCloseable {
     this(
         configuration,
         overrides.orElse(configuration.store()).orElse(System.getenv()),
-        InstantSource.system());
+        InstantSource.system(),
+        List.of());
   }
 
   /** Starts with exactly these store settings. */
-  public Throttle(Configuration configuration, StoreSettings store, InstantSource clock) {
-    this.rules = new LiveRules(configuration);
-    this.stores = new Stores(store, housekeeping, clock);
+  public Throttle(
+      Configuration configuration,
+      StoreSettings store,
+      InstantSource clock,
+      List<WeirListener> listeners) {
+    this.metrics = new Metrics(listeners);
+    configuration.rules().all().forEach(rule -> metrics.of(rule.name()));
+    this.rules = new LiveRules(configuration, metrics);
+    this.stores = new Stores(store, housekeeping, metrics, clock);
     this.gate =
         new Gate(() -> rules.current().rules(), () -> rules.current().http(), stores.engine());
     housekeeping.every(Duration.ofSeconds(1), rules::poll);
@@ -57,6 +78,40 @@ public final class Throttle implements AutoCloseable {
     return gate;
   }
 
+  /** Opens the admin port, if the rules ask for one. A tool that reads the same file does not. */
+  public Throttle withAdminPort() {
+    admin = configuration().admin().map(settings -> AdminPort.open(settings, this, housekeeping));
+    return this;
+  }
+
+  /** Makes a limit from an annotation known to the admin port. */
+  public void declare(Rule rule) {
+    declared.put(rule.name(), rule);
+  }
+
+  @Override
+  public Metrics metrics() {
+    return metrics;
+  }
+
+  @Override
+  public Map<String, Rule> limits() {
+    Map<String, Rule> limits = new LinkedHashMap<>();
+    configuration().rules().all().forEach(rule -> limits.put(rule.name(), rule));
+    limits.putAll(declared);
+    return limits;
+  }
+
+  @Override
+  public Inspector inspector() {
+    return new Inspector(engine(), configuration().http().callers().proxies());
+  }
+
+  @Override
+  public String store() {
+    return stores.toString();
+  }
+
   /** For the start-up line: {@code 2 limits, counting in memory}. */
   public String summary() {
     return configuration().rules() + ", counting in " + stores;
@@ -64,6 +119,7 @@ public final class Throttle implements AutoCloseable {
 
   @Override
   public void close() {
+    admin.ifPresent(AdminPort::close);
     housekeeping.close();
     stores.close();
   }

@@ -1,5 +1,6 @@
 package dev.weir.internal.store;
 
+import io.netty.util.concurrent.GlobalEventExecutor;
 import java.time.Duration;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -16,6 +17,27 @@ public final class Daemons implements ThreadFactory {
   /** Makes a factory for threads of this name. */
   public Daemons(String name) {
     this.name = name;
+  }
+
+  /**
+   * Runs a task on a thread of its own and waits a while for it. Whatever touches Netty must, since
+   * its thread-locals on an application's thread would hold that application once it is undeployed.
+   */
+  public static void runApart(Runnable task) {
+    Daemons apart = new Daemons("weir-errand");
+    apart.newThread(task).start();
+    apart.awaitEnd();
+  }
+
+  /** A shutdown wakes a thread of Netty's for a second, and a container would call it a leak. */
+  public static void awaitNetty() {
+    try {
+      GlobalEventExecutor.INSTANCE.awaitInactivity(2, TimeUnit.SECONDS);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    } catch (IllegalStateException neverStarted) {
+      // There is nothing to wait for.
+    }
   }
 
   /** Makes a thread that inherits nothing from the thread that happens to start it. */

@@ -3,6 +3,7 @@ package dev.weir.internal.store;
 import java.nio.ByteBuffer;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
+import java.util.ArrayList;
 import java.util.List;
 
 /**
@@ -32,6 +33,25 @@ public final class Keys {
     StringBuilder key = new StringBuilder().append(MARK).append('c');
     values.forEach(value -> key.append(value.length()).append(':').append(value));
     return key.toString();
+  }
+
+  /** Whether it is that of a request which lacked its value. */
+  public static boolean isAnonymous(String key) {
+    return key.startsWith(MARK + "a");
+  }
+
+  /** The values, or the address, that a key was made from. */
+  public static List<String> values(String key) {
+    if (!key.startsWith(MARK + "c")) {
+      return List.of(isAnonymous(key) ? key.substring(2) : key);
+    }
+    List<String> values = new ArrayList<>();
+    for (int at = 2; at < key.length(); ) {
+      int start = key.indexOf(':', at) + 1;
+      at = start + Integer.parseInt(key, at, start - 1, 10);
+      values.add(key.substring(start, at));
+    }
+    return values;
   }
 
   /** The key or, for a long one, a hash of it, so that a bound on keys bounds their memory too. */

@@ -10,6 +10,7 @@ import dev.weir.RateLimiter;
 import dev.weir.internal.config.Configuration;
 import dev.weir.internal.config.RulesFile;
 import dev.weir.internal.log.Logged;
+import dev.weir.internal.metrics.Metrics;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -63,7 +64,7 @@ class LiveRulesTest {
     Files.setLastModifiedTime(next, Files.getLastModifiedTime(old));
     Path data = Files.createSymbolicLink(directory.resolve("..data"), old.getParent());
     file = Files.createSymbolicLink(directory.resolve("weir.yaml"), Path.of("..data/weir.yaml"));
-    rules = new LiveRules(RulesFile.at(file).read());
+    rules = new LiveRules(RulesFile.at(file).read(), new Metrics(List.of()));
 
     Path link = Files.createSymbolicLink(directory.resolve("..tmp"), next.getParent());
     Files.move(link, data, ATOMIC_MOVE);
@@ -153,7 +154,7 @@ class LiveRulesTest {
 
   private Configuration start(String text) throws IOException {
     file = Files.writeString(directory.resolve("weir.yaml"), text);
-    rules = new LiveRules(RulesFile.at(file).read());
+    rules = new LiveRules(RulesFile.at(file).read(), new Metrics(List.of()));
     return rules.current();
   }
 

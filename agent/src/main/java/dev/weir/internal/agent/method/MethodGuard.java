@@ -19,6 +19,7 @@ import dev.weir.internal.yaml.RulesException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Charges each call of one method to its limits, and throws in place of a refused one. */
@@ -37,14 +38,14 @@ final class MethodGuard implements Advice {
     this.throttle = throttle;
     this.visits = visits;
     this.calls = calls;
-    this.binding = bind(method, throttle.configuration());
+    this.binding = bind(method, throttle);
   }
 
   @Override
   public @Nullable Object enter(Object self, @Nullable Object[] arguments) {
     Binding bound = binding;
     if (bound.configuration() != throttle.configuration()) {
-      bound = bind(method, throttle.configuration());
+      bound = bind(method, throttle);
       binding = bound;
     }
     Visit visit = visits.current();
@@ -103,11 +104,14 @@ final class MethodGuard implements Advice {
     return exception;
   }
 
-  private static Binding bind(LimitedMethod method, Configuration configuration) {
+  private static Binding bind(LimitedMethod method, Throttle throttle) {
+    Configuration configuration = throttle.configuration();
     List<Rule> rules = new ArrayList<>();
     for (LimitedMethod.Declared limit : method.limits()) {
       try {
-        limit.in(configuration).ifPresent(rules::add);
+        Optional<Rule> rule = limit.in(configuration);
+        rule.ifPresent(rules::add);
+        rule.filter(any -> !limit.settings().isEmpty()).ifPresent(throttle::declare);
       } catch (RulesException e) {
         LOG.error("Weir does not enforce {}", e.getMessage());
       }

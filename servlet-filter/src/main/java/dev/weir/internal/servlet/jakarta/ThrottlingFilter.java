@@ -42,7 +42,7 @@ public final class ThrottlingFilter implements Filter {
         deployment(config).requireNoParams();
       } else {
         Deployment.Settings settings = deployment(config).read(System.getenv());
-        throttle = new Throttle(settings.configuration(), settings.overrides());
+        throttle = new Throttle(settings.configuration(), settings.overrides()).withAdminPort();
       }
     } catch (RulesException e) {
       // Tomcat shows why a filter failed only in a log file of its own.

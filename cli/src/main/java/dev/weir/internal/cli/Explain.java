@@ -1,0 +1,97 @@
+package dev.weir.internal.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.weir.internal.cli.replay.DescribedRequest;
+import dev.weir.internal.config.Configuration;
+import dev.weir.internal.request.Request;
+import dev.weir.internal.runtime.Throttle;
+import dev.weir.internal.text.Quoting;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "explain",
+    description =
+        "Shows which limits a request meets, and what is left of each. It charges nothing.")
+@SuppressWarnings("NullAway.Init") // picocli sets the fields
+final class Explain extends RulesCommand {
+  @Parameters(index = "1", paramLabel = "METHOD")
+  private String method;
+
+  @Parameters(index = "2", paramLabel = "PATH", description = "With its query, or a whole URL.")
+  private String path;
+
+  @Option(
+      names = {"-H", "--header"},
+      paramLabel = "'NAME: VALUE'")
+  private List<String> headerLines = List.of();
+
+  @Option(
+      names = {"-d", "--data"},
+      paramLabel = "BODY",
+      description = "A form or JSON.")
+  private String body = "";
+
+  @Option(names = "--from", paramLabel = "ADDRESS", description = "The peer; 127.0.0.1 by default.")
+  private String peer = "127.0.0.1";
+
+  @Option(names = "--user", paramLabel = "NAME", description = "The authenticated principal.")
+  private @Nullable String user;
+
+  @Option(names = "--attribute", paramLabel = "NAME=VALUE", description = "A request attribute.")
+  private Map<String, String> attributes = Map.of();
+
+  @Mixin private ContextOption context;
+
+  @Override
+  Answer run(Configuration rules) {
+    Request request = request();
+    try (Throttle throttle = connect(rules)) {
+      return new Explanation(rules, throttle.engine(), request)
+          .answer(store(rules).redis().isPresent());
+    }
+  }
+
+  private Request request() {
+    DescribedRequest.Target target = DescribedRequest.Target.parse(path, context.path());
+    if (target == null) {
+      throw new IllegalArgumentException(
+          Quoting.quote(path) + " does not start with " + context.path() + "/");
+    }
+    Map<String, List<String>> headers = new HashMap<>();
+    for (String line : headerLines) {
+      String[] parts = line.split(":", 2);
+      if (parts.length < 2) {
+        throw new IllegalArgumentException("write a header as 'Name: value', in quotes");
+      }
+      headers
+          .computeIfAbsent(parts[0].strip().toLowerCase(Locale.ROOT), name -> new ArrayList<>())
+          .add(parts[1].strip());
+    }
+    if (!body.isEmpty()) {
+      headers.putIfAbsent(
+          "content-type",
+          List.of(
+              body.strip().startsWith("{")
+                  ? "application/json"
+                  : "application/x-www-form-urlencoded"));
+    }
+    return new DescribedRequest(
+        method.toUpperCase(Locale.ROOT),
+        target,
+        peer,
+        user,
+        headers,
+        new HashMap<>(attributes),
+        body.getBytes(UTF_8));
+  }
+}

@@ -1,0 +1,116 @@
+package dev.weir.internal.cli;
+
+import dev.weir.internal.config.Configuration;
+import dev.weir.internal.engine.Engine;
+import dev.weir.internal.http.Cors;
+import dev.weir.internal.inspect.Inspector;
+import dev.weir.internal.inspect.Inspector.Standing;
+import dev.weir.internal.key.Caller;
+import dev.weir.internal.key.Unreadable;
+import dev.weir.internal.request.Paths;
+import dev.weir.internal.request.Request;
+import dev.weir.internal.rules.Charge;
+import dev.weir.internal.rules.Rule;
+import dev.weir.internal.rules.Rules;
+import dev.weir.internal.store.Keys;
+import dev.weir.internal.text.Json;
+import java.util.ArrayList;
+import java.util.List;
+
+/** What the rules would make of one request. */
+final class Explanation {
+  private final List<String> lines = new ArrayList<>();
+  private final List<Json> limits = new ArrayList<>();
+  private final Configuration rules;
+  private final Inspector inspector;
+  private final Request request;
+  private boolean allowed = true;
+
+  Explanation(Configuration rules, Engine engine, Request request) {
+    this.rules = rules;
+    this.inspector = new Inspector(engine, rules.http().callers().proxies());
+    this.request = request;
+  }
+
+  Answer answer(boolean shared) {
+    List<Rules.Match> matches = rules.rules().matching(request.method(), Paths.readings(request));
+    boolean exempt =
+        rules.http().exemptions().cover(Caller.of(rules.http().callers(), request, List.of()));
+    boolean preflight = Cors.preflightFor(request) != null;
+    if (exempt || preflight) {
+      lines.add(
+          exempt
+              ? "It is exempt from every limit."
+              : "It is a CORS preflight, which meets only http.preflight-rate.");
+    } else if (matches.isEmpty()) {
+      lines.add("No limit matches.");
+    } else {
+      matches.forEach(this::explain);
+      lines.add(allowed ? "It would pass." : "It would be refused.");
+      if (!shared) {
+        lines.add(
+            "These rules count in each server's memory, so the amounts left are a new key's.");
+      }
+    }
+    Json json =
+        new Json()
+            .with("allowed", allowed)
+            .with("exempt", exempt)
+            .with("preflight", preflight)
+            .with("limits", limits);
+    return new Answer(lines, json, Answer.DONE);
+  }
+
+  private void explain(Rules.Match match) {
+    Rule rule = match.rule();
+    Json json =
+        new Json()
+            .with("limit", rule.name())
+            .with("route", match.readings().get(0).route())
+            .with("shadow", rule.isShadow());
+    limits.add(json);
+    lines.add(
+        rule.name()
+            + " matches by "
+            + match.readings().get(0).route()
+            + (rule.isShadow() ? ", as a shadow" : ""));
+    try {
+      Charge charge =
+          rule.charge(new Caller(rules.http().callers(), request, null, match::variable));
+      json.with("applies", charge != null);
+      if (charge == null) {
+        lines.add("  passed over: exempt, unlimited, in another context, or without its key");
+      } else {
+        explain(charge, json);
+      }
+    } catch (Unreadable problem) {
+      allowed = false;
+      json.with("applies", true)
+          .with("status", problem.status())
+          .with("problem", problem.getMessage());
+      lines.add("  " + problem.status() + ": " + problem.getMessage());
+    }
+  }
+
+  private void explain(Charge charge, Json json) {
+    List<Standing> standings =
+        Standings.sure(inspector.status(charge.plan(), charge.key(), charge.cost()));
+    allowed &= standings.stream().allMatch(each -> each.verdict().allowed());
+    List<String> values = Keys.values(charge.key());
+    boolean anonymous = Keys.isAnonymous(charge.key());
+    String plan = charge.plan().name();
+    json.with("key", values)
+        .with("keyMissing", anonymous)
+        .with("plan", plan)
+        .with("cost", charge.cost());
+    json.with("standings", standings.stream().map(Standing::toJson).toList());
+    lines.add(
+        "  key   "
+            + charge.rule().key()
+            + (anonymous ? " is missing, so " : " = ")
+            + String.join(" + ", values));
+    lines.add("  plan  " + (plan.isEmpty() ? "the base rate" : plan));
+    lines.add("  cost  " + charge.cost());
+    standings.forEach(each -> lines.add("  now   " + Standings.line(each)));
+  }
+}

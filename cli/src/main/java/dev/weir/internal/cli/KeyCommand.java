@@ -1,0 +1,46 @@
+package dev.weir.internal.cli;
+
+import dev.weir.internal.config.Configuration;
+import dev.weir.internal.inspect.Inspector;
+import dev.weir.internal.rules.Rule;
+import dev.weir.internal.runtime.Throttle;
+import dev.weir.internal.text.Json;
+import java.util.List;
+import picocli.CommandLine.Parameters;
+
+/** A command about one key of one limit, which ends by showing where the key stands. */
+@SuppressWarnings("NullAway.Init") // picocli sets the fields
+abstract class KeyCommand extends RulesCommand {
+  @Parameters(index = "1", paramLabel = "LIMIT", description = "The limit's name.")
+  private String limit;
+
+  @Parameters(
+      index = "2..*",
+      paramLabel = "KEY",
+      description = "The key's value; for a combined key, one for each source.")
+  private List<String> values = List.of();
+
+  abstract void act(Inspector inspector, Rule rule, List<String> key);
+
+  @Override
+  final Answer run(Configuration rules) {
+    Rule rule = rules.rules().require(limit);
+    if (store(rules).redis().isEmpty()) {
+      throw new IllegalArgumentException(
+          "these rules count in each server's memory, which only its admin page can reach; for Redis, set store.redis or WEIR_REDIS");
+    }
+    try (Throttle throttle = connect(rules)) {
+      act(throttle.inspector(), rule, values);
+      List<Inspector.Standing> standings =
+          Standings.sure(throttle.inspector().status(rule, values));
+      return new Answer(
+          standings.isEmpty()
+              ? List.of("not limited")
+              : standings.stream().map(Standings::line).toList(),
+          new Json()
+              .with("limit", limit)
+              .with("standings", standings.stream().map(Inspector.Standing::toJson).toList()),
+          Answer.DONE);
+    }
+  }
+}

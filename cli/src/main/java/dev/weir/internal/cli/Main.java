@@ -1,0 +1,37 @@
+package dev.weir.internal.cli;
+
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ScopeType;
+
+/** The command line. */
+@Command(
+    name = "weir",
+    description = "Checks, explains and rehearses a rules file, and looks up or resets a key.",
+    subcommands = {Check.class, Explain.class, Status.class, Reset.class, Replay.class},
+    mixinStandardHelpOptions = true,
+    versionProvider = Main.class,
+    scope = ScopeType.INHERIT,
+    exitCodeListHeading = "%nExit codes:%n",
+    exitCodeList = {
+      "0:Done.",
+      "1:The rules or another input have a mistake.",
+      "2:The command line has a mistake.",
+      "3:Redis gave no answer, or turned a command down."
+    })
+public final class Main implements CommandLine.IVersionProvider {
+  /** Runs a command, and exits with its code. */
+  public static void main(String[] arguments) {
+    System.exit(commandLine().execute(arguments));
+  }
+
+  static CommandLine commandLine() {
+    // A key or a body may well start with an at sign.
+    return new CommandLine(new Main()).setExpandAtFiles(false);
+  }
+
+  @Override
+  public String[] getVersion() {
+    return new String[] {"Weir " + Main.class.getPackage().getImplementationVersion()};
+  }
+}

@@ -1,0 +1,14 @@
+package dev.weir.internal.cli;
+
+import dev.weir.internal.inspect.Inspector;
+import dev.weir.internal.rules.Rule;
+import java.util.List;
+import picocli.CommandLine.Command;
+
+@Command(name = "reset", description = "Gives a key its whole budget back, and lifts its ban.")
+final class Reset extends KeyCommand {
+  @Override
+  void act(Inspector inspector, Rule rule, List<String> key) {
+    inspector.reset(rule, key);
+  }
+}

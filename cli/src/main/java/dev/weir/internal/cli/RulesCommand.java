@@ -1,0 +1,72 @@
+package dev.weir.internal.cli;
+
+import dev.weir.StoreUnavailableException;
+import dev.weir.internal.config.Configuration;
+import dev.weir.internal.config.RulesFile;
+import dev.weir.internal.config.StoreSettings;
+import dev.weir.internal.runtime.Throttle;
+import dev.weir.internal.text.Json;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+/** What all commands have in common: a rules file, two forms of answer, and the exit codes. */
+@SuppressWarnings("NullAway.Init") // picocli sets the fields
+abstract class RulesCommand implements Callable<Integer> {
+  /** An operator may be further from Redis than the servers are. */
+  static final Duration TIMEOUT = Duration.ofSeconds(5);
+
+  @Spec private CommandSpec spec;
+
+  @Parameters(index = "0", paramLabel = "RULES", description = "The rules file.")
+  private Path file;
+
+  @Option(names = "--json", description = "Answer in JSON.")
+  private boolean json;
+
+  abstract Answer run(Configuration rules) throws IOException;
+
+  @Override
+  public final Integer call() {
+    try {
+      return print(run(RulesFile.at(file).read()), spec.commandLine().getOut());
+    } catch (IllegalArgumentException | IOException e) {
+      return fail(e, Answer.MISTAKE);
+    } catch (StoreUnavailableException e) {
+      return fail(e, Answer.NO_REDIS);
+    }
+  }
+
+  /** Starts to count where the servers do. */
+  static Throttle connect(Configuration rules) {
+    return new Throttle(rules, rules.store().withTimeout(TIMEOUT));
+  }
+
+  static StoreSettings store(Configuration rules) {
+    return rules.store().orElse(System.getenv());
+  }
+
+  private int fail(Exception problem, int exitCode) {
+    List<String> lines = String.valueOf(problem.getMessage()).lines().toList();
+    Answer answer = new Answer(lines, new Json().with("errors", lines), exitCode);
+    return print(answer, json ? spec.commandLine().getOut() : spec.commandLine().getErr());
+  }
+
+  private int print(Answer answer, PrintWriter out) {
+    if (json) {
+      out.println(answer.json());
+    } else {
+      // Text from a log or a request must not steer the terminal.
+      answer.lines().forEach(line -> out.println(line.replaceAll("[\\p{Cc}\\p{Cf}]", "?")));
+    }
+    out.flush();
+    return answer.exitCode();
+  }
+}

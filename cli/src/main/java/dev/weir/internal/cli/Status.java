@@ -1,0 +1,16 @@
+package dev.weir.internal.cli;
+
+import dev.weir.internal.inspect.Inspector;
+import dev.weir.internal.rules.Rule;
+import java.util.List;
+import picocli.CommandLine.Command;
+
+@Command(
+    name = "status",
+    description = "Shows what a key has left of a limit, and charges nothing.")
+final class Status extends KeyCommand {
+  @Override
+  void act(Inspector inspector, Rule rule, List<String> key) {
+    // Looking is all.
+  }
+}

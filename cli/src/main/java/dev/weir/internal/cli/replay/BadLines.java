@@ -1,0 +1,39 @@
+package dev.weir.internal.cli.replay;
+
+import java.util.ArrayList;
+import java.util.List;
+
+/** How many lines could not be read, and the first few. */
+public final class BadLines {
+  private static final int MOST_SHOWN = 5;
+  private static final int LONGEST_SHOWN = 160;
+
+  private final List<String> examples = new ArrayList<>();
+  private long count;
+
+  /** How many. */
+  public long count() {
+    return count;
+  }
+
+  List<String> examples() {
+    return examples;
+  }
+
+  void add(String log, long number, String line) {
+    if (count++ < MOST_SHOWN) {
+      examples.add(
+          log
+              + ":"
+              + number
+              + ": "
+              + line.substring(0, Math.min(LONGEST_SHOWN, line.length())).strip());
+    }
+  }
+
+  /** The rest of a log is lost, which is always shown. */
+  void cutShort(String log, long number, String why) {
+    count++;
+    examples.add(log + ":" + number + ": the rest cannot be read (" + why + ")");
+  }
+}

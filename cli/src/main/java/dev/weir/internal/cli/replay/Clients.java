@@ -1,0 +1,94 @@
+package dev.weir.internal.cli.replay;
+
+import dev.weir.internal.algorithm.Quota;
+import dev.weir.internal.algorithm.Tally;
+import dev.weir.internal.store.Keys;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.SplittableRandom;
+import java.util.stream.IntStream;
+
+/**
+ * What the clients of one limit asked of it. Each has tallies without a limit, whose peak is the
+ * least limit that would have spared that client. Past a bound it keeps a sample, chosen by hash.
+ */
+final class Clients {
+  private final Map<String, Client> byKey = new HashMap<>();
+  private final List<Quota> rates;
+  private final int most;
+
+  /** One client in two to this power is kept. */
+  private int thinning;
+
+  Clients(List<Quota> rates, int most) {
+    this.rates = rates;
+    this.most = most;
+  }
+
+  /** Notes a request, which keeps its charge only if its outcome is one that the limit counts. */
+  void add(String key, long cost, boolean counted, boolean refused, long now) {
+    String brief = Keys.brief(key);
+    if (!isSampled(brief)) {
+      return;
+    }
+    Client client = byKey.computeIfAbsent(brief, absent -> new Client(rates));
+    client.refused |= refused;
+    for (int i = 0; i < rates.size(); i++) {
+      client.peaks[i] = Math.max(client.peaks[i], client.tallies[i].used(rates.get(i), now) + cost);
+      if (counted) {
+        client.tallies[i].charge(rates.get(i), cost, now);
+      }
+    }
+    if (byKey.size() > most) {
+      thinning++;
+      byKey.keySet().removeIf(each -> !isSampled(each));
+    }
+  }
+
+  boolean areSampled() {
+    return thinning > 0;
+  }
+
+  long count() {
+    return (long) byKey.size() << thinning;
+  }
+
+  long refused() {
+    return byKey.values().stream().filter(client -> client.refused).count() << thinning;
+  }
+
+  List<Report.Sparing> sparing() {
+    return byKey.isEmpty()
+        ? List.of()
+        : IntStream.range(0, rates.size()).mapToObj(this::sparing).toList();
+  }
+
+  private Report.Sparing sparing(int rate) {
+    long[] peaks =
+        byKey.values().stream().mapToLong(client -> client.peaks[rate]).sorted().toArray();
+    return new Report.Sparing(rates.get(rate), atShare(peaks, 990), atShare(peaks, 999));
+  }
+
+  private static long atShare(long[] sorted, int perMille) {
+    return sorted[(int) (((long) sorted.length * perMille + 999) / 1000) - 1];
+  }
+
+  private boolean isSampled(String key) {
+    return thinning == 0
+        || Long.numberOfLeadingZeros(new SplittableRandom(key.hashCode()).nextLong()) >= thinning;
+  }
+
+  private static final class Client {
+    final Tally[] tallies;
+    final long[] peaks;
+    boolean refused;
+
+    Client(List<Quota> rates) {
+      tallies = new Tally[rates.size()];
+      peaks = new long[rates.size()];
+      Arrays.setAll(tallies, i -> rates.get(i).algorithm().newTally());
+    }
+  }
+}

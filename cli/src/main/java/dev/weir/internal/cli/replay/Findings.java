@@ -1,0 +1,58 @@
+package dev.weir.internal.cli.replay;
+
+import dev.weir.internal.metrics.TopRefused;
+import dev.weir.internal.rules.Outcome;
+import dev.weir.internal.rules.Rule;
+import dev.weir.internal.store.Budget;
+import dev.weir.internal.store.Claim;
+import dev.weir.internal.store.Keys;
+
+/** Gathers what one limit does in a replay. */
+final class Findings {
+  private static final int OFFENDERS = 10;
+
+  private final TopRefused top = new TopRefused((limit, key) -> show(key));
+  private final Rule rule;
+  private final Clients clients;
+  private long requests;
+  private long refused;
+
+  Findings(Rule rule, int mostClients) {
+    this.rule = rule;
+    this.clients =
+        new Clients(
+            rule.plans().base().budgets().stream()
+                .filter(budget -> budget.role().isRate())
+                .map(Budget::quota)
+                .toList(),
+            mostClients);
+  }
+
+  void add(Claim claim, boolean fits, int status, long now) {
+    requests++;
+    if (!fits) {
+      refused++;
+      top.trim();
+      top.count(rule.name(), claim.key());
+    }
+    clients.add(
+        claim.key(), claim.cost(), rule.counts(new Outcome(status, null, null)), !fits, now);
+  }
+
+  Report.Limit result() {
+    return new Report.Limit(
+        rule.name(),
+        rule.isShadow(),
+        requests,
+        refused,
+        clients,
+        top.top(OFFENDERS),
+        Gaps.notes(rule));
+  }
+
+  private static String show(String key) {
+    String values = String.join(" + ", Keys.values(key));
+    return values.substring(0, Math.min(200, values.length()))
+        + (Keys.isAnonymous(key) ? " (no key)" : "");
+  }
+}

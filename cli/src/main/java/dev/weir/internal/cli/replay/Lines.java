@@ -1,0 +1,86 @@
+package dev.weir.internal.cli.replay;
+
+import static java.nio.charset.StandardCharsets.UTF_16;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.BufferedInputStream;
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.io.Reader;
+import java.util.zip.GZIPInputStream;
+import org.jspecify.annotations.Nullable;
+
+/** The lines of a stream, which may be gzip. A line that is too long is cut, not held. */
+final class Lines implements Closeable {
+  private static final int LONGEST = 1 << 15;
+  private static final int BUFFER = 1 << 16;
+
+  private final char[] buffer = new char[BUFFER];
+  private final Reader reader;
+  private int start;
+  private int end;
+  private boolean skipping;
+
+  Lines(InputStream raw) throws IOException {
+    InputStream in = new BufferedInputStream(raw, BUFFER);
+    if (firstTwo(in) == 0x1f8b) {
+      in = new BufferedInputStream(new GZIPInputStream(in, BUFFER), BUFFER);
+    }
+    int mark = firstTwo(in);
+    if (mark == 0xefbb) {
+      in.readNBytes(3);
+    }
+    reader = new InputStreamReader(in, mark == 0xfffe || mark == 0xfeff ? UTF_16 : UTF_8);
+  }
+
+  /** The next line, or null at the end. */
+  @Nullable String next() throws IOException {
+    for (int at = start; ; at++) {
+      if (at == end) {
+        at -= start;
+        if (!fill()) {
+          return start == end || skipping ? null : take(end, end);
+        }
+      }
+      if (buffer[at] == '\n' && !skipping) {
+        return take(at, at + 1);
+      }
+      if (skipping) {
+        skipping = buffer[at] != '\n';
+        start = at + 1;
+      } else if (at - start == LONGEST) {
+        skipping = true;
+        return take(at, at);
+      }
+    }
+  }
+
+  @Override
+  public void close() throws IOException {
+    reader.close();
+  }
+
+  private String take(int until, int next) {
+    String line = new String(buffer, start, until - start);
+    start = next;
+    return line;
+  }
+
+  private boolean fill() throws IOException {
+    System.arraycopy(buffer, start, buffer, 0, end - start);
+    end -= start;
+    start = 0;
+    int read = reader.read(buffer, end, BUFFER - end);
+    end += Math.max(0, read);
+    return read > 0;
+  }
+
+  private static int firstTwo(InputStream in) throws IOException {
+    in.mark(2);
+    int two = in.read() << 8 | in.read();
+    in.reset();
+    return two;
+  }
+}

@@ -1,0 +1,113 @@
+package dev.weir.internal.cli.replay;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.PriorityQueue;
+import java.util.Queue;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Some logs as one stream in order of time. Servers write a line when its request ends, so lines
+ * are held back a while for those that began before them.
+ */
+public final class Logs implements Closeable {
+  public static final String STANDARD_INPUT = "-";
+
+  private static final long HOLD_MILLIS = 120_000;
+  private static final int MOST_HELD = 50_000;
+
+  private record Head(Entry entry, Log log) {}
+
+  private final BadLines bad = new BadLines();
+  private final Progress progress = new Progress();
+  private final List<Log> logs = new ArrayList<>();
+  private final Queue<Head> heads = new PriorityQueue<>(Comparator.comparing(Head::entry));
+  private final Queue<Entry> held = new PriorityQueue<>();
+  private long order;
+
+  private Logs() {}
+
+  /** Opens them all, so that a wrong name is found at once. */
+  public static Logs open(List<String> names) throws IOException {
+    Logs all = new Logs();
+    for (String name : names) {
+      all.add(name);
+    }
+    all.logs.forEach(all::advance);
+    return all;
+  }
+
+  /** The next entry, or null at the end. */
+  @Nullable Entry next() {
+    while (!heads.isEmpty()
+        && held.size() < MOST_HELD
+        && (held.isEmpty()
+            || heads.element().entry().time() < held.element().time() + HOLD_MILLIS)) {
+      Head head = heads.remove();
+      held.add(head.entry());
+      advance(head.log());
+    }
+    return held.poll();
+  }
+
+  BadLines bad() {
+    return bad;
+  }
+
+  @Override
+  public void close() throws IOException {
+    progress.close();
+    for (Log log : logs) {
+      log.lines.close();
+    }
+  }
+
+  private void add(String name) throws IOException {
+    if (name.equals(STANDARD_INPUT)) {
+      logs.add(new Log("standard input", new Lines(progress.watch(System.in, 0))));
+      return;
+    }
+    Path file = Path.of(name);
+    if (!Files.isReadable(file) || Files.isDirectory(file)) {
+      throw new IOException(
+          name + (Files.exists(file) ? ": not a file that can be read" : ": no such file"));
+    }
+    logs.add(
+        new Log(name, new Lines(progress.watch(Files.newInputStream(file), Files.size(file)))));
+  }
+
+  private void advance(Log log) {
+    try {
+      for (String line = log.lines.next(); line != null; line = log.lines.next()) {
+        log.number++;
+        Entry entry = log.parser.parse(line, order++);
+        if (entry != null) {
+          heads.add(new Head(entry, log));
+          return;
+        }
+        if (!line.isBlank()) {
+          bad.add(log.name, log.number, line);
+        }
+      }
+    } catch (IOException e) {
+      bad.cutShort(log.name, log.number + 1, String.valueOf(e.getMessage()));
+    }
+  }
+
+  private static final class Log {
+    final LineParser parser = new LineParser();
+    final String name;
+    final Lines lines;
+    long number;
+
+    Log(String name, Lines lines) {
+      this.name = name;
+      this.lines = lines;
+    }
+  }
+}

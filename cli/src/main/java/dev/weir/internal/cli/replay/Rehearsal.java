@@ -1,0 +1,164 @@
+package dev.weir.internal.cli.replay;
+
+import dev.weir.internal.config.Configuration;
+import dev.weir.internal.engine.Engine;
+import dev.weir.internal.http.Gate;
+import dev.weir.internal.http.Passage;
+import dev.weir.internal.memory.MemoryStore;
+import dev.weir.internal.request.Response;
+import dev.weir.internal.rules.Rule;
+import dev.weir.internal.rules.Rules;
+import dev.weir.internal.store.Action;
+import dev.weir.internal.store.Claim;
+import dev.weir.internal.store.Verdict;
+import java.io.IOException;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** Feeds log entries to the same gate and store as a server has. It is for one run. */
+public final class Rehearsal {
+  private static final int BYTES_PER_KEY = 300;
+  private static final int REQUESTS_PER_SWEEP = 1 << 20;
+  private static final byte[] NO_BODY = {};
+
+  private final Map<String, Findings> findings = new LinkedHashMap<>();
+  private final Map<String, String> skipped = new LinkedHashMap<>();
+  private final Present present = new Present();
+  private final String context;
+  private final MemoryStore store;
+  private final Gate gate;
+
+  /** Prepares to replay the requests for an application. */
+  public Rehearsal(Configuration configuration, String context) {
+    this.context = context;
+    List<Rule> fed = new ArrayList<>();
+    for (Rule rule : configuration.rules().all()) {
+      Gaps.fatal(rule).ifPresentOrElse(why -> skipped.put(rule.name(), why), () -> fed.add(rule));
+    }
+    // The store and the clients each get a quarter of the heap at most.
+    int keys = (int) Math.min(1_000_000, Runtime.getRuntime().maxMemory() / 4 / BYTES_PER_KEY);
+    fed.forEach(
+        rule -> findings.put(rule.name(), new Findings(rule, Math.max(100, keys / fed.size()))));
+    Rules rules = new Rules(fed);
+    this.store = new MemoryStore(configuration.store().maxKeys().orElse(keys), present);
+    this.gate = new Gate(() -> rules, configuration::http, new Observed());
+  }
+
+  /** Replays the logs to their end. */
+  public Report run(Logs logs) throws IOException {
+    Timeline timeline = new Timeline();
+    long requests = 0;
+    long refused = 0;
+    long outside = 0;
+    long late = 0;
+    for (Entry entry = logs.next(); entry != null; entry = logs.next()) {
+      DescribedRequest.Target target = DescribedRequest.Target.parse(entry.target(), context);
+      if (target == null) {
+        outside++;
+        continue;
+      }
+      late += entry.time() < present.millis ? 1 : 0;
+      boolean passed = passes(entry, target);
+      refused += passed ? 0 : 1;
+      timeline.add(present.millis, !passed);
+      if (++requests % REQUESTS_PER_SWEEP == 0) {
+        store.sweep();
+      }
+    }
+    List<Report.Limit> limits = findings.values().stream().map(Findings::result).toList();
+    return new Report(requests, refused, outside, late, logs.bad(), timeline, limits, skipped);
+  }
+
+  private boolean passes(Entry entry, DescribedRequest.Target target) throws IOException {
+    present.millis = Math.max(present.millis, entry.time());
+    present.status = entry.status();
+    DescribedRequest request =
+        new DescribedRequest(
+            entry.method(),
+            target,
+            entry.peer(),
+            entry.user(),
+            entry.headers(),
+            new HashMap<>(2),
+            NO_BODY);
+    Passage passage = gate.admit(request, present, Gate.Stage.AUTHENTICATED);
+    if (passage instanceof Passage.Provisional provisional) {
+      provisional.end(null);
+    }
+    return passage != Passage.CLOSED;
+  }
+
+  /** The memory store, with each limit's part in a decision noted. Nobody waits in a bucket. */
+  private final class Observed implements Engine {
+    @Override
+    public List<Verdict> decide(Action action, List<Claim> claims) {
+      List<Verdict> verdicts = store.decide(action, claims);
+      for (int first = 0, i = 0; action == Action.ACQUIRE && first < claims.size(); first = i) {
+        String limit = claims.get(first).budget().name();
+        boolean fits = true;
+        for (; i < claims.size() && claims.get(i).budget().name().equals(limit); i++) {
+          fits &= verdicts.get(i).fits();
+        }
+        Objects.requireNonNull(findings.get(limit))
+            .add(claims.get(first), fits, present.status, present.millis);
+      }
+      return verdicts;
+    }
+
+    @Override
+    public CompletableFuture<List<Verdict>> decideAsync(Action action, List<Claim> claims) {
+      return CompletableFuture.completedFuture(decide(action, claims));
+    }
+
+    @Override
+    public void close() {}
+  }
+
+  /** The time and the response of the entry in hand. The response was sent long ago. */
+  private static final class Present implements InstantSource, Response {
+    long millis;
+    int status;
+
+    @Override
+    public long millis() {
+      return millis;
+    }
+
+    @Override
+    public Instant instant() {
+      return Instant.ofEpochMilli(millis);
+    }
+
+    @Override
+    public int status() {
+      return status;
+    }
+
+    @Override
+    public boolean isCommitted() {
+      return true;
+    }
+
+    @Override
+    public @Nullable String header(String name) {
+      return null;
+    }
+
+    @Override
+    public void setHeader(String name, String value) {}
+
+    @Override
+    public void addHeader(String name, String value) {}
+
+    @Override
+    public void send(int code, String contentType, byte[] body) {}
+  }
+}

@@ -1,0 +1,34 @@
+package dev.weir;
+
+import java.time.Duration;
+
+/**
+ * Hears what a Weir does, to feed a metrics system. Its methods are called on many threads, among
+ * them requests' and Weir's I/O thread, so they must be quick. What they throw is logged.
+ */
+public interface WeirListener {
+  /** What one limit made of a request. */
+  enum Outcome {
+    ALLOWED,
+    REFUSED,
+    /** The limit is a shadow, and would have refused. */
+    SHADOW_REFUSED
+  }
+
+  /** Called for each limit that a request has passed or, if it was refused, for those that did. */
+  default void onDecision(String limit, Outcome outcome, boolean degraded) {}
+
+  /** Called for each answered call to Redis, which may have carried many decisions. */
+  default void onRedisCall(Duration latency) {}
+
+  /** Called when a changed rules file has been applied, or turned down. */
+  default void onReload(boolean applied) {}
+
+  /**
+   * Called every second.
+   *
+   * @param breakerOpen whether Redis, or one of its masters, is not being asked
+   * @param trackedKeys the keys that are counted in memory
+   */
+  default void onStatus(boolean breakerOpen, long trackedKeys) {}
+}

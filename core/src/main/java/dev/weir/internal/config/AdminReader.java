@@ -1,0 +1,57 @@
+package dev.weir.internal.config;
+
+import dev.weir.internal.admin.AdminSettings;
+import dev.weir.internal.text.Counts;
+import dev.weir.internal.text.Quoting;
+import dev.weir.internal.yaml.Mistakes;
+import dev.weir.internal.yaml.Section;
+import dev.weir.internal.yaml.Value;
+import io.netty.util.NetUtil;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.util.List;
+import java.util.Optional;
+
+/** Reads the {@code admin} section. */
+final class AdminReader {
+  static final List<String> KEYS = List.of("listen", "token");
+
+  private static final int SHORTEST_TOKEN = 12;
+
+  private AdminReader() {}
+
+  static Optional<AdminSettings> read(Value value, Mistakes mistakes) {
+    Section admin = new Section(value, KEYS, mistakes);
+    String token = admin.parse("token", AdminReader::token).orElse("");
+    Optional<AdminSettings> settings =
+        admin.parse("listen", text -> new AdminSettings(address(text), token));
+    admin.require(
+        !token.isEmpty() || settings.stream().allMatch(AdminSettings::isLoopback),
+        "listen",
+        "an address that other machines can reach needs admin.token");
+    return settings;
+  }
+
+  /** A port alone is on loopback. */
+  private static InetSocketAddress address(String written) {
+    String text = written.strip();
+    int colon = text.lastIndexOf(':');
+    String host = colon < 0 ? "localhost" : text.substring(0, colon);
+    InetAddress address =
+        NetUtil.createInetAddressFromIpAddressString(
+            host.equalsIgnoreCase("localhost") ? "127.0.0.1" : host);
+    if (address == null || !text.substring(colon + 1).matches("\\d+")) {
+      throw new IllegalArgumentException(
+          Quoting.quote(written) + " is not an address and a port, as 127.0.0.1:9464 is");
+    }
+    return new InetSocketAddress(address, Counts.between(0, 65_535, text.substring(colon + 1)));
+  }
+
+  private static String token(String text) {
+    if (text.length() < SHORTEST_TOKEN || !text.matches("[!-~]+")) {
+      throw new IllegalArgumentException(
+          "the token must be 12 or more ASCII characters, without spaces");
+    }
+    return text;
+  }
+}

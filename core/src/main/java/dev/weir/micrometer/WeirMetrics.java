@@ -1,0 +1,68 @@
+package dev.weir.micrometer;
+
+import dev.weir.Weir;
+import dev.weir.WeirListener.Outcome;
+import dev.weir.internal.metrics.Latency;
+import dev.weir.internal.metrics.LimitCounts;
+import dev.weir.internal.metrics.Metrics;
+import dev.weir.internal.runtime.Throttles;
+import dev.weir.internal.text.Spelling;
+import io.micrometer.core.instrument.FunctionCounter;
+import io.micrometer.core.instrument.FunctionTimer;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.binder.MeterBinder;
+import java.util.concurrent.TimeUnit;
+
+/**
+ * Shows a Weir's metrics in a Micrometer registry. In Spring Boot, make it a bean. It is safe for
+ * any number of threads.
+ */
+public final class WeirMetrics implements MeterBinder {
+  private final Metrics metrics;
+
+  /** Makes one for a Weir. */
+  public WeirMetrics(Weir weir) {
+    this.metrics = Throttles.of(weir).metrics();
+  }
+
+  @Override
+  public void bindTo(MeterRegistry registry) {
+    metrics.watchLimits(counts -> bind(counts, registry));
+    Gauge.builder("weir.tracked.keys", metrics, Metrics::trackedKeys).register(registry);
+    for (boolean applied : new boolean[] {true, false}) {
+      FunctionCounter.builder("weir.reloads", metrics, all -> all.reloads(applied))
+          .tag("result", applied ? "applied" : "rejected")
+          .register(registry);
+    }
+    Latency latency = metrics.latency();
+    if (latency != null) {
+      Gauge.builder("weir.redis.breaker.open", metrics, all -> all.isBreakerOpen() ? 1 : 0)
+          .register(registry);
+      FunctionTimer.builder(
+              "weir.redis.latency",
+              latency,
+              Latency::count,
+              Latency::totalSeconds,
+              TimeUnit.SECONDS)
+          .register(registry);
+      for (double quantile : Latency.QUANTILES) {
+        Gauge.builder("weir.redis.latency.percentile", latency, calls -> calls.quantile(quantile))
+            .tag("phi", Double.toString(quantile))
+            .baseUnit("seconds")
+            .register(registry);
+      }
+    }
+  }
+
+  private static void bind(LimitCounts counts, MeterRegistry registry) {
+    for (Outcome outcome : Outcome.values()) {
+      FunctionCounter.builder("weir.decisions", counts, all -> all.of(outcome))
+          .tags("limit", counts.limit(), "outcome", Spelling.keyword(outcome.name()))
+          .register(registry);
+    }
+    FunctionCounter.builder("weir.degraded.decisions", counts, LimitCounts::degraded)
+        .tag("limit", counts.limit())
+        .register(registry);
+  }
+}
