@@ -1,0 +1,162 @@
+package dev.weir.internal.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.weir.RateLimiter;
+import dev.weir.Weir;
+import dev.weir.testkit.Ports;
+import dev.weir.testkit.RedisServer;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class CommandsTest {
+  private static final String LIMITS =
+      """
+      limits:
+        api:
+          http: /api/**
+          rate: 10/d
+          algorithm: fixed-window
+          key: header:X-Api-Key
+          plan: {gold-key: pro}
+          plans: {pro: 100/d}
+          cost: {POST /api/export: 4}
+        login:
+          http: POST /login
+          rate: 1/h
+          algorithm: sliding-window
+          key: form:user
+          normalize: lowercase
+          ban: 2h
+      """;
+
+  @AutoClose private static final RedisServer REDIS = RedisServer.start();
+  @TempDir private Path directory;
+  private Path file;
+
+  private record Run(int exitCode, String text) {}
+
+  @BeforeEach
+  void countInAnEmptyRedis() throws IOException {
+    REDIS.call("FLUSHALL");
+    REDIS.call("CONFIG", "SET", "maxmemory-policy", "noeviction");
+    write(store(REDIS.url()) + LIMITS);
+  }
+
+  @Test
+  void checkReportsEveryMistakeWithItsLine() throws IOException {
+    write("limits:\n  a:\n    rat: 1/s\n  b:\n    rate: 0/s\n");
+
+    assertThat(run("check").text().lines())
+        .hasSize(2)
+        .allMatch(line -> line.matches(".*weir.yaml:[35]: .*"));
+    assertThat(run("check", "--json"))
+        .matches(run -> run.exitCode() == 1 && run.text().startsWith("{\"errors\":["));
+  }
+
+  @Test
+  void checkWarnsOfARateThatNeverBindsAndACostAboveItsLimit() throws IOException {
+    write(
+        "limits:\n  a: {rate: [1/s, 100/min]}\n  b: {rate: 1/s, cost: 2}\n  c: {rate: [20/s, 1000/h]}\n");
+
+    assertThat(run("check").exitCode()).isZero();
+    assertThat(run("check").text())
+        .contains(":2: limit \"a\": 100/min weighted-window can never bind")
+        .contains(":3: limit \"b\": a request that costs 2 can never pass")
+        .doesNotContain("limit \"c\"");
+  }
+
+  @Test
+  void checkTriesRedisLeavesNoKeyAndWarnsOfEviction() {
+    assertThat(run("check", "--connect").text()).startsWith("OK: 2 limits");
+    assertThat(REDIS.call("DBSIZE").number()).isZero();
+
+    REDIS.call("CONFIG", "SET", "maxmemory-policy", "allkeys-lru");
+    assertThat(run("check", "--connect").text()).contains("maxmemory-policy is allkeys-lru");
+  }
+
+  @Test
+  void checkNamesAMissingRight() throws IOException {
+    REDIS.call("ACL", "SETUSER", "weir", "on", ">hunter2", "~*", "+@all", "-zadd");
+    write(store(REDIS.url().replace("//", "//weir:hunter2@")) + LIMITS);
+
+    Run check = run("check", "--connect");
+    assertThat(check.exitCode()).isEqualTo(3);
+    assertThat(check.text()).contains("ACL right").doesNotContain("hunter2");
+  }
+
+  @Test
+  void explainShowsKeyPlanCostAndWhatIsLeftAndChargesNothing() {
+    try (Weir weir = Weir.load(file)) {
+      RateLimiter api = weir.limiter("api");
+      api.tryAcquire("gold-key", 7);
+
+      assertThat(run("explain", "POST", "/api/export", "-H", "X-Api-Key: gold-key").text())
+          .contains(
+              "header:X-Api-Key = gold-key",
+              "plan  pro",
+              "cost  4",
+              "93 of 100 left",
+              "It would pass.");
+      assertThat(api.peek("gold-key").remaining()).isEqualTo(93);
+    }
+    assertThat(run("explain", "GET", "/shop/api/x", "--context-path", "/shop", "--json").text())
+        .contains("\"limit\":\"api\"", "\"keyMissing\":true");
+    assertThat(run("explain", "GET", "/other").text()).contains("No limit matches.");
+  }
+
+  @Test
+  void statusShowsABanThatResetLifts() {
+    try (Weir weir = Weir.builder().rules(file).refusalCache(false).build()) {
+      RateLimiter login = weir.limiter("login");
+      login.tryAcquire("alice");
+      login.tryAcquire("alice");
+
+      assertThat(run("status", "login", "Alice").text()).contains("0 of 1 left", "banned");
+      assertThat(run("explain", "POST", "/login", "-d", "user=ALICE").text())
+          .contains("It would be refused.");
+      assertThat(run("reset", "login", " ALICE").text())
+          .contains("1 of 1 left")
+          .doesNotContain("banned");
+      assertThat(login.tryAcquire("alice").allowed()).isTrue();
+    }
+  }
+
+  @Test
+  void eachKindOfFailureHasItsExitCode() throws IOException {
+    assertThat(run("status", "logn", "alice"))
+        .matches(run -> run.exitCode() == 1 && run.text().contains("did you mean \"login\""));
+    assertThat(run("explain").exitCode()).isEqualTo(2);
+
+    write(store("redis://127.0.0.1:" + Ports.free()) + LIMITS);
+    assertThat(run("status", "api", "k").exitCode()).isEqualTo(3);
+    assertThat(run("reset", "api", "k").exitCode()).isEqualTo(3);
+  }
+
+  private static String store(String url) {
+    return "store: {redis: '" + url + "', timeout: 30s}\n";
+  }
+
+  private void write(String rules) throws IOException {
+    file = Files.writeString(directory.resolve("weir.yaml"), rules);
+  }
+
+  private Run run(String command, String... more) {
+    List<String> words = new ArrayList<>(List.of(command, file.toString()));
+    words.addAll(List.of(more));
+    StringWriter text = new StringWriter();
+    PrintWriter both = new PrintWriter(text, true);
+    int exitCode =
+        Main.commandLine().setOut(both).setErr(both).execute(words.toArray(String[]::new));
+    return new Run(exitCode, text.toString());
+  }
+}
