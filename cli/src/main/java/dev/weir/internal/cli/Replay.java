@@ -7,6 +7,7 @@ import dev.weir.internal.cli.replay.Report;
 import dev.weir.internal.cli.replay.TextReport;
 import dev.weir.internal.config.Configuration;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -48,7 +49,8 @@ final class Replay extends RulesCommand {
     }
     if (html != null) {
       try {
-        Files.writeString(html, HtmlReport.of(report));
+        // Unlike writeString, this bears a character that was cut in half.
+        Files.write(html, HtmlReport.of(report).getBytes(StandardCharsets.UTF_8));
       } catch (IOException e) {
         throw new IOException("cannot write " + html + ": " + e, e);
       }

@@ -1,5 +1,7 @@
 package dev.weir.internal.cli.replay;
 
+import java.io.EOFException;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -32,7 +34,8 @@ public final class BadLines {
   }
 
   /** The rest of a log is lost, which is always shown. */
-  void cutShort(String log, long number, String why) {
+  void cutShort(String log, long number, IOException problem) {
+    String why = problem instanceof EOFException ? "it ends too soon" : problem.getMessage();
     count++;
     examples.add(log + ":" + number + ": the rest cannot be read (" + why + ")");
   }

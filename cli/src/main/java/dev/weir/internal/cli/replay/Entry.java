@@ -9,11 +9,13 @@ import org.jspecify.annotations.Nullable;
  *
  * @param time in epoch milliseconds
  * @param order its place among the lines read, which settles ties
+ * @param length of its line, as a measure of the memory it takes
  * @param headers by lower-case name
  */
 record Entry(
     long time,
     long order,
+    int length,
     String peer,
     @Nullable String user,
     String method,

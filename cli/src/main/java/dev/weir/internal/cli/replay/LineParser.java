@@ -53,6 +53,7 @@ final class LineParser {
     return new Entry(
         lastTime,
         order,
+        line.length(),
         line.substring(peerStart, peerEnd),
         user.equals("-") || user.equals("\"\"") ? null : unescape(user),
         method,

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.BufferedInputStream;
 import java.io.Closeable;
+import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
@@ -26,7 +27,7 @@ final class Lines implements Closeable {
   Lines(InputStream raw) throws IOException {
     InputStream in = new BufferedInputStream(raw, BUFFER);
     if (firstTwo(in) == 0x1f8b) {
-      in = new BufferedInputStream(new GZIPInputStream(in, BUFFER), BUFFER);
+      in = new BufferedInputStream(gunzip(in), BUFFER);
     }
     int mark = firstTwo(in);
     if (mark == 0xefbb) {
@@ -57,6 +58,11 @@ final class Lines implements Closeable {
     }
   }
 
+  /** Whether the last line was too long, so that only its start was given. */
+  boolean wasCut() {
+    return skipping;
+  }
+
   @Override
   public void close() throws IOException {
     reader.close();
@@ -75,6 +81,18 @@ final class Lines implements Closeable {
     int read = reader.read(buffer, end, BUFFER - end);
     end += Math.max(0, read);
     return read > 0;
+  }
+
+  /** The JDK looks for a further gzip member only if bytes are waiting, and a pipe may be slow. */
+  private static InputStream gunzip(InputStream in) throws IOException {
+    InputStream neverIdle =
+        new FilterInputStream(in) {
+          @Override
+          public int available() {
+            return 1;
+          }
+        };
+    return new GZIPInputStream(neverIdle, BUFFER);
   }
 
   private static int firstTwo(InputStream in) throws IOException {

@@ -1,7 +1,9 @@
 package dev.weir.internal.cli.replay;
 
 import java.io.Closeable;
+import java.io.FileInputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -20,6 +22,7 @@ public final class Logs implements Closeable {
 
   private static final long HOLD_MILLIS = 120_000;
   private static final int MOST_HELD = 50_000;
+  private static final long MOST_CHARACTERS_HELD = Runtime.getRuntime().maxMemory() / 8;
 
   private record Head(Entry entry, Log log) {}
 
@@ -29,6 +32,7 @@ public final class Logs implements Closeable {
   private final Queue<Head> heads = new PriorityQueue<>(Comparator.comparing(Head::entry));
   private final Queue<Entry> held = new PriorityQueue<>();
   private long order;
+  private long charactersHeld;
 
   private Logs() {}
 
@@ -46,13 +50,17 @@ public final class Logs implements Closeable {
   @Nullable Entry next() {
     while (!heads.isEmpty()
         && held.size() < MOST_HELD
+        && charactersHeld < MOST_CHARACTERS_HELD
         && (held.isEmpty()
             || heads.element().entry().time() < held.element().time() + HOLD_MILLIS)) {
       Head head = heads.remove();
       held.add(head.entry());
+      charactersHeld += head.entry().length();
       advance(head.log());
     }
-    return held.poll();
+    Entry next = held.poll();
+    charactersHeld -= next == null ? 0 : next.length();
+    return next;
   }
 
   BadLines bad() {
@@ -69,7 +77,7 @@ public final class Logs implements Closeable {
 
   private void add(String name) throws IOException {
     if (name.equals(STANDARD_INPUT)) {
-      logs.add(new Log("standard input", new Lines(progress.watch(System.in, 0))));
+      add("standard input", System.in, 0);
       return;
     }
     Path file = Path.of(name);
@@ -77,15 +85,24 @@ public final class Logs implements Closeable {
       throw new IOException(
           name + (Files.exists(file) ? ": not a file that can be read" : ": no such file"));
     }
-    logs.add(
-        new Log(name, new Lines(progress.watch(Files.newInputStream(file), Files.size(file)))));
+    // The stream of Files.newInputStream seeks, which a named pipe cannot.
+    add(name, new FileInputStream(name), Files.size(file));
+  }
+
+  private void add(String name, InputStream in, long size) throws IOException {
+    try {
+      logs.add(new Log(name, new Lines(progress.watch(in, size))));
+    } catch (IOException e) {
+      in.close();
+      bad.cutShort(name, 1, e);
+    }
   }
 
   private void advance(Log log) {
     try {
       for (String line = log.lines.next(); line != null; line = log.lines.next()) {
         log.number++;
-        Entry entry = log.parser.parse(line, order++);
+        Entry entry = log.lines.wasCut() ? null : log.parser.parse(line, order++);
         if (entry != null) {
           heads.add(new Head(entry, log));
           return;
@@ -95,7 +112,7 @@ public final class Logs implements Closeable {
         }
       }
     } catch (IOException e) {
-      bad.cutShort(log.name, log.number + 1, String.valueOf(e.getMessage()));
+      bad.cutShort(log.name, log.number + 1, e);
     }
   }
 
