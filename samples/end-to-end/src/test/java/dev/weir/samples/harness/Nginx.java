@@ -23,7 +23,7 @@ public final class Nginx implements AutoCloseable {
       error_log stderr;
       events {}
       http {
-        access_log off;
+        access_log access.log combined;
         client_body_temp_path temp;
         proxy_temp_path temp;
         fastcgi_temp_path temp;

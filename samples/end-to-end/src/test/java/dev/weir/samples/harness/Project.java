@@ -6,6 +6,7 @@ import java.nio.file.Path;
 /** The files of this project that the tests run, as the build leaves them. */
 public enum Project {
   AGENT_JAR("agent/target/weir-agent.jar"),
+  CLI_JAR("cli/target/weir-cli.jar"),
   FILTER_JAR("servlet-filter/target/weir-servlet-filter-all.jar"),
   WAR("samples/war/target/weir-sample-war.war"),
   TOMCAT_HOME("samples/war/target/tomcat"),
