@@ -1,13 +1,16 @@
-# require PROGRAM apt=PACKAGE other=PACKAGE
+# require PROGRAM apt=PACKAGE other=PACKAGE [CHECK...]
 # Leaves PROGRAM on PATH, installing it with the system's package manager if it is not there.
+# For a library, CHECK is a command that succeeds once it is installed.
 require() {
   local program=$1 debian=${2#apt=} other=${3#other=} sudo=
+  shift 3
+  [ $# -gt 0 ] || set -- command -v "$program"
   # Debian puts nginx in /usr/sbin, which only root has on PATH.
   PATH=$PATH:/usr/sbin
-  command -v "$program" >/dev/null && return
+  "$@" >/dev/null 2>&1 && return
   [ "$(id -u)" = 0 ] || sudo=sudo
 
-  echo "$program is not on PATH; installing it with the system's package manager." >&2
+  echo "$program is missing; installing it with the system's package manager." >&2
   if command -v apt-get >/dev/null; then
     $sudo apt-get update -qq
     $sudo env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq "$debian"
@@ -18,7 +21,7 @@ require() {
   elif command -v brew >/dev/null; then
     brew install "$other"
   fi
-  command -v "$program" >/dev/null && return
-  echo "Could not install $program. Put it on PATH and run this again." >&2
+  "$@" >/dev/null 2>&1 && return
+  echo "Could not install $program. Install it yourself and run this again." >&2
   return 1
 }

@@ -85,6 +85,7 @@ public final class AdminPort implements AutoCloseable {
           "Weir cannot open its admin page at {}, and goes on without it: {}",
           settings,
           bound.cause().getMessage());
+      group.shutdownGracefully(0, 2, SECONDS);
     }
   }
 

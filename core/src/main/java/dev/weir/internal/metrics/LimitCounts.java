@@ -14,11 +14,10 @@ public final class LimitCounts {
   private final LongAdder shadowRefused = new LongAdder();
   private final LongAdder degraded = new LongAdder();
   private final String limit;
-
-  /** What {@link #report} last told of. */
   private final Occasionally line = Occasionally.everyMinute();
 
-  private long reported;
+  private long reportedReal;
+  private long reportedShadowed;
 
   LimitCounts(String limit) {
     this.limit = limit;
@@ -48,16 +47,19 @@ public final class LimitCounts {
 
   /** Logs the new refusals, at most once a minute. It is for one thread. */
   void report() {
+    long real = refused.sum();
     long shadowed = shadowRefused.sum();
-    long total = refused.sum() + shadowed;
-    if (total > reported && line.due()) {
-      LOG.info(
-          "Weir limit {} has refused {} since start-up{}",
-          Quoting.quote(limit),
-          total - shadowed,
-          shadowed == 0 ? "" : ", and as a shadow would have refused " + shadowed);
-      reported = total;
+    if (real + shadowed == reportedReal + reportedShadowed || !line.due()) {
+      return;
     }
+    if (real > reportedReal) {
+      LOG.info("Weir limit {} has refused {} since start-up", Quoting.quote(limit), real);
+    }
+    if (shadowed > reportedShadowed) {
+      LOG.info("Weir shadow limit {} would have refused {} so far", Quoting.quote(limit), shadowed);
+    }
+    reportedReal = real;
+    reportedShadowed = shadowed;
   }
 
   private LongAdder adder(Outcome outcome) {

@@ -94,7 +94,7 @@ public final class Metrics {
     if (counts != null) {
       return counts;
     }
-    limitWatchers.forEach(watcher -> watcher.accept(fresh));
+    limitWatchers.forEach(watcher -> tell(watcher, fresh));
     return fresh;
   }
 
@@ -136,12 +136,17 @@ public final class Metrics {
 
   private void tell(Consumer<WeirListener> event) {
     for (WeirListener listener : listeners) {
-      try {
-        event.accept(listener);
-      } catch (RuntimeException e) {
-        if (listenerWarning.due()) {
-          LOG.warn("Weir's listener failed", e);
-        }
+      tell(event, listener);
+    }
+  }
+
+  /** Runs the application's code, whose faults must not reach a request or Weir's own threads. */
+  private <T> void tell(Consumer<T> foreign, T subject) {
+    try {
+      foreign.accept(subject);
+    } catch (Exception | LinkageError | AssertionError e) {
+      if (listenerWarning.due()) {
+        LOG.warn("A listener or meter registry of Weir's failed", e);
       }
     }
   }
