@@ -4,6 +4,7 @@ const byId = id => document.getElementById(id);
 const count = number => number.toLocaleString('en-US');
 const sum = numbers => numbers.reduce((a, b) => a + b, 0);
 const millis = seconds => seconds === null ? '–' : (seconds * 1000).toFixed(2) + ' ms';
+const refusalClass = limit => limit.rule?.shadow ? 'rehearsed' : 'refused';
 let rules = new Map();
 
 function element(tag, classes, ...children) {
@@ -32,13 +33,18 @@ async function ask(path, form) {
 function chart(limit) {
   const totals = limit.allowedBySecond.map((allowed, i) => allowed + limit.refusedBySecond[i]);
   const peak = Math.max(...totals);
-  const bars = (heights, classes) => {
+  if (peak === 0) {
+    return [element('span', 'muted peak', 'nothing in the last two minutes')];
+  }
+  const bars = (heights, tops, classes) => {
     const path = element('path', classes);
-    const bar = (height, i) => `M${i} 100v${-100 * height / (peak || 1)}h.8V100z`;
+    const bar = (height, i) => `M${i} ${100 - 100 * tops[i] / peak}h.8v${100 * height / peak}h-.8z`;
     path.setAttribute('d', heights.map(bar).join(''));
     return path;
   };
-  const svg = element('svg', '', bars(totals, 'refused'), bars(limit.allowedBySecond, 'allowed'));
+  const svg = element('svg', '',
+    bars(limit.allowedBySecond, limit.allowedBySecond, 'allowed'),
+    bars(limit.refusedBySecond, totals, refusalClass(limit)));
   svg.setAttribute('viewBox', `0 0 ${totals.length} 100`);
   svg.setAttribute('preserveAspectRatio', 'none');
   svg.setAttribute('role', 'img');
@@ -49,20 +55,21 @@ function chart(limit) {
 function card(limit) {
   const rule = limit.rule;
   const parts = rule
-    ? [rule.scope.join(', '), 'by ' + rule.key.join(' + '), ...rule.plans]
+    ? [rule.scope.join(', '), rule.key.join() === 'global' ? 'shared by all' : 'by ' + rule.key.join(' + '), ...rule.plans]
     : ['made in code, or no longer in the file'];
   return element('article', 'card limit',
     element('div', 'title',
       element('h3', '', limit.name),
       rule?.shadow ? element('span', 'pill', 'shadow') : '',
       element('span', 'allowed', count(limit.allowed) + ' allowed'),
-      element('span', 'refused', count(limit.refused) + (rule?.shadow ? ' would be refused' : ' refused'))),
+      element('span', refusalClass(limit), count(limit.refused) + (rule?.shadow ? ' would be refused' : ' refused'))),
     element('p', 'muted', parts.filter(part => part).join('  ·  ')),
     ...chart(limit));
 }
 
 function figures(state) {
-  const recent = field => count(Math.round(sum(state.limits.map(limit => sum(limit[field].slice(-10)))) / 10));
+  const enforced = state.limits.filter(limit => !limit.rule?.shadow);
+  const recent = field => count(Math.round(sum(enforced.map(limit => sum(limit[field].slice(-10)))) / 10));
   const redis = state.redis ? [
     ['Redis p99', millis(state.redis.p99)],
     ['Redis p999', millis(state.redis.p999)],
