@@ -16,8 +16,11 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
@@ -28,6 +31,15 @@ final class Demo {
   private static final int LIMIT = 5;
   private static final int REQUESTS = 8;
   private static final Duration PATIENCE = Duration.ofSeconds(90);
+  private static final Duration TRAFFIC = Duration.ofHours(1);
+  private static final Duration TICK = Duration.ofMillis(50);
+  private static final List<Caller> CALLERS =
+      List.of(
+          new Caller("demo-key-7f3a", "/catalog", 19, 47),
+          new Caller("demo-key-c210", "/catalog", 13, 29),
+          new Caller("demo-key-94be", "/catalog", 6, 71),
+          new Caller("demo-key-5d08", "/api/greeting", 2, 37),
+          new Caller("demo-key-e6c1", "/api/greeting", 0.8, 53));
   private static final String ROW = "  %-3s %-7s %-7s %-6s %-10s %-11s %s%n";
 
   private final HttpClient client =
@@ -36,6 +48,7 @@ final class Demo {
           .proxy(HttpClient.Builder.NO_PROXY)
           .build();
   private final List<Tomcat> servers = new ArrayList<>();
+  private final String token = UUID.randomUUID().toString();
   private final Path sample;
   private final String redis;
   private final Path scratch;
@@ -142,22 +155,52 @@ final class Demo {
     System.out.printf("%n  %s%n%n", refusal.body().strip());
   }
 
-  private void serve() throws IOException {
+  private void serve() throws IOException, InterruptedException {
     System.out.println("Still serving. Try:");
     servers.forEach(server -> System.out.println("  curl -i " + server.url() + "/api/greeting"));
+    System.out.println("Watch an hour of light traffic on the admin page:");
+    for (Tomcat server : servers) {
+      System.out.printf("  %s  %s%n", server.name(), server.adminUrl());
+    }
+    System.out.println("To reset a key there, give the token " + token);
     System.out.println("Press Ctrl-C to stop.");
     CompletableFuture<?>[] exits =
         servers.stream()
             .map(server -> server.process().onExit().thenApply(process -> server))
             .toArray(CompletableFuture[]::new);
-    Tomcat ended = (Tomcat) CompletableFuture.anyOf(exits).join();
+    CompletableFuture<Object> exit = CompletableFuture.anyOf(exits);
+    sendTrafficUntil(exit);
+    Tomcat ended = (Tomcat) exit.join();
     throw new IOException("Tomcat " + ended.name() + " ended. Its log:\n" + ended.log());
+  }
+
+  /** One request at a time, and at most one for each caller in a tick. */
+  private void sendTrafficUntil(CompletableFuture<?> exit) throws InterruptedException {
+    Random random = new Random();
+    for (long tick = 0; tick < TRAFFIC.dividedBy(TICK) && !exit.isDone(); tick++) {
+      for (Caller caller : CALLERS) {
+        if (random.nextDouble() < caller.chanceAt(tick)) {
+          try {
+            get(servers.get(random.nextInt(servers.size())), caller.path(), caller.apiKey());
+          } catch (IOException e) {
+            // A server that has ended is reported with its log, once its exit is seen.
+            break;
+          }
+        }
+      }
+      Thread.sleep(TICK.toMillis());
+    }
   }
 
   private HttpResponse<String> greet(Tomcat server, String apiKey)
       throws IOException, InterruptedException {
+    return get(server, "/api/greeting", apiKey);
+  }
+
+  private HttpResponse<String> get(Tomcat server, String path, String apiKey)
+      throws IOException, InterruptedException {
     HttpRequest request =
-        HttpRequest.newBuilder(URI.create(server.url() + "/api/greeting"))
+        HttpRequest.newBuilder(URI.create(server.url() + path))
             .header("X-Api-Key", apiKey)
             .timeout(PATIENCE)
             .build();
@@ -167,7 +210,7 @@ final class Demo {
   /** It holds the lock of {@link #stop}, so that no server starts unseen by it. */
   private synchronized void launch(String name) throws IOException {
     if (!stopping) {
-      servers.add(Tomcat.launch(name, sample, scratch.resolve(name), redis));
+      servers.add(Tomcat.launch(name, sample, scratch.resolve(name), redis, token));
     }
   }
 
@@ -184,9 +227,19 @@ final class Demo {
     }
   }
 
+  /** A client whose traffic rises to a peak and ebbs away again, in waves. */
+  private record Caller(String apiKey, String path, double peakPerSecond, int waveSeconds) {
+    double chanceAt(long tick) {
+      double tickSeconds = TICK.toMillis() / 1000.0;
+      double swell = Math.sin(Math.PI * tick * tickSeconds / waveSeconds);
+      return peakPerSecond * tickSeconds * (0.2 + 0.8 * swell * swell);
+    }
+  }
+
   /** A Tomcat that runs the sample WAR, with all its files in a directory of its own. */
   private record Tomcat(String name, String url, Process process, Path console) {
-    static Tomcat launch(String name, Path sample, Path base, String redis) throws IOException {
+    static Tomcat launch(String name, Path sample, Path base, String redis, String token)
+        throws IOException {
       Path home = sample.resolve("target/tomcat");
       for (String directory : List.of("conf", "temp", "webapps")) {
         Files.createDirectories(base.resolve(directory));
@@ -203,6 +256,7 @@ final class Demo {
               .redirectOutput(console.toFile());
       Map<String, String> environment = builder.environment();
       environment.keySet().removeAll(List.of("WEIR_REDIS", "CATALINA_TMPDIR", "CATALINA_PID"));
+      environment.put("WEIR_TOKEN", token);
       environment.put("JRE_HOME", System.getProperty("java.home"));
       environment.put("CATALINA_HOME", home.toString());
       environment.put("CATALINA_BASE", base.toString());
@@ -228,6 +282,14 @@ final class Demo {
         throw notStarted();
       }
       return lines.get(0).replaceFirst("^INFO: ", "");
+    }
+
+    String adminUrl() throws IOException {
+      Matcher line = Pattern.compile("admin page is at (\\S+)").matcher(log());
+      if (!line.find()) {
+        throw notStarted();
+      }
+      return line.group(1);
     }
 
     String log() throws IOException {

@@ -13,3 +13,22 @@ limits:
     rate: 2/h
     algorithm: sliding-window
     key: header:X-Api-Key
+
+  catalog:
+    http: GET /catalog
+    rate: 8/s
+    algorithm: token-bucket
+    key: header:X-Api-Key
+
+  # A rehearsal: the admin page shows whom it would refuse, and nobody is.
+  catalog-total:
+    http: GET /catalog
+    rate: 14/s
+    algorithm: token-bucket
+    key: global
+    shadow: true
+
+# Port 0 takes any free port, and the log says which.
+admin:
+  listen: 127.0.0.1:0
+  token: ${WEIR_TOKEN:-}
