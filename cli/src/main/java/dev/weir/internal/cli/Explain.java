@@ -90,7 +90,7 @@ final class Explain extends RulesCommand {
         target,
         peer,
         user,
-        headers,
+        name -> headers.getOrDefault(name.toLowerCase(Locale.ROOT), List.of()),
         new HashMap<>(attributes),
         body.getBytes(UTF_8));
   }

@@ -132,6 +132,15 @@ class CommandsTest {
   }
 
   @Test
+  void aMistypedAddressIsNotReset() throws IOException {
+    write(store(REDIS.url()) + "limits: {site: {rate: 3/h}}");
+
+    assertThat(run("reset", "site", "192.0.2.777").exitCode()).isOne();
+    assertThat(run("reset", "site", "192.0.2.0/24").exitCode()).isOne();
+    assertThat(run("reset", "site", "192.0.2.7").exitCode()).isZero();
+  }
+
+  @Test
   void eachKindOfFailureHasItsExitCode() throws IOException {
     assertThat(run("status", "logn", "alice"))
         .matches(run -> run.exitCode() == 1 && run.text().contains("did you mean \"login\""));

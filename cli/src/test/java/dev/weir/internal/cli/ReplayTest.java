@@ -100,11 +100,12 @@ class ReplayTest {
   }
 
   @Test
-  void linesSlightlyOutOfOrderAreSortedAndLaterOnesAreCounted() throws IOException {
+  void linesSlightlyOutOfOrderAreSortedAndLaterOnesAreLeftOut() throws IOException {
     assertThat(json(log(line(ANN, 100).repeat(2) + line(ANN, 0).repeat(2))))
         .startsWith(totals(4, 0))
         .contains("\"outOfOrder\":0");
     assertThat(json(log(line(BOB, 600) + line(BOB, 900) + line(ANN, 0))))
+        .startsWith(totals(2, 0))
         .contains("\"outOfOrder\":1");
   }
 

@@ -65,11 +65,14 @@ public final class Gate {
     if (verdict.budget().isShadow() || verdict.isUnavailable()) {
       return;
     }
+    List<Dialect> dialects = settings.get().dialects();
+    if (dialects.isEmpty() && verdict.allowed()) {
+      return;
+    }
     Ledger ledger = Ledger.of(request);
     long earlier = ledger.reported();
     if (!verdict.allowed() || verdict.remaining() <= earlier) {
       ledger.report(verdict.remaining());
-      List<Dialect> dialects = settings.get().dialects();
       for (Dialect dialect : dialects) {
         dialect.write(verdict, response);
       }

@@ -131,7 +131,11 @@ public record Inspector(Engine engine, Proxies proxies) {
 
   private String client(String value) {
     Address address = address(value);
-    return address == null ? value : proxies.client(address);
+    if (address == null || (address.isV4() && value.contains("/"))) {
+      throw new IllegalArgumentException(
+          Quoting.quote(value) + " is not the address of one client");
+    }
+    return proxies.client(address);
   }
 
   private static @Nullable Address address(String value) {

@@ -2,6 +2,7 @@ package dev.weir.internal.cli.replay;
 
 import dev.weir.internal.algorithm.Quota;
 import dev.weir.internal.algorithm.Tally;
+import dev.weir.internal.store.Claim;
 import dev.weir.internal.store.Keys;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -28,14 +29,17 @@ final class Clients {
   }
 
   /** Notes a request, which keeps its charge only if its outcome is one that the limit counts. */
-  void add(String key, long cost, boolean counted, boolean refused, long now) {
+  void add(Claim claim, boolean counted, boolean refused, long now) {
+    String key = claim.key();
+    long cost = claim.cost();
     String brief = Keys.brief(key);
     if (!isSampled(brief)) {
       return;
     }
     Client client = byKey.computeIfAbsent(brief, absent -> new Client(rates));
     client.refused |= refused;
-    for (int i = 0; i < rates.size(); i++) {
+    // The advice is for the base rate, so what is asked under another plan is left out of it.
+    for (int i = 0; i < rates.size() && claim.budget().quota().equals(rates.get(0)); i++) {
       client.peaks[i] = Math.max(client.peaks[i], client.tallies[i].used(rates.get(i), now) + cost);
       if (counted) {
         client.tallies[i].charge(rates.get(i), cost, now);

@@ -7,14 +7,14 @@ import java.nio.charset.StandardCharsets;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A request that a log line or a command line describes, as a container would present it.
  *
- * @param headers by lower-case name
+ * @param headerLines gives them for a name in any letter case
  */
 @SuppressWarnings("ArrayRecordComponent") // never compared
 public record DescribedRequest(
@@ -22,7 +22,7 @@ public record DescribedRequest(
     Target target,
     String peer,
     @Nullable String principal,
-    Map<String, List<String>> headers,
+    Function<String, List<String>> headerLines,
     Map<String, Object> attributes,
     byte[] content)
     implements Request {
@@ -107,9 +107,7 @@ public record DescribedRequest(
 
   @Override
   public List<String> headers(String name) {
-    return headers.isEmpty()
-        ? List.of()
-        : headers.getOrDefault(name.toLowerCase(Locale.ROOT), List.of());
+    return headerLines.apply(name);
   }
 
   @Override

@@ -1,7 +1,6 @@
 package dev.weir.internal.cli.replay;
 
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * @param time in epoch milliseconds
  * @param order its place among the lines read, which settles ties
  * @param length of its line, as a measure of the memory it takes
- * @param headers by lower-case name
+ * @param rest what follows the request, which few rules ask for
  */
 record Entry(
     long time,
@@ -21,8 +20,13 @@ record Entry(
     String method,
     String target,
     int status,
-    Map<String, List<String>> headers)
+    String rest)
     implements Comparable<Entry> {
+  /** The lines of a header. */
+  List<String> header(String name) {
+    return LineParser.header(rest, name);
+  }
+
   @Override
   public int compareTo(Entry other) {
     return time != other.time ? Long.compare(time, other.time) : Long.compare(order, other.order);

@@ -6,6 +6,8 @@ import dev.weir.internal.rules.Rule;
 import dev.weir.internal.store.Budget;
 import dev.weir.internal.store.Claim;
 import dev.weir.internal.store.Keys;
+import java.util.ArrayList;
+import java.util.List;
 
 /** Gathers what one limit does in a replay. */
 final class Findings {
@@ -16,6 +18,7 @@ final class Findings {
   private final Clients clients;
   private long requests;
   private long refused;
+  private long keyless;
 
   Findings(Rule rule, int mostClients) {
     this.rule = rule;
@@ -30,24 +33,31 @@ final class Findings {
 
   void add(Claim claim, boolean fits, int status, long now) {
     requests++;
+    keyless += Keys.isAnonymous(claim.key()) ? 1 : 0;
     if (!fits) {
       refused++;
       top.trim();
       top.count(rule.name(), claim.key());
     }
-    clients.add(
-        claim.key(), claim.cost(), rule.counts(new Outcome(status, null, null)), !fits, now);
+    clients.add(claim, rule.counts(new Outcome(status, null, null)), !fits, now);
   }
 
   Report.Limit result() {
     return new Report.Limit(
-        rule.name(),
-        rule.isShadow(),
-        requests,
-        refused,
-        clients,
-        top.top(OFFENDERS),
-        Gaps.notes(rule));
+        rule.name(), rule.isShadow(), requests, refused, clients, top.top(OFFENDERS), notes());
+  }
+
+  private List<String> notes() {
+    List<String> notes = new ArrayList<>(Gaps.notes(rule));
+    if (keyless > 0) {
+      notes.add(
+          TextReport.format(
+              "the log has no %s for %,d requests, which count by address", rule.key(), keyless));
+    }
+    if (requests == 0 && rule.scope().context().isPresent()) {
+      notes.add("it is confined to one application; name that with --context-path");
+    }
+    return notes;
   }
 
   private static String show(String key) {

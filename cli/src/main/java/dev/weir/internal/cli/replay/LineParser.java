@@ -4,10 +4,8 @@ import dev.weir.internal.address.Address;
 import java.time.OffsetDateTime;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeParseException;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -59,7 +57,7 @@ final class LineParser {
         method,
         target,
         status,
-        headers(line, requestEnd + 1));
+        line.substring(requestEnd + 1));
   }
 
   private boolean readTime(String line, int start, int end) {
@@ -101,21 +99,23 @@ final class LineParser {
     return status;
   }
 
-  private static Map<String, List<String>> headers(String line, int from) {
-    Map<String, List<String>> headers = Map.of();
-    int end = from;
-    for (String name : HEADERS) {
-      int start = line.indexOf('"', end) + 1;
-      end = start == 0 ? 0 : closingQuote(line, start) + 1;
+  /** A header from the quoted fields that follow the request. */
+  static List<String> header(String rest, String name) {
+    int wanted = HEADERS.size() - 1;
+    while (wanted >= 0 && !HEADERS.get(wanted).equalsIgnoreCase(name)) {
+      wanted--;
+    }
+    for (int field = 0, end = 0; field <= wanted; field++) {
+      int start = rest.indexOf('"', end) + 1;
+      end = start == 0 ? 0 : closingQuote(rest, start) + 1;
       if (end == 0) {
         break;
       }
-      if (!line.startsWith("-\"", start)) {
-        headers = headers.isEmpty() ? new HashMap<>(4) : headers;
-        headers.put(name, List.of(unescape(line.substring(start, end - 1))));
+      if (field == wanted && !rest.startsWith("-\"", start)) {
+        return List.of(unescape(rest.substring(start, end - 1)));
       }
     }
-    return headers;
+    return List.of();
   }
 
   private static int closingQuote(String line, int from) {

@@ -20,8 +20,8 @@ import org.jspecify.annotations.Nullable;
 public final class Logs implements Closeable {
   public static final String STANDARD_INPUT = "-";
 
-  private static final long HOLD_MILLIS = 120_000;
-  private static final int MOST_HELD = 50_000;
+  static final long HOLD_MILLIS = 120_000;
+  private static final int MOST_HELD = 20_000;
   private static final long MOST_CHARACTERS_HELD = Runtime.getRuntime().maxMemory() / 8;
 
   private record Head(Entry entry, Log log) {}
@@ -30,7 +30,7 @@ public final class Logs implements Closeable {
   private final Progress progress = new Progress();
   private final List<Log> logs = new ArrayList<>();
   private final Queue<Head> heads = new PriorityQueue<>(Comparator.comparing(Head::entry));
-  private final Queue<Entry> held = new PriorityQueue<>();
+  private final Reorder held = new Reorder();
   private long order;
   private long charactersHeld;
 
@@ -51,8 +51,7 @@ public final class Logs implements Closeable {
     while (!heads.isEmpty()
         && held.size() < MOST_HELD
         && charactersHeld < MOST_CHARACTERS_HELD
-        && (held.isEmpty()
-            || heads.element().entry().time() < held.element().time() + HOLD_MILLIS)) {
+        && (held.size() == 0 || heads.element().entry().time() < held.earliest() + HOLD_MILLIS)) {
       Head head = heads.remove();
       held.add(head.entry());
       charactersHeld += head.entry().length();

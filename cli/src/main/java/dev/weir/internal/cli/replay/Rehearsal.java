@@ -3,6 +3,7 @@ package dev.weir.internal.cli.replay;
 import dev.weir.internal.config.Configuration;
 import dev.weir.internal.engine.Engine;
 import dev.weir.internal.http.Gate;
+import dev.weir.internal.http.HttpSettings;
 import dev.weir.internal.http.Passage;
 import dev.weir.internal.memory.MemoryStore;
 import dev.weir.internal.request.Response;
@@ -25,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Feeds log entries to the same gate and store as a server has. It is for one run. */
 public final class Rehearsal {
-  private static final int BYTES_PER_KEY = 300;
+  private static final int BYTES_PER_KEY = 500;
   private static final int REQUESTS_PER_SWEEP = 1 << 20;
   private static final byte[] NO_BODY = {};
 
@@ -48,24 +49,43 @@ public final class Rehearsal {
     fed.forEach(
         rule -> findings.put(rule.name(), new Findings(rule, Math.max(100, keys / fed.size()))));
     Rules rules = new Rules(fed);
+    HttpSettings http = configuration.http();
+    HttpSettings silent =
+        new HttpSettings(
+            http.callers(),
+            http.exemptions(),
+            List.of(),
+            http.origins(),
+            http.preflights(),
+            http.refusalForm());
     this.store = new MemoryStore(configuration.store().maxKeys().orElse(keys), present);
-    this.gate = new Gate(() -> rules, configuration::http, new Observed());
+    this.gate = new Gate(() -> rules, () -> silent, new Observed());
   }
 
   /** Replays the logs to their end. */
   public Report run(Logs logs) throws IOException {
+    try (ReadAhead entries = new ReadAhead(logs)) {
+      return run(entries, logs.bad());
+    }
+  }
+
+  private Report run(ReadAhead entries, BadLines bad) throws IOException {
     Timeline timeline = new Timeline();
     long requests = 0;
     long refused = 0;
     long outside = 0;
     long late = 0;
-    for (Entry entry = logs.next(); entry != null; entry = logs.next()) {
+    for (Entry entry = entries.next(); entry != null; entry = entries.next()) {
       DescribedRequest.Target target = DescribedRequest.Target.parse(entry.target(), context);
       if (target == null) {
         outside++;
         continue;
       }
-      late += entry.time() < present.millis ? 1 : 0;
+      if (entry.time() < present.millis - Logs.HOLD_MILLIS) {
+        // To count a whole earlier stretch at one instant would invent refusals.
+        late++;
+        continue;
+      }
       boolean passed = passes(entry, target);
       refused += passed ? 0 : 1;
       timeline.add(present.millis, !passed);
@@ -74,7 +94,7 @@ public final class Rehearsal {
       }
     }
     List<Report.Limit> limits = findings.values().stream().map(Findings::result).toList();
-    return new Report(requests, refused, outside, late, logs.bad(), timeline, limits, skipped);
+    return new Report(requests, refused, outside, late, bad, timeline, limits, skipped);
   }
 
   private boolean passes(Entry entry, DescribedRequest.Target target) throws IOException {
@@ -86,7 +106,7 @@ public final class Rehearsal {
             target,
             entry.peer(),
             entry.user(),
-            entry.headers(),
+            entry::header,
             new HashMap<>(2),
             NO_BODY);
     Passage passage = gate.admit(request, present, Gate.Stage.AUTHENTICATED);

@@ -9,7 +9,7 @@ import java.util.Map;
  * What a replay has found.
  *
  * @param outside requests that were not for the context path
- * @param late lines that came too far out of order, and were counted at a later time
+ * @param late lines that came too far out of order, and were left out
  * @param skipped the limits that a log cannot feed, with the reason
  */
 public record Report(

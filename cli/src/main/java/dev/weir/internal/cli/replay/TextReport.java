@@ -117,7 +117,9 @@ public final class TextReport {
     }
     if (report.late() > 0) {
       caveats.add(
-          format("Too far out of order, and counted later than they were: %,d.", report.late()));
+          format(
+              "Left out, as too far out of order: %,d. Name rotated logs apart, or sort them.",
+              report.late()));
     }
     if (report.unreadable().count() > 0) {
       caveats.add(format("Lines that could not be read: %,d.", report.unreadable().count()));

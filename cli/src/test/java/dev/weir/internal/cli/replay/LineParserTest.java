@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.time.Instant;
 import java.util.List;
-import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -39,8 +38,9 @@ class LineParserTest {
   void anEscapedQuoteDoesNotEndAField(String quote) {
     String line = START + "\"GET / HTTP/1.1\" 200 5 \"-\" \"a" + quote + " b\" \"192.0.2.9\"\r";
 
-    assertThat(parser.parse(line, 0).headers())
-        .isEqualTo(Map.of("user-agent", List.of("a\" b"), "x-forwarded-for", List.of("192.0.2.9")));
+    assertThat(List.of("Referer", "User-Agent", "X-Forwarded-For"))
+        .map(parser.parse(line, 0)::header)
+        .containsExactly(List.of(), List.of("a\" b"), List.of("192.0.2.9"));
   }
 
   @ParameterizedTest

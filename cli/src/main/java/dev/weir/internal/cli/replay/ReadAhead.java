@@ -1,0 +1,55 @@
+package dev.weir.internal.cli.replay;
+
+import dev.weir.internal.store.Daemons;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Iterator;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import org.jspecify.annotations.Nullable;
+
+/** Parses the next entries on another thread while the last are being decided. */
+final class ReadAhead implements AutoCloseable {
+  private static final int BATCH_CHARACTERS = 1 << 20;
+
+  private final ExecutorService reader =
+      Executors.newSingleThreadExecutor(new Daemons("weir-reader"));
+  private final Logs logs;
+  private Iterator<Entry> current = Collections.emptyIterator();
+  private CompletableFuture<List<Entry>> ahead;
+
+  ReadAhead(Logs logs) {
+    this.logs = logs;
+    this.ahead = CompletableFuture.supplyAsync(this::read, reader);
+  }
+
+  /** The next entry, or null at the end. */
+  @Nullable Entry next() {
+    if (!current.hasNext()) {
+      current = ahead.join().iterator();
+      if (!current.hasNext()) {
+        return null;
+      }
+      ahead = CompletableFuture.supplyAsync(this::read, reader);
+    }
+    return current.next();
+  }
+
+  @Override
+  public void close() {
+    reader.shutdownNow();
+  }
+
+  private List<Entry> read() {
+    List<Entry> batch = new ArrayList<>();
+    Entry entry;
+    for (int size = 0;
+        size < BATCH_CHARACTERS && (entry = logs.next()) != null;
+        size += entry.length()) {
+      batch.add(entry);
+    }
+    return batch;
+  }
+}
