@@ -245,7 +245,8 @@
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
-          <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+          <!-- A server may drop a kept-alive connection after a body that nobody read. -->
+          <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Djdk.httpclient.enableAllMethodRetry=true</argLine>
           <systemPropertyVariables>
             <weir.root>${project.basedir}/../..</weir.root>
           </systemPropertyVariables>

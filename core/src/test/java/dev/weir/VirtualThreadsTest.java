@@ -77,8 +77,7 @@ class VirtualThreadsTest {
           threads.add((Thread) start.invoke(null, call));
         }
         Await.until(
-            "all wait",
-            () -> threads.stream().allMatch(t -> t.getState() == Thread.State.TIMED_WAITING));
+            "all wait", () -> threads.stream().allMatch(t -> t.getState() == Thread.State.WAITING));
         System.out.println("all waiting");
         for (Thread thread : threads) {
           thread.join();

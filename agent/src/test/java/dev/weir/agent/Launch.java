@@ -60,7 +60,14 @@ final class Launch {
   Output run() {
     try (Child program = Child.start(command, Map.of())) {
       return new Output(
-          program.exitCode(), program.out().lines().toList(), program.err().lines().toList());
+          program.exitCode(), program.out().lines().toList(), withoutRefusalCounts(program.err()));
     }
+  }
+
+  /** Whether a program lives long enough for these lines depends on the machine. */
+  private static List<String> withoutRefusalCounts(String log) {
+    return log.lines()
+        .filter(line -> !line.matches("INFO Weir .* has refused \\d+ since start-up.*"))
+        .toList();
   }
 }

@@ -21,8 +21,7 @@ class RaceTest {
   private static final Workload TWO_A_DAY =
       new Workload("small", Workload.Style.ASYNC, 2, 2, 2, Duration.ofDays(1));
   private static final Contender WEIR = Contender.ALL.get(0);
-  private static final List<Contender> PEERS =
-      Contender.ALL.stream().filter(Contender::peer).toList();
+  private static final List<Contender> PEERS = List.of(Contender.REDISSON, Contender.BUCKET4J);
 
   @ParameterizedTest
   @FieldSource("PEERS")

@@ -12,13 +12,14 @@ import dev.weir.internal.store.Claim;
 import dev.weir.internal.store.Verdict;
 import dev.weir.testkit.Crowd;
 import dev.weir.testkit.HandSetClock;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class MemoryStoreTest {
@@ -36,10 +37,21 @@ class MemoryStoreTest {
     assertThat(store.size()).isEqualTo(100);
   }
 
+  static Stream<Quota> quotasOfTwo() {
+    Duration second = Duration.ofSeconds(1);
+    return Stream.of(
+        Quota.of(Algorithm.FIXED_WINDOW, 2, second),
+        Quota.of(Algorithm.WEIGHTED_WINDOW, 2, second),
+        Quota.of(Algorithm.SLIDING_WINDOW, 2, second),
+        Quota.tokenBucket(2, second, 2),
+        Quota.leakyBucket(2, second, 1, second),
+        Quota.concurrency(2, second));
+  }
+
   @ParameterizedTest
-  @EnumSource(Algorithm.class)
-  void aSweepDropsTheIdleKeysAlone(Algorithm algorithm) {
-    Budget budget = Budget.of("api", new Quota(algorithm, 2, 1_000));
+  @MethodSource("quotasOfTwo")
+  void aSweepDropsTheIdleKeysAlone(Quota quota) {
+    Budget budget = Budget.of("api", quota);
     clock.advance(store.acquire(budget, "idle", 1).resetMillis());
     Verdict busy = store.acquire(budget, "busy", 1);
     store.sweep();
