@@ -175,11 +175,16 @@
                   <exclude>META-INF/services/com.*</exclude>
                   <exclude>META-INF/services/javax.*</exclude>
                   <exclude>META-INF/services/reactor.*</exclude>
+                  <exclude>*.txt</exclude>
                   <exclude>module-info.class</exclude>
                 </excludes>
               </filter>
             </filters>
             <transformers>
+              <transformer implementation="org.apache.maven.plugins.shade.resource.IncludeResourceTransformer">
+                <resource>META-INF/THIRD-PARTY.txt</resource>
+                <file>${maven.multiModuleProjectDirectory}/config/THIRD-PARTY.txt</file>
+              </transformer>
               <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
                 <resource>META-INF/NOTICE</resource>
               </transformer>

@@ -11,4 +11,19 @@
   <artifactId>weir-annotations</artifactId>
   <name>Weir annotations</name>
   <description>@RateLimit and its exception. No dependencies.</description>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <configuration>
+          <archive>
+            <manifestEntries>
+              <Automatic-Module-Name>dev.weir.annotation</Automatic-Module-Name>
+            </manifestEntries>
+          </archive>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -37,6 +37,16 @@
 
   <build>
     <plugins>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <configuration>
+          <archive>
+            <manifestEntries>
+              <Automatic-Module-Name>dev.weir.servlet</Automatic-Module-Name>
+            </manifestEntries>
+          </archive>
+        </configuration>
+      </plugin>
       <!-- The two servlet APIs differ only in name, so the javax classes are derived, not written. -->
       <plugin>
         <artifactId>maven-antrun-plugin</artifactId>

@@ -114,7 +114,7 @@ class NoHarmIT {
   void aNamedModuleThatOpensNothingIsLimited() throws IOException {
     Path module =
         Files.writeString(
-            directory.resolve("module-info.java"), "module shop { requires weir.annotations; }");
+            directory.resolve("module-info.java"), "module shop { requires dev.weir.annotation; }");
     Path main =
         Files.writeString(
             directory.resolve("Main.java"),

@@ -1,0 +1,82 @@
+package dev.weir;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.tngtech.archunit.core.domain.JavaClass;
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import java.lang.reflect.Executable;
+import java.lang.reflect.Field;
+import java.lang.reflect.Modifier;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class ArchitectureTest {
+  private static final String INTERNAL = "dev.weir.internal.";
+
+  /** From the bottom up. A package may use only those before it, so there is no cycle. */
+  private static final List<String> LAYERS =
+      List.of(
+          ("text log yaml algorithm store memory redis metrics engine stock counter sequence"
+                  + " request address key rules admission http inspect admin config runtime")
+              .split(" "));
+
+  private static final JavaClasses CORE =
+      new ClassFileImporter()
+          .withImportOption(new ImportOption.DoNotIncludeTests())
+          .importPackages("dev.weir")
+          .that(JavaClass.Predicates.resideOutsideOfPackage("dev.weir.testkit.."));
+
+  @Test
+  void everyPackageHasItsLayer() {
+    assertThat(
+            CORE.stream()
+                .map(JavaClass::getPackageName)
+                .filter(name -> name.startsWith(INTERNAL))
+                .distinct())
+        .containsExactlyInAnyOrderElementsOf(
+            LAYERS.stream().map(layer -> INTERNAL + layer).toList());
+  }
+
+  @Test
+  void aLayerKnowsOnlyThoseBelowIt() {
+    for (int i = 0; i < LAYERS.size() - 1; i++) {
+      String[] above =
+          LAYERS.stream().skip(i + 1).map(layer -> INTERNAL + layer).toArray(String[]::new);
+      noClasses()
+          .that()
+          .resideInAPackage(INTERNAL + LAYERS.get(i))
+          .should()
+          .dependOnClassesThat()
+          .resideInAnyPackage(above)
+          .check(CORE);
+    }
+  }
+
+  @Test
+  void noPublicSignatureNamesAnInternalType() {
+    List<String> signatures =
+        CORE.stream()
+            .filter(type -> !type.getPackageName().startsWith(INTERNAL))
+            .map(JavaClass::reflect)
+            .filter(type -> Modifier.isPublic(type.getModifiers()))
+            .flatMap(ArchitectureTest::signatures)
+            .toList();
+
+    assertThat(signatures)
+        .anyMatch(each -> each.contains("tryAcquire"))
+        .noneMatch(each -> each.contains(INTERNAL));
+  }
+
+  private static Stream<String> signatures(Class<?> type) {
+    return Stream.of(
+            Stream.of(type.getMethods()).map(Executable::toGenericString),
+            Stream.of(type.getConstructors()).map(Executable::toGenericString),
+            Stream.of(type.getFields()).map(Field::toGenericString),
+            Stream.of(type.getGenericInterfaces()).map(Object::toString))
+        .flatMap(each -> each);
+  }
+}
