@@ -269,6 +269,17 @@
   </build>
 
   <profiles>
+    <!-- The formatter uses javac's internals, so no one version runs on both 17 and 25. -->
+    <profile>
+      <id>newer-jdk</id>
+      <activation>
+        <jdk>[21,)</jdk>
+      </activation>
+      <properties>
+        <google-java-format.version>1.30.0</google-java-format.version>
+      </properties>
+    </profile>
+
     <!-- Formatter, linter and type checks. On unless -Dquick is given. -->
     <profile>
       <id>checks</id>
