@@ -1,7 +1,7 @@
 package dev.weir.internal.algorithm;
 
+import dev.weir.internal.text.Spelling;
 import java.util.EnumSet;
-import java.util.Locale;
 import java.util.function.Supplier;
 
 /** The ways of counting. Each is a {@link Tally} here and a Lua file named after it. */
@@ -16,6 +16,8 @@ public enum Algorithm {
 
   @SuppressWarnings("ImmutableEnumChecker") // a constructor reference
   private final Supplier<Tally> tallies;
+
+  private final String keyword = Spelling.keyword(name());
 
   Algorithm(Supplier<Tally> tallies) {
     this.tallies = tallies;
@@ -44,6 +46,6 @@ public enum Algorithm {
   /** The name in the rules file and in Redis keys, such as {@code fixed-window}. */
   @Override
   public String toString() {
-    return name().toLowerCase(Locale.ROOT).replace('_', '-');
+    return keyword;
   }
 }

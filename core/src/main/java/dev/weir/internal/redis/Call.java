@@ -26,12 +26,13 @@ final class Call {
   private final IdentityHashMap<Object, Integer> sharedIndex = new IdentityHashMap<>(4);
   private final List<byte[]> shared = new ArrayList<>();
 
+  @SuppressWarnings("EnumOrdinal") // the script is shipped with this class
   Call(List<Command<?>> commands) {
     this.commands = commands;
     this.packed = Unpooled.buffer(8 + 32 * commands.size()).writeLong(id);
     for (Command<?> command : commands) {
       keys.addAll(command.keys);
-      packed.writeByte(command.action()).writeShort(command.keys.size()).writeInt(0);
+      packed.writeByte(command.step().ordinal() + 1).writeShort(command.keys.size()).writeInt(0);
       int operands = packed.writerIndex();
       command.writeOperands(this);
       packed.setInt(operands - Integer.BYTES, packed.writerIndex() - operands);
@@ -45,6 +46,10 @@ final class Call {
     return probe;
   }
 
+  void writeByte(int value) {
+    packed.writeByte(value);
+  }
+
   void writeCount(int count) {
     packed.writeShort(count);
   }
@@ -54,11 +59,11 @@ final class Call {
     packed.writeDouble((double) number);
   }
 
-  /** Writes the place in ARGV of a value's text, which is sent once for all commands. */
-  <T> void writeShared(T value, Function<T, String> text) {
+  /** Writes the place in ARGV of a value's bytes, which are sent once for all commands. */
+  <T> void writeShared(T value, Function<T, byte[]> bytes) {
     Integer index = sharedIndex.get(value);
     if (index == null) {
-      shared.add(text.apply(value).getBytes(UTF_8));
+      shared.add(bytes.apply(value));
       index = 1 + shared.size();
       sharedIndex.put(value, index);
     }
@@ -68,10 +73,12 @@ final class Call {
   /** Writes a count, and so many short texts. */
   void writeTexts(List<String> texts) {
     packed.writeShort(texts.size());
-    for (String text : texts) {
-      byte[] bytes = text.getBytes(UTF_8);
-      packed.writeShort(bytes.length).writeBytes(bytes);
-    }
+    texts.forEach(text -> writeText(text, packed));
+  }
+
+  static void writeText(String text, ByteBuf to) {
+    byte[] bytes = text.getBytes(UTF_8);
+    to.writeShort(bytes.length).writeBytes(bytes);
   }
 
   static String readText(ByteBuffer reply) {

@@ -7,6 +7,14 @@ import org.jspecify.annotations.Nullable;
 
 /** One atomic step of the script, on its way to Redis and back. */
 abstract class Command<T> extends Pending<T> {
+  /** The Lua module that runs a command. The order is known to main.lua. */
+  enum Step {
+    ACQUIRE,
+    DECIDE,
+    MERGED,
+    OPERATE
+  }
+
   final List<String> keys;
 
   /** The cluster slot of its keys; zero where there is one server. */
@@ -27,8 +35,7 @@ abstract class Command<T> extends Pending<T> {
     this.keys = keys;
   }
 
-  /** What main.lua is to do with the operands. */
-  abstract int action();
+  abstract Step step();
 
   abstract void writeOperands(Call call);
 

@@ -5,14 +5,18 @@ import dev.weir.internal.algorithm.Quota;
 import dev.weir.internal.store.Action;
 import dev.weir.internal.store.Budget;
 import dev.weir.internal.store.Claim;
+import dev.weir.internal.store.Keys;
+import dev.weir.internal.store.Role;
 import dev.weir.internal.store.Verdict;
-import dev.weir.internal.text.Quoting;
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.ByteBufUtil;
+import io.netty.buffer.Unpooled;
 import java.nio.ByteBuffer;
 import java.time.InstantSource;
 import java.util.Arrays;
 import java.util.List;
 
-/** A decision as decide.lua takes and answers it. */
+/** A decision as decide.lua, or acquire.lua for the common case, takes and answers it. */
 final class Decide extends Command<List<Verdict>> {
   private final Action action;
   private final List<Claim> claims;
@@ -26,13 +30,16 @@ final class Decide extends Command<List<Verdict>> {
   }
 
   @Override
-  @SuppressWarnings("EnumOrdinal") // the script is shipped with this class
-  int action() {
-    return action.ordinal();
+  Step step() {
+    return action == Action.ACQUIRE && claims.size() == 1 ? Step.ACQUIRE : Step.DECIDE;
   }
 
   @Override
+  @SuppressWarnings("EnumOrdinal") // the script is shipped with this class
   void writeOperands(Call call) {
+    if (step() == Step.DECIDE) {
+      call.writeByte(action.ordinal());
+    }
     for (Claim claim : claims) {
       call.writeShared(claim.budget(), this::describe);
       call.writeNumber(claim.cost());
@@ -80,18 +87,28 @@ final class Decide extends Command<List<Verdict>> {
   }
 
   private boolean isMergeable() {
-    return action == Action.ACQUIRE
-        && claims.size() == 1
-        && only().budget().quota().algorithm().hasWindows();
+    return step() == Step.ACQUIRE && only().budget().quota().algorithm().hasWindows();
   }
 
-  private String describe(Budget budget) {
+  /** As quotas.lua reads it. */
+  private byte[] describe(Budget budget) {
     Quota quota = budget.quota();
-    StringBuilder text = new StringBuilder().append(quota.algorithm());
-    text.append(' ').append(quota.permits()).append(' ').append(quota.period());
-    text.append(' ')
-        .append(budget.role())
-        .append(budget.isShadow() ? " shadow:" + Quoting.ascii(budget.name()) : " enforced");
+    ByteBuf packed =
+        Unpooled.buffer(64)
+            .writeDouble((double) quota.permits())
+            .writeDouble((double) quota.period())
+            .writeBoolean(budget.role().isRate())
+            .writeBoolean(budget.role().startsBan())
+            .writeBoolean(budget.role() == Role.BAN);
+    Call.writeText(quota.algorithm().toString(), packed);
+    Call.writeText(budget.isShadow() ? Keys.brief(budget.name()) : "", packed);
+    Call.writeText(particulars(quota), packed);
+    return ByteBufUtil.getBytes(packed);
+  }
+
+  /** The numbers that only some algorithms have. */
+  private String particulars(Quota quota) {
+    StringBuilder text = new StringBuilder();
     if (quota.flow() != null) {
       text.append(' ').append(quota.flow().permits()).append(' ').append(quota.flow().maxWait());
     }

@@ -8,9 +8,6 @@ import java.util.List;
 
 /** Acquisitions of one hot key, which merged.lua first tries as their sum. */
 final class Merged extends Command<List<Verdict>> {
-  /** As in main.lua. */
-  private static final int ACTION = 254;
-
   private final List<Decide> parts;
   private final Decide sum;
 
@@ -42,8 +39,8 @@ final class Merged extends Command<List<Verdict>> {
   }
 
   @Override
-  int action() {
-    return ACTION;
+  Step step() {
+    return Step.MERGED;
   }
 
   @Override

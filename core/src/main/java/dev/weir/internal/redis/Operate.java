@@ -6,9 +6,6 @@ import java.util.List;
 
 /** An operation as operate.lua takes and answers it. */
 final class Operate extends Command<List<String>> {
-  /** As in main.lua. */
-  private static final int ACTION = 255;
-
   private final Operation operation;
 
   Operate(Operation operation, long deadline) {
@@ -17,8 +14,8 @@ final class Operate extends Command<List<String>> {
   }
 
   @Override
-  int action() {
-    return ACTION;
+  Step step() {
+    return Step.OPERATE;
   }
 
   @Override

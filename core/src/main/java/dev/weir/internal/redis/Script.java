@@ -6,27 +6,33 @@ import dev.weir.internal.algorithm.Algorithm;
 import dev.weir.internal.text.Resources;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
-import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** The one script that Weir runs, and the name that Redis knows it by. */
 record Script(String source, String sha) {
+  /** Those beside the algorithms, which are named after their constants. */
+  private static final List<String> MODULES =
+      List.of(
+          "clock",
+          "tallies",
+          "quotas",
+          "exact",
+          "acquire",
+          "merged",
+          "decide",
+          "operate",
+          "counter",
+          "sequence");
+
   /** Joins the Lua files beside this class, as loader.lua describes. */
   static Script load() {
-    List<String> modules =
-        new ArrayList<>(
-            List.of(
-                "clock", "exact", "tallies", "decide", "merged", "operate", "counter", "sequence"));
-    for (Algorithm algorithm : Algorithm.values()) {
-      modules.add(algorithm.toString());
-    }
-    StringBuilder source = new StringBuilder(read("loader"));
-    for (String module : modules) {
-      source.append("sources['").append(module).append("'] = function()\n");
-      source.append(read(module)).append("end\n");
-    }
-    return of(source.append(read("main")).toString());
+    StringBuilder branches = new StringBuilder();
+    Stream.concat(MODULES.stream(), Stream.of(Algorithm.values()).map(Algorithm::toString))
+        .forEach(
+            name -> branches.append("if name == '%s' then\n%send\n".formatted(name, read(name))));
+    return of(read("loader").replace("--[[modules]]", branches) + read("main"));
   }
 
   static Script of(String source) {

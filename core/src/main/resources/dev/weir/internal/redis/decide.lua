@@ -1,51 +1,14 @@
 -- One decision: check every claim, then charge all of them or none. It is the twin of Ruling.java.
 --
--- Operands, for each key: where in ARGV its budget stands, the cost and, in a refund, the stamp.
+-- Operands: the action and, for each key, where in ARGV its budget stands, the cost and, in a refund,
+-- the stamp.
 -- Answer, for each key: the permits remaining, the wait (-1 for never), the time until idle.
 local ACQUIRE, RESET, CHARGE, REFUND, RENEW = 0, 2, 3, 4, 5 -- as in Action.java
 local NEVER, NONE = -1, {}
 local MAX_USED = 2e12 -- as in Bounds.java
 
-local tallies = use('tallies')
+local tallies, quotaAt, waitFor = use('tallies'), use('quotas').at, use('quotas').waitFor
 local input, pack, unpack = ARGV[1], struct.pack, struct.unpack
-
-local parsed = {}
-
--- A budget is "algorithm permits period role enforced|shadow:name", then what its algorithm needs.
-local function quotaAt(index)
-  local quota = parsed[index]
-  if not quota then
-    local algorithm, permits, period, role, mode, more =
-      string.match(ARGV[index], '(%S+) (%d+) (%d+) (%S+) (%S+)(.*)')
-    quota = {
-      algorithm = use(algorithm),
-      permits = tonumber(permits),
-      period = tonumber(period),
-      more = more,
-      shadow = mode ~= 'enforced' and mode,
-      isRate = role == 'RATE' or role == 'RATE_WITH_BAN',
-      startsBan = role == 'RATE_WITH_BAN' or role == 'FAILURES',
-      isBan = role == 'BAN',
-    }
-    if quota.algorithm.prepare then
-      quota.algorithm.prepare(quota)
-    end
-    parsed[index] = quota
-  end
-  return quota
-end
-
-local function waitFor(tally, quota, cost)
-  local target = quota.permits - cost
-  if target < 0 then
-    return NEVER
-  end
-  local wait = tally.used <= target and 0 or quota.algorithm.timeUntil(tally, quota, target)
-  if quota.maxWait and tally.used > 0 then
-    return math.max(wait, quota.algorithm.timeUntilIdle(tally, quota) - quota.maxWait)
-  end
-  return wait
-end
 
 local function charge(tally, quota, cost)
   quota.algorithm.charge(tally, quota, cost)
@@ -64,7 +27,8 @@ end
 -- What the first pass found out about each claim. Decisions take turns with these tables.
 local opened, quotas, costs, waits = {}, {}, {}, {}
 
-return function(action, firstKey, claims, position)
+return function(firstKey, claims, start)
+  local action, position = unpack('>B', input, start)
   local enforcedFit, exceeded, spentShadows = true, false, NONE
   for i = 1, claims do
     local key, index, cost, stamp = KEYS[firstKey + i - 1], nil, nil, nil

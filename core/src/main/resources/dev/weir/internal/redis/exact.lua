@@ -1,14 +1,13 @@
 -- Whole numbers in a language that has only doubles, which are exact up to 2^53.
 local floor, format = math.floor, string.format
-local exact = {}
 
 -- The quotient and remainder of a * b / c, for a and c below 2^42. A product that is too large
 -- is divided in steps, ten bits of b at a time.
-function exact.mulDiv(a, b, c)
+local function mulDiv(a, b, c)
   local carried, dividend = 0, a * b
   if dividend >= 2 ^ 53 then
     local digit = b % 1024
-    local quotient, remainder = exact.mulDiv(a, (b - digit) / 1024, c)
+    local quotient, remainder = mulDiv(a, (b - digit) / 1024, c)
     carried, dividend = quotient * 1024, remainder * 1024 + a * digit
   end
   local quotient = floor(dividend / c)
@@ -16,12 +15,12 @@ function exact.mulDiv(a, b, c)
 end
 
 -- Lua's own conversion keeps 14 digits, and some versions of Redis write round numbers as 1e+8.
-function exact.text(number)
+local function text(number)
   return format('%.0f', number)
 end
 
 -- Passes on the captures of a pattern that was matched against a stored value.
-function exact.expect(first, ...)
+local function expect(first, ...)
   if not first then
     error('FOREIGN the key holds a value that Weir did not write', 0)
   end
@@ -29,9 +28,9 @@ function exact.expect(first, ...)
 end
 
 -- Reads a stored number. Weir writes none that is too large to be exact.
-function exact.stored(digits)
+local function stored(digits)
   local number = tonumber(digits)
-  return exact.expect(number < 2 ^ 53 and number)
+  return expect(number < 2 ^ 53 and number)
 end
 
-return exact
+return { mulDiv = mulDiv, text = text, expect = expect, stored = stored }

@@ -1,6 +1,5 @@
 -- The key is one integer, and its TTL is what is left of the window.
 local exact, now = use('exact'), use('clock')
-local window = {}
 
 -- A TTL and the script's clock are read at different moments, so ends this close are one end.
 local SLACK = 50
@@ -17,7 +16,7 @@ local function length(quota)
   return quota.period
 end
 
-function window.load(key, quota)
+local function load(key, quota)
   local value = redis.call('GET', key)
   if value then
     local count = exact.stored(exact.expect(string.match(value, '^%d+$')))
@@ -34,23 +33,21 @@ function window.load(key, quota)
   return { used = 0, left = length(quota) }
 end
 
-function window.timeUntil(tally)
+local function timeUntil(tally)
   return tally.left
 end
 
-window.timeUntilIdle = window.timeUntil
-
-function window.charge()
+local function charge()
   -- `used` is all there is to it.
 end
 
-function window.refund(tally, _, cost, stamp)
+local function refund(tally, _, cost, stamp)
   if now < stamp and now + tally.left <= stamp + SLACK then
     tally.used, tally.changed = math.max(0, tally.used - cost), true
   end
 end
 
-function window.save(tally)
+local function save(tally)
   if tally.stored then
     redis.call('INCRBY', tally.key, exact.text(tally.used - tally.stored))
   else
@@ -58,4 +55,11 @@ function window.save(tally)
   end
 end
 
-return window
+return {
+  load = load,
+  timeUntil = timeUntil,
+  timeUntilIdle = timeUntil,
+  charge = charge,
+  refund = refund,
+  save = save,
+}

@@ -1,11 +1,16 @@
--- The head of the joined script. Every other file follows as sources[name], a function whose
--- result is the module. Redis runs all of this on each call, so modules are built on first use.
-local sources, modules = {}, {}
+-- The head of the joined script. Redis runs all of it on each call, and every function or table that
+-- is made costs time. So a module is built only on first use, and lists its functions in one
+-- constructor, which sizes the table once. Script.java puts each other file in a branch of `build`.
+local modules, use = {}, nil
 
-local function use(name)
+local function build(name)
+  --[[modules]]
+end
+
+function use(name)
   local module = modules[name]
   if not module then
-    module = sources[name]()
+    module = build(name)
     modules[name] = module
   end
   return module

@@ -3,7 +3,7 @@
 -- two operands name the module and the function. A function checks everything before it writes.
 local input = ARGV[1]
 
-return function(_, firstKey, keyCount, position)
+return function(firstKey, keyCount, position)
   local texts, count = {}, nil
   count, position = struct.unpack('>I2', input, position)
   for i = 1, count do

@@ -3,7 +3,6 @@
 -- is in use is the newest `to` less the oldest live `from`, whatever lies between.
 local exact, now = use('exact'), use('clock')
 local text = exact.text
-local window = {}
 
 -- Totals wrap around here, to stay exact for ever.
 local WRAP = 2 ^ 50
@@ -22,7 +21,7 @@ local function entryAt(key, rank)
   return entry(redis.call('ZRANGE', key, rank, rank, 'WITHSCORES'))
 end
 
-function window.load(key, quota)
+local function load(key, quota)
   local cutoff = now - quota.period
   local newest = entryAt(key, -1)
   if not newest or newest.time <= cutoff then
@@ -35,14 +34,14 @@ function window.load(key, quota)
   return { used = used, added = 0, time = time, oldest = oldest, newest = newest, found = true }
 end
 
-function window.timeUntilIdle(tally, quota)
+local function timeUntilIdle(tally, quota)
   return tally.time + quota.period - now
 end
 
-function window.timeUntil(tally, quota, target)
+local function timeUntil(tally, quota, target)
   local excess, oldest = tally.used - target, tally.oldest
   if excess > tally.used - tally.added then
-    return window.timeUntilIdle(tally, quota)
+    return timeUntilIdle(tally, quota)
   end
   local function freesEnough(candidate)
     return (candidate.to - oldest.from) % WRAP >= excess
@@ -65,12 +64,12 @@ function window.timeUntil(tally, quota, target)
   return lastToGo.time + quota.period - now
 end
 
-function window.charge(tally, _, cost)
+local function charge(tally, _, cost)
   tally.added, tally.time = tally.added + cost, math.max(tally.time, now)
 end
 
 -- The totals of all later entries fall too. There are few, as a refund soon follows its charge.
-function window.refund(tally, quota, cost, stamp)
+local function refund(tally, quota, cost, stamp)
   local key, time = tally.key, stamp - quota.period
   local reply = stamp > now and redis.call('ZRANGEBYSCORE', key, text(time), '+inf', 'WITHSCORES')
   local charged = reply and entry(reply)
@@ -88,7 +87,7 @@ function window.refund(tally, quota, cost, stamp)
   end
 end
 
-function window.save(tally, quota)
+local function save(tally, quota)
   local key, newest = tally.key, tally.newest
   if tally.stale then
     redis.call('UNLINK', key)
@@ -97,7 +96,7 @@ function window.save(tally, quota)
   local merging = newest and newest.time == tally.time
   local member = text(merging and newest.from or total) .. ':' .. text((total + tally.added) % WRAP)
   redis.call('ZADD', key, text(tally.time), member)
-  redis.call('PEXPIRE', key, text(window.timeUntilIdle(tally, quota)))
+  redis.call('PEXPIRE', key, text(timeUntilIdle(tally, quota)))
   if merging then
     redis.call('ZREM', key, newest.member)
   end
@@ -107,4 +106,11 @@ function window.save(tally, quota)
   end
 end
 
-return window
+return {
+  load = load,
+  timeUntilIdle = timeUntilIdle,
+  timeUntil = timeUntil,
+  charge = charge,
+  refund = refund,
+  save = save,
+}

@@ -10,69 +10,59 @@
 --   charge(tally, quota, cost)       in memory only
 --   refund(tally, quota, cost, stamp)  writes, or marks the tally `changed`; it is read anew
 --   save(tally, quota)               leaves the key with a TTL
-local tallies = {}
-local byKey, inOrder, unsaved = {}, {}, {}
-local loadingKey, loadingQuota
+local byKey, unsaved, loadingKey, loadingQuota = {}, nil, nil, nil
 
-function tallies.open(key, quota)
+local function open(key, quota)
   local tally = byKey[key]
   if not tally then
-    loadingKey, loadingQuota = not quota.algorithm.durable and key, quota
+    loadingKey, loadingQuota = key, quota
     tally = quota.algorithm.load(key, quota)
     loadingKey = nil
-    tally.key, tally.quota = key, quota
-    byKey[key], inOrder[#inOrder + 1] = tally, tally
+    tally.key, tally.quota, byKey[key] = key, quota, tally
   end
   return tally
 end
 
-function tallies.delete(key)
-  redis.call('UNLINK', key)
-  if byKey[key] then
-    byKey[key].changed, byKey[key] = false, nil
-  end
-end
-
-local function ensureTtl(tally)
-  if redis.call('PTTL', tally.key) == -1 then
-    redis.call('PEXPIRE', tally.key, use('exact').text(2 * tally.quota.period))
+local function ensureTtl(key, quota)
+  if not quota.algorithm.durable and redis.call('PTTL', key) == -1 then
+    redis.call('PEXPIRE', key, use('exact').text(2 * quota.period))
   end
 end
 
 -- After a command has failed. If a key could not be read, a TTL sees to it that this passes.
-function tallies.recover()
+local function recover()
   if loadingKey then
-    pcall(ensureTtl, { key = loadingKey, quota = loadingQuota })
+    pcall(ensureTtl, loadingKey, loadingQuota)
     loadingKey = nil
   end
 end
 
-local function save(tally)
-  if tally.changed then
-    local ok, problem = pcall(tally.quota.algorithm.save, tally, tally.quota)
-    tally.changed = false
-    if not ok then
-      unsaved[tally.key] = problem
-    end
-  elseif tally.found then
-    pcall(ensureTtl, tally)
-  end
-end
-
 -- Writes a tally now, and forgets it.
-function tallies.flush(key)
-  if byKey[key] then
-    save(byKey[key])
-    byKey[key] = nil
+local function flush(key)
+  local tally = byKey[key]
+  byKey[key] = nil
+  if tally and tally.changed then
+    local ok, problem = pcall(tally.quota.algorithm.save, tally, tally.quota)
+    if not ok then
+      unsaved = unsaved or {}
+      unsaved[key] = problem
+    end
+  elseif tally and tally.found then
+    pcall(ensureTtl, key, tally.quota)
   end
 end
 
--- Gives the error of each key that could not be written.
-function tallies.saveAll()
-  for i = 1, #inOrder do
-    save(inOrder[i])
+local function delete(key)
+  redis.call('UNLINK', key)
+  byKey[key] = nil
+end
+
+-- Gives the error of each key that could not be written, or nil if all were.
+local function saveAll()
+  for key in pairs(byKey) do
+    flush(key)
   end
   return unsaved
 end
 
-return tallies
+return { open = open, recover = recover, flush = flush, delete = delete, saveAll = saveAll }

@@ -2,7 +2,6 @@
 -- Bucket.java explains the arithmetic.
 local exact, now = use('exact'), use('clock')
 local mulDiv, floor = exact.mulDiv, math.floor
-local bucket = {}
 
 local LONGEST_DEBT = 2 ^ 42 -- as in Bounds.java
 
@@ -14,12 +13,12 @@ local function timeToFall(tally, quota, permits)
   return quotient - floor((tally.part - remainder) / quota.rate)
 end
 
-function bucket.prepare(quota)
+local function prepare(quota)
   local rate, maxWait = string.match(quota.more, '(%d+) (%S+)')
   quota.rate, quota.maxWait = tonumber(rate), maxWait ~= '-1' and tonumber(maxWait)
 end
 
-function bucket.load(key, quota)
+local function load(key, quota)
   local value = redis.call('GET', key)
   if value then
     local at, whole, part = exact.expect(string.match(value, '^(%d+):(%d+):(%d+)$'))
@@ -39,15 +38,15 @@ function bucket.load(key, quota)
   return { at = now, used = 0, part = 0, found = value }
 end
 
-function bucket.timeUntil(tally, quota, target)
+local function timeUntil(tally, quota, target)
   return tally.at - now + timeToFall(tally, quota, tally.used - target)
 end
 
-function bucket.timeUntilIdle(tally, quota)
-  return bucket.timeUntil(tally, quota, 0)
+local function timeUntilIdle(tally, quota)
+  return timeUntil(tally, quota, 0)
 end
 
-function bucket.charge()
+local function charge()
   -- `used` is all there is to it.
 end
 
@@ -59,18 +58,26 @@ local function undrained(quota, cost, millis)
   return remainder == 0 and left or left + 1
 end
 
-function bucket.refund(tally, quota, cost, stamp)
-  if now < stamp and (not quota.maxWait or now + bucket.timeUntilIdle(tally, quota) == stamp) then
+local function refund(tally, quota, cost, stamp)
+  if now < stamp and (not quota.maxWait or now + timeUntilIdle(tally, quota) == stamp) then
     tally.used, tally.changed = math.max(0, tally.used - undrained(quota, cost, stamp - now)), true
   end
 end
 
-function bucket.save(tally, quota)
+local function save(tally, quota)
   if tally.used == 0 then
     return redis.call('UNLINK', tally.key)
   end
   local value = string.format('%.0f:%.0f:%.0f', tally.at, tally.used, tally.part)
-  redis.call('SET', tally.key, value, 'PX', exact.text(bucket.timeUntilIdle(tally, quota)))
+  redis.call('SET', tally.key, value, 'PX', exact.text(timeUntilIdle(tally, quota)))
 end
 
-return bucket
+return {
+  prepare = prepare,
+  load = load,
+  timeUntil = timeUntil,
+  timeUntilIdle = timeUntilIdle,
+  charge = charge,
+  refund = refund,
+  save = save,
+}

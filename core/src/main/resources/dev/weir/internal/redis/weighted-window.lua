@@ -3,9 +3,8 @@
 -- arithmetic.
 local exact, now = use('exact'), use('clock')
 local call, pack, unpack, mulDiv = redis.call, struct.pack, struct.unpack, exact.mulDiv
-local window = {}
 
-function window.load(key, quota)
+local function load(key, quota)
   local period = quota.period
   local start, previous, current = 0, 0, 0
   local value = call('GET', key)
@@ -25,7 +24,7 @@ function window.load(key, quota)
   return { used = used, start = start, previous = previous, current = current, found = value }
 end
 
-function window.timeUntil(tally, quota, target)
+local function timeUntil(tally, quota, target)
   local period = quota.period
   local left = tally.start + period - now
   if tally.current <= target then
@@ -34,15 +33,15 @@ function window.timeUntil(tally, quota, target)
   return left + period - mulDiv(target, period, tally.current)
 end
 
-function window.timeUntilIdle(tally, quota)
+local function timeUntilIdle(tally, quota)
   return tally.start + (tally.current > 0 and 2 or 1) * quota.period - now
 end
 
-function window.charge(tally, _, cost)
+local function charge(tally, _, cost)
   tally.current = tally.current + cost
 end
 
-function window.refund(tally, quota, cost, stamp)
+local function refund(tally, quota, cost, stamp)
   if stamp == tally.start + 2 * quota.period then
     tally.current, tally.changed = math.max(0, tally.current - cost), true
   elseif stamp == tally.start + quota.period then
@@ -53,12 +52,19 @@ end
 -- Windows are aligned, so the keys of one call mostly have one TTL.
 local lastTtl, lastText
 
-function window.save(tally, quota)
-  local ttl = window.timeUntilIdle(tally, quota)
+local function save(tally, quota)
+  local ttl = timeUntilIdle(tally, quota)
   if ttl ~= lastTtl then
     lastTtl, lastText = ttl, exact.text(ttl)
   end
   call('SET', tally.key, pack('>ddd', tally.start, tally.previous, tally.current), 'PX', lastText)
 end
 
-return window
+return {
+  load = load,
+  timeUntil = timeUntil,
+  timeUntilIdle = timeUntilIdle,
+  charge = charge,
+  refund = refund,
+  save = save,
+}
