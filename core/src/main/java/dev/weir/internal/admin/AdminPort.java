@@ -37,7 +37,7 @@ public final class AdminPort implements AutoCloseable {
   private final Daemons daemons = new Daemons("weir-admin");
   private final AtomicInteger connections = new AtomicInteger();
   private final Routes routes;
-  private volatile @Nullable EventLoopGroup loop;
+  private volatile @Nullable Channel listening;
 
   private AdminPort(Routes routes) {
     this.routes = routes;
@@ -55,11 +55,12 @@ public final class AdminPort implements AutoCloseable {
 
   @Override
   public void close() {
-    EventLoopGroup open = loop;
+    Channel open = listening;
     if (open != null) {
       Daemons.runApart(
           () -> {
-            open.shutdownGracefully(0, 2, SECONDS).awaitUninterruptibly();
+            open.close().awaitUninterruptibly();
+            open.eventLoop().parent().shutdownGracefully(0, 2, SECONDS).awaitUninterruptibly();
             Daemons.awaitNetty();
           });
       daemons.awaitEnd();
@@ -68,7 +69,6 @@ public final class AdminPort implements AutoCloseable {
 
   private void bind(AdminSettings settings) {
     EventLoopGroup group = new MultiThreadIoEventLoopGroup(1, daemons, NioIoHandler.newFactory());
-    loop = group;
     ChannelFuture bound =
         new ServerBootstrap()
             .group(group)
@@ -77,6 +77,7 @@ public final class AdminPort implements AutoCloseable {
             .bind(settings.listen())
             .awaitUninterruptibly();
     if (bound.isSuccess()) {
+      listening = bound.channel();
       LOG.info(
           "Weir's admin page is at {}",
           new AdminSettings((InetSocketAddress) bound.channel().localAddress(), ""));
