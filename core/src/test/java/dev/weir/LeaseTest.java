@@ -154,6 +154,25 @@ class LeaseTest {
     }
   }
 
+  @Test
+  void aDecisionIsDegradedEvenIfItsTightestLimitWasAnsweredFromALease() {
+    try (RedisServer redis = RedisServer.start();
+        Weir weir = Weir.builder().redis(redis.url()).timeout(ofSeconds(2)).build()) {
+      Limit tight = counting.leased(1_000, ofDays(366), 100);
+      RateLimiter both = weir.limiter("api", tight, Limit.slidingWindow(5_000, ofDays(1)));
+      both.tryAcquire("key");
+      RateLimiter plain = weir.limiter("api", counting.limit(1_000, ofDays(366)));
+      Await.until("a block is charged", () -> plain.peek("key").remaining() == 899);
+      Await.until("it has arrived", () -> both.peek("key").remaining() == 999);
+
+      redis.close();
+
+      assertThat(both.tryAcquire("key"))
+          .extracting(Decision::allowed, Decision::limit, Decision::degraded)
+          .containsExactly(true, 1_000L, true);
+    }
+  }
+
   private RateLimiter instance(Wire way, Limit... limits) {
     return Bench.limiter(bench.withShortcuts(way), "api", limits);
   }

@@ -16,18 +16,20 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Supplier;
 
 /**
  * Load that runs while a test breaks Redis, and what must hold whatever the fault.
  *
  * <p>A caller leaves its key at the first degraded decision. So at most one call on each key has an
- * unknown fate, and a single double charge shows.
+ * unknown fate, and a single double charge shows. {@link LeasedTraffic} runs beside it.
  */
 final class Traffic implements AutoCloseable {
   /** How often a test repeats its fault. scripts/soak raises it. */
   static final int ROUNDS = Integer.getInteger("soak.rounds", 1);
 
   private static final int CALLERS = 8;
+  private static final int LEASED_CALLERS = 2;
   private static final int PERMITS = 50;
   private static final int CALM_STREAK = 200;
 
@@ -51,6 +53,7 @@ final class Traffic implements AutoCloseable {
   private final AtomicLong degraded = new AtomicLong();
   private final AtomicLong streak = new AtomicLong();
   private final RateLimiter limiter;
+  private final LeasedTraffic leased;
   private final Duration timeout;
   private final CompletableFuture<Void> callers;
   private volatile boolean stopped;
@@ -65,13 +68,16 @@ final class Traffic implements AutoCloseable {
             Limit.fixedWindow(PERMITS, year),
             Limit.weightedWindow(PERMITS, year),
             Limit.slidingWindow(PERMITS, year));
-    CompletableFuture<?>[] runs = new CompletableFuture<?>[CALLERS];
-    for (int i = 0; i < CALLERS; i++) {
+    this.leased = new LeasedTraffic(weir);
+    CompletableFuture<?>[] runs = new CompletableFuture<?>[CALLERS + LEASED_CALLERS];
+    for (int i = 0; i < runs.length; i++) {
       boolean async = i % 2 == 0;
-      runs[i] = CompletableFuture.runAsync(() -> call(async), Crowd::startDaemon);
+      Runnable caller = i < CALLERS ? () -> call(async) : () -> callLeased(async);
+      runs[i] = CompletableFuture.runAsync(caller, Crowd::startDaemon);
     }
     this.callers = CompletableFuture.allOf(runs);
     awaitRedis();
+    Await.until("leases are in use", leased::isUnderWay);
   }
 
   /** How many decisions have been made without Redis. */
@@ -106,6 +112,13 @@ final class Traffic implements AutoCloseable {
     assertThat(master.call("EVAL", KEYS_WITHOUT_TTL, 0).texts()).as("keys without TTL").isEmpty();
   }
 
+  /** What Redis itself says is left. */
+  static long remaining(RateLimiter limiter, String key) {
+    Decision[] last = new Decision[1];
+    Await.until("Redis tells the count", () -> !(last[0] = limiter.peek(key)).degraded());
+    return last[0].remaining();
+  }
+
   @Override
   public void close() {
     stopped = true;
@@ -120,17 +133,35 @@ final class Traffic implements AutoCloseable {
         .as("the slowest call")
         .isLessThan(timeout.plus(SLACK));
     for (Account account : accounts) {
-      assertThat(charged(account.key()))
+      assertThat(PERMITS - remaining(limiter, account.key()))
           .as("charges to %s", account)
           .isBetween(durable ? account.confirmed() : 0L, (long) account.calls());
+    }
+    if (durable) {
+      leased.verify();
     }
     masters.forEach(Traffic::assertEveryKeyExpires);
   }
 
-  private long charged(String key) {
-    Decision[] last = new Decision[1];
-    Await.until("Redis tells the count", () -> !(last[0] = limiter.peek(key)).degraded());
-    return PERMITS - last[0].remaining();
+  private Decision timed(Supplier<Decision> call) {
+    long start = System.nanoTime();
+    Decision decision = call.get();
+    slowestNanos.accumulateAndGet(System.nanoTime() - start, Math::max);
+    if (decision.degraded()) {
+      degraded.incrementAndGet();
+      streak.set(0);
+      // Degraded decisions are instant, and each leaves an account to check.
+      LockSupport.parkNanos(ofMillis(5).toNanos());
+    }
+    return decision;
+  }
+
+  private void callLeased(boolean async) {
+    while (!stopped) {
+      timed(() -> leased.call(async));
+      // Most of these are instant too, and would leave the other callers no processor.
+      LockSupport.parkNanos(100_000);
+    }
   }
 
   private void call(boolean async) {
@@ -140,15 +171,9 @@ final class Traffic implements AutoCloseable {
       int calls = 0;
       while (calls == confirmed && calls < PERMITS / 2) {
         calls++;
-        long start = System.nanoTime();
-        Decision decision = async ? limiter.tryAcquireAsync(key).join() : limiter.tryAcquire(key);
-        slowestNanos.accumulateAndGet(System.nanoTime() - start, Math::max);
-        if (decision.degraded()) {
-          degraded.incrementAndGet();
-          streak.set(0);
-          // Degraded decisions are instant, and each leaves an account to check.
-          LockSupport.parkNanos(ofMillis(5).toNanos());
-        } else {
+        Decision decision =
+            timed(() -> async ? limiter.tryAcquireAsync(key).join() : limiter.tryAcquire(key));
+        if (!decision.degraded()) {
           confirmed++;
           streak.incrementAndGet();
           assertThat(decision.remaining()).isGreaterThanOrEqualTo(PERMITS - calls);

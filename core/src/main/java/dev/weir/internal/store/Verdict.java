@@ -50,16 +50,20 @@ public record Verdict(
 
   /**
    * The verdict that speaks for a whole decision. Of refusals it is the one with the longest wait:
-   * usage only falls with time, so by then the others pass too. Else it has the least remaining.
+   * usage only falls with time, so by then the others pass too. Else it has the least remaining,
+   * and is degraded if any of them is.
    */
   public static Verdict tightest(List<Verdict> verdicts) {
     Verdict tightest = verdicts.get(0);
+    boolean degraded = tightest.degraded;
     for (int i = 1; i < verdicts.size(); i++) {
-      if (verdicts.get(i).isTighterThan(tightest)) {
-        tightest = verdicts.get(i);
+      Verdict verdict = verdicts.get(i);
+      degraded |= verdict.degraded;
+      if (verdict.isTighterThan(tightest)) {
+        tightest = verdict;
       }
     }
-    return tightest;
+    return degraded && tightest.allowed() ? tightest.asDegraded() : tightest;
   }
 
   /** The same answer some milliseconds later, if nothing has been charged since. */
@@ -89,7 +93,7 @@ public record Verdict(
 
   /** The same answer, marked as made without Redis. */
   public Verdict asDegraded() {
-    return new Verdict(budget, remaining, retryMillis, resetMillis, at, true);
+    return new Verdict(budget, remaining, retryMillis, resetMillis, at, true, hold);
   }
 
   /**
