@@ -74,6 +74,8 @@ class NoHarmIT {
   void theApplicationKeepsItsOwnVersionsOfLibraries() {
     Output output =
         new Launch(agentWithRedis, "-Dorg.slf4j.simpleLogger.defaultLogLevel=error")
+            // JDK 25 would warn of the application's own, older Netty.
+            .with("-Dio.netty.noUnsafe=true")
             .library("target/other-versions/*")
             .run(OwnLibraries.class, REDIS.url());
 

@@ -60,6 +60,11 @@ public final class Gate {
     }
   }
 
+  /** Whether some rule is applied only at {@link Stage#AUTHENTICATED}. */
+  public boolean hasLateRules() {
+    return rules.get().anyLate();
+  }
+
   /** Tells the client where it stands, unless it has been told of a tighter limit. */
   public void report(Verdict verdict, Request request, Response response) {
     if (verdict.budget().isShadow() || verdict.isUnavailable()) {

@@ -41,9 +41,11 @@ public final class Rules {
 
   private final Map<String, Rule> byName = new LinkedHashMap<>();
   private final Router<Rule> router = new Router<>();
+  private final boolean anyLate;
 
   /** Indexes some rules, whose names differ. */
   public Rules(List<Rule> rules) {
+    this.anyLate = rules.stream().anyMatch(rule -> rule.late() && !rule.scope().routes().isEmpty());
     for (Rule rule : rules) {
       byName.put(rule.name(), rule);
       rule.scope().routes().forEach(route -> router.add(route, rule));
@@ -53,6 +55,11 @@ public final class Rules {
   /** All rules, in the order written. */
   public Collection<Rule> all() {
     return byName.values();
+  }
+
+  /** Whether any rule for requests reads something that the application provides. */
+  public boolean anyLate() {
+    return anyLate;
   }
 
   /** The rule of that name. */

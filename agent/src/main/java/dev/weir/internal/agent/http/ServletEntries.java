@@ -70,8 +70,9 @@ public final class ServletEntries implements Pointcut {
         return null;
       }
       Visit outer = visits.current();
-      Passage passage =
-          outer == null || stage == Gate.Stage.AUTHENTICATED ? admit(exchange) : Passage.OPEN;
+      boolean due =
+          outer == null || (stage == Gate.Stage.AUTHENTICATED && !outer.settles(exchange));
+      Passage passage = due ? admit(exchange) : Passage.OPEN;
       if (passage == Passage.CLOSED) {
         return SKIP;
       }

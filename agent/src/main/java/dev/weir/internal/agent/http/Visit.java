@@ -52,6 +52,20 @@ public final class Visit implements Exit {
     }
   }
 
+  /**
+   * Whether the gate would find nothing new in an inner visit: no rule waits for authentication,
+   * and nobody has wrapped or forwarded the request that it judged on arrival.
+   */
+  @SuppressWarnings("ReferenceEquality") // a wrapper may pass equals on
+  boolean settles(Exchange inner) {
+    if (outer != null) {
+      return outer.settles(inner);
+    }
+    return inner.original() == exchange.original()
+        && inner.dispatch() == Exchange.Dispatch.REQUEST
+        && !visits.gate.hasLateRules();
+  }
+
   @Override
   public @Nullable Object returned(@Nullable Object result) {
     leave();

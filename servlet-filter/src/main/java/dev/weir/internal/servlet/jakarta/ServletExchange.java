@@ -4,6 +4,7 @@ import dev.weir.internal.http.Passage;
 import dev.weir.internal.key.Unreadable;
 import dev.weir.internal.request.ContentType;
 import dev.weir.internal.servlet.Exchange;
+import jakarta.servlet.DispatcherType;
 import jakarta.servlet.ServletInputStream;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
@@ -112,7 +113,8 @@ final class ServletExchange implements Exchange {
 
   @Override
   public Dispatch dispatch() {
-    return Dispatch.valueOf(request.getDispatcherType().name());
+    DispatcherType type = request.getDispatcherType();
+    return type == DispatcherType.REQUEST ? Dispatch.REQUEST : Dispatch.valueOf(type.name());
   }
 
   @Override
