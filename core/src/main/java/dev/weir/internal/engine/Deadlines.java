@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Waits for Redis until a deadline and no longer, on the caller's thread or without one. */
 final class Deadlines implements AutoCloseable {
+  private final Yielding yielding = new Yielding(System::nanoTime, Thread::yield);
   private final Duration timeout;
   private final Timer timer =
       new HashedWheelTimer(new Daemons("weir-deadlines"), 10, MILLISECONDS, 512, false);
@@ -49,6 +50,7 @@ final class Deadlines implements AutoCloseable {
    * the wait, which is cheaper than a timeout in the kernel for each caller.
    */
   <T> T await(Pending<T> answer, Function<Unanswered, T> fallback) {
+    yielding.until(answer);
     Timeout alarm = answer.isDone() ? null : alarm(answer);
     try {
       return answer.join();
