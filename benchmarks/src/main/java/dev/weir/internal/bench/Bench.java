@@ -36,7 +36,7 @@ public final class Bench implements Callable<Integer> {
   private List<Contender> contenders = Contender.ALL;
 
   @Option(names = "--rounds", description = "Timed turns of each contender.")
-  private int rounds = 3;
+  private int rounds = 7;
 
   @Option(names = "--time", defaultValue = "800ms", description = "The length of a turn.")
   private Duration time = Duration.ZERO;
@@ -44,7 +44,7 @@ public final class Bench implements Callable<Integer> {
   @Option(
       names = "--warm-up",
       paramLabel = "<time>",
-      defaultValue = "2s",
+      defaultValue = "6s",
       description = "The length of the untimed turn that all sections share.")
   private Duration warmUp = Duration.ZERO;
 

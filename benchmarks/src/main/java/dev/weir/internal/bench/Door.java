@@ -16,6 +16,7 @@ enum Door {
   BARE("Bare Tomcat"),
   FILTER("Tomcat with Weir's filter"),
   AGENT("Tomcat with Weir's agent"),
+  SILENT_AGENT("Tomcat with Weir's agent and `headers: none`"),
   TOMCAT_FILTER("Tomcat with its own RateLimitFilter");
 
   private static final String RATE = LocalLimiter.PERMITS + "/min";
@@ -26,7 +27,7 @@ enum Door {
     this.title = title;
   }
 
-  boolean isWeir() {
+  boolean sendsHeaders() {
     return this == FILTER || this == AGENT;
   }
 
@@ -45,11 +46,12 @@ enum Door {
                 "-Xmx256m",
                 "-XX:+UseParallelGC"));
     List<String> arguments = new ArrayList<>(List.of(String.valueOf(port), base.toString()));
-    if (this == AGENT) {
+    if (this == AGENT || this == SILENT_AGENT) {
+      String headers = sendsHeaders() ? "" : "http: {headers: none}\n";
       Path rules =
           Files.writeString(
               base.resolve("weir.yaml"),
-              "limits:\n  api:\n    http: /**\n    rate: " + RATE + "\n");
+              headers + "limits:\n  api:\n    http: /**\n    rate: " + RATE + "\n");
       command.add("-javaagent:agent/target/weir-agent.jar=" + rules);
     } else if (this == FILTER) {
       classPath.add("servlet-filter/target/weir-servlet-filter-all.jar");

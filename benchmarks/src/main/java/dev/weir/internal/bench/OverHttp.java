@@ -17,13 +17,13 @@ import picocli.CommandLine.Option;
     showDefaultValues = true)
 public final class OverHttp implements Callable<Integer> {
   @Option(names = "--rounds", description = "Timed turns of each server.")
-  private int rounds = 8;
+  private int rounds = 30;
 
   @Option(names = "--seconds", description = "The length of a turn.")
   private int seconds = 1;
 
   @Option(names = "--warm-up", paramLabel = "<seconds>", description = "A first, untimed turn.")
-  private int warmUp = 9;
+  private int warmUp = 25;
 
   @Option(names = "--help", usageHelp = true, description = "Prints this.")
   boolean help;
@@ -43,8 +43,9 @@ public final class OverHttp implements Callable<Integer> {
     try (Server bare = new Server(Door.BARE);
         Server filter = new Server(Door.FILTER);
         Server agent = new Server(Door.AGENT);
+        Server silent = new Server(Door.SILENT_AGENT);
         Server peer = new Server(Door.TOMCAT_FILTER)) {
-      List<Server> servers = List.of(bare, filter, agent, peer);
+      List<Server> servers = List.of(bare, filter, agent, silent, peer);
       for (Server server : servers) {
         server.verify();
       }
@@ -54,12 +55,12 @@ public final class OverHttp implements Callable<Integer> {
           servers.get((round + turn) % servers.size()).measure(seconds);
         }
       }
-      report(servers, bare.median());
+      report(servers, bare.rates());
     }
     return 0;
   }
 
-  private void report(List<Server> servers, double bare) {
+  private void report(List<Server> servers, Rounds bare) {
     StringBuilder text =
         new StringBuilder(
             "Java "
@@ -68,22 +69,22 @@ public final class OverHttp implements Callable<Integer> {
                 + rounds
                 + " rounds of "
                 + seconds
-                + " s. Weir sends its rate-limit headers, and Tomcat's filter none.\n\n");
+                + " s.\n\n");
     text.append("| Server | Requests a second | Range | Of bare |\n|---|--:|--:|--:|\n");
     List<Page.Row> rows = new ArrayList<>();
     for (Server server : servers) {
-      double[] rates = server.rates();
-      double share = server.median() / bare;
+      Rounds rates = server.rates();
+      double share = rates.ratioTo(bare);
       text.append(
           String.format(
               Locale.ROOT,
-              "| %s | %,.0f | %,.0f - %,.0f | %.0f%% |\n",
+              "| %s | %,.0f | %,.0f–%,.0f | %.0f%% |\n",
               server.door.title,
-              server.median(),
-              rates[0],
-              rates[rates.length - 1],
+              rates.median(),
+              rates.least(),
+              rates.most(),
               100 * share));
-      if (server.door.isWeir()) {
+      if (server.door.sendsHeaders()) {
         rows.add(new Page.Row(server.door.title + ", to bare", share, 0.95));
       }
     }

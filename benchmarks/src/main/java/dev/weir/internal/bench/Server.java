@@ -35,7 +35,7 @@ final class Server implements AutoCloseable {
         (HttpURLConnection) URI.create(url).toURL().openConnection(Proxy.NO_PROXY);
     get.setInstanceFollowRedirects(false);
     if (get.getResponseCode() != 200
-        || door.isWeir() != (get.getHeaderField("X-RateLimit-Limit") != null)) {
+        || door.sendsHeaders() != (get.getHeaderField("X-RateLimit-Limit") != null)) {
       throw new IllegalStateException(
           "VOID: " + door.title + " answered " + get.getHeaderFields() + "\n" + tomcat.err());
     }
@@ -62,14 +62,8 @@ final class Server implements AutoCloseable {
     rates.add(load(seconds));
   }
 
-  /** The measured rates, lowest first. */
-  double[] rates() {
-    return rates.stream().mapToDouble(Double::doubleValue).sorted().toArray();
-  }
-
-  double median() {
-    double[] sorted = rates();
-    return (sorted[(sorted.length - 1) / 2] + sorted[sorted.length / 2]) / 2;
+  Rounds rates() {
+    return new Rounds(rates);
   }
 
   @Override

@@ -27,11 +27,11 @@ final class Standings {
     return degraded() > 0;
   }
 
-  /** The contender's median over that of the best peer, if a peer ran. */
+  /** The contender's ratio to the best peer, if a peer ran. */
   OptionalDouble ratio(Contender contender) {
     return rounds.keySet().stream()
         .filter(Contender::peer)
-        .mapToDouble(peer -> median(contender) / median(peer))
+        .mapToDouble(peer -> rates(contender).ratioTo(rates(peer)))
         .min();
   }
 
@@ -48,15 +48,15 @@ final class Standings {
   }
 
   private String row(String title, Contender contender, Trial all) {
-    double[] rates = rates(contender);
+    Rounds rates = rates(contender);
     OptionalDouble ratio = ratio(contender);
     return format(
         "| %s | `%s` | %,.0f | %,.0f–%,.0f | %,.1f | %.0f%% | %.3g | %,.0f | %s |\n",
         title,
         contender,
-        median(contender),
-        rates[0],
-        rates[rates.length - 1],
+        rates.median(),
+        rates.least(),
+        rates.most(),
         all.latencies().getValueAtPercentile(99) / 1e3,
         100.0 * all.admitted() / all.decisions(),
         all.redis().cpuSeconds() * 1e6 / all.decisions(),
@@ -64,14 +64,9 @@ final class Standings {
         contender.peer() || ratio.isEmpty() ? "" : format("%.2f×", ratio.getAsDouble()));
   }
 
-  private double median(Contender contender) {
-    double[] rates = rates(contender);
-    return (rates[(rates.length - 1) / 2] + rates[rates.length / 2]) / 2;
-  }
-
-  private double[] rates(Contender contender) {
-    List<Trial> trials = rounds.getOrDefault(contender, List.of());
-    return trials.stream().mapToDouble(Trial::perSecond).sorted().toArray();
+  private Rounds rates(Contender contender) {
+    return new Rounds(
+        rounds.getOrDefault(contender, List.of()).stream().map(Trial::perSecond).toList());
   }
 
   private long degraded() {

@@ -47,11 +47,11 @@ class RaceTest {
   }
 
   @Test
-  void theRatioComparesMediansWithTheBestPeer() {
+  void theRatioIsTheMedianOfTheRoundsRatiosToTheBestPeer() {
     Standings standings = new Standings();
     Stream.of(9000, 100, 600).forEach(rate -> standings.add(WEIR, oneSecondOf(rate)));
-    standings.add(PEERS.get(0), oneSecondOf(100));
-    standings.add(PEERS.get(1), oneSecondOf(400));
+    Stream.of(100, 100, 100).forEach(rate -> standings.add(PEERS.get(0), oneSecondOf(rate)));
+    Stream.of(6000, 500, 200).forEach(rate -> standings.add(PEERS.get(1), oneSecondOf(rate)));
 
     assertThat(standings.rows("small"))
         .containsPattern("`weir` . 600 . 100–9,000 .* 100% .* 1.50×");

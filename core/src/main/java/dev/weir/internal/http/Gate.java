@@ -67,24 +67,7 @@ public final class Gate {
 
   /** Tells the client where it stands, unless it has been told of a tighter limit. */
   public void report(Verdict verdict, Request request, Response response) {
-    if (verdict.budget().isShadow() || verdict.isUnavailable()) {
-      return;
-    }
-    List<Dialect> dialects = settings.get().dialects();
-    if (dialects.isEmpty() && verdict.allowed()) {
-      return;
-    }
-    Ledger ledger = Ledger.of(request);
-    long earlier = ledger.reported();
-    if (!verdict.allowed() || verdict.remaining() <= earlier) {
-      ledger.report(verdict.remaining());
-      for (Dialect dialect : dialects) {
-        dialect.write(verdict, response);
-      }
-      if (earlier == Long.MAX_VALUE) {
-        Cors.expose(dialects, request, response);
-      }
-    }
+    report(verdict, Ledger.of(request), request, response);
   }
 
   /** Answers with a refusal, unless the response is already on its way. */
@@ -132,7 +115,7 @@ public final class Gate {
       return Passage.OPEN;
     }
     Admission admission = Admission.decide(engine, charges);
-    Passage passage = answer(admission.verdict(), request, response);
+    Passage passage = answer(admission.verdict(), ledger, request, response);
     return admission.awaitsOutcome() ? new Passage.Provisional(admission, response) : passage;
   }
 
@@ -153,12 +136,34 @@ public final class Gate {
     request.setAttribute(PREFLIGHT_CHARGED, true);
     String key = Keys.of(String.valueOf(caller.client()));
     Verdict verdict = engine.acquire(settings.get().preflights(), key, 1);
-    return verdict.allowed() ? Passage.OPEN : answer(verdict, request, response);
+    return verdict.allowed()
+        ? Passage.OPEN
+        : answer(verdict, Ledger.of(request), request, response);
   }
 
-  private Passage answer(Verdict verdict, Request request, Response response) throws IOException {
-    report(verdict, request, response);
+  private Passage answer(Verdict verdict, Ledger ledger, Request request, Response response)
+      throws IOException {
+    report(verdict, ledger, request, response);
     return verdict.allowed() ? Passage.OPEN : refuse(Refusal.of(verdict), request, response);
+  }
+
+  private void report(Verdict verdict, Ledger ledger, Request request, Response response) {
+    List<Dialect> dialects = settings.get().dialects();
+    if (verdict.budget().isShadow()
+        || verdict.isUnavailable()
+        || (dialects.isEmpty() && verdict.allowed())) {
+      return;
+    }
+    long earlier = ledger.reported();
+    if (!verdict.allowed() || verdict.remaining() <= earlier) {
+      ledger.report(verdict.remaining());
+      for (Dialect dialect : dialects) {
+        dialect.write(verdict, response);
+      }
+      if (earlier == Long.MAX_VALUE) {
+        Cors.expose(dialects, request, response);
+      }
+    }
   }
 
   private Caller caller(Request request, Rules.@Nullable Match match) {

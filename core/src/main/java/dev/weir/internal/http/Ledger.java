@@ -3,61 +3,88 @@ package dev.weir.internal.http;
 import dev.weir.internal.request.Request;
 import dev.weir.internal.rules.Charge;
 import dev.weir.internal.rules.Rule;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
+import java.util.Arrays;
+import java.util.concurrent.atomic.AtomicReference;
 
 /**
- * The limits that a request has been charged to, with the key and cost of each. It lives in a
- * request attribute, so it lasts through every dispatch, and holds only JDK types, so that a filter
- * and the agent can read each other's entries.
+ * The limits that a request has been charged to, and the least that its client has been told
+ * remains. It lives in a request attribute, so it lasts through every dispatch, and holds only JDK
+ * types, so that a filter and the agent can read each other's entries.
+ *
+ * <p>It is one array, which is copied to change it: that least, and then the definition, the key
+ * and the cost of each limit.
  */
 final class Ledger {
   private static final String ATTRIBUTE = "dev.weir.charged";
+  private static final Object[] BLANK = {Long.MAX_VALUE};
+  private static final int KEY = 1;
+  private static final int COST = 2;
+  private static final int WIDTH = 3;
 
-  /** The entry for the least that the client has been told remains. No rule is defined so. */
-  private static final String REPORTED = "";
+  private final AtomicReference<Object[]> cells;
 
-  private final Map<String, Map.Entry<String, Long>> entries;
-
-  private Ledger(Map<String, Map.Entry<String, Long>> entries) {
-    this.entries = entries;
+  private Ledger(AtomicReference<Object[]> cells) {
+    this.cells = cells;
   }
 
   @SuppressWarnings("unchecked") // nobody else writes this attribute
   static Ledger of(Request request) {
-    if (request.attribute(ATTRIBUTE) instanceof Map<?, ?> entries) {
-      return new Ledger((Map<String, Map.Entry<String, Long>>) entries);
+    if (request.attribute(ATTRIBUTE) instanceof AtomicReference<?> cells) {
+      return new Ledger((AtomicReference<Object[]>) cells);
     }
-    Map<String, Map.Entry<String, Long>> entries = new ConcurrentHashMap<>(4);
-    request.setAttribute(ATTRIBUTE, entries);
-    return new Ledger(entries);
+    AtomicReference<Object[]> cells = new AtomicReference<>(BLANK);
+    request.setAttribute(ATTRIBUTE, cells);
+    return new Ledger(cells);
   }
 
   boolean has(Rule rule) {
-    return entries.containsKey(rule.definition());
+    return find(rule, cells.get()) >= 0;
   }
 
   void add(Charge charge) {
-    entries.put(charge.rule().definition(), Map.entry(charge.key(), charge.cost()));
+    cells.updateAndGet(
+        old -> {
+          Object[] grown = Arrays.copyOf(old, old.length + WIDTH);
+          grown[old.length] = charge.rule().definition();
+          grown[old.length + KEY] = charge.key();
+          grown[old.length + COST] = charge.cost();
+          return grown;
+        });
   }
 
   /** What has been paid toward a charge. It can be redeemed only once. */
   long redeem(Charge charge) {
-    Map.Entry<String, Long> paid = entries.get(charge.rule().definition());
-    if (paid == null || !paid.getKey().equals(charge.key())) {
-      return 0;
-    }
-    entries.put(charge.rule().definition(), Map.entry(charge.key(), 0L));
-    return paid.getValue();
+    Object[] known = cells.get();
+    int at = find(charge.rule(), known);
+    return at >= 0 && known[at + KEY].equals(charge.key()) ? swap(at + COST, 0) : 0;
   }
 
   /** The least that the client has been told remains, or {@link Long#MAX_VALUE}. */
   long reported() {
-    Map.Entry<String, Long> least = entries.get(REPORTED);
-    return least == null ? Long.MAX_VALUE : least.getValue();
+    return (Long) cells.get()[0];
   }
 
   void report(long remaining) {
-    entries.put(REPORTED, Map.entry(REPORTED, remaining));
+    swap(0, remaining);
+  }
+
+  private long swap(int index, long number) {
+    Object[] before =
+        cells.getAndUpdate(
+            old -> {
+              Object[] changed = old.clone();
+              changed[index] = number;
+              return changed;
+            });
+    return (Long) before[index];
+  }
+
+  private static int find(Rule rule, Object[] cells) {
+    for (int at = 1; at < cells.length; at += WIDTH) {
+      if (cells[at].equals(rule.definition())) {
+        return at;
+      }
+    }
+    return -1;
   }
 }

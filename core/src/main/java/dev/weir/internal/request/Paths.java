@@ -9,7 +9,7 @@ public final class Paths {
 
   /** The segments of a path. Empty ones are dropped, so extra slashes change nothing. */
   public static List<String> split(String path) {
-    List<String> segments = new ArrayList<>();
+    List<String> segments = new ArrayList<>(4);
     for (int start = 0; start < path.length(); ) {
       int slash = path.indexOf('/', start);
       int end = slash < 0 ? path.length() : slash;

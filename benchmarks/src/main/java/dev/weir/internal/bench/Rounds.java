@@ -1,0 +1,33 @@
+package dev.weir.internal.bench;
+
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** One contender's rate in each round, in the order in which they were run. */
+record Rounds(List<Double> rates) {
+  double median() {
+    double[] sorted = sorted();
+    return (sorted[(sorted.length - 1) / 2] + sorted[sorted.length / 2]) / 2;
+  }
+
+  double least() {
+    return sorted()[0];
+  }
+
+  double most() {
+    return sorted()[rates.size() - 1];
+  }
+
+  /** The median of the ratios within each round, which a machine that drifts distorts least. */
+  double ratioTo(Rounds other) {
+    return new Rounds(
+            IntStream.range(0, rates.size())
+                .mapToObj(round -> rates.get(round) / other.rates.get(round))
+                .toList())
+        .median();
+  }
+
+  private double[] sorted() {
+    return rates.stream().mapToDouble(Double::doubleValue).sorted().toArray();
+  }
+}
