@@ -37,6 +37,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.redisson.Redisson;
 import org.redisson.api.RedissonClient;
@@ -138,13 +139,12 @@ class ClusterTest {
   }
 
   @ParameterizedTest
-  @ValueSource(ints = {1, 2})
-  void reshardingUnderLoadAdmitsNothingExtra(int keysPerDecision) {
-    String name = "moving" + keysPerDecision;
+  @CsvSource({"1, false", "2, false", "1, true", "2, true"})
+  void reshardingUnderLoadAdmitsNothingExtra(int keysPerDecision, boolean leased) {
+    String name = "moving" + keysPerDecision + leased;
     int permits = 2_000;
-    Limit[] limits = {
-      Limit.fixedWindow(permits, ofDays(1)), Limit.slidingWindow(permits, ofDays(1))
-    };
+    Limit fixed = Limit.fixedWindow(permits, ofDays(1));
+    Limit[] limits = {leased ? fixed.lease(20) : fixed, Limit.slidingWindow(permits, ofDays(1))};
     RateLimiter limiter = WEIR.limiter(name, Arrays.copyOf(limits, keysPerDecision));
     AtomicInteger admitted = new AtomicInteger();
     BooleanSupplier acquire =
@@ -172,7 +172,7 @@ class ClusterTest {
             LockSupport.parkNanos(1_000_000);
           }
         });
-    assertThat(admitted).hasValue(permits);
+    assertThat(admitted).hasValueBetween(leased ? permits - 30 : permits, permits);
   }
 
   @Test
