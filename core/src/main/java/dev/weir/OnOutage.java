@@ -6,6 +6,6 @@ public enum OnOutage {
   LOCAL,
   /** Every request passes. If Redis is answering but overloaded, this is {@link #LOCAL}. */
   ALLOW,
-  /** No request passes. Over HTTP that is a 503. */
+  /** No request passes, once any leased permits are spent. Over HTTP that is a 503. */
   DENY
 }

@@ -12,6 +12,7 @@ import dev.weir.testkit.RedisServer;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Random;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -146,8 +147,13 @@ class LeaseTest {
       Await.until("a block is charged", () -> plain.peek("key").remaining() == 899);
       Await.until("it has arrived", () -> leased.peek("key").remaining() == 999);
       redis.close();
-      assertThat(Stream.generate(() -> leased.tryAcquire("key")).limit(100).toList())
-          .allMatch(decision -> decision.allowed() && !decision.degraded());
+      for (long remaining = 998; remaining >= 899; remaining--) {
+        assertThat(leased.tryAcquire("key"))
+            .extracting(Decision::allowed, Decision::degraded, Decision::remaining)
+            .containsExactly(true, false, remaining);
+        // Leaves the fetch of the next block time to fail.
+        LockSupport.parkNanos(2_000_000);
+      }
       assertThat(leased.tryAcquire("key"))
           .extracting(Decision::degraded, Decision::remaining)
           .containsExactly(true, 999L);

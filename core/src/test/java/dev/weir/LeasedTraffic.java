@@ -3,6 +3,7 @@ package dev.weir;
 import static java.time.Duration.ofDays;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -17,31 +18,35 @@ final class LeasedTraffic {
   private static final int BLOCK = 10;
   private static final int CALLS_PER_KEY = 250;
 
-  private final Map<String, AtomicInteger> admitted = new ConcurrentHashMap<>();
+  private final Map<Integer, AtomicInteger> admitted = new ConcurrentHashMap<>();
   private final AtomicLong calls = new AtomicLong();
-  private final RateLimiter leased;
-  private final RateLimiter unleased;
+  private final List<RateLimiter> leased;
+  private final List<RateLimiter> unleased;
 
+  /** Each algorithm has a limiter of its own, since in one limiter either would hide the other. */
   LeasedTraffic(Weir weir) {
-    Limit fixed = Limit.fixedWindow(PERMITS, ofDays(365));
-    Limit weighted = Limit.weightedWindow(PERMITS, ofDays(365));
-    this.leased = weir.limiter("leased", fixed.lease(BLOCK), weighted.lease(BLOCK));
-    this.unleased = weir.limiter("leased", fixed, weighted);
+    List<Limit> limits =
+        List.of(
+            Limit.fixedWindow(PERMITS, ofDays(365)), Limit.weightedWindow(PERMITS, ofDays(365)));
+    this.leased = limits.stream().map(limit -> weir.limiter("leased", limit.lease(BLOCK))).toList();
+    this.unleased = limits.stream().map(limit -> weir.limiter("leased", limit)).toList();
   }
 
   /** Makes one call. */
   Decision call(boolean async) {
-    String key = "key-" + calls.getAndIncrement() / CALLS_PER_KEY;
-    Decision decision = async ? leased.tryAcquireAsync(key).join() : leased.tryAcquire(key);
+    int key = (int) (calls.getAndIncrement() / CALLS_PER_KEY);
+    RateLimiter limiter = leased.get(key % leased.size());
+    Decision decision =
+        async ? limiter.tryAcquireAsync("key-" + key).join() : limiter.tryAcquire("key-" + key);
     if (decision.allowed() && !decision.degraded()) {
       admitted.computeIfAbsent(key, first -> new AtomicInteger()).incrementAndGet();
     }
     return decision;
   }
 
-  /** Whether some key has been pressed beyond its limit. */
+  /** Whether a key of each algorithm has been pressed beyond its limit. */
   boolean isUnderWay() {
-    return calls.get() > CALLS_PER_KEY;
+    return calls.get() > leased.size() * CALLS_PER_KEY;
   }
 
   /** Fails if a permit was handed out that Redis has not charged. */
@@ -51,6 +56,8 @@ final class LeasedTraffic {
         (key, count) ->
             assertThat((long) count.get())
                 .as("admitted under %s", key)
-                .isLessThanOrEqualTo(PERMITS - Traffic.remaining(unleased, key)));
+                .isLessThanOrEqualTo(
+                    PERMITS
+                        - Traffic.remaining(unleased.get(key % unleased.size()), "key-" + key)));
   }
 }

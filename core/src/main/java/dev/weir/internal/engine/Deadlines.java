@@ -50,7 +50,7 @@ final class Deadlines implements AutoCloseable {
    * the wait, which is cheaper than a timeout in the kernel for each caller.
    */
   <T> T await(Pending<T> answer, Function<Unanswered, T> fallback) {
-    yielding.until(answer);
+    yielding.until(answer, answer.deadline);
     Timeout alarm = answer.isDone() ? null : alarm(answer);
     try {
       return answer.join();

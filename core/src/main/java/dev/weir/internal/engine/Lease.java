@@ -23,6 +23,9 @@ final class Lease {
   /** What Redis last said is left, outside all leases. */
   private volatile long unleased;
 
+  /** Whether Redis has been silent since, so that it is no use asking for a block. */
+  private volatile boolean missed;
+
   private volatile boolean revoked;
 
   /** Opens an empty lease on the window of a charge. It ends no later than that window does. */
@@ -88,11 +91,16 @@ final class Lease {
 
   void noteUnleased(long remaining) {
     unleased = remaining;
+    missed = false;
+  }
+
+  void missBlock() {
+    missed = true;
   }
 
   /** The size of the block to fetch now, or zero. The caller must then call {@link #fetched}. */
   long startFetch(long fullSize) {
-    long size = Math.min(fullSize, unleased / SHARE);
+    long size = missed ? 0 : Math.min(fullSize, unleased / SHARE);
     if (size <= 1 || permits.get() > size / 2 || fetching.get() || fetching.getAndSet(true)) {
       return 0;
     }

@@ -97,6 +97,10 @@ public final class LeasingEngine implements Engine {
   }
 
   private void receive(Lease asking, String key, long size, Verdict block, long asked) {
+    if (block.degraded()) {
+      asking.missBlock();
+      return;
+    }
     asking.noteUnleased(block.remaining());
     Lease lease =
         block.allowed() && !asking.isRevoked()

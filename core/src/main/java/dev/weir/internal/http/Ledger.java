@@ -4,6 +4,7 @@ import dev.weir.internal.request.Request;
 import dev.weir.internal.rules.Charge;
 import dev.weir.internal.rules.Rule;
 import java.util.Arrays;
+import java.util.Objects;
 import java.util.concurrent.atomic.AtomicReference;
 
 /**
@@ -12,7 +13,8 @@ import java.util.concurrent.atomic.AtomicReference;
  * types, so that a filter and the agent can read each other's entries.
  *
  * <p>It is one array, which is copied to change it: that least, and then the definition, the key
- * and the cost of each limit.
+ * and the cost of each limit. The other copy of Weir may be another release, so the form must not
+ * change.
  */
 final class Ledger {
   private static final String ATTRIBUTE = "dev.weir.charged";
@@ -38,7 +40,7 @@ final class Ledger {
   }
 
   boolean has(Rule rule) {
-    return find(rule, cells.get()) >= 0;
+    return find(rule, read()) >= 0;
   }
 
   void add(Charge charge) {
@@ -54,18 +56,22 @@ final class Ledger {
 
   /** What has been paid toward a charge. It can be redeemed only once. */
   long redeem(Charge charge) {
-    Object[] known = cells.get();
+    Object[] known = read();
     int at = find(charge.rule(), known);
     return at >= 0 && known[at + KEY].equals(charge.key()) ? swap(at + COST, 0) : 0;
   }
 
   /** The least that the client has been told remains, or {@link Long#MAX_VALUE}. */
   long reported() {
-    return (Long) cells.get()[0];
+    return (Long) read()[0];
   }
 
   void report(long remaining) {
     swap(0, remaining);
+  }
+
+  private Object[] read() {
+    return Objects.requireNonNull(cells.get());
   }
 
   private long swap(int index, long number) {

@@ -9,6 +9,7 @@ import org.junit.jupiter.api.Test;
 class YieldingTest {
   private static final Duration BRIEF = Duration.ofNanos(2_000);
   private static final Duration TIME_SLICE = Duration.ofMillis(3);
+  private static final Duration TIMEOUT = Duration.ofMillis(10);
   private static final int NEVER = Integer.MAX_VALUE;
 
   private long now = -5_000_000_000L;
@@ -30,6 +31,13 @@ class YieldingTest {
   @Test
   void fewYieldOnASaturatedHostAndNoneTwice() {
     assertThat(callersWhoYield(100_000, 2, TIME_SLICE)).isBetween(8, 300).isEqualTo(yields);
+  }
+
+  @Test
+  void nobodyYieldsPastTheDeadline() {
+    callersWhoYield(1, NEVER, Duration.ofMillis(1));
+
+    assertThat(yields).isEqualTo(10);
   }
 
   @Test
@@ -61,7 +69,7 @@ class YieldingTest {
               answer.complete("answer");
             }
           };
-      yielding.until(answer);
+      yielding.until(answer, now + TIMEOUT.toNanos());
       yielded += yields > before ? 1 : 0;
     }
     return yielded;
