@@ -31,7 +31,8 @@
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
-    <project.build.outputTimestamp>2026-12-25T00:00:00Z</project.build.outputTimestamp>
+    <release.day>2026-12-25</release.day>
+    <project.build.outputTimestamp>${release.day}T00:00:00Z</project.build.outputTimestamp>
 
     <!-- -Dwarnings=-Xlint lists every warning, where -Werror stops at the first file. -->
     <warnings>-Werror</warnings>
@@ -101,6 +102,18 @@
   </dependencies>
 
   <build>
+    <resources>
+      <resource>
+        <directory>src/main/resources</directory>
+      </resource>
+      <resource>
+        <directory>${maven.multiModuleProjectDirectory}</directory>
+        <includes>
+          <include>LICENSE</include>
+        </includes>
+        <targetPath>META-INF</targetPath>
+      </resource>
+    </resources>
     <pluginManagement>
       <plugins>
         <plugin>
@@ -133,6 +146,30 @@
         <plugin>
           <artifactId>maven-jar-plugin</artifactId>
           <version>3.5.1</version>
+          <configuration>
+            <archive>
+              <manifest>
+                <addDefaultImplementationEntries>true</addDefaultImplementationEntries>
+              </manifest>
+            </archive>
+          </configuration>
+        </plugin>
+        <plugin>
+          <artifactId>maven-javadoc-plugin</artifactId>
+          <version>3.12.0</version>
+          <configuration>
+            <excludePackageNames>dev.weir.internal:dev.weir.internal.*</excludePackageNames>
+            <doclint>all,-missing</doclint>
+            <!-- The modules are automatic, so there is no module-info for javadoc to read. -->
+            <legacyMode>true</legacyMode>
+            <detectJavaApiLink>false</detectJavaApiLink>
+            <detectOfflineLinks>false</detectOfflineLinks>
+            <additionalOptions>--no-platform-links</additionalOptions>
+            <notimestamp>true</notimestamp>
+            <locale>en</locale>
+            <bottom>Weir is under the Apache License 2.0.</bottom>
+            <quiet>true</quiet>
+          </configuration>
         </plugin>
         <plugin>
           <artifactId>maven-resources-plugin</artifactId>
@@ -141,7 +178,7 @@
         <plugin>
           <artifactId>maven-shade-plugin</artifactId>
           <version>3.6.2</version>
-          <!-- What both bundled jars have in common. -->
+          <!-- What the bundled jars have in common. -->
           <configuration>
             <createDependencyReducedPom>false</createDependencyReducedPom>
             <artifactSet>
@@ -162,6 +199,7 @@
                 <exclude>io.netty:netty-codec-compression</exclude>
                 <exclude>io.netty:netty-codec-marshalling</exclude>
                 <exclude>io.netty:netty-codec-protobuf</exclude>
+                <exclude>org.ow2.asm:asm-tree</exclude>
               </excludes>
             </artifactSet>
             <filters>
@@ -169,6 +207,7 @@
                 <artifact>*:*</artifact>
                 <excludes>
                   <exclude>META-INF/*.*</exclude>
+                  <exclude>META-INF/LICENSE</exclude>
                   <exclude>META-INF/maven/**</exclude>
                   <exclude>META-INF/native-image/**</exclude>
                   <exclude>META-INF/versions/**</exclude>
@@ -181,6 +220,11 @@
               </filter>
             </filters>
             <transformers>
+              <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer"/>
+              <transformer implementation="org.apache.maven.plugins.shade.resource.IncludeResourceTransformer">
+                <resource>META-INF/LICENSE</resource>
+                <file>${maven.multiModuleProjectDirectory}/LICENSE</file>
+              </transformer>
               <transformer implementation="org.apache.maven.plugins.shade.resource.IncludeResourceTransformer">
                 <resource>META-INF/THIRD-PARTY.txt</resource>
                 <file>${maven.multiModuleProjectDirectory}/config/THIRD-PARTY.txt</file>
@@ -222,6 +266,10 @@
                 <pattern>org.objectweb.asm</pattern>
                 <shadedPattern>dev.weir.internal.lib.asm</shadedPattern>
               </relocation>
+              <relocation>
+                <pattern>picocli</pattern>
+                <shadedPattern>dev.weir.internal.lib.picocli</shadedPattern>
+              </relocation>
               <!-- Redisson knows some of its classes by their YAML tags. -->
               <relocation>
                 <pattern>^tag:yaml.org,2002:org.redisson</pattern>
@@ -235,6 +283,17 @@
               </relocation>
             </relocations>
           </configuration>
+        </plugin>
+        <plugin>
+          <artifactId>maven-source-plugin</artifactId>
+          <version>3.4.0</version>
+          <executions>
+            <execution>
+              <goals>
+                <goal>jar-no-fork</goal>
+              </goals>
+            </execution>
+          </executions>
         </plugin>
         <plugin>
           <artifactId>maven-surefire-plugin</artifactId>
@@ -280,7 +339,7 @@
       </properties>
     </profile>
 
-    <!-- Formatter, linter and type checks. On unless -Dquick is given. -->
+    <!-- Formatter, linter, type checks and Javadoc. On unless -Dquick is given. -->
     <profile>
       <id>checks</id>
       <activation>
@@ -289,6 +348,20 @@
         </property>
       </activation>
       <build>
+        <pluginManagement>
+          <plugins>
+            <plugin>
+              <artifactId>maven-javadoc-plugin</artifactId>
+              <executions>
+                <execution>
+                  <goals>
+                    <goal>jar</goal>
+                  </goals>
+                </execution>
+              </executions>
+            </plugin>
+          </plugins>
+        </pluginManagement>
         <plugins>
           <plugin>
             <groupId>com.diffplug.spotless</groupId>

@@ -99,6 +99,9 @@
                     <identitymapper/>
                   </firstmatchmapper>
                 </unzip>
+                <move todir="${out}/agent">
+                  <fileset dir="${out}/agent/weir-agent" includes="META-INF/*"/>
+                </move>
                 <!-- The entry point must load on an old Java, to say that it is too old. -->
                 <javac srcdir="${project.build.sourceDirectory}" includes="**/entry/P*.java" sourcepath=""
                        destdir="${out}/agent" release="8" debug="true" includeantruntime="false"
@@ -106,9 +109,11 @@
                   <compilerarg value="-Xlint:-options"/>
                 </javac>
                 <delete file="${out}/weir-agent.jar" quiet="true"/>
-                <jar destfile="${out}/weir-agent.jar" basedir="${out}/agent" modificationtime="2026-12-25T00:00:00+0000">
+                <!-- Ant stores local time, so only a time without a zone is the same everywhere. -->
+                <jar destfile="${out}/weir-agent.jar" basedir="${out}/agent" modificationtime="${release.day}T00:00:00">
                   <manifest>
                     <attribute name="Premain-Class" value="dev.weir.internal.agent.entry.Premain"/>
+                    <attribute name="Automatic-Module-Name" value="dev.weir.agent"/>
                     <attribute name="Implementation-Version" value="${project.version}"/>
                     <attribute name="Created-By" value="Weir"/>
                   </manifest>
