@@ -7,32 +7,26 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.weir.testkit.Await;
 import dev.weir.testkit.Child;
+import dev.weir.testkit.Jdks;
 import dev.weir.testkit.RedisServer;
-import java.io.File;
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 
 class VirtualThreadsTest {
-  private static final File INSTALLED = new File("/usr/lib/jvm");
-  private static final Pattern NEW_ENOUGH = Pattern.compile("JAVA_VERSION=\"(2[1-9]|[3-9]\\d)");
-
   @Test
-  void tenThousandWaitForAStalledRedisOnOneCarrierInASmallHeap() throws IOException {
-    Optional<Path> java = newJava();
-    assumeTrue(java.isPresent(), "needs Java 21 or newer in " + INSTALLED);
+  void tenThousandWaitForAStalledRedisOnOneCarrierInASmallHeap() {
+    Optional<Path> jdk = Jdks.atLeast(21);
+    assumeTrue(jdk.isPresent(), "needs Java 21 or newer");
     try (RedisServer redis = RedisServer.start();
         Child jvm =
             Child.start(
                 List.of(
-                    java.get().toString(),
+                    jdk.get().resolve("bin/java").toString(),
                     "-Xmx64m",
                     "-XX:+ExitOnOutOfMemoryError",
                     "-Djdk.virtualThreadScheduler.maxPoolSize=1",
@@ -51,16 +45,6 @@ class VirtualThreadsTest {
       assertThat(jvm.exitCode()).as(jvm.err()).isZero();
       assertThat(jvm.out().lines()).last().isEqualTo("admitted 100");
     }
-  }
-
-  private static Optional<Path> newJava() throws IOException {
-    for (File home : Optional.ofNullable(INSTALLED.listFiles()).orElse(new File[0])) {
-      Path release = home.toPath().resolve("release");
-      if (Files.exists(release) && NEW_ENOUGH.matcher(Files.readString(release)).find()) {
-        return Optional.of(home.toPath().resolve("bin/java"));
-      }
-    }
-    return Optional.empty();
   }
 
   static final class Callers {

@@ -9,6 +9,7 @@ import dev.weir.agent.programs.OwnLibraries;
 import dev.weir.agent.programs.OwnLogging;
 import dev.weir.agent.programs.Traced;
 import dev.weir.agent.programs.VirtualThreads;
+import dev.weir.testkit.Jdks;
 import dev.weir.testkit.RedisServer;
 import java.io.File;
 import java.io.IOException;
@@ -16,7 +17,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
-import java.util.regex.Pattern;
 import java.util.spi.ToolProvider;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
@@ -29,10 +29,6 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** An application runs under the agent as it does without, whatever else is in its JVM. */
 class NoHarmIT {
-  private static final Path INSTALLED = Path.of("/usr/lib/jvm");
-  private static final Pattern JAVA_21_OR_NEWER =
-      Pattern.compile("JAVA_VERSION=\"(2[1-9]|[3-9]\\d)");
-
   @AutoClose private static final RedisServer REDIS = RedisServer.start();
 
   @TempDir Path directory;
@@ -46,8 +42,8 @@ class NoHarmIT {
     agentWithRedis = AGENT + "=" + Files.writeString(directory.resolve("weir.yaml"), rules);
   }
 
-  static Stream<Path> javas() throws IOException {
-    return Stream.concat(Stream.of(Launch.THIS_JAVA), newJava().stream()).distinct();
+  static Stream<Path> javas() {
+    return Stream.concat(Stream.of(Launch.THIS_JAVA), Jdks.atLeast(21).stream()).distinct();
   }
 
   @ParameterizedTest
@@ -60,9 +56,9 @@ class NoHarmIT {
   }
 
   @Test
-  void virtualThreadsShareALimitExactly() throws IOException {
-    Optional<Path> java = newJava();
-    assumeTrue(java.isPresent(), "needs Java 21 or newer in " + INSTALLED);
+  void virtualThreadsShareALimitExactly() {
+    Optional<Path> java = Jdks.atLeast(21);
+    assumeTrue(java.isPresent(), "needs Java 21 or newer");
 
     Output output = new Launch(java.get(), agentWithRedis).run(VirtualThreads.class);
 
@@ -165,16 +161,5 @@ class NoHarmIT {
   private static void assertCountedInRedis() {
     assertThat(REDIS.call("EVAL", "return tostring(#redis.call('KEYS', 'weir:*') > 0)", 0).text())
         .isEqualTo("true");
-  }
-
-  private static Optional<Path> newJava() throws IOException {
-    File[] homes = INSTALLED.toFile().listFiles();
-    for (File home : homes == null ? new File[0] : homes) {
-      Path release = home.toPath().resolve("release");
-      if (Files.exists(release) && JAVA_21_OR_NEWER.matcher(Files.readString(release)).find()) {
-        return Optional.of(home.toPath());
-      }
-    }
-    return Optional.empty();
   }
 }

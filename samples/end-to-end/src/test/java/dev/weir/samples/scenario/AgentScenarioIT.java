@@ -3,11 +3,11 @@ package dev.weir.samples.scenario;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.samples.harness.Container;
-import dev.weir.samples.harness.Jdks;
 import dev.weir.samples.harness.Request;
 import dev.weir.samples.harness.Response;
 import dev.weir.samples.scenario.Installation.Door;
 import dev.weir.testkit.Await;
+import dev.weir.testkit.Jdks;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -24,11 +24,11 @@ class AgentScenarioIT extends HttpScenario {
     List<Installation> all = new ArrayList<>();
     for (Container container : Container.values()) {
       all.add(new Installation(container, Door.AGENT));
-      Jdks.find(25).ifPresent(jdk -> all.add(new Installation(container, Door.AGENT, jdk)));
+      Jdks.atLeast(25).ifPresent(jdk -> all.add(new Installation(container, Door.AGENT, jdk)));
     }
     all.add(new Installation(Container.TOMCAT_9, Door.BOTH));
     all.add(new Installation(Container.SPRING_BOOT_4, Door.BOTH));
-    return all;
+    return all.stream().distinct().toList();
   }
 
   @ParameterizedTest
