@@ -7,16 +7,22 @@ import dev.weir.samples.harness.Request;
 import dev.weir.samples.harness.Response;
 import dev.weir.samples.harness.Server;
 import dev.weir.samples.harness.Tomcat;
+import dev.weir.samples.harness.WebApp;
 import dev.weir.testkit.Await;
+import dev.weir.testkit.Manual;
+import dev.weir.testkit.Manual.Example;
 import dev.weir.testkit.RedisServer;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** Every way to give the filter its limits, each in an application of its own in one Tomcat. */
 class FilterConfigurationIT {
@@ -35,6 +41,7 @@ class FilterConfigurationIT {
     deployRulesFiles();
     deployInitParams();
     deployMistakes();
+    deployManual();
     server =
         tomcat.start(new Jvm().variable("PAGE_RATE", "2/h").variable("REDIS_URL", redis.url()));
   }
@@ -75,6 +82,32 @@ class FilterConfigurationIT {
     tomcat.webApp("bad-param").filter(Map.of("rate", "5/fortnight"));
     tomcat.webApp("missing-file").filter(Map.of("config", "/WEB-INF/absent.yaml"));
     tomcat.webApp("no-rules").filter();
+  }
+
+  private static void deployManual() throws IOException {
+    for (Example fragment : webXmlFragments()) {
+      WebApp application = tomcat.webApp(nameOf(fragment)).filterDeclaredAs(fragment.text());
+      application.file("api/page.txt", "A page");
+      if (!fragment.text().contains("<init-param>")) {
+        application.file(WEB_INF, rules("from-file", "100/min"));
+      }
+    }
+  }
+
+  /** Maven's XML is the only other kind that the manual has a use for. */
+  static List<Example> webXmlFragments() {
+    return Manual.examples("xml").stream()
+        .filter(example -> !example.text().contains("<artifactId>"))
+        .toList();
+  }
+
+  @ParameterizedTest
+  @MethodSource("webXmlFragments")
+  void everyWebXmlFragmentOfTheManualLimitsRequestsAsItStands(Example fragment) {
+    Response response = server.get("/" + nameOf(fragment) + "/api/page.txt").send();
+
+    assertThat(response.body()).isEqualTo("A page");
+    assertThat(response.allowance()).isEqualTo("99 of 100");
   }
 
   @Test
@@ -174,6 +207,10 @@ class FilterConfigurationIT {
             algorithm: fixed-window
         """
         .formatted(name, rate);
+  }
+
+  private static String nameOf(Example fragment) {
+    return fragment.toString().replaceAll("\\W", "-");
   }
 
   private static Request page(String application) {

@@ -14,23 +14,27 @@ public final class WebApp {
       """
       <web-app xmlns="https://jakarta.ee/xml/ns/jakartaee" version="6.1" metadata-complete="true">
         <absolute-ordering/>
-        <filter>
-          <filter-name>weir</filter-name>
-          <filter-class>dev.weir.servlet.RateLimitFilter</filter-class>
-          %s
-        </filter>
-        <filter-mapping>
-          <filter-name>weir</filter-name>
-          <url-pattern>/*</url-pattern>
-          <dispatcher>REQUEST</dispatcher>
-          <dispatcher>FORWARD</dispatcher>
-          <dispatcher>ERROR</dispatcher>
-        </filter-mapping>
-        <error-page>
-          <error-code>404</error-code>
-          <location>/page.txt</location>
-        </error-page>
+        %s
       </web-app>
+      """;
+  private static final String FILTER =
+      """
+      <filter>
+        <filter-name>weir</filter-name>
+        <filter-class>dev.weir.servlet.RateLimitFilter</filter-class>
+        %s
+      </filter>
+      <filter-mapping>
+        <filter-name>weir</filter-name>
+        <url-pattern>/*</url-pattern>
+        <dispatcher>REQUEST</dispatcher>
+        <dispatcher>FORWARD</dispatcher>
+        <dispatcher>ERROR</dispatcher>
+      </filter-mapping>
+      <error-page>
+        <error-code>404</error-code>
+        <location>/page.txt</location>
+      </error-page>
       """;
   private static final String INIT_PARAM =
       "<init-param><param-name>%s</param-name><param-value>%s</param-value></init-param>";
@@ -55,12 +59,16 @@ public final class WebApp {
 
   /** Installs the filter: the bundled jar, and a web.xml with these init-params. */
   public WebApp filter(Map<String, String> initParams) throws IOException {
-    library(Project.FILTER_JAR);
     String params =
         initParams.entrySet().stream()
             .map(param -> INIT_PARAM.formatted(param.getKey(), param.getValue()))
             .collect(joining());
-    return file("WEB-INF/web.xml", WEB_XML.formatted(params));
+    return filterDeclaredAs(FILTER.formatted(params));
+  }
+
+  /** Installs the filter: the bundled jar, and a web.xml around these elements. */
+  public WebApp filterDeclaredAs(String elements) throws IOException {
+    return library(Project.FILTER_JAR).file("WEB-INF/web.xml", WEB_XML.formatted(elements));
   }
 
   public WebApp filter() throws IOException {
