@@ -31,8 +31,7 @@
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
-    <release.day>2026-12-25</release.day>
-    <project.build.outputTimestamp>${release.day}T00:00:00Z</project.build.outputTimestamp>
+    <project.build.outputTimestamp>2026-12-25T00:00:00Z</project.build.outputTimestamp>
 
     <!-- -Dwarnings=-Xlint lists every warning, where -Werror stops at the first file. -->
     <warnings>-Werror</warnings>

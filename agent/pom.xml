@@ -109,8 +109,8 @@
                   <compilerarg value="-Xlint:-options"/>
                 </javac>
                 <delete file="${out}/weir-agent.jar" quiet="true"/>
-                <!-- Ant stores local time, so only a time without a zone is the same everywhere. -->
-                <jar destfile="${out}/weir-agent.jar" basedir="${out}/agent" modificationtime="${release.day}T00:00:00">
+                <!-- Ant stores local time, and reads only this format as local. Any other would vary with the zone. -->
+                <jar destfile="${out}/weir-agent.jar" basedir="${out}/agent" modificationtime="01/01/2000 12:00 AM">
                   <manifest>
                     <attribute name="Premain-Class" value="dev.weir.internal.agent.entry.Premain"/>
                     <attribute name="Automatic-Module-Name" value="dev.weir.agent"/>
