@@ -24,6 +24,7 @@
             <excludes>
               <exclude>dev.weir.internal</exclude>
             </excludes>
+            <postAnalysisScript>${project.basedir}/compatible.groovy</postAnalysisScript>
             <skipPomModules>false</skipPomModules>
             <ignoreMissingClasses>true</ignoreMissingClasses>
             <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>
