@@ -11,7 +11,6 @@ import dev.weir.internal.engine.Remote;
 import dev.weir.internal.redis.HandSetRedis;
 import dev.weir.internal.request.PlainRequest;
 import dev.weir.internal.sequence.Sequences;
-import dev.weir.testkit.RedisConnection;
 import dev.weir.testkit.RedisServer;
 import java.io.IOException;
 import java.io.InputStream;
@@ -22,6 +21,8 @@ import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
@@ -52,6 +53,15 @@ class StoredFormatTest {
       "a:b {é}/100%_.-#$(,)": {rate: 10/min, algorithm: fixed-window}
       """;
 
+  private static final String RUN_ALL =
+      """
+      local at = 1
+      while ARGV[at] do
+        redis.call(unpack(ARGV, at + 1, at + ARGV[at]))
+        at = at + ARGV[at] + 1
+      end
+      """;
+
   /** For what does not depend on the time, and so can be opened as an application opens it. */
   @AutoClose private static final RedisServer REDIS = RedisServer.start();
 
@@ -76,18 +86,11 @@ class StoredFormatTest {
   @BeforeEach
   void loadSamples() {
     bench.advanceTo(NOW);
-    RedisConnection handSet = HandSetRedis.connection();
-    try (RedisConnection plain = REDIS.connect()) {
-      plain.call("FLUSHALL");
-      for (Sample sample : samples) {
-        sample.writeTo(plain);
-        sample.writeTo(handSet);
-        if (sample.ttl() > 0) {
-          plain.call("PEXPIRE", sample.key(), sample.ttl());
-          handSet.call("HSET", "expiry", sample.key(), bench.now() + sample.ttl());
-        }
-      }
-    }
+    REDIS.call("FLUSHALL");
+    REDIS.call(loading(sample -> List.of("PEXPIRE", sample.key(), sample.ttl())));
+    HandSetRedis.connection()
+        .call(
+            loading(sample -> List.of("HSET", "expiry", sample.key(), bench.now() + sample.ttl())));
   }
 
   @ParameterizedTest
@@ -213,6 +216,19 @@ class StoredFormatTest {
     assertThat(orders.daily(ZoneOffset.UTC).next()).isEqualTo(20270115_0000003001L);
   }
 
+  /** One call for all samples, since a round trip for each takes long on a busy machine. */
+  private static Object[] loading(Function<Sample, List<?>> expiry) {
+    List<List<?>> commands = new ArrayList<>();
+    samples.forEach(sample -> commands.add(sample.command()));
+    samples.stream().filter(sample -> sample.ttl() > 0).map(expiry).forEach(commands::add);
+    List<Object> words = new ArrayList<>(List.of("EVAL", RUN_ALL, 0));
+    for (List<?> command : commands) {
+      words.add(command.size());
+      words.addAll(command);
+    }
+    return words.toArray();
+  }
+
   /** The long timeout keeps a busy machine from passing for an outage. */
   private static Weir.Builder builder() {
     return Weir.builder().redis(REDIS.url()).timeout(ofMinutes(1));
@@ -225,21 +241,19 @@ class StoredFormatTest {
       return new Sample(words.get(0), ttl, words.get(2), words.subList(3, words.size()));
     }
 
-    void writeTo(RedisConnection redis) {
-      switch (type) {
-        case "text" -> redis.call("SET", key, value.get(0));
+    List<String> command() {
+      return switch (type) {
+        case "text" -> List.of("SET", key, value.get(0));
         case "hex" ->
-            redis.call("SET", key, new String(HexFormat.of().parseHex(value.get(0)), ISO_8859_1));
-        case "zset" -> redis.call(withMembers("ZADD"));
-        case "set" -> redis.call(withMembers("SADD"));
+            List.of("SET", key, new String(HexFormat.of().parseHex(value.get(0)), ISO_8859_1));
+        case "zset" -> withMembers("ZADD");
+        case "set" -> withMembers("SADD");
         default -> throw new IllegalArgumentException("unknown type " + type + " of " + key);
-      }
+      };
     }
 
-    private Object[] withMembers(String command) {
-      List<String> words = new ArrayList<>(List.of(command, key));
-      words.addAll(value);
-      return words.toArray();
+    private List<String> withMembers(String command) {
+      return Stream.concat(Stream.of(command, key), value.stream()).toList();
     }
   }
 }
