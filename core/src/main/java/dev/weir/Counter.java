@@ -62,9 +62,7 @@ public final class Counter {
 
   /** The same counter, whose keys vanish this long after their first addition. */
   public Counter expiringAfter(Duration timeToLive) {
-    long ttl = Bounds.millis("timeToLive", timeToLive);
-    return with(
-        new Options(options.id(), ttl, options.flushEvery(), options.shards(), options.cacheFor()));
+    return with(options.withTtl(Bounds.millis("timeToLive", timeToLive)));
   }
 
   /**
@@ -72,9 +70,7 @@ public final class Counter {
    * Weir closes. A crash loses what has gathered.
    */
   public Counter buffered(Duration flushEvery) {
-    long every = Bounds.millis("flushEvery", flushEvery);
-    return with(
-        new Options(options.id(), options.ttl(), every, options.shards(), options.cacheFor()));
+    return with(options.withFlushEvery(Bounds.millis("flushEvery", flushEvery)));
   }
 
   /**
@@ -85,15 +81,12 @@ public final class Counter {
     if (shards < 1 || shards > MOST_SHARDS) {
       throw new IllegalArgumentException("shards must be from 1 to 1,024, but is " + shards);
     }
-    return with(
-        new Options(options.id(), options.ttl(), options.flushEvery(), shards, options.cacheFor()));
+    return with(options.withShards(shards));
   }
 
   /** The same counter, whose {@link #get} may repeat a total for this long. */
   public Counter cachingReads(Duration cacheFor) {
-    long millis = Bounds.millis("cacheFor", cacheFor);
-    return with(
-        new Options(options.id(), options.ttl(), options.flushEvery(), options.shards(), millis));
+    return with(options.withCacheFor(Bounds.millis("cacheFor", cacheFor)));
   }
 
   private Counter with(Options other) {

@@ -106,7 +106,7 @@ public final class Limit {
       throw new IllegalArgumentException(
           "instances must be from 1 to a million, but is " + instances);
     }
-    return new Limit(quota, new Policy(false, policy.onOutage(), instances, policy.lease()));
+    return new Limit(quota, policy.withInstances(instances));
   }
 
   /**
@@ -118,9 +118,7 @@ public final class Limit {
    * @throws IllegalArgumentException if the number is not from 1 to 10^12
    */
   public Limit lease(long permits) {
-    return new Limit(
-        quota,
-        new Policy(false, policy.onOutage(), policy.instances(), Bounds.count("lease", permits)));
+    return new Limit(quota, policy.withLease(Bounds.count("lease", permits)));
   }
 
   @Override

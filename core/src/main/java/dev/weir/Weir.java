@@ -3,8 +3,8 @@ package dev.weir;
 import dev.weir.internal.config.Configuration;
 import dev.weir.internal.config.RulesFile;
 import dev.weir.internal.config.StoreSettings;
+import dev.weir.internal.connection.RedisSource;
 import dev.weir.internal.counter.Options;
-import dev.weir.internal.redis.RedisSource;
 import dev.weir.internal.rules.Rule;
 import dev.weir.internal.rules.Rules;
 import dev.weir.internal.runtime.Throttle;
@@ -89,8 +89,7 @@ public final class Weir implements AutoCloseable {
 
   /** The counter of that name. */
   public Counter counter(String name) {
-    return new Counter(
-        throttle.stores().counters(), new Options(Budget.id(name, "counter"), 0, 0, 1, 0));
+    return new Counter(throttle.stores().counters(), Options.plain(Budget.id(name, "counter")));
   }
 
   /** The sequence of that name. */

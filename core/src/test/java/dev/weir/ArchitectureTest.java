@@ -1,5 +1,9 @@
 package dev.weir;
 
+import static com.tngtech.archunit.base.DescribedPredicate.not;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.belongToAnyOf;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideOutsideOfPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -7,6 +11,7 @@ import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import dev.weir.internal.runtime.Throttles;
 import java.lang.reflect.Executable;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
@@ -20,15 +25,15 @@ class ArchitectureTest {
   /** From the bottom up. A package may use only those before it, so there is no cycle. */
   private static final List<String> LAYERS =
       List.of(
-          ("text log yaml algorithm store memory redis metrics engine stock counter sequence"
-                  + " request address key rules admission http inspect admin config runtime")
+          ("text log thread yaml algorithm store memory connection redis metrics engine stock counter"
+                  + " sequence request address key rules admission http inspect admin config runtime")
               .split(" "));
 
   private static final JavaClasses CORE =
       new ClassFileImporter()
           .withImportOption(new ImportOption.DoNotIncludeTests())
           .importPackages("dev.weir")
-          .that(JavaClass.Predicates.resideOutsideOfPackage("dev.weir.testkit.."));
+          .that(resideOutsideOfPackage("dev.weir.testkit.."));
 
   @Test
   void everyPackageHasItsLayer() {
@@ -54,6 +59,27 @@ class ArchitectureTest {
           .resideInAnyPackage(above)
           .check(CORE);
     }
+  }
+
+  @Test
+  void theLayersKnowOnlyTheValuesOfTheApi() {
+    noClasses()
+        .that()
+        .resideInAPackage(INTERNAL + ".")
+        .and()
+        .doNotBelongToAnyOf(Throttles.class)
+        .should()
+        .dependOnClassesThat(
+            resideOutsideOfPackage(INTERNAL + ".")
+                .and(resideInAPackage("dev.weir.."))
+                .and(
+                    not(
+                        belongToAnyOf(
+                            Decision.class,
+                            OnOutage.class,
+                            StoreUnavailableException.class,
+                            WeirListener.class))))
+        .check(CORE);
   }
 
   @Test

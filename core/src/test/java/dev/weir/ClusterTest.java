@@ -8,11 +8,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.weir.internal.algorithm.Algorithm;
 import dev.weir.internal.algorithm.Quota;
+import dev.weir.internal.connection.RedisAddress;
+import dev.weir.internal.connection.Servers;
 import dev.weir.internal.engine.SharedEngine;
 import dev.weir.internal.memory.MemoryStore;
-import dev.weir.internal.redis.RedisAddress;
 import dev.weir.internal.redis.RedisStore;
-import dev.weir.internal.redis.Servers;
 import dev.weir.internal.store.Action;
 import dev.weir.internal.store.Budget;
 import dev.weir.internal.store.Claim;

@@ -13,7 +13,7 @@ import dev.weir.internal.agent.weave.Weaver;
 import dev.weir.internal.config.Configuration;
 import dev.weir.internal.config.RulesFile;
 import dev.weir.internal.runtime.Throttle;
-import dev.weir.internal.store.Daemons;
+import dev.weir.internal.thread.Daemons;
 import dev.weir.internal.yaml.RulesException;
 import java.lang.instrument.Instrumentation;
 import java.nio.file.Path;

@@ -3,10 +3,15 @@ package dev.weir.internal.bench;
 import dev.weir.Weir;
 import dev.weir.internal.http.Gate;
 import dev.weir.internal.http.Passage;
+import dev.weir.internal.request.DescribedRequest;
+import dev.weir.internal.request.KeptResponse;
+import dev.weir.internal.request.Request;
 import dev.weir.internal.runtime.Throttles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.stream.IntStream;
 import org.openjdk.jmh.annotations.Benchmark;
@@ -21,6 +26,7 @@ import org.openjdk.jmh.annotations.TearDown;
 @SuppressWarnings("NullAway.Init") // JMH calls open
 public class RoutedRequest {
   private static final int CLIENTS = 10_000;
+  private static final byte[] NO_BODY = {};
 
   @Param({"10", "100", "1000"})
   public int rules;
@@ -60,11 +66,21 @@ public class RoutedRequest {
   @Benchmark
   public Object admit() throws IOException {
     int client = ThreadLocalRandom.current().nextInt(CLIENTS);
-    PlainGet get = new PlainGet(paths[client], peers[client]);
-    if (!gate.admit(get, get, Gate.Stage.AUTHENTICATED).equals(Passage.OPEN)
-        || get.header("X-RateLimit-Limit") == null) {
-      throw new IllegalStateException(get.path() + " was not charged and admitted");
+    String path = paths[client];
+    Request get =
+        new DescribedRequest(
+            "GET",
+            new DescribedRequest.Target("", path, path, ""),
+            peers[client],
+            null,
+            name -> List.of(),
+            new HashMap<>(),
+            NO_BODY);
+    KeptResponse response = new KeptResponse();
+    if (!gate.admit(get, response, Gate.Stage.AUTHENTICATED).equals(Passage.OPEN)
+        || response.header("X-RateLimit-Limit") == null) {
+      throw new IllegalStateException(path + " was not charged and admitted");
     }
-    return get;
+    return response;
   }
 }

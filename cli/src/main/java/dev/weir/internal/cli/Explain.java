@@ -2,8 +2,8 @@ package dev.weir.internal.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.weir.internal.cli.replay.DescribedRequest;
 import dev.weir.internal.config.Configuration;
+import dev.weir.internal.request.DescribedRequest;
 import dev.weir.internal.request.Request;
 import dev.weir.internal.runtime.Throttle;
 import dev.weir.internal.text.Quoting;

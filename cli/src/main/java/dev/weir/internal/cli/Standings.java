@@ -4,6 +4,7 @@ import dev.weir.StoreUnavailableException;
 import dev.weir.internal.inspect.Inspector.Standing;
 import dev.weir.internal.store.Role;
 import dev.weir.internal.store.Verdict;
+import dev.weir.internal.text.Durations;
 import java.util.List;
 
 /** Where a key stands, in words. */
@@ -34,6 +35,6 @@ final class Standings {
         + left
         + (verdict.retryMillis() == Verdict.NEVER
             ? ", cannot pass"
-            : ", passes in " + (verdict.retryMillis() + 999) / 1000 + " s");
+            : ", passes in " + Durations.wholeSeconds(verdict.retryMillis()) + " s");
   }
 }

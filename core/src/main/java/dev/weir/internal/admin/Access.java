@@ -2,7 +2,7 @@ package dev.weir.internal.admin;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.weir.internal.store.Keys;
+import dev.weir.internal.text.Digests;
 import io.netty.handler.codec.http.HttpHeaders;
 import java.security.MessageDigest;
 import java.util.regex.Pattern;
@@ -38,6 +38,6 @@ record Access(AdminSettings settings) {
   }
 
   private static byte[] digest(String text) {
-    return Keys.sha256().digest(text.getBytes(UTF_8));
+    return Digests.sha256(text.getBytes(UTF_8));
   }
 }

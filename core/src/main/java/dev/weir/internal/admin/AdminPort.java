@@ -3,8 +3,8 @@ package dev.weir.internal.admin;
 import static dev.weir.internal.log.Log.LOG;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
-import dev.weir.internal.store.Daemons;
-import dev.weir.internal.store.Housekeeping;
+import dev.weir.internal.thread.Daemons;
+import dev.weir.internal.thread.Housekeeping;
 import io.netty.bootstrap.ServerBootstrap;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;

@@ -2,7 +2,7 @@ package dev.weir.internal.admin;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.weir.internal.store.Keys;
+import dev.weir.internal.text.Digests;
 import dev.weir.internal.text.Resources;
 import java.util.Base64;
 
@@ -25,7 +25,7 @@ record Page(String html, String policy) {
 
   private static String hash(String text) {
     return "'sha256-"
-        + Base64.getEncoder().encodeToString(Keys.sha256().digest(text.getBytes(UTF_8)))
+        + Base64.getEncoder().encodeToString(Digests.sha256(text.getBytes(UTF_8)))
         + "'";
   }
 }

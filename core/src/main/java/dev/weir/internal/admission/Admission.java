@@ -2,7 +2,6 @@ package dev.weir.internal.admission;
 
 import static dev.weir.internal.log.Log.LOG;
 
-import dev.weir.internal.algorithm.Algorithm;
 import dev.weir.internal.engine.Engine;
 import dev.weir.internal.key.Unreadable;
 import dev.weir.internal.rules.Charge;
@@ -120,7 +119,7 @@ public final class Admission {
 
   private static boolean isOf(Charge charge, Budget budget) {
     return budget.role() != Role.BAN
-        && budget.quota().algorithm() != Algorithm.CONCURRENCY
+        && !budget.isHeld()
         && charge.plan().budgets().contains(budget);
   }
 

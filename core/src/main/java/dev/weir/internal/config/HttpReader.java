@@ -9,7 +9,6 @@ import dev.weir.internal.http.RefusalForm;
 import dev.weir.internal.key.Caller;
 import dev.weir.internal.key.Source;
 import dev.weir.internal.rules.Exemptions;
-import dev.weir.internal.rules.Rates;
 import dev.weir.internal.store.Budget;
 import dev.weir.internal.text.Counts;
 import dev.weir.internal.text.Quoting;

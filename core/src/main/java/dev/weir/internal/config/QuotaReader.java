@@ -3,7 +3,6 @@ package dev.weir.internal.config;
 import dev.weir.internal.algorithm.Algorithm;
 import dev.weir.internal.algorithm.Bounds;
 import dev.weir.internal.algorithm.Quota;
-import dev.weir.internal.rules.Rates;
 import dev.weir.internal.text.Counts;
 import dev.weir.internal.text.Durations;
 import dev.weir.internal.text.Quoting;

@@ -1,10 +1,10 @@
 package dev.weir.internal.config;
 
-import dev.weir.internal.redis.Authority;
-import dev.weir.internal.redis.RedisAddress;
-import dev.weir.internal.redis.RedisSource;
-import dev.weir.internal.redis.RedissonFile;
-import dev.weir.internal.redis.Servers;
+import dev.weir.internal.connection.Authority;
+import dev.weir.internal.connection.RedisAddress;
+import dev.weir.internal.connection.RedisSource;
+import dev.weir.internal.connection.RedissonFile;
+import dev.weir.internal.connection.Servers;
 import dev.weir.internal.yaml.FileText;
 import dev.weir.internal.yaml.Mistakes;
 import dev.weir.internal.yaml.Section;

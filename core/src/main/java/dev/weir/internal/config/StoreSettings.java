@@ -1,9 +1,9 @@
 package dev.weir.internal.config;
 
 import dev.weir.internal.algorithm.Bounds;
-import dev.weir.internal.redis.RedisAddress;
-import dev.weir.internal.redis.RedisSource;
-import dev.weir.internal.redis.Servers;
+import dev.weir.internal.connection.RedisAddress;
+import dev.weir.internal.connection.RedisSource;
+import dev.weir.internal.connection.Servers;
 import dev.weir.internal.text.Counts;
 import dev.weir.internal.text.Durations;
 import dev.weir.internal.text.Quoting;

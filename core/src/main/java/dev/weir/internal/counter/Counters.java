@@ -1,7 +1,7 @@
 package dev.weir.internal.counter;
 
 import dev.weir.internal.engine.Remote;
-import dev.weir.internal.store.Housekeeping;
+import dev.weir.internal.thread.Housekeeping;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.Map;

@@ -5,7 +5,7 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import dev.weir.internal.redis.Pending;
 import dev.weir.internal.redis.Unanswered;
-import dev.weir.internal.store.Daemons;
+import dev.weir.internal.thread.Daemons;
 import io.netty.util.HashedWheelTimer;
 import io.netty.util.Timeout;
 import io.netty.util.Timer;

@@ -1,6 +1,5 @@
 package dev.weir.internal.engine;
 
-import dev.weir.internal.algorithm.Algorithm;
 import dev.weir.internal.store.Action;
 import dev.weir.internal.store.Budget;
 import dev.weir.internal.store.Claim;
@@ -37,7 +36,7 @@ public final class HoldingEngine implements Engine {
 
   @Override
   public Verdict acquire(Budget budget, String key, long cost) {
-    return isHeld(budget)
+    return budget.isHeld()
         ? Engine.super.acquire(budget, key, cost)
         : engine.acquire(budget, key, cost);
   }
@@ -45,13 +44,13 @@ public final class HoldingEngine implements Engine {
   @Override
   public List<Verdict> decide(Action action, List<Claim> claims) {
     List<Verdict> verdicts = engine.decide(action, claims);
-    return concerns(claims) ? hold(action, claims, verdicts) : verdicts;
+    return Claim.anyOn(claims, Budget::isHeld) ? hold(action, claims, verdicts) : verdicts;
   }
 
   @Override
   public CompletableFuture<List<Verdict>> decideAsync(Action action, List<Claim> claims) {
     CompletableFuture<List<Verdict>> decided = engine.decideAsync(action, claims);
-    return concerns(claims)
+    return Claim.anyOn(claims, Budget::isHeld)
         ? decided.thenApply(verdicts -> hold(action, claims, verdicts))
         : decided;
   }
@@ -80,32 +79,19 @@ public final class HoldingEngine implements Engine {
     List<Claim> receipts = new ArrayList<>(1);
     for (int i = 0; i < claims.size(); i++) {
       Verdict verdict = verdicts.get(i);
-      if (action == Action.ACQUIRE && isHeld(verdict.budget()) && verdict.isChargedIn(verdicts)) {
+      if (action == Action.ACQUIRE && verdict.budget().isHeld() && verdict.isChargedIn(verdicts)) {
         receipts.add(claims.get(i).withReceipt(verdict));
       }
     }
     if (receipts.isEmpty()) {
       return verdicts.stream()
-          .map(each -> isHeld(each.budget()) ? each.retryWithin(RETRY_MILLIS) : each)
+          .map(each -> each.budget().isHeld() ? each.retryWithin(RETRY_MILLIS) : each)
           .toList();
     }
     Places places = new Places(receipts);
     Hold handle = new Handle(places);
     held.put(places, new WeakReference<>(handle));
     return verdicts.stream().map(verdict -> verdict.holding(handle)).toList();
-  }
-
-  private static boolean concerns(List<Claim> claims) {
-    for (int i = 0; i < claims.size(); i++) {
-      if (isHeld(claims.get(i).budget())) {
-        return true;
-      }
-    }
-    return false;
-  }
-
-  private static boolean isHeld(Budget budget) {
-    return budget.quota().algorithm() == Algorithm.CONCURRENCY;
   }
 
   private record Handle(Places places) implements Hold {

@@ -47,6 +47,7 @@ public final class LeasingEngine implements Engine {
   @Override
   public List<Verdict> decide(Action action, List<Claim> claims) {
     if (!concerns(action, claims)) {
+      dropIfReset(action, claims);
       return engine.decide(action, claims);
     }
     Split split = new Split(action, claims);
@@ -56,6 +57,7 @@ public final class LeasingEngine implements Engine {
   @Override
   public CompletableFuture<List<Verdict>> decideAsync(Action action, List<Claim> claims) {
     if (!concerns(action, claims)) {
+      dropIfReset(action, claims);
       return engine.decideAsync(action, claims);
     }
     Split split = new Split(action, claims);
@@ -69,16 +71,15 @@ public final class LeasingEngine implements Engine {
     engine.close();
   }
 
-  private boolean concerns(Action action, List<Claim> claims) {
-    boolean leased = false;
-    for (int i = 0; i < claims.size(); i++) {
-      Claim claim = claims.get(i);
-      leased |= claim.budget().isLeased();
-      if (action == Action.RESET) {
-        leases.drop(claim.budget(), claim.key());
-      }
+  private static boolean concerns(Action action, List<Claim> claims) {
+    return (action == Action.ACQUIRE || action == Action.PEEK)
+        && Claim.anyOn(claims, Budget::isLeased);
+  }
+
+  private void dropIfReset(Action action, List<Claim> claims) {
+    if (action == Action.RESET) {
+      claims.forEach(claim -> leases.drop(claim.budget(), claim.key()));
     }
-    return leased && (action == Action.ACQUIRE || action == Action.PEEK);
   }
 
   @SuppressWarnings("FutureReturnValueIgnored") // the block goes to the lease

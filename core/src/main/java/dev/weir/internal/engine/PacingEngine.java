@@ -2,7 +2,6 @@ package dev.weir.internal.engine;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
-import dev.weir.internal.algorithm.Flow;
 import dev.weir.internal.store.Action;
 import dev.weir.internal.store.Budget;
 import dev.weir.internal.store.Claim;
@@ -27,7 +26,7 @@ public final class PacingEngine implements Engine {
 
   @Override
   public Verdict acquire(Budget budget, String key, long cost) {
-    return paces(budget)
+    return budget.isPaced()
         ? Engine.super.acquire(budget, key, cost)
         : engine.acquire(budget, key, cost);
   }
@@ -75,7 +74,7 @@ public final class PacingEngine implements Engine {
     long longest = 0;
     for (int i = 0; i < claims.size(); i++) {
       Verdict verdict = verdicts.get(i);
-      if (paces(verdict.budget()) && verdict.isChargedIn(verdicts)) {
+      if (verdict.budget().isPaced() && verdict.isChargedIn(verdicts)) {
         long own = verdict.budget().quota().timeToDrain(claims.get(i).cost());
         longest = Math.max(longest, verdict.resetMillis() - own);
       }
@@ -99,22 +98,12 @@ public final class PacingEngine implements Engine {
   /** The same claim, which passes only if its turn is now. */
   private static Claim impatient(Claim claim) {
     Budget budget = claim.budget();
-    return paces(budget)
+    return budget.isPaced()
         ? new Claim(budget.with(budget.quota().withoutWaiting()), claim.key(), claim.cost())
         : claim;
   }
 
   private static boolean concerns(Action action, List<Claim> claims) {
-    for (int i = 0; action == Action.ACQUIRE && i < claims.size(); i++) {
-      if (paces(claims.get(i).budget())) {
-        return true;
-      }
-    }
-    return false;
-  }
-
-  private static boolean paces(Budget budget) {
-    Flow flow = budget.quota().flow();
-    return flow != null && flow.paces() && !budget.isShadow();
+    return action == Action.ACQUIRE && Claim.anyOn(claims, Budget::isPaced);
   }
 }

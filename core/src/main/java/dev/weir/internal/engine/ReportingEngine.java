@@ -5,6 +5,7 @@ import dev.weir.internal.metrics.Metrics;
 import dev.weir.internal.store.Action;
 import dev.weir.internal.store.Budget;
 import dev.weir.internal.store.Claim;
+import dev.weir.internal.store.LimitVerdict;
 import dev.weir.internal.store.Verdict;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -35,25 +36,16 @@ public record ReportingEngine(Engine engine, Metrics metrics) implements Engine 
     engine.close();
   }
 
-  /** The budgets of a limit stand together. */
   private List<Verdict> report(Action action, List<Claim> claims, List<Verdict> verdicts) {
     if (action != Action.ACQUIRE) {
       return verdicts;
     }
     boolean passed = Verdict.tightest(verdicts).allowed();
-    boolean fits = true;
-    for (int i = 0; i < verdicts.size(); i++) {
-      Budget budget = claims.get(i).budget();
-      fits &= verdicts.get(i).fits();
-      if (i + 1 == claims.size() || !claims.get(i + 1).budget().name().equals(budget.name())) {
-        if (passed || !fits) {
-          metrics.decided(
-              budget.name(),
-              claims.get(i).key(),
-              outcome(budget, fits),
-              verdicts.get(i).degraded());
-        }
-        fits = true;
+    for (LimitVerdict limit : LimitVerdict.of(claims, verdicts)) {
+      if (passed || !limit.fits()) {
+        Budget budget = limit.claim().budget();
+        metrics.decided(
+            budget.name(), limit.claim().key(), outcome(budget, limit.fits()), limit.degraded());
       }
     }
     return verdicts;

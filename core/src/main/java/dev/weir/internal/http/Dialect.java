@@ -3,6 +3,7 @@ package dev.weir.internal.http;
 import dev.weir.internal.algorithm.Quota;
 import dev.weir.internal.request.Response;
 import dev.weir.internal.store.Verdict;
+import dev.weir.internal.text.Durations;
 import dev.weir.internal.text.Quoting;
 
 /** A set of headers that tell a client where it stands with a limit. */
@@ -13,7 +14,8 @@ public enum Dialect {
       response.setHeader("X-RateLimit-Limit", Long.toString(verdict.limit()));
       response.setHeader("X-RateLimit-Remaining", Long.toString(verdict.remaining()));
       response.setHeader(
-          "X-RateLimit-Reset", Long.toString(seconds(verdict.at() + verdict.resetMillis())));
+          "X-RateLimit-Reset",
+          Long.toString(Durations.wholeSeconds(verdict.at() + verdict.resetMillis())));
     }
   },
 
@@ -28,7 +30,7 @@ public enum Dialect {
           "RateLimit-Policy",
           name + ";q=" + verdict.limit() + (hasWindow ? ";w=" + quota.period() / 1000 : ""));
       boolean waiting = !verdict.allowed() && verdict.retryable();
-      long more = seconds(waiting ? verdict.retryMillis() : verdict.resetMillis());
+      long more = Durations.wholeSeconds(waiting ? verdict.retryMillis() : verdict.resetMillis());
       response.setHeader("RateLimit", name + ";r=" + verdict.remaining() + ";t=" + more);
     }
   };
@@ -41,9 +43,4 @@ public enum Dialect {
   }
 
   abstract void write(Verdict verdict, Response response);
-
-  /** Rounds up, so that a client which waits that long is not early. */
-  static long seconds(long millis) {
-    return (millis + 999) / 1000;
-  }
 }

@@ -2,6 +2,7 @@ package dev.weir.internal.http;
 
 import dev.weir.internal.key.Unreadable;
 import dev.weir.internal.store.Verdict;
+import dev.weir.internal.text.Durations;
 
 /**
  * Why a request or a call may not go on.
@@ -42,7 +43,11 @@ public record Refusal(int status, String limit, long retryMillis, String detail)
     String detail =
         retryMillis == Verdict.NEVER
             ? "The request costs more than limit '" + limit + "' ever allows."
-            : "Limit '" + limit + "' is spent. Retry after " + Dialect.seconds(retryMillis) + " s.";
+            : "Limit '"
+                + limit
+                + "' is spent. Retry after "
+                + Durations.wholeSeconds(retryMillis)
+                + " s.";
     return new Refusal(TOO_MANY_REQUESTS, limit, retryMillis, detail);
   }
 

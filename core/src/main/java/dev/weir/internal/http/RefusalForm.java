@@ -3,6 +3,7 @@ package dev.weir.internal.http;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.weir.internal.request.Response;
+import dev.weir.internal.text.Durations;
 import dev.weir.internal.text.Quoting;
 import java.io.IOException;
 import java.util.List;
@@ -32,7 +33,7 @@ public record RefusalForm(int status, Optional<String> body, String contentType)
   /** Answers with a page if the request's {@code Accept} lines begin as a browser's do. */
   void send(Refusal refusal, List<String> accepted, Response response) throws IOException {
     String seconds =
-        refusal.retryable() ? Long.toString(Dialect.seconds(refusal.retryMillis())) : "0";
+        refusal.retryable() ? Long.toString(Durations.wholeSeconds(refusal.retryMillis())) : "0";
     if (refusal.retryable()) {
       response.setHeader("Retry-After", seconds);
     }

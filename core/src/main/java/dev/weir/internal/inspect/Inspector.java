@@ -11,6 +11,7 @@ import dev.weir.internal.store.Claim;
 import dev.weir.internal.store.Keys;
 import dev.weir.internal.store.Role;
 import dev.weir.internal.store.Verdict;
+import dev.weir.internal.text.Durations;
 import dev.weir.internal.text.Json;
 import dev.weir.internal.text.Quoting;
 import java.util.ArrayList;
@@ -43,7 +44,7 @@ public record Inspector(Engine engine, Proxies proxies) {
           .with("fits", verdict.fits())
           .with(
               "retryAfterSeconds",
-              waits ? Long.valueOf((verdict.retryMillis() + 999) / 1000) : null)
+              waits ? Long.valueOf(Durations.wholeSeconds(verdict.retryMillis())) : null)
           .with("degraded", verdict.degraded());
     }
   }

@@ -2,6 +2,7 @@ package dev.weir.internal.redis;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.weir.internal.connection.Diagnosis;
 import dev.weir.internal.redis.Unanswered.Kind;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;

@@ -3,7 +3,9 @@ package dev.weir.internal.redis;
 import static dev.weir.internal.log.Log.LOG;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
-import dev.weir.internal.store.Daemons;
+import dev.weir.internal.connection.Diagnosis;
+import dev.weir.internal.connection.RedisSource;
+import dev.weir.internal.thread.Daemons;
 import java.time.Duration;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executors;

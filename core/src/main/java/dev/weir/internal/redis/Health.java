@@ -3,6 +3,7 @@ package dev.weir.internal.redis;
 import static dev.weir.internal.log.Log.LOG;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
+import dev.weir.internal.connection.Diagnosis;
 import io.github.resilience4j.circuitbreaker.CircuitBreaker;
 import io.github.resilience4j.circuitbreaker.CircuitBreakerConfig;
 import io.github.resilience4j.core.IntervalFunction;

@@ -3,6 +3,7 @@ package dev.weir.internal.redis;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.weir.internal.store.Keys;
+import dev.weir.internal.text.Digests;
 import java.security.GeneralSecurityException;
 import java.util.Arrays;
 import java.util.Base64;
@@ -43,7 +44,7 @@ public final class KeyScheme {
 
   private byte[] hash(byte[] key) {
     if (secret.length == 0) {
-      return Keys.sha256().digest(key);
+      return Digests.sha256(key);
     }
     try {
       Mac mac = Mac.getInstance("HmacSHA256");

@@ -3,6 +3,7 @@ package dev.weir.internal.redis;
 import static dev.weir.internal.log.Log.LOG;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
+import dev.weir.internal.connection.Diagnosis;
 import dev.weir.internal.log.Occasionally;
 import dev.weir.internal.redis.Unanswered.Kind;
 import io.netty.util.concurrent.EventExecutor;

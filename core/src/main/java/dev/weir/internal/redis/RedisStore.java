@@ -2,6 +2,7 @@ package dev.weir.internal.redis;
 
 import dev.weir.internal.algorithm.Algorithm;
 import dev.weir.internal.algorithm.Quota;
+import dev.weir.internal.connection.RedisSource;
 import dev.weir.internal.store.Action;
 import dev.weir.internal.store.Budget;
 import dev.weir.internal.store.Claim;

@@ -3,9 +3,8 @@ package dev.weir.internal.redis;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.weir.internal.algorithm.Algorithm;
+import dev.weir.internal.text.Digests;
 import dev.weir.internal.text.Resources;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.stream.Stream;
@@ -36,12 +35,7 @@ record Script(String source, String sha) {
   }
 
   static Script of(String source) {
-    try {
-      byte[] sha = MessageDigest.getInstance("SHA-1").digest(source.getBytes(UTF_8));
-      return new Script(source, HexFormat.of().formatHex(sha));
-    } catch (NoSuchAlgorithmException e) {
-      throw new IllegalStateException("every Java has SHA-1", e);
-    }
+    return new Script(source, HexFormat.of().formatHex(Digests.sha1(source.getBytes(UTF_8))));
   }
 
   private static String read(String module) {

@@ -1,5 +1,6 @@
 package dev.weir.internal.rules;
 
+import dev.weir.internal.log.Causes;
 import dev.weir.internal.text.Glob;
 import dev.weir.internal.text.Quoting;
 import java.util.Locale;
@@ -19,7 +20,7 @@ public sealed interface Counted {
       return new Statuses(least, kind.endsWith("x") ? least + 99 : least);
     }
     if (kind.equals("redirect") && parts.length == 2 && parts[1].matches("[/*].*")) {
-      return new Redirect(new Glob(parts[1]));
+      return new Redirect(new Glob("*" + parts[1]));
     }
     if (kind.equals("exception") && (parts.length == 1 || parts[1].matches("[\\p{L}\\d_$.]+"))) {
       return new Thrown(parts.length == 1 ? "Throwable" : parts[1].replace('$', '.'));
@@ -48,24 +49,16 @@ public sealed interface Counted {
       }
       // A container adds the session to the path for a client without cookies.
       String plain = "/" + location.replaceFirst("^([^?;]*);[^?]*", "$1");
-      return new Glob("*" + target.pattern()).matches(plain);
+      return target.matches(plain);
     }
   }
 
   /** An exception of the class or a subclass, or caused by one. Its package may be left out. */
   record Thrown(String className) implements Counted {
-    private static final int DEEPEST_CAUSE = 32;
 
     @Override
     public boolean includes(Outcome outcome) {
-      Throwable cause = outcome.thrown();
-      for (int depth = 0; cause != null && depth < DEEPEST_CAUSE; depth++) {
-        if (names(cause.getClass())) {
-          return true;
-        }
-        cause = cause.getCause();
-      }
-      return false;
+      return Causes.of(outcome.thrown()).stream().anyMatch(cause -> names(cause.getClass()));
     }
 
     private boolean names(@Nullable Class<?> type) {

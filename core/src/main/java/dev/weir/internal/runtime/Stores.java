@@ -18,7 +18,7 @@ import dev.weir.internal.sequence.Sequences;
 import dev.weir.internal.stock.MemoryShelves;
 import dev.weir.internal.stock.RedisShelves;
 import dev.weir.internal.stock.Shelves;
-import dev.weir.internal.store.Housekeeping;
+import dev.weir.internal.thread.Housekeeping;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.Optional;

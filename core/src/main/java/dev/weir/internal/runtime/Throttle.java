@@ -10,7 +10,7 @@ import dev.weir.internal.http.Gate;
 import dev.weir.internal.inspect.Inspector;
 import dev.weir.internal.metrics.Metrics;
 import dev.weir.internal.rules.Rule;
-import dev.weir.internal.store.Housekeeping;
+import dev.weir.internal.thread.Housekeeping;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.LinkedHashMap;

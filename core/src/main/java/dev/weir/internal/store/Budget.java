@@ -72,6 +72,16 @@ public record Budget(String name, Quota quota, String id, Role role, Policy poli
     return quota.algorithm() == Algorithm.STOCK;
   }
 
+  /** Whether its permits are places, which are held until a call ends. */
+  public boolean isHeld() {
+    return quota.algorithm() == Algorithm.CONCURRENCY;
+  }
+
+  /** Whether its callers wait their turn. */
+  public boolean isPaced() {
+    return quota.flow() != null && quota.flow().paces() && !isShadow();
+  }
+
   /** Whether instances take its permits in blocks. */
   public boolean isLeased() {
     return policy.lease() > 0;

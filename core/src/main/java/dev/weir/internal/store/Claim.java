@@ -1,6 +1,7 @@
 package dev.weir.internal.store;
 
 import java.util.List;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,6 +14,16 @@ public record Claim(Budget budget, String key, long cost, @Nullable Verdict rece
   /** Makes one that refunds nothing. */
   public Claim(Budget budget, String key, long cost) {
     this(budget, key, cost, null);
+  }
+
+  /** Whether any of the claims is on a budget of some kind. */
+  public static boolean anyOn(List<Claim> claims, Predicate<Budget> kind) {
+    for (int i = 0; i < claims.size(); i++) {
+      if (kind.test(claims.get(i).budget)) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** The claim that undoes this one, given its verdict. */

@@ -1,8 +1,7 @@
 package dev.weir.internal.store;
 
+import dev.weir.internal.text.Digests;
 import java.nio.ByteBuffer;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -60,7 +59,7 @@ public final class Keys {
   }
 
   private static String shortened(String key) {
-    byte[] hash = sha256().digest(bytes(key));
+    byte[] hash = Digests.sha256(bytes(key));
     StringBuilder shortened = new StringBuilder(18).append(MARK).append('h');
     for (int i = 0; i < 16; i++) {
       shortened.append((char) (hash[i] & 0xff));
@@ -75,14 +74,5 @@ public final class Keys {
       bytes.putChar(key.charAt(i));
     }
     return bytes.array();
-  }
-
-  /** A new SHA-256 digest. */
-  public static MessageDigest sha256() {
-    try {
-      return MessageDigest.getInstance("SHA-256");
-    } catch (NoSuchAlgorithmException e) {
-      throw new IllegalStateException("every Java has SHA-256", e);
-    }
   }
 }

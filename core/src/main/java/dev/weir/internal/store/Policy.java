@@ -17,4 +17,14 @@ public record Policy(boolean shadow, OnOutage onOutage, int instances, long leas
   public Policy with(OnOutage other) {
     return new Policy(shadow, other, instances, lease);
   }
+
+  /** The same, shared by another number of instances. */
+  public Policy withInstances(int other) {
+    return new Policy(shadow, onOutage, other, lease);
+  }
+
+  /** The same with another size of block. */
+  public Policy withLease(long other) {
+    return new Policy(shadow, onOutage, instances, other);
+  }
 }

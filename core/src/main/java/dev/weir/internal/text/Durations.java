@@ -57,6 +57,11 @@ public final class Durations {
     return fitsMillis ? format(time.toMillis()) : time.toString();
   }
 
+  /** Rounds up, so that a client which waits that long is not early. */
+  public static long wholeSeconds(long millis) {
+    return (millis + 999) / 1000;
+  }
+
   /** The form after the slash of a rate: {@code 90s}, {@code min}. */
   public static String formatPeriod(long millis) {
     return format(millis).replaceFirst("^1(?=\\D)", "");

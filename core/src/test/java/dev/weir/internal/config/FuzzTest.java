@@ -11,7 +11,6 @@ import dev.weir.internal.algorithm.Quota;
 import dev.weir.internal.request.Paths;
 import dev.weir.internal.request.PlainRequest;
 import dev.weir.internal.request.UrlEncoded;
-import dev.weir.internal.rules.Rates;
 import dev.weir.internal.rules.Route;
 import dev.weir.internal.rules.Router;
 import dev.weir.internal.text.Durations;

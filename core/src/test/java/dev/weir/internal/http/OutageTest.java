@@ -6,12 +6,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.internal.config.Configuration;
 import dev.weir.internal.config.RulesFile;
+import dev.weir.internal.connection.RedisAddress;
+import dev.weir.internal.connection.Servers;
 import dev.weir.internal.engine.Engine;
 import dev.weir.internal.engine.SharedEngine;
 import dev.weir.internal.memory.MemoryStore;
-import dev.weir.internal.redis.RedisAddress;
 import dev.weir.internal.redis.RedisStore;
-import dev.weir.internal.redis.Servers;
+import dev.weir.internal.request.KeptResponse;
 import dev.weir.internal.yaml.FileText;
 import dev.weir.testkit.RedisServer;
 import java.io.IOException;
@@ -44,10 +45,10 @@ class OutageTest {
     try (Engine engine = engine(Duration.ZERO, ofSeconds(1))) {
       redis.process().kill();
 
-      Site.Reply denied = send(engine, "/deny");
-      assertThat(denied.status).isEqualTo(503);
-      assertThat(denied.headers).containsEntry("Retry-After", "1");
-      assertThat(denied.body).contains("\"status\":503");
+      KeptResponse denied = send(engine, "/deny");
+      assertThat(denied.status()).isEqualTo(503);
+      assertThat(denied.headers()).containsEntry("Retry-After", "1");
+      assertThat(Site.text(denied)).contains("\"status\":503");
       // These denials must cost the local limit nothing.
       assertThat(fiveTimes(engine, "/both")).containsOnly(503);
       assertThat(fiveTimes(engine, "/local")).containsExactly(200, 200, 200, 200, 429);
@@ -61,8 +62,8 @@ class OutageTest {
     try (Engine right = engine(Duration.ZERO, ofMinutes(1));
         Engine ahead = engine(ofSeconds(90), ofMinutes(1))) {
       for (String path : List.of("/fixed", "/weighted", "/sliding")) {
-        assertThat(send(right, path).headers).containsEntry("X-RateLimit-Remaining", "1");
-        assertThat(send(ahead, path).headers).containsEntry("X-RateLimit-Remaining", "0");
+        assertThat(send(right, path).headers()).containsEntry("X-RateLimit-Remaining", "1");
+        assertThat(send(ahead, path).headers()).containsEntry("X-RateLimit-Remaining", "0");
         assertThat(retryAfter(send(ahead, path)) - retryAfter(send(right, path)))
             .isBetween(0L, 10L);
       }
@@ -76,23 +77,23 @@ class OutageTest {
     return new SharedEngine(store, new MemoryStore(1000, clock), timeout, clock);
   }
 
-  private static long retryAfter(Site.Reply refusal) {
-    assertThat(refusal.status).isEqualTo(429);
-    return Long.parseLong(refusal.headers.get("Retry-After"));
+  private static long retryAfter(KeptResponse refusal) {
+    assertThat(refusal.status()).isEqualTo(429);
+    return Long.parseLong(refusal.headers().get("Retry-After"));
   }
 
   private static List<Integer> fiveTimes(Engine engine, String path) throws IOException {
     List<Integer> statuses = new ArrayList<>();
     for (int i = 0; i < 5; i++) {
-      statuses.add(send(engine, path).status);
+      statuses.add(send(engine, path).status());
     }
     return statuses;
   }
 
-  private static Site.Reply send(Engine engine, String path) throws IOException {
+  private static KeptResponse send(Engine engine, String path) throws IOException {
     Configuration file =
         new RulesFile(() -> new FileText("weir.yaml", RULES), Map.of(), Map.of()).read();
-    Site.Reply reply = new Site.Reply();
+    KeptResponse reply = new KeptResponse();
     new Gate(file::rules, file::http, engine).admit(Site.get(path), reply, Gate.Stage.ARRIVED);
     return reply;
   }

@@ -3,6 +3,7 @@ package dev.weir.internal.http;
 import static dev.weir.internal.http.Site.get;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weir.internal.request.KeptResponse;
 import dev.weir.internal.request.PlainRequest;
 import java.util.List;
 import java.util.Map;
@@ -22,7 +23,7 @@ class ResponsesTest {
     assertThat(
             new Site("http: {headers: [X-RateLimit, ietf-draft-10]}" + LIMIT)
                 .send(get("/"))
-                .headers)
+                .headers())
         .isEqualTo(
             Map.of(
                 "X-RateLimit-Limit",
@@ -40,19 +41,19 @@ class ResponsesTest {
   @ParameterizedTest
   @ValueSource(strings = {"none", "[None]", "[]"})
   void withoutADialectARefusalStillSaysWhenToRetry(String none) {
-    assertThat(refusal("headers: " + none, get("/")).headers)
+    assertThat(refusal("headers: " + none, get("/")).headers())
         .isEqualTo(Map.of("Retry-After", "60", "Cache-Control", "no-store"));
   }
 
   @Test
   void aProgramGetsJsonAndABrowserAPage() {
-    Site.Reply json = refusal("", get("/").header("Accept", "*/*"));
-    Site.Reply page = refusal("", get("/").header("Accept", "text/html,*/*;q=0.8"));
+    KeptResponse json = refusal("", get("/").header("Accept", "*/*"));
+    KeptResponse page = refusal("", get("/").header("Accept", "text/html,*/*;q=0.8"));
 
-    assertThat(json.type).isEqualTo("application/problem+json");
-    assertThat(json.body).contains("\"status\":429", "\"violated-policies\":[\"a\\\"<\"]");
-    assertThat(page.type).isEqualTo("text/html;charset=utf-8");
-    assertThat(page.body).contains("<h1>Too Many Requests</h1>", "a&quot;&lt;", "after 60 s");
+    assertThat(json.contentType()).isEqualTo("application/problem+json");
+    assertThat(Site.text(json)).contains("\"status\":429", "\"violated-policies\":[\"a\\\"<\"]");
+    assertThat(page.contentType()).isEqualTo("text/html;charset=utf-8");
+    assertThat(Site.text(page)).contains("<h1>Too Many Requests</h1>", "a&quot;&lt;", "after 60 s");
   }
 
   @ParameterizedTest
@@ -66,20 +67,21 @@ class ResponsesTest {
       body: später, content-type: Text/Plain | text/plain;charset=utf-8 | später
       """)
   void statusAndBodyCanBeReplaced(String settings, String type, String body) {
-    Site.Reply reply = refusal("refusal: {status: 503, " + settings + "}", get("/"));
+    KeptResponse reply = refusal("refusal: {status: 503, " + settings + "}", get("/"));
 
-    assertThat(List.of(reply.status, reply.type, reply.body)).containsExactly(503, type, body);
+    assertThat(List.of(reply.status(), reply.contentType(), Site.text(reply)))
+        .containsExactly(503, type, body);
   }
 
   @Test
   void aRefusalKeepsEarlierHeadersAndExposesItsOwnOnce() {
     Site site = new Site("http: {allow-origins: '*'}" + LIMIT);
-    Site.Reply reply = new Site.Reply();
+    KeptResponse reply = new KeptResponse();
     reply.setHeader(ALLOW, "https://app.test");
     reply.setHeader(EXPOSE, "ETag");
     site.send(get("/"));
 
-    assertThat(site.send(get("/").header("Origin", "https://app.test"), reply).headers)
+    assertThat(site.send(get("/").header("Origin", "https://app.test"), reply).headers())
         .containsEntry(ALLOW, "https://app.test")
         .containsEntry(
             EXPOSE,
@@ -89,14 +91,14 @@ class ResponsesTest {
   @ParameterizedTest
   @CsvSource({"https://App.test/, https://app.test, true", "https://other.test, ,", "*, *,"})
   void onlyAnAllowedOriginMayReadARefusal(String allowed, String origin, String credentials) {
-    Site.Reply reply =
+    KeptResponse reply =
         refusal("allow-origins: '" + allowed + "'", get("/").header("Origin", "https://app.test"));
 
     assertThat(reply.header(ALLOW)).isEqualTo(origin);
     assertThat(reply.header("Access-Control-Allow-Credentials")).isEqualTo(credentials);
   }
 
-  private static Site.Reply refusal(String settings, PlainRequest request) {
+  private static KeptResponse refusal(String settings, PlainRequest request) {
     Site site = new Site("http: {" + settings + "}" + LIMIT);
     site.send(get("/"));
     return site.send(request);

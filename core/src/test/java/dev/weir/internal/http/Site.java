@@ -6,14 +6,13 @@ import dev.weir.internal.config.Configuration;
 import dev.weir.internal.config.RulesFile;
 import dev.weir.internal.engine.LocalEngine;
 import dev.weir.internal.memory.MemoryStore;
+import dev.weir.internal.request.KeptResponse;
 import dev.weir.internal.request.PlainRequest;
-import dev.weir.internal.request.Response;
 import dev.weir.internal.yaml.FileText;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Instant;
 import java.time.InstantSource;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
@@ -36,12 +35,12 @@ final class Site {
     gate = new Gate(file::rules, file::http, new LocalEngine(store));
   }
 
-  Reply send(PlainRequest request) {
-    return send(request, new Reply());
+  KeptResponse send(PlainRequest request) {
+    return send(request, new KeptResponse());
   }
 
   /** Takes the request through both stages, as the agent does. */
-  Reply send(PlainRequest request, Reply reply) {
+  KeptResponse send(PlainRequest request, KeptResponse reply) {
     try {
       if (!gate.admit(request, reply, Gate.Stage.ARRIVED).equals(Passage.CLOSED)) {
         gate.admit(request, reply, Gate.Stage.AUTHENTICATED);
@@ -53,50 +52,14 @@ final class Site {
   }
 
   List<Integer> statuses(PlainRequest... requests) {
-    return Stream.of(requests).map(request -> send(request).status).toList();
+    return Stream.of(requests).map(request -> send(request).status()).toList();
   }
 
   static PlainRequest get(String target) {
     return new PlainRequest("GET " + target);
   }
 
-  /** A response that keeps what is done to it. */
-  static final class Reply implements Response {
-    final Map<String, String> headers = new HashMap<>();
-    int status = 200;
-    String type;
-    String body;
-
-    @Override
-    public String header(String name) {
-      return headers.get(name);
-    }
-
-    @Override
-    public void setHeader(String name, String value) {
-      headers.put(name, value);
-    }
-
-    @Override
-    public void addHeader(String name, String value) {
-      headers.merge(name, value, (first, second) -> first + ", " + second);
-    }
-
-    @Override
-    public int status() {
-      return status;
-    }
-
-    @Override
-    public boolean isCommitted() {
-      return false;
-    }
-
-    @Override
-    public void send(int code, String contentType, byte[] bytes) {
-      status = code;
-      type = contentType;
-      body = new String(bytes, UTF_8);
-    }
+  static String text(KeptResponse response) {
+    return new String(response.body(), UTF_8);
   }
 }

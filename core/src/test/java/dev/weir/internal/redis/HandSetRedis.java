@@ -2,6 +2,9 @@ package dev.weir.internal.redis;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.weir.internal.connection.RedisAddress;
+import dev.weir.internal.connection.RedisSource;
+import dev.weir.internal.connection.Servers;
 import dev.weir.internal.engine.Engine;
 import dev.weir.internal.engine.SharedEngine;
 import dev.weir.internal.memory.MemoryStore;

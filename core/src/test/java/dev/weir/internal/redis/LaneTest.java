@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.internal.algorithm.Algorithm;
 import dev.weir.internal.algorithm.Quota;
+import dev.weir.internal.connection.RedisAddress;
+import dev.weir.internal.connection.Servers;
 import dev.weir.internal.store.Action;
 import dev.weir.internal.store.Budget;
 import dev.weir.internal.store.Claim;

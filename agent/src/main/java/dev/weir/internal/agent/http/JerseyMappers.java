@@ -4,6 +4,7 @@ import dev.weir.internal.agent.types.ClassFile;
 import dev.weir.internal.agent.weave.Advice;
 import dev.weir.internal.agent.weave.Exit;
 import dev.weir.internal.agent.weave.Pointcut;
+import dev.weir.internal.request.KeptResponse;
 import dev.weir.internal.request.Request;
 import java.io.IOException;
 import java.lang.reflect.InvocationHandler;
@@ -11,6 +12,7 @@ import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -109,11 +111,26 @@ public final class JerseyMappers implements Pointcut {
     }
 
     private Object answer(Class<?> responseClass) throws IOException, ReflectiveOperationException {
-      JaxRsAnswer answer = new JaxRsAnswer();
+      KeptResponse answer = new KeptResponse();
       Visit visit = visits.current();
       Request request = visit == null ? null : visit.request();
       visits.gate.refuse(Refusals.read(refusal, request), request, answer);
-      return answer.build(responseClass);
+      return toJaxRs(answer, responseClass);
     }
+  }
+
+  /** Takes the application's {@code ws.rs.core.Response} class, and gives an instance of it. */
+  private static Object toJaxRs(KeptResponse answer, Class<?> responseClass)
+      throws ReflectiveOperationException {
+    Method start = responseClass.getMethod("status", int.class);
+    Class<?> builderClass = start.getReturnType();
+    Object builder = start.invoke(null, answer.status());
+    Method header = builderClass.getMethod("header", String.class, Object.class);
+    header.invoke(builder, "Content-Type", answer.contentType());
+    for (Map.Entry<String, String> entry : answer.headers().entrySet()) {
+      header.invoke(builder, entry.getKey(), entry.getValue());
+    }
+    builderClass.getMethod("entity", Object.class).invoke(builder, (Object) answer.body());
+    return builderClass.getMethod("build").invoke(builder);
   }
 }

@@ -4,6 +4,7 @@ import dev.weir.annotation.RateLimitExceededException;
 import dev.weir.internal.agent.types.ClassFile;
 import dev.weir.internal.agent.types.Hierarchy;
 import dev.weir.internal.http.Refusal;
+import dev.weir.internal.log.Causes;
 import dev.weir.internal.request.Request;
 import dev.weir.internal.store.Verdict;
 import java.lang.reflect.Constructor;
@@ -16,7 +17,6 @@ import org.jspecify.annotations.Nullable;
 public final class Refusals {
   static final String NAME = RateLimitExceededException.class.getName();
   private static final String NOTE = "dev.weir.refusal";
-  private static final int DEEPEST_CAUSE = 32;
 
   /** Kept with the limited class, so that an undeployed application is not held here. */
   private static final ClassValue<Optional<Constructor<?>>> CONSTRUCTORS =
@@ -71,14 +71,10 @@ public final class Refusals {
 
   /** The refusal that something is, or is caused by. */
   static @Nullable Throwable within(@Nullable Object thrown) {
-    Throwable cause = thrown instanceof Throwable throwable ? throwable : null;
-    for (int depth = 0; cause != null && depth < DEEPEST_CAUSE; depth++) {
-      if (cause.getClass().getName().equals(NAME)) {
-        return cause;
-      }
-      cause = cause.getCause();
-    }
-    return null;
+    return Causes.of(thrown instanceof Throwable throwable ? throwable : null).stream()
+        .filter(cause -> cause.getClass().getName().equals(NAME))
+        .findFirst()
+        .orElse(null);
   }
 
   /** Whether a handler's code refers to the exception, and so was written with it in mind. */

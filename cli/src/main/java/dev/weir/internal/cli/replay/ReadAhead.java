@@ -1,6 +1,6 @@
 package dev.weir.internal.cli.replay;
 
-import dev.weir.internal.store.Daemons;
+import dev.weir.internal.thread.Daemons;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Iterator;

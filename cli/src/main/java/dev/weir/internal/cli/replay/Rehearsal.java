@@ -6,11 +6,13 @@ import dev.weir.internal.http.Gate;
 import dev.weir.internal.http.HttpSettings;
 import dev.weir.internal.http.Passage;
 import dev.weir.internal.memory.MemoryStore;
+import dev.weir.internal.request.DescribedRequest;
 import dev.weir.internal.request.Response;
 import dev.weir.internal.rules.Rule;
 import dev.weir.internal.rules.Rules;
 import dev.weir.internal.store.Action;
 import dev.weir.internal.store.Claim;
+import dev.weir.internal.store.LimitVerdict;
 import dev.weir.internal.store.Verdict;
 import java.io.IOException;
 import java.time.Instant;
@@ -121,14 +123,11 @@ public final class Rehearsal {
     @Override
     public List<Verdict> decide(Action action, List<Claim> claims) {
       List<Verdict> verdicts = store.decide(action, claims);
-      for (int first = 0, i = 0; action == Action.ACQUIRE && first < claims.size(); first = i) {
-        String limit = claims.get(first).budget().name();
-        boolean fits = true;
-        for (; i < claims.size() && claims.get(i).budget().name().equals(limit); i++) {
-          fits &= verdicts.get(i).fits();
+      if (action == Action.ACQUIRE) {
+        for (LimitVerdict limit : LimitVerdict.of(claims, verdicts)) {
+          Objects.requireNonNull(findings.get(limit.claim().budget().name()))
+              .add(limit.claim(), limit.fits(), present.status, present.millis);
         }
-        Objects.requireNonNull(findings.get(limit))
-            .add(claims.get(first), fits, present.status, present.millis);
       }
       return verdicts;
     }

@@ -13,9 +13,6 @@ import java.security.Principal;
 import java.util.Collections;
 import java.util.Enumeration;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
-import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** A servlet request and its response, as Weir sees them. */
@@ -25,18 +22,6 @@ final class ServletExchange implements Exchange {
 
   /** Marks a multipart request that has been wrapped. */
   private static final String PARTS = "dev.weir.parts";
-
-  private static final Set<String> OF_THE_BODY =
-      Set.of(
-          "Content-Type",
-          "Content-Length",
-          "Content-Encoding",
-          "Content-Disposition",
-          "Content-Language",
-          "Content-Range",
-          "ETag",
-          "Last-Modified",
-          "Location");
 
   private final HttpServletResponse response;
   private HttpServletRequest request;
@@ -178,18 +163,7 @@ final class ServletExchange implements Exchange {
 
   @Override
   public void send(int status, String contentType, byte[] body) throws IOException {
-    // Only a reset takes back a writer that the application has opened, and it clears the headers.
-    Map<String, List<String>> kept = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
-    response
-        .getHeaderNames()
-        .forEach(name -> kept.put(name, List.copyOf(response.getHeaders(name))));
-    OF_THE_BODY.forEach(kept::remove);
-    response.reset();
-    kept.forEach(this::restore);
-    response.setStatus(status);
-    response.setContentType(contentType);
-    response.setContentLength(body.length);
-    response.getOutputStream().write(body);
+    Replacement.send(response, status, contentType, body);
     if (request.isAsyncStarted()) {
       // The code that would have completed it was refused, and the connection would wait for it.
       request.getAsyncContext().complete();
@@ -210,15 +184,5 @@ final class ServletExchange implements Exchange {
     ReplayedBody replay = new ReplayedBody(request, body, body.length > most ? stream : null);
     request = new ReplayedRequest(request, response, replay, ContentType.of(this).isForm());
     return body;
-  }
-
-  private void restore(String name, List<String> lines) {
-    for (int i = 0; i < lines.size(); i++) {
-      if (i == 0) {
-        response.setHeader(name, lines.get(i));
-      } else {
-        response.addHeader(name, lines.get(i));
-      }
-    }
   }
 }

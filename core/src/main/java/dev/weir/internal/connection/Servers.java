@@ -1,4 +1,4 @@
-package dev.weir.internal.redis;
+package dev.weir.internal.connection;
 
 import io.netty.channel.Channel;
 import io.netty.handler.flush.FlushConsolidationHandler;

@@ -1,4 +1,4 @@
-package dev.weir.internal.rules;
+package dev.weir.internal.config;
 
 import dev.weir.internal.algorithm.Algorithm;
 import dev.weir.internal.algorithm.Calendar;
@@ -12,7 +12,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Rates as people write them: {@code 100/min}, {@code 100 per minute}, {@code 100r/m}. */
-public final class Rates {
+final class Rates {
   private static final int LONGEST = 100;
   private static final Pattern RATE =
       Pattern.compile(
@@ -25,7 +25,7 @@ public final class Rates {
    * Reads permits/period. A month is a calendar's, in UTC unless a zone is given. With a zone, a
    * day is a calendar's too.
    */
-  public static Quota parse(String text, Algorithm algorithm, Optional<ZoneId> zone) {
+  static Quota parse(String text, Algorithm algorithm, Optional<ZoneId> zone) {
     Matcher parts = RATE.matcher(text.strip());
     if (text.length() > LONGEST || !parts.matches()) {
       throw new IllegalArgumentException(

@@ -1,4 +1,4 @@
-package dev.weir.internal.redis;
+package dev.weir.internal.connection;
 
 import java.time.Duration;
 import java.util.regex.Matcher;

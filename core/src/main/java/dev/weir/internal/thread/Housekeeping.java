@@ -1,4 +1,4 @@
-package dev.weir.internal.store;
+package dev.weir.internal.thread;
 
 import static dev.weir.internal.log.Log.LOG;
 

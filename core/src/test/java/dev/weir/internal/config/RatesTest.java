@@ -1,4 +1,4 @@
-package dev.weir.internal.rules;
+package dev.weir.internal.config;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;

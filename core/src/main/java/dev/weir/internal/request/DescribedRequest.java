@@ -1,8 +1,5 @@
-package dev.weir.internal.cli.replay;
+package dev.weir.internal.request;
 
-import dev.weir.internal.request.Paths;
-import dev.weir.internal.request.Request;
-import dev.weir.internal.request.UrlEncoded;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayDeque;
 import java.util.Deque;

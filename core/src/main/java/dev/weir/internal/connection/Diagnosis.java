@@ -1,28 +1,22 @@
-package dev.weir.internal.redis;
+package dev.weir.internal.connection;
 
+import dev.weir.internal.log.Causes;
 import java.security.cert.CertificateException;
+import java.util.List;
 import java.util.concurrent.TimeoutException;
 import javax.net.ssl.SSLException;
 
 /** Puts a failure into words that an operator can act on, and that hold no password. */
 public final class Diagnosis {
-  private static final int DEEPEST_CAUSE = 32;
 
   private Diagnosis() {}
 
   /** Names the root of a failure in Redisson, without the arguments that it appends. */
   public static String of(Throwable failure) {
-    Throwable root = failure;
-    boolean certificate = false;
-    boolean tls = false;
-    for (int depth = 0; depth < DEEPEST_CAUSE; depth++) {
-      certificate |= root instanceof CertificateException;
-      tls |= root instanceof SSLException;
-      if (root.getCause() == null) {
-        break;
-      }
-      root = root.getCause();
-    }
+    List<Throwable> causes = Causes.of(failure);
+    Throwable root = causes.get(causes.size() - 1);
+    boolean certificate = causes.stream().anyMatch(CertificateException.class::isInstance);
+    boolean tls = causes.stream().anyMatch(SSLException.class::isInstance);
     String whole = root.getMessage() == null ? root.toString() : root.getMessage();
     String message =
         whole.split("(?i)[.,]? *(channel|command|params|node source):| Try to ", 2)[0].replaceAll(
@@ -40,7 +34,7 @@ public final class Diagnosis {
   }
 
   /** Adds its meaning to an error that Redis gave. */
-  static String of(String error) {
+  public static String of(String error) {
     if (error.matches("(?s).*(WRONGPASS|invalid password|without any password).*")) {
       return "the user or the password is wrong (" + error + ")";
     }

@@ -1,4 +1,4 @@
-package dev.weir.internal.redis;
+package dev.weir.internal.connection;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 

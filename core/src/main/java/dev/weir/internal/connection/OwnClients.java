@@ -1,6 +1,6 @@
-package dev.weir.internal.redis;
+package dev.weir.internal.connection;
 
-import dev.weir.internal.store.Daemons;
+import dev.weir.internal.thread.Daemons;
 import java.util.concurrent.TimeUnit;
 import org.redisson.api.RedissonClient;
 import org.redisson.client.codec.ByteArrayCodec;

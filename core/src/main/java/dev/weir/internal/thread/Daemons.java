@@ -1,4 +1,4 @@
-package dev.weir.internal.store;
+package dev.weir.internal.thread;
 
 import io.netty.util.concurrent.GlobalEventExecutor;
 import java.time.Duration;
