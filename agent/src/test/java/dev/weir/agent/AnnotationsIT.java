@@ -23,6 +23,15 @@ class AnnotationsIT {
     assertThat(admitted(() -> repeated("bob"))).isOne();
   }
 
+  @RateLimit(value = "[5/h, 2/d]", key = "[arg:0, arg:1]")
+  private static void listed(String user, String file) {}
+
+  @Test
+  void ratesAndKeysMayBeListsAsInTheFile() {
+    assertThat(admitted(() -> listed("alice", "a"))).isEqualTo(2);
+    assertThat(admitted(() -> listed("alice", "b"))).isEqualTo(2);
+  }
+
   @RateLimit(value = "2/d", key = "global")
   static class Shop {
     public void buy() {}

@@ -7,6 +7,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import org.yaml.snakeyaml.LoaderOptions;
 import org.yaml.snakeyaml.composer.Composer;
 import org.yaml.snakeyaml.error.YAMLException;
@@ -32,17 +33,21 @@ public final class YamlTree {
       Set.of(Tag.STR, Tag.INT, Tag.FLOAT, Tag.BOOL, Tag.NULL, Tag.TIMESTAMP, Tag.SEQ, Tag.MAP);
 
   private final FileText file;
-  private final Variables variables;
+  private final UnaryOperator<String> expansion;
   private final Mistakes mistakes = new Mistakes();
   private int values;
 
-  private YamlTree(FileText file, Variables variables) {
+  private YamlTree(FileText file, UnaryOperator<String> expansion) {
     this.file = file;
-    this.variables = variables;
+    this.expansion = expansion;
   }
 
   /** Parses a file, and expands the variables in it. */
   public static Value parse(FileText file, Variables variables) {
+    return parse(file, variables::expand);
+  }
+
+  private static Value parse(FileText file, UnaryOperator<String> expansion) {
     if (file.text().isBlank()) {
       // More likely a failed copy than a wish to lift every limit.
       throw new RulesException(file.name(), "the file is empty; for no limits, write limits: {}");
@@ -60,10 +65,22 @@ public final class YamlTree {
     if (root == null) {
       return new Value.Text(file.name() + ":1", "");
     }
-    YamlTree tree = new YamlTree(file, variables);
+    YamlTree tree = new YamlTree(file, expansion);
     Value value = tree.convert(root, 0);
     tree.mistakes.throwIfAny();
     return value;
+  }
+
+  /**
+   * Reads a setting that comes as a plain string, as an init-param or an annotation's attribute
+   * does. In brackets it is a list, as in a file.
+   */
+  public static Value setting(String where, String text) {
+    if (!text.strip().matches("(?s)\\[.*]")) {
+      return new Value.Text(where, text);
+    }
+    Value list = parse(new FileText(where, text), UnaryOperator.identity());
+    return new Value.Sequence(where, list.asList(item -> new Value.Text(where, item)));
   }
 
   private Value convert(Node node, int depth) {
@@ -87,8 +104,7 @@ public final class YamlTree {
           where, "& starts an anchor; put a value that starts with & in quotes");
     }
     Value written = new Value.Text(where, text);
-    return new Value.Text(
-        where, mistakes.attempt(() -> written.as(variables::expand)).orElse(text));
+    return new Value.Text(where, mistakes.attempt(() -> written.as(expansion)).orElse(text));
   }
 
   private List<Value.Entry> entries(MappingNode mapping, int depth) {

@@ -9,6 +9,7 @@ import dev.weir.internal.yaml.RulesException;
 import dev.weir.internal.yaml.Section;
 import dev.weir.internal.yaml.Value;
 import dev.weir.internal.yaml.Variables;
+import dev.weir.internal.yaml.YamlTree;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -75,9 +76,8 @@ public record Deployment(
     initParams.forEach(
         (name, text) -> {
           String where = "init-param " + name + " of " + where();
-          params.put(
-              name,
-              new Value.Text(where, new Value.Text(where, text.strip()).as(variables::expand)));
+          String expanded = new Value.Text(where, text.strip()).as(variables::expand);
+          params.put(name, YamlTree.setting(where, expanded));
         });
     return Value.of(where(), params);
   }

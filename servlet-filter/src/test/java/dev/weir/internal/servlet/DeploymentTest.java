@@ -31,6 +31,8 @@ class DeploymentTest {
           rate=5/s config=/WEB-INF/weir.yaml | either config or rate
           key=global                         | goes with init-param rate
           algorithm=fixed-window             | goes with init-param rate
+          rate=[5/s,0/h]                     | init-param rate
+          rate=[5/s,[9/h]                    | not valid YAML
           rate=0/s                           | init-param rate
           rate=5/s key=arg:0                 | a key for methods
           rate=5/s redis=http://127.0.0.1    | init-param redis
@@ -41,6 +43,15 @@ class DeploymentTest {
     assertThatThrownBy(() -> deployment(params).read(Map.of()))
         .isInstanceOf(RulesException.class)
         .hasMessageContainingAll("filter throttle", cause);
+  }
+
+  @Test
+  void ratesAndKeysMayBeListsAsInTheFile() {
+    Deployment.Settings settings =
+        deployment("rate=[5/s,9/h] key=[header:X-Org,ip]").read(Map.of());
+
+    assertThat(settings.configuration().rules().require("throttle").definition())
+        .isEqualTo("throttle [5/s weighted-window, 9/h weighted-window] by [header:X-Org, ip]");
   }
 
   @Test

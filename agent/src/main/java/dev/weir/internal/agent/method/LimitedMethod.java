@@ -5,6 +5,7 @@ import dev.weir.internal.agent.types.Outline;
 import dev.weir.internal.config.Configuration;
 import dev.weir.internal.rules.Rule;
 import dev.weir.internal.yaml.Value;
+import dev.weir.internal.yaml.YamlTree;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -25,14 +26,29 @@ record LimitedMethod(String title, String name, List<Declared> limits) {
   /**
    * A limit that a method is to have.
    *
-   * @param settings an annotation's, in the form of a rules file; empty for a rule in the file
+   * @param where the annotation's place, for messages
+   * @param attributes those written in the annotation; none for a rule in the file
    */
-  record Declared(String name, Value settings) {
+  record Declared(String name, String where, Optional<Map<String, String>> attributes) {
     /** Gives nothing for a rule that has left the file, or no longer names methods. */
     Optional<Rule> in(Configuration configuration) {
-      return settings.isEmpty()
+      return attributes.isEmpty()
           ? configuration.rules().named(name).filter(rule -> !rule.scope().methods().isEmpty())
-          : Optional.of(configuration.override(name, settings));
+          : Optional.of(configuration.override(name, asInAFile(attributes.get())));
+    }
+
+    /** An attribute is the file's key of the same name: {@code maxWait} is {@code max-wait}. */
+    private Value asInAFile(Map<String, String> written) {
+      Map<String, Value> settings = new HashMap<>();
+      written.forEach(
+          (attribute, text) -> {
+            if (!attribute.equals("name")) {
+              String key =
+                  attribute.equals("value") ? "rate" : attribute.replaceAll("(?=[A-Z])", "-");
+              settings.put(key, YamlTree.setting(where, text));
+            }
+          });
+      return Value.of(where, settings);
     }
   }
 
@@ -52,7 +68,7 @@ record LimitedMethod(String title, String name, List<Declared> limits) {
     }
     for (String rule : rules) {
       if (limits.stream().noneMatch(limit -> limit.name().equals(rule))) {
-        limits.add(new Declared(rule, new Value.Text(title(own), "")));
+        limits.add(new Declared(rule, title(own), Optional.empty()));
       }
     }
     return new LimitedMethod(limits.isEmpty() ? "" : title(own), own.method().name(), limits);
@@ -66,31 +82,11 @@ record LimitedMethod(String title, String name, List<Declared> limits) {
   }
 
   private static Declared declared(String title, int index, Map<String, String> attributes) {
-    String where = "@RateLimit on " + title;
-    Map<String, Value> settings = new HashMap<>();
-    Map.of(
-            "value",
-            "rate",
-            "key",
-            "key",
-            "algorithm",
-            "algorithm",
-            "cost",
-            "cost",
-            "burst",
-            "burst",
-            "maxWait",
-            "max-wait",
-            "max",
-            "max")
-        .forEach(
-            (attribute, key) ->
-                settings.put(key, new Value.Text(where, attributes.getOrDefault(attribute, ""))));
     String name = attributes.getOrDefault("name", "");
     if (name.isBlank()) {
       name = index == 0 ? title : title + "#" + (index + 1);
     }
-    return new Declared(name, Value.of(where, settings));
+    return new Declared(name, "@RateLimit on " + title, Optional.of(attributes));
   }
 
   /** Leaves out the parameters' packages, unless only they tell two overloads apart. */

@@ -111,7 +111,7 @@ final class MethodGuard implements Advice {
       try {
         Optional<Rule> rule = limit.in(configuration);
         rule.ifPresent(rules::add);
-        rule.filter(any -> !limit.settings().isEmpty()).ifPresent(throttle::declare);
+        rule.filter(any -> limit.attributes().isPresent()).ifPresent(throttle::declare);
       } catch (RulesException e) {
         LOG.error("Weir does not enforce {}", e.getMessage());
       }
