@@ -1,5 +1,6 @@
 package dev.weir.internal.http;
 
+import dev.weir.internal.algorithm.Algorithm;
 import dev.weir.internal.algorithm.Quota;
 import dev.weir.internal.request.Response;
 import dev.weir.internal.store.Verdict;
@@ -25,10 +26,7 @@ public enum Dialect {
     void write(Verdict verdict, Response response) {
       Quota quota = verdict.budget().quota();
       String name = '"' + Quoting.ascii(verdict.budget().name()) + '"';
-      boolean hasWindow = quota.calendar() == null && quota.period() % 1000 == 0;
-      response.setHeader(
-          "RateLimit-Policy",
-          name + ";q=" + verdict.limit() + (hasWindow ? ";w=" + quota.period() / 1000 : ""));
+      response.setHeader("RateLimit-Policy", name + ";q=" + verdict.limit() + measure(quota));
       boolean waiting = !verdict.allowed() && verdict.retryable();
       long more = Durations.wholeSeconds(waiting ? verdict.retryMillis() : verdict.resetMillis());
       response.setHeader("RateLimit", name + ";r=" + verdict.remaining() + ";t=" + more);
@@ -43,4 +41,14 @@ public enum Dialect {
   }
 
   abstract void write(Verdict verdict, Response response);
+
+  /** What the permits are of. A bucket's are a burst, which belongs to no window. */
+  private static String measure(Quota quota) {
+    if (quota.algorithm() == Algorithm.CONCURRENCY) {
+      return ";qu=\"concurrent-requests\"";
+    }
+    boolean hasWindow =
+        quota.calendar() == null && quota.flow() == null && quota.period() % 1000 == 0;
+    return hasWindow ? ";w=" + quota.period() / 1000 : "";
+  }
 }

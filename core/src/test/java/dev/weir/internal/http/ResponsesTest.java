@@ -39,6 +39,23 @@ class ResponsesTest {
   }
 
   @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          rate: 10/s, algorithm: sliding-window           | "a";q=10;w=1
+          rate: 10/500ms                                  | "a";q=10
+          rate: 10/month                                  | "a";q=10
+          rate: 10/s, algorithm: token-bucket, burst: 50  | "a";q=50
+          max: 3, algorithm: concurrency                  | "a";q=3;qu="concurrent-requests"
+          """)
+  void aPolicyNamesAWindowOnlyIfItsPermitsBelongToOne(String limit, String policy) {
+    Site site = new Site("http: {headers: ietf-draft-10}\nlimits: {a: {http: /**, " + limit + "}}");
+
+    assertThat(site.send(get("/")).header("RateLimit-Policy")).isEqualTo(policy);
+  }
+
+  @ParameterizedTest
   @ValueSource(strings = {"none", "[None]", "[]"})
   void withoutADialectARefusalStillSaysWhenToRetry(String none) {
     assertThat(refusal("headers: " + none, get("/")).headers())
