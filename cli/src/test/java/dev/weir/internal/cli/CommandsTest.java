@@ -17,6 +17,8 @@ import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class CommandsTest {
   private static final String LIMITS =
@@ -133,11 +135,24 @@ class CommandsTest {
 
   @Test
   void aMistypedAddressIsNotReset() throws IOException {
-    write(store(REDIS.url()) + "limits: {site: {rate: 3/h}}");
+    write(store(REDIS.url()) + "limits: {site: {http: /**, rate: 3/h}}");
 
     assertThat(run("reset", "site", "192.0.2.777").exitCode()).isOne();
     assertThat(run("reset", "site", "192.0.2.0/24").exitCode()).isOne();
     assertThat(run("reset", "site", "192.0.2.7").exitCode()).isZero();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"alice", "2001:db8::7"})
+  void aKeyThatCodeHasPassedIsFoundAndReset(String key) throws IOException {
+    write(store(REDIS.url()) + "limits: {export: {rate: 3/h}}");
+    try (Weir weir = Weir.load(file)) {
+      weir.limiter("export").tryAcquire(key);
+
+      assertThat(run("status", "export", key).text()).contains("2 of 3 left");
+      assertThat(run("reset", "export", key).exitCode()).isZero();
+      assertThat(weir.limiter("export").peek(key).remaining()).isEqualTo(3);
+    }
   }
 
   @Test

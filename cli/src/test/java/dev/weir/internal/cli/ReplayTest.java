@@ -100,6 +100,18 @@ class ReplayTest {
   }
 
   @Test
+  void oneLineFromTheFutureDoesNotMakeTheRestLate() throws IOException {
+    Path log =
+        log(
+            line(ANN, 0)
+                + line(BOB, 0).replaceFirst("/20\\d\\d:", "/2099:")
+                + line(ANN, 1).repeat(2));
+
+    assertThat(json(log)).startsWith(totals(3, 1)).contains("\"outOfOrder\":0", "\"unreadable\":1");
+    assertThat(replay(0, log)).contains(":2: dated far beyond its neighbours");
+  }
+
+  @Test
   void linesSlightlyOutOfOrderAreSortedAndLaterOnesAreLeftOut() throws IOException {
     assertThat(json(log(line(ANN, 100).repeat(2) + line(ANN, 0).repeat(2))))
         .startsWith(totals(4, 0))

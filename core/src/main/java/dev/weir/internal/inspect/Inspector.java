@@ -15,7 +15,9 @@ import dev.weir.internal.text.Durations;
 import dev.weir.internal.text.Json;
 import dev.weir.internal.text.Quoting;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Looks up and resets a key that is given as a person knows it: one value for each source. */
@@ -95,14 +97,31 @@ public record Inspector(Engine engine, Proxies proxies) {
         : rule.plans().all();
   }
 
-  /** An address may also stand for its requests that lacked the key. */
+  /** A limit that code asks is counted under whatever code passes, whichever sources it names. */
   private List<String> keys(Rule rule, List<String> values) {
+    Set<String> keys = new LinkedHashSet<>();
+    boolean fromCode = rule.scope().isNowhere() && values.size() == 1;
+    if (fromCode) {
+      keys.add(rule.key().of(values.get(0)).key());
+    }
+    try {
+      keys.addAll(keysOfCallers(rule, values));
+    } catch (IllegalArgumentException misfit) {
+      if (!fromCode) {
+        throw misfit;
+      }
+    }
+    return List.copyOf(keys);
+  }
+
+  /** An address may also stand for its requests that lacked the key. */
+  private List<String> keysOfCallers(Rule rule, List<String> values) {
     List<Source> sources = rule.key().sources();
-    List<String> keys = new ArrayList<>(2);
-    boolean global = sources.size() == 1 && sources.get(0).kind() == Source.Kind.GLOBAL;
-    if (global) {
+    Source.Kind only = sources.size() == 1 ? sources.get(0).kind() : null;
+    if (only == Source.Kind.GLOBAL) {
       return List.of(Keys.of("global"));
     }
+    List<String> keys = new ArrayList<>(2);
     if (values.size() == sources.size()) {
       List<String> parts = new ArrayList<>();
       for (int i = 0; i < values.size(); i++) {
@@ -114,8 +133,7 @@ public record Inspector(Engine engine, Proxies proxies) {
       }
       keys.add(parts.size() == 1 ? Keys.of(parts.get(0)) : Keys.combined(parts));
     }
-    boolean byAddress = sources.size() == 1 && sources.get(0).kind() == Source.Kind.IP;
-    if (!byAddress && values.size() == 1 && address(values.get(0)) != null) {
+    if (only != Source.Kind.IP && values.size() == 1 && address(values.get(0)) != null) {
       keys.add(Keys.anonymous(client(values.get(0))));
     }
     if (keys.isEmpty()) {

@@ -70,7 +70,7 @@ public final class Logs implements Closeable {
   public void close() throws IOException {
     progress.close();
     for (Log log : logs) {
-      log.lines.close();
+      log.close();
     }
   }
 
@@ -90,7 +90,7 @@ public final class Logs implements Closeable {
 
   private void add(String name, InputStream in, long size) throws IOException {
     try {
-      logs.add(new Log(name, new Lines(progress.watch(in, size))));
+      logs.add(new Log(name, new Lines(progress.watch(in, size)), bad, () -> order++));
     } catch (IOException e) {
       in.close();
       bad.cutShort(name, 1, e);
@@ -98,32 +98,9 @@ public final class Logs implements Closeable {
   }
 
   private void advance(Log log) {
-    try {
-      for (String line = log.lines.next(); line != null; line = log.lines.next()) {
-        log.number++;
-        Entry entry = log.lines.wasCut() ? null : log.parser.parse(line, order++);
-        if (entry != null) {
-          heads.add(new Head(entry, log));
-          return;
-        }
-        if (!line.isBlank()) {
-          bad.add(log.name, log.number, line);
-        }
-      }
-    } catch (IOException e) {
-      bad.cutShort(log.name, log.number + 1, e);
-    }
-  }
-
-  private static final class Log {
-    final LineParser parser = new LineParser();
-    final String name;
-    final Lines lines;
-    long number;
-
-    Log(String name, Lines lines) {
-      this.name = name;
-      this.lines = lines;
+    Entry entry = log.next();
+    if (entry != null) {
+      heads.add(new Head(entry, log));
     }
   }
 }
