@@ -3,7 +3,8 @@ package dev.weir;
 import java.time.Duration;
 
 /**
- * The answer to one request. It is immutable, and not meant to be implemented by applications.
+ * The answer to one request. It is safe for any number of threads. It is not meant to be
+ * implemented by applications, and may gain methods.
  *
  * <p>Where several limits were asked, the numbers are those of the tightest: the one that makes a
  * refused request wait longest, or else the one with the least remaining.
@@ -12,7 +13,11 @@ public interface Decision {
   /** Whether the request may go on. A refused request has been charged nothing. */
   boolean allowed();
 
-  /** The permits of the limit. */
+  /**
+   * The permits of the limit. For a token bucket that is its burst, and for a leaky bucket its
+   * burst and the caller whose turn it is. It is {@link Long#MAX_VALUE} for a key that is not
+   * limited.
+   */
   long limit();
 
   /** The permits left after this decision. */
@@ -30,7 +35,10 @@ public interface Decision {
   /** The wait until the whole limit is available again, if nothing else is charged. */
   Duration resetAfter();
 
-  /** Whether this was decided without Redis, because Redis gave no answer in time. */
+  /**
+   * Whether a limit was decided by its {@link OnOutage outage policy}, because Redis gave no answer
+   * in time.
+   */
   boolean degraded();
 
   /**

@@ -15,10 +15,11 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * So many permits in a period, and the way to count them. It is immutable.
+ * So many permits in a period, and the way to count them. It is immutable, and safe for any number
+ * of threads.
  *
  * <p>Permits run from 1 to 10^12, and periods from a millisecond to 366 days. Every factory throws
- * {@link IllegalArgumentException} for anything else.
+ * {@link IllegalArgumentException} for anything else. Limits with the same settings are equal.
  */
 public final class Limit {
   final Quota quota;
@@ -67,7 +68,8 @@ public final class Limit {
 
   /**
    * Lets callers through at an even pace, so many in a period. Up to {@code burst} wait their turn
-   * inside {@code tryAcquire}, each for at most {@code maxWait}; others are refused at once.
+   * inside {@code tryAcquire}, each for at most {@code maxWait}, which is up to an hour; others are
+   * refused at once.
    */
   public static Limit leakyBucket(long permits, Duration period, long burst, Duration maxWait) {
     return new Limit(Quota.leakyBucket(permits, period, burst, maxWait));
@@ -112,8 +114,8 @@ public final class Limit {
   /**
    * The same limit, whose permits each instance takes from Redis in blocks of up to this many and
    * hands out from memory. The instances never admit too much, but one may refuse while others
-   * still hold permits. Only fixed and weighted windows can be leased. Without Redis it changes
-   * nothing.
+   * still hold permits. Only fixed and weighted windows can be leased, which {@link Weir#limiter}
+   * checks. Without Redis it changes nothing.
    *
    * @throws IllegalArgumentException if the number is not from 1 to 10^12
    */

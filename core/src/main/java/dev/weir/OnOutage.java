@@ -1,6 +1,9 @@
 package dev.weir;
 
-/** What a limit does while Redis gives no answer. Such decisions are {@link Decision#degraded}. */
+/**
+ * What a limit does while Redis gives no answer. Such decisions are {@link Decision#degraded}. Like
+ * any enum, it is safe for any number of threads.
+ */
 public enum OnOutage {
   /** Each instance counts for itself. */
   LOCAL,

@@ -18,7 +18,9 @@ import java.util.Objects;
  *
  * <p>It never falls back to local state: if Redis gives no answer, each method throws {@link
  * StoreUnavailableException}. All but {@code add} are then safe to repeat. Each method but {@code
- * initialize} throws {@link NoSuchElementException} for a key that has not been initialised.
+ * initialize} throws {@link NoSuchElementException} for a key that has not been initialised. Each
+ * throws {@link IllegalArgumentException} for units that are out of range, and {@link
+ * IllegalStateException} if Redis holds something else under the key.
  */
 public final class Stock {
   private static final long ID_MEMORY_MILLIS = Duration.ofHours(24).toMillis();
@@ -44,7 +46,11 @@ public final class Stock {
     return initialize(key, units, Bounds.millis("timeToLive", timeToLive));
   }
 
-  /** Adds units, and gives how many there are now. */
+  /**
+   * Adds units, and gives how many there are now.
+   *
+   * @throws ArithmeticException if the key would hold more than 10^12
+   */
   public long add(String key, long units) {
     return checked(shelves.add(id, item(key, units)), List.of(key)).number();
   }

@@ -2,7 +2,7 @@ package dev.weir;
 
 /**
  * Redis did not answer an operation that has no meaning without it. Decisions never throw it. It is
- * immutable.
+ * safe for any number of threads.
  */
 public final class StoreUnavailableException extends RuntimeException {
   private static final long serialVersionUID = 1L;

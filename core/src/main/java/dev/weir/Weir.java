@@ -26,8 +26,9 @@ import org.jspecify.annotations.Nullable;
 import org.redisson.api.RedissonClient;
 
 /**
- * A store of counts, and the limits that count in it. Make one for the application, share it among
- * all threads, and close it at the end.
+ * A store of counts, and the limits that count in it. It is safe for any number of threads: make
+ * one for the application, and close it at the end. Names must not be blank, and no argument may be
+ * null.
  *
  * <pre>{@code
  * try (Weir weir = Weir.builder().redis("redis://127.0.0.1:6379").build()) {
@@ -68,8 +69,9 @@ public final class Weir implements AutoCloseable {
    * <p>Usage is kept by name, algorithm and period. Limiters that agree on those share it, also
    * when their permits differ.
    *
-   * @throws IllegalArgumentException if two limits have the same algorithm and period, or if none
-   *     is given and the file has no such name
+   * @throws IllegalArgumentException if two limits have the same algorithm and period, if there are
+   *     more than 16, if one is leased that cannot be, or if none is given and the file has no such
+   *     name
    */
   public RateLimiter limiter(String name, Limit... limits) {
     if (limits.length > 0) {
@@ -101,7 +103,7 @@ public final class Weir implements AutoCloseable {
 
   /**
    * Flushes buffered counters, and stops Weir's threads and its own Redis client. Later decisions
-   * are made locally.
+   * follow each limit's {@link OnOutage outage policy}. To call it again does no harm.
    */
   @Override
   public void close() {
@@ -230,7 +232,12 @@ public final class Weir implements AutoCloseable {
       return this;
     }
 
-    /** Starts the Weir. If Redis is away, it starts all the same and connects when it can. */
+    /**
+     * Starts the Weir. It waits up to ten seconds for Redis; if that is away, it starts all the
+     * same and connects when it can.
+     *
+     * @throws IllegalArgumentException if the rules file cannot be read or has mistakes
+     */
     public Weir build() {
       return build(System.getenv());
     }

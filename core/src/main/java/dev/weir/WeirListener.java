@@ -4,12 +4,15 @@ import java.time.Duration;
 
 /**
  * Hears what a Weir does, to feed a metrics system. Its methods are called on many threads, among
- * them requests' and Weir's I/O thread, so they must be quick. What they throw is logged.
+ * them requests' and Weir's I/O thread, so they must be quick and thread-safe. What they throw is
+ * logged. A later release may add methods, each with a default.
  */
 public interface WeirListener {
   /** What one limit made of a request. */
   enum Outcome {
+    /** The request passed. */
     ALLOWED,
+    /** The limit refused the request. */
     REFUSED,
     /** The limit is a shadow, and would have refused. */
     SHADOW_REFUSED

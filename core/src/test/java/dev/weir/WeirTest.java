@@ -5,11 +5,27 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
 import dev.weir.internal.algorithm.Algorithm;
+import dev.weir.testkit.RedisServer;
 import java.time.Duration;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class WeirTest {
+  @Test
+  void afterClosingEachLimitFollowsItsOutagePolicyAndASecondCloseDoesNoHarm() {
+    try (RedisServer redis = RedisServer.start()) {
+      Weir weir = Weir.builder().redis(redis.url()).build();
+      Limit limit = Limit.fixedWindow(1, Duration.ofHours(1));
+      weir.close();
+      weir.close();
+
+      assertThat(weir.limiter("a", limit).tryAcquire("k"))
+          .matches(d -> d.allowed() && d.degraded());
+      assertThat(weir.limiter("b", limit.onOutage(OnOutage.DENY)).tryAcquire("k").allowed())
+          .isFalse();
+    }
+  }
+
   @Test
   void everyAlgorithmIsUnderTheContractOrHasTestsOfItsOwn() {
     Stream<Algorithm> apart =

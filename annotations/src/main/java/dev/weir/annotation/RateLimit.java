@@ -18,7 +18,7 @@ import java.lang.annotation.Target;
  * }</pre>
  *
  * <p>A refused call throws {@link RateLimitExceededException} before the method's body starts.
- * Inside a servlet request that becomes a 429.
+ * Inside a servlet request that becomes a 429. Limits hold however many threads call at once.
  *
  * <p>Several annotations on one method are decided together: the call is charged to all or to none.
  * On a class or interface the annotation stands for each public method declared there that has none
@@ -30,8 +30,8 @@ import java.lang.annotation.Target;
 @Repeatable(RateLimit.List.class)
 public @interface RateLimit {
   /**
-   * The rate as permits/period, such as {@code 10/min} or {@code 5/15m}. It may be left out when
-   * the rules file defines {@link #name}.
+   * The rate as permits/period, such as {@code 10/min}, or a list such as {@code [20/s, 1000/h]}.
+   * It may be left out when the rules file defines {@link #name}.
    */
   String value() default "";
 
@@ -41,7 +41,10 @@ public @interface RateLimit {
    */
   String name() default "";
 
-  /** Whose budget a call spends, written as in the rules file: {@code arg:0}, {@code global}. */
+  /**
+   * Whose budget a call spends, written as in the rules file: {@code arg:0}, {@code global}, {@code
+   * [arg:0, ip]}.
+   */
   String key() default "ip";
 
   /** How calls are counted. */

@@ -7,7 +7,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * Thrown in place of running a method whose limit is spent.
  *
- * <p>It is immutable and has no stack trace, so a flood of refusals stays cheap.
+ * <p>It is immutable, and so safe for any number of threads. It has no stack trace, to keep a flood
+ * of refusals cheap.
  */
 public final class RateLimitExceededException extends RuntimeException {
   private static final long serialVersionUID = 1L;
@@ -37,7 +38,7 @@ public final class RateLimitExceededException extends RuntimeException {
     return retryAfter == null ? Duration.ZERO : retryAfter;
   }
 
-  /** False when waiting cannot help, because the call costs more than the whole limit. */
+  /** False when waiting cannot help, as when the call costs more than the whole limit. */
   public boolean retryable() {
     return retryAfter != null;
   }
