@@ -63,7 +63,6 @@
     <dependency>
       <groupId>com.tngtech.archunit</groupId>
       <artifactId>archunit</artifactId>
-      <version>1.5.1</version>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -101,4 +100,62 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- Mutation testing, run by hand. CONTRIBUTING.md has the command. -->
+    <profile>
+      <id>mutation</id>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.pitest</groupId>
+            <artifactId>pitest-maven</artifactId>
+            <version>1.30.2</version>
+            <configuration>
+              <targetClasses>
+                <class>dev.weir.internal.algorithm.*</class>
+                <class>dev.weir.internal.engine.*</class>
+                <class>dev.weir.internal.rules.*</class>
+              </targetClasses>
+              <targetTests>
+                <test>dev.weir.*Test</test>
+              </targetTests>
+              <!-- These wait for real faults or fork JVMs, and would take hours. -->
+              <excludedTestClasses>
+                <test>*Admin*</test>
+                <test>*Failover*</test>
+                <test>*FaultsUnderLoad*</test>
+                <test>*OutageReports*</test>
+                <test>*RaceTest</test>
+                <test>*RedisAccess*</test>
+                <test>*SmallHeap*</test>
+                <test>*VirtualThreads*</test>
+                <test>*Architecture*</test>
+              </excludedTestClasses>
+              <jvmArgs>
+                <arg>-XX:TieredStopAtLevel=1</arg>
+              </jvmArgs>
+              <threads>2</threads>
+              <outputFormats>HTML,CSV</outputFormats>
+            </configuration>
+            <dependencies>
+              <dependency>
+                <groupId>org.pitest</groupId>
+                <artifactId>pitest-junit5-plugin</artifactId>
+                <version>1.2.3</version>
+              </dependency>
+            </dependencies>
+            <executions>
+              <execution>
+                <phase>test</phase>
+                <goals>
+                  <goal>mutationCoverage</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

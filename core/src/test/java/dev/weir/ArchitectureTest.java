@@ -12,11 +12,7 @@ import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import dev.weir.internal.runtime.Throttles;
-import java.lang.reflect.Executable;
-import java.lang.reflect.Field;
-import java.lang.reflect.Modifier;
 import java.util.List;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class ArchitectureTest {
@@ -80,29 +76,5 @@ class ArchitectureTest {
                             StoreUnavailableException.class,
                             WeirListener.class))))
         .check(CORE);
-  }
-
-  @Test
-  void noPublicSignatureNamesAnInternalType() {
-    List<String> signatures =
-        CORE.stream()
-            .filter(type -> !type.getPackageName().startsWith(INTERNAL))
-            .map(JavaClass::reflect)
-            .filter(type -> Modifier.isPublic(type.getModifiers()))
-            .flatMap(ArchitectureTest::signatures)
-            .toList();
-
-    assertThat(signatures)
-        .anyMatch(each -> each.contains("tryAcquire"))
-        .noneMatch(each -> each.contains(INTERNAL));
-  }
-
-  private static Stream<String> signatures(Class<?> type) {
-    return Stream.of(
-            Stream.of(type.getMethods()).map(Executable::toGenericString),
-            Stream.of(type.getConstructors()).map(Executable::toGenericString),
-            Stream.of(type.getFields()).map(Field::toGenericString),
-            Stream.of(type.getGenericInterfaces()).map(Object::toString))
-        .flatMap(each -> each);
   }
 }
