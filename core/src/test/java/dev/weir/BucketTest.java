@@ -62,6 +62,35 @@ class BucketTest {
   }
 
   @Test
+  void onlyTheLastPlaceInAQueueIsGivenBack() {
+    Budget budget = Budget.of("api", Limit.leakyBucket(1, ofSeconds(1), 9, ofMinutes(1)).quota);
+    Verdict first = bench.engine().acquire(budget, "alice", 1);
+    Verdict last = bench.engine().acquire(budget, "alice", 1);
+
+    assertThat(refund(budget, first).remaining()).isEqualTo(8);
+    assertThat(refund(budget, last).remaining()).isEqualTo(9);
+  }
+
+  @Test
+  void aRefundKeepsTheFractionOfATokenThatHasComeBack() {
+    Budget budget = Budget.of("api", Limit.tokenBucket(1, ofSeconds(1), 10).quota);
+    bench.engine().acquire(budget, "alice", 5);
+    bench.advance(ofMillis(400));
+
+    assertThat(refund(budget, bench.engine().acquire(budget, "alice", 1)).resetAfter())
+        .isEqualTo(ofMillis(4_600));
+  }
+
+  @Test
+  void aDebtOfCenturiesIsReportedAsOne() {
+    Budget budget = Budget.of("api", Limit.tokenBucket(1, ofHours(1), 10).quota);
+    bench.engine().decide(Action.CHARGE, List.of(new Claim(budget, "alice", 1_000_000_000_000L)));
+
+    assertThat(bench.engine().acquire(budget, "alice", 1).retryAfter().toDays() / 365)
+        .isBetween(100L, 200L);
+  }
+
+  @Test
   void instancesShareOneRowOfEvenTurns() {
     Limit limit = Limit.leakyBucket(10, ofSeconds(1), 3, ofSeconds(10));
     List<RateLimiter> instances = List.of(paced(limit, 1), paced(limit, 1));
@@ -102,6 +131,13 @@ class BucketTest {
     waiter.interrupt();
     waiter.join(100);
     assertThat(waiter.isAlive()).isTrue();
+  }
+
+  private Verdict refund(Budget budget, Verdict receipt) {
+    return bench
+        .engine()
+        .decide(Action.REFUND, List.of(new Claim(budget, "alice", 1, receipt)))
+        .get(0);
   }
 
   private RateLimiter paced(Limit limit, int maxWaiters) {

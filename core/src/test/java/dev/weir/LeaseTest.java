@@ -12,6 +12,7 @@ import dev.weir.testkit.RedisServer;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Random;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -71,6 +72,31 @@ class LeaseTest {
     limiter.tryAcquire("key");
     wire.deliver();
     assertThat(admitted(limiter, 1_200)).isEqualTo(999);
+  }
+
+  @Test
+  void aPeekIsAnsweredFromTheLeaseDownToItsLastPermit() {
+    limiter.tryAcquire("key");
+    wire.slow = true;
+    limiter.tryAcquire("key", 99);
+    int asked = wire.costs.size();
+
+    assertThat(limiter.peek("key").allowed()).isTrue();
+    assertThat(wire.costs).hasSize(asked);
+  }
+
+  @Test
+  void aCostPartlyCoveredByALeaseThatEndsMeanwhileMustComeAgain() {
+    limiter.tryAcquire("key");
+    wire.slow = true;
+    CompletableFuture<Decision> spanning = limiter.tryAcquireAsync("key", 150);
+    bench.advance(ofMinutes(1));
+    wire.slow = false;
+    wire.deliver();
+
+    assertThat(spanning.join())
+        .extracting(Decision::allowed, Decision::retryAfter)
+        .containsExactly(false, ofMillis(1));
   }
 
   @Test

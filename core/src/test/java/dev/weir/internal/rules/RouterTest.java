@@ -47,6 +47,18 @@ class RouterTest {
     assertThat(router.find(method, Paths.split(path))).hasSize(matches ? 1 : 0);
   }
 
+  @ParameterizedTest
+  @CsvSource({
+    "/{id}/x,         /7/x,         7",
+    "/users/{id}/**,  /users/7/a/b, 7",
+    "/**/{id}/x,      /a/b/c/7/x,   7",
+    "/a/**/{id},      /a/7,         7",
+    "/users/{other},  /users/7,"
+  })
+  void aVariableIsItsSegmentOnEitherSideOfTheRest(String route, String path, String value) {
+    assertThat(Route.parse(route).variable("id", Paths.split(path))).isEqualTo(value);
+  }
+
   @Test
   void theTreeFindsWhatTryingEachRouteInTurnWould() {
     List<String> routes =
