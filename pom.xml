@@ -38,6 +38,7 @@
 
     <asm.version>9.11.1</asm.version>
     <assertj.version>3.27.7</assertj.version>
+    <other-netty.version>4.1.141.Final</other-netty.version>
     <redisson.version>4.8.0</redisson.version>
     <resilience4j.version>2.4.0</resilience4j.version>
     <slf4j.version>2.0.17</slf4j.version>

@@ -14,7 +14,6 @@
 
   <properties>
     <other-jackson.version>2.17.2</other-jackson.version>
-    <other-netty.version>4.1.141.Final</other-netty.version>
   </properties>
 
   <!-- All are optional, since the jar carries them inside. -->

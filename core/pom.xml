@@ -75,6 +75,34 @@
 
   <build>
     <plugins>
+      <!-- What Spring Boot 3's dependency management puts in place of Weir's Netty. -->
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <execution>
+            <phase>process-test-resources</phase>
+            <goals>
+              <goal>copy</goal>
+            </goals>
+            <configuration>
+              <outputDirectory>${project.build.directory}/older-netty</outputDirectory>
+              <stripVersion>true</stripVersion>
+              <artifactItems>
+                <artifactItem><groupId>io.netty</groupId><artifactId>netty-buffer</artifactId><version>${other-netty.version}</version></artifactItem>
+                <artifactItem><groupId>io.netty</groupId><artifactId>netty-codec</artifactId><version>${other-netty.version}</version></artifactItem>
+                <artifactItem><groupId>io.netty</groupId><artifactId>netty-codec-dns</artifactId><version>${other-netty.version}</version></artifactItem>
+                <artifactItem><groupId>io.netty</groupId><artifactId>netty-codec-http</artifactId><version>${other-netty.version}</version></artifactItem>
+                <artifactItem><groupId>io.netty</groupId><artifactId>netty-common</artifactId><version>${other-netty.version}</version></artifactItem>
+                <artifactItem><groupId>io.netty</groupId><artifactId>netty-handler</artifactId><version>${other-netty.version}</version></artifactItem>
+                <artifactItem><groupId>io.netty</groupId><artifactId>netty-resolver</artifactId><version>${other-netty.version}</version></artifactItem>
+                <artifactItem><groupId>io.netty</groupId><artifactId>netty-resolver-dns</artifactId><version>${other-netty.version}</version></artifactItem>
+                <artifactItem><groupId>io.netty</groupId><artifactId>netty-transport</artifactId><version>${other-netty.version}</version></artifactItem>
+                <artifactItem><groupId>io.netty</groupId><artifactId>netty-transport-native-unix-common</artifactId><version>${other-netty.version}</version></artifactItem>
+              </artifactItems>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>

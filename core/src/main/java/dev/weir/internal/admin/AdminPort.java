@@ -12,9 +12,8 @@ import io.netty.channel.ChannelFutureListener;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInitializer;
 import io.netty.channel.EventLoopGroup;
-import io.netty.channel.MultiThreadIoEventLoopGroup;
 import io.netty.channel.SimpleChannelInboundHandler;
-import io.netty.channel.nio.NioIoHandler;
+import io.netty.channel.nio.NioEventLoopGroup;
 import io.netty.channel.socket.nio.NioServerSocketChannel;
 import io.netty.handler.codec.http.FullHttpRequest;
 import io.netty.handler.codec.http.HttpObjectAggregator;
@@ -67,8 +66,9 @@ public final class AdminPort implements AutoCloseable {
     }
   }
 
+  @SuppressWarnings("deprecation") // its successor is not in Netty 4.1, which Spring Boot 3 pins
   private void bind(AdminSettings settings) {
-    EventLoopGroup group = new MultiThreadIoEventLoopGroup(1, daemons, NioIoHandler.newFactory());
+    EventLoopGroup group = new NioEventLoopGroup(1, daemons);
     ChannelFuture bound =
         new ServerBootstrap()
             .group(group)
