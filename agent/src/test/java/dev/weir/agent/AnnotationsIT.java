@@ -23,6 +23,21 @@ class AnnotationsIT {
     assertThat(admitted(() -> repeated("bob"))).isOne();
   }
 
+  @RateLimit(
+      value = "2/d",
+      name = "",
+      key = "global",
+      cost = 1,
+      burst = 0,
+      maxWait = "10s",
+      max = 0)
+  private static void spelledOut() {}
+
+  @Test
+  void anAttributeMayBeGivenItsDefault() {
+    assertThat(admitted(AnnotationsIT::spelledOut)).isEqualTo(2);
+  }
+
   @RateLimit(value = "[5/h, 2/d]", key = "[arg:0, arg:1]")
   private static void listed(String user, String file) {}
 

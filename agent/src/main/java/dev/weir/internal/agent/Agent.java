@@ -70,10 +70,11 @@ public final class Agent {
     if (methods.hasPatterns()) {
       afterStartUp(methods::reportUnmatched);
     }
-    LOG.info(
-        "Weir agent started{}: {}",
-        rulesFile.isEmpty() ? "" : " with " + rulesFile,
-        throttle.summary());
+    if (rulesFile.isEmpty()) {
+      LOG.info("Weir agent started: @RateLimit only, counting in {}", throttle.store());
+    } else {
+      LOG.info("Weir agent started with {}: {}", rulesFile, throttle.summary());
+    }
   }
 
   /** Runs a task once the application has had time to load its classes, and again at its end. */

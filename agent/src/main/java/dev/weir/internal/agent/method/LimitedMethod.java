@@ -1,17 +1,21 @@
 package dev.weir.internal.agent.method;
 
+import dev.weir.annotation.RateLimit;
 import dev.weir.internal.agent.types.Hierarchy.Declaration;
 import dev.weir.internal.agent.types.Outline;
 import dev.weir.internal.config.Configuration;
 import dev.weir.internal.rules.Rule;
 import dev.weir.internal.yaml.Value;
 import dev.weir.internal.yaml.YamlTree;
+import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * A method and the limits that were found for it when its class loaded. It is equal for each
@@ -22,6 +26,13 @@ import java.util.regex.Pattern;
  */
 record LimitedMethod(String title, String name, List<Declared> limits) {
   private static final Pattern PACKAGE = Pattern.compile("[^(,]*\\.");
+
+  /** To write an attribute's default is to leave it out. */
+  private static final Map<String, String> DEFAULTS =
+      Stream.of(RateLimit.class.getDeclaredMethods())
+          .collect(
+              Collectors.toMap(
+                  Method::getName, attribute -> String.valueOf(attribute.getDefaultValue())));
 
   /**
    * A limit that a method is to have.
@@ -42,7 +53,7 @@ record LimitedMethod(String title, String name, List<Declared> limits) {
       Map<String, Value> settings = new HashMap<>();
       written.forEach(
           (attribute, text) -> {
-            if (!attribute.equals("name")) {
+            if (!attribute.equals("name") && !text.equals(DEFAULTS.get(attribute))) {
               String key =
                   attribute.equals("value") ? "rate" : attribute.replaceAll("(?=[A-Z])", "-");
               settings.put(key, YamlTree.setting(where, text));
