@@ -14,7 +14,9 @@ import java.util.Objects;
  *
  * <p>An operation throws {@link ArithmeticException} and changes nothing if a total would overflow,
  * {@link IllegalStateException} if Redis holds something else under the key, and {@link
- * StoreUnavailableException} if Redis gives no answer.
+ * StoreUnavailableException} if Redis gives no answer. Only a plain counter sees its whole total as
+ * it adds: a sharded one finds an overflow when it is read, and a buffered one when it flushes,
+ * which logs the loss.
  */
 public final class Counter {
   private static final int MOST_SHARDS = 1_024;

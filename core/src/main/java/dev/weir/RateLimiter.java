@@ -18,8 +18,8 @@ import java.util.function.Supplier;
  * One named limit, counted apart for each key. It is safe for any number of threads.
  *
  * <p>A limiter with several rates charges a request to all of them or to none. With Redis, a call
- * returns within the timeout: if Redis has not answered by then, the decision is made from local
- * counters and is {@link Decision#degraded}.
+ * returns within the timeout: if Redis has not answered by then, each limit follows its {@link
+ * OnOutage outage policy}, and the decision is {@link Decision#degraded}.
  *
  * <p>A limit from the rules file follows edits of the file. Its normalising, ban, shadow, exempt
  * keys and plans by key apply here too; whatever it would read from a request does not. No outcome

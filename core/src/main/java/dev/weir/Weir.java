@@ -27,8 +27,8 @@ import org.redisson.api.RedissonClient;
 
 /**
  * A store of counts, and the limits that count in it. It is safe for any number of threads: make
- * one for the application, and close it at the end. Names must not be blank, and no argument may be
- * null.
+ * one for the application, and close it at the end: its own Redis client keeps the JVM alive until
+ * then. Names must not be blank, and no argument may be null.
  *
  * <pre>{@code
  * try (Weir weir = Weir.builder().redis("redis://127.0.0.1:6379").build()) {
@@ -102,8 +102,8 @@ public final class Weir implements AutoCloseable {
   }
 
   /**
-   * Flushes buffered counters, and stops Weir's threads and its own Redis client. Later decisions
-   * follow each limit's {@link OnOutage outage policy}. To call it again does no harm.
+   * Flushes buffered counters, and stops Weir's threads and its own Redis client. With Redis, later
+   * decisions follow each limit's {@link OnOutage outage policy}. To call it again does no harm.
    */
   @Override
   public void close() {

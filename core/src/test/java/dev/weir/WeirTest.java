@@ -3,6 +3,7 @@ package dev.weir;
 import static java.time.Duration.ofDays;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.weir.internal.algorithm.Algorithm;
 import dev.weir.testkit.RedisServer;
@@ -11,6 +12,19 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class WeirTest {
+  @Test
+  void afterClosingNothingIsBufferedThatWouldNeverBeSent() {
+    try (RedisServer redis = RedisServer.start()) {
+      Weir weir = Weir.builder().redis(redis.url()).build();
+      weir.close();
+      Counter views = weir.counter("views").buffered(Duration.ofSeconds(1));
+
+      assertThatThrownBy(() -> views.add("page", 1))
+          .isInstanceOf(StoreUnavailableException.class)
+          .hasMessageContainingAll("closed", "has not happened");
+    }
+  }
+
   @Test
   void afterClosingEachLimitFollowsItsOutagePolicyAndASecondCloseDoesNoHarm() {
     try (RedisServer redis = RedisServer.start()) {

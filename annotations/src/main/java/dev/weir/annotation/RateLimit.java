@@ -36,8 +36,9 @@ public @interface RateLimit {
   String value() default "";
 
   /**
-   * Methods that give the same name share one budget, and a limit of that name in the rules file
-   * overrides this annotation. Without a name each method has a budget of its own.
+   * Methods that give the same name, algorithm and period share one budget, and a limit of that
+   * name in the rules file overrides this annotation. Without a name each method has a budget of
+   * its own.
    */
   String name() default "";
 

@@ -17,6 +17,7 @@ public final class Counters implements AutoCloseable {
   private final MemoryTotals.Cells cells;
   private final Optional<Remote> remote;
   private final Housekeeping housekeeping;
+  private volatile boolean closed;
 
   /** Keeps them in Redis if there is one. In memory, buffers, shards and caches are left out. */
   public Counters(Optional<Remote> remote, Housekeeping housekeeping, InstantSource clock) {
@@ -32,7 +33,7 @@ public final class Counters implements AutoCloseable {
       return new MemoryTotals(cells, options.id(), options.ttl());
     }
     RedisTotals direct = new RedisTotals(remote.get(), options);
-    return options.flushEvery() == 0 && options.cacheFor() == 0
+    return closed || (options.flushEvery() == 0 && options.cacheFor() == 0)
         ? direct
         : stateful.computeIfAbsent(options, absent -> layered(direct));
   }
@@ -40,6 +41,7 @@ public final class Counters implements AutoCloseable {
   /** Flushes the buffers. */
   @Override
   public void close() {
+    closed = true;
     buffers.forEach(BufferedTotals::close);
   }
 

@@ -3,8 +3,9 @@ package dev.weir.internal.thread;
 import static dev.weir.internal.log.Log.LOG;
 
 import java.time.Duration;
-import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 
 /** The one thread for a Weir's short, repeated tasks. */
@@ -13,7 +14,7 @@ public final class Housekeeping implements AutoCloseable {
 
   private final Daemons daemons = new Daemons("weir-housekeeping");
   private final ScheduledExecutorService thread =
-      Executors.newSingleThreadScheduledExecutor(daemons);
+      new ScheduledThreadPoolExecutor(1, daemons, new ThreadPoolExecutor.DiscardPolicy());
 
   /** Milliseconds that never step back. */
   public static long ticks() {

@@ -76,7 +76,7 @@ public final class YamlTree {
    * does. In brackets it is a list, as in a file.
    */
   public static Value setting(String where, String text) {
-    if (!text.strip().matches("(?s)\\[.*]")) {
+    if (!text.strip().matches("(?s)\\[(.*]|[^]]*)")) {
       return new Value.Text(where, text);
     }
     Value list = parse(new FileText(where, text), UnaryOperator.identity());

@@ -1,5 +1,7 @@
 package dev.weir.internal.servlet;
 
+import static dev.weir.internal.log.Log.LOG;
+
 import dev.weir.internal.config.Configuration;
 import dev.weir.internal.config.RulesFile;
 import dev.weir.internal.config.StoreSettings;
@@ -35,6 +37,7 @@ public record Deployment(
     ClassLoader classLoader) {
 
   private static final List<String> PARAMS = List.of("config", "rate", "key", "algorithm", "redis");
+  private static final String USUAL_FILE = "/WEB-INF/weir.yaml";
   private static final String CLASS_PATH = "classpath:";
 
   /** The rules, and the store settings that take precedence over theirs. */
@@ -54,6 +57,9 @@ public record Deployment(
     mistakes.throwIfAny();
     Configuration inParams = Configuration.of(asFile(params));
     if (params.has("rate")) {
+      if (inApplication(USUAL_FILE).isPresent()) {
+        LOG.warn("Weir {} has the init-param rate, so it does not read {}", where(), USUAL_FILE);
+      }
       return new Settings(inParams, inParams.store());
     }
     Supplier<FileText> text =
@@ -106,7 +112,7 @@ public record Deployment(
   }
 
   private FileText usual() {
-    return inApplication("/WEB-INF/weir.yaml")
+    return inApplication(USUAL_FILE)
         .or(() -> onClassPath("weir.yaml"))
         .orElseThrow(
             () ->

@@ -32,7 +32,7 @@ class DeploymentTest {
           key=global                         | goes with init-param rate
           algorithm=fixed-window             | goes with init-param rate
           rate=[5/s,0/h]                     | init-param rate
-          rate=[5/s,[9/h]                    | not valid YAML
+          rate=[5/s,9/h                      | close the bracket
           rate=0/s                           | init-param rate
           rate=5/s key=arg:0                 | a key for methods
           rate=5/s redis=http://127.0.0.1    | init-param redis
