@@ -133,6 +133,18 @@ class BucketTest {
     assertThat(waiter.isAlive()).isTrue();
   }
 
+  @Test
+  void aCallerWhoWasInterruptedWaitsItsTurnAndIsStillInterrupted() {
+    RateLimiter limiter = paced(Limit.leakyBucket(20, ofSeconds(1), 9, ofSeconds(1)), 1);
+    limiter.tryAcquire("alice");
+    Thread.currentThread().interrupt();
+
+    boolean allowed = limiter.tryAcquire("alice").allowed();
+
+    assertThat(Thread.interrupted()).isTrue();
+    assertThat(allowed).isTrue();
+  }
+
   private Verdict refund(Budget budget, Verdict receipt) {
     return bench
         .engine()

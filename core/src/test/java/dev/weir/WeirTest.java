@@ -6,12 +6,26 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.weir.internal.algorithm.Algorithm;
+import dev.weir.testkit.Ports;
 import dev.weir.testkit.RedisServer;
 import java.time.Duration;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class WeirTest {
+  @Test
+  void aPlaceTakenInAnOutageIsGivenBackWhereItWasTaken() {
+    try (Weir weir = Weir.builder().redis("redis://127.0.0.1:" + Ports.free()).build()) {
+      RateLimiter single = weir.limiter("export", Limit.concurrency(1));
+      Decision first = single.tryAcquire("alice");
+      assertThat(single.tryAcquire("alice").allowed()).isFalse();
+
+      first.release();
+
+      assertThat(single.tryAcquire("alice")).matches(d -> d.allowed() && d.degraded());
+    }
+  }
+
   @Test
   void afterClosingNothingIsBufferedThatWouldNeverBeSent() {
     try (RedisServer redis = RedisServer.start()) {
