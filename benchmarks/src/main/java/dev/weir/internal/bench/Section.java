@@ -57,7 +57,8 @@ record Section(String name, int nodes, List<Heat> heats) {
                       MANY_KEYS,
                       Contender.WEIR,
                       Contender.FIXED,
-                      Contender.SLIDING))),
+                      Contender.SLIDING,
+                      Contender.REDISSON))),
           new Section(
               "counting",
               1,
