@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 import org.redisson.api.RedissonClient;
 
 /**
- * A store of counts, and the limits that count in it. It is safe for any number of threads: make
+ * A store of counts, and the limits that count in it. It is safe for any number of threads. Make
  * one for the application, and close it at the end: its own Redis client keeps the JVM alive until
  * then. Names must not be blank, and no argument may be null.
  *

@@ -6,7 +6,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.LongSupplier;
 
 /**
- * Lets a caller yield its processor a few times before it sleeps. To sleep and be woken costs more
+ * Lets a caller yield its processor for a moment before it sleeps. To sleep and be woken costs more
  * than all the rest of a decision, and with a nearby Redis the answer is often there by then.
  *
  * <p>That is wasted on a distant Redis. On a saturated host it does harm, since a thread that
@@ -14,7 +14,7 @@ import java.util.function.LongSupplier;
  * with no long yield, and otherwise rests, each time for twice as long.
  */
 final class Yielding {
-  private static final int MOST_YIELDS = 32;
+  private static final int MOST_YIELDS = 128;
   private static final long PROMPT = Duration.ofMillis(2).toNanos();
   private static final long SHORTEST_REST = Duration.ofMillis(25).toNanos();
   private static final long LONGEST_REST = Duration.ofSeconds(5).toNanos();
