@@ -61,6 +61,21 @@ class ConcurrencyTest {
   }
 
   @Test
+  void aPlaceIsNotRenewedBeforeAThirdOfItsTimeHasPassed() {
+    Decision call = here.tryAcquire("alice");
+    for (int i = 0; i < 2; i++) {
+      bench.advance(ofSeconds(4));
+      engine.renew();
+      assertThat(here.peek("alice").resetAfter()).isEqualTo(ofSeconds(11));
+
+      bench.advance(ofSeconds(1));
+      engine.renew();
+      Await.until("it is renewed", () -> here.peek("alice").resetAfter().equals(ofSeconds(15)));
+    }
+    call.release();
+  }
+
+  @Test
   void aPlaceThatNobodyRenewsExpiresAndItsLateReleaseFreesNoOther() {
     Decision stalled = here.tryAcquire("alice");
     bench.advance(ofMillis(14_999));

@@ -9,10 +9,32 @@ import dev.weir.internal.algorithm.Algorithm;
 import dev.weir.testkit.Ports;
 import dev.weir.testkit.RedisServer;
 import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class WeirTest {
+  @Test
+  void closingEndsTheWaitsForAStalledRedis() {
+    try (RedisServer redis = RedisServer.start()) {
+      Weir weir = Weir.builder().redis(redis.url()).timeout(Duration.ofMinutes(1)).build();
+      RateLimiter limiter = weir.limiter("api", Limit.fixedWindow(5, Duration.ofHours(1)));
+      redis.process().signal("STOP");
+      List<CompletableFuture<Decision>> waiting =
+          List.of(limiter.tryAcquireAsync("a"), limiter.tryAcquireAsync("b"));
+
+      weir.close();
+
+      assertThat(waiting)
+          .allSatisfy(
+              each ->
+                  assertThat(each)
+                      .succeedsWithin(Duration.ofSeconds(20))
+                      .matches(Decision::degraded));
+    }
+  }
+
   @Test
   void aPlaceTakenInAnOutageIsGivenBackWhereItWasTaken() {
     try (Weir weir = Weir.builder().redis("redis://127.0.0.1:" + Ports.free()).build()) {
