@@ -8,14 +8,20 @@ import java.time.Duration;
 import java.util.List;
 import java.util.function.BiFunction;
 
-/** Weir with its default settings, unless the refusal cache is turned off. */
+/** Weir with its default settings, but for the timeout and, if asked, the refusal cache. */
 final class WeirClient implements Client {
+  /**
+   * Among 64 threads that never block, the I/O thread can wait longer than the default for its
+   * turn.
+   */
+  private static final Duration TIMEOUT = Duration.ofSeconds(3);
+
   private final Weir weir;
   private final BiFunction<Long, Duration, Limit> algorithm;
   private int turns;
 
   WeirClient(String url, BiFunction<Long, Duration, Limit> algorithm, boolean refusalCache) {
-    this.weir = Weir.builder().redis(url).refusalCache(refusalCache).build();
+    this.weir = Weir.builder().redis(url).timeout(TIMEOUT).refusalCache(refusalCache).build();
     this.algorithm = algorithm;
   }
 
