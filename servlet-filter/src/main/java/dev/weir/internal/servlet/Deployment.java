@@ -57,9 +57,7 @@ public record Deployment(
     mistakes.throwIfAny();
     Configuration inParams = Configuration.of(asFile(params));
     if (params.has("rate")) {
-      if (inApplication(USUAL_FILE).isPresent()) {
-        LOG.warn("Weir {} has the init-param rate, so it does not read {}", where(), USUAL_FILE);
-      }
+      warnIfAFileIsPassedOver();
       return new Settings(inParams, inParams.store());
     }
     Supplier<FileText> text =
@@ -98,6 +96,16 @@ public record Deployment(
       file.put("limits", Value.of(where(), Map.of(filterName, Value.of(where(), limit))));
     }
     return Value.of(where(), file);
+  }
+
+  private void warnIfAFileIsPassedOver() {
+    try (InputStream file = webResources.apply(USUAL_FILE)) {
+      if (file != null) {
+        LOG.warn("Weir {} has the init-param rate, so it does not read {}", where(), USUAL_FILE);
+      }
+    } catch (IOException notClosed) {
+      // The file is not needed.
+    }
   }
 
   private FileText named(String location) {

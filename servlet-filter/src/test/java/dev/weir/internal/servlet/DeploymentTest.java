@@ -55,6 +55,18 @@ class DeploymentTest {
   }
 
   @Test
+  void aFileThatTheRateParamPassesOverCannotFailTheDeployment() {
+    Deployment deployment =
+        new Deployment(
+            "throttle",
+            Map.of("rate", "5/s"),
+            path -> new ByteArrayInputStream(new byte[2 << 20]),
+            DeploymentTest.class.getClassLoader());
+
+    assertThat(deployment.read(Map.of()).configuration().rules().named("throttle")).isPresent();
+  }
+
+  @Test
   void theRedisParamComesBeforeTheFilesAndKeepsItsLimits() {
     Deployment.Settings settings = deployment("redis=redis://127.0.0.1:7002").read(Map.of());
 
