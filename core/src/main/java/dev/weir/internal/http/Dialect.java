@@ -1,8 +1,8 @@
 package dev.weir.internal.http;
 
-import dev.weir.internal.algorithm.Algorithm;
 import dev.weir.internal.algorithm.Quota;
 import dev.weir.internal.request.Response;
+import dev.weir.internal.store.Budget;
 import dev.weir.internal.store.Verdict;
 import dev.weir.internal.text.Durations;
 import dev.weir.internal.text.Quoting;
@@ -24,9 +24,9 @@ public enum Dialect {
   IETF_DRAFT_10("RateLimit, RateLimit-Policy") {
     @Override
     void write(Verdict verdict, Response response) {
-      Quota quota = verdict.budget().quota();
       String name = '"' + Quoting.ascii(verdict.budget().name()) + '"';
-      response.setHeader("RateLimit-Policy", name + ";q=" + verdict.limit() + measure(quota));
+      response.setHeader(
+          "RateLimit-Policy", name + ";q=" + verdict.limit() + measure(verdict.budget()));
       boolean waiting = !verdict.allowed() && verdict.retryable();
       long more = Durations.wholeSeconds(waiting ? verdict.retryMillis() : verdict.resetMillis());
       response.setHeader("RateLimit", name + ";r=" + verdict.remaining() + ";t=" + more);
@@ -43,10 +43,11 @@ public enum Dialect {
   abstract void write(Verdict verdict, Response response);
 
   /** What the permits are of. A bucket's are a burst, which belongs to no window. */
-  private static String measure(Quota quota) {
-    if (quota.algorithm() == Algorithm.CONCURRENCY) {
+  private static String measure(Budget budget) {
+    if (budget.isHeld()) {
       return ";qu=\"concurrent-requests\"";
     }
+    Quota quota = budget.quota();
     boolean hasWindow =
         quota.calendar() == null && quota.flow() == null && quota.period() % 1000 == 0;
     return hasWindow ? ";w=" + quota.period() / 1000 : "";

@@ -1,5 +1,5 @@
--- The common case of decide.lua, with the same operands and answer: one claim, to be charged if it
--- fits. It is the twin of Ruling.acquire.
+-- The common case of decide.lua, with the same operands but for the action, and the same answer: one
+-- claim, to be charged if it fits. It is the twin of Ruling.acquire.
 local quotas, open = use('quotas'), use('tallies').open
 local KEYS, input, struct = KEYS, ARGV[1], struct
 
