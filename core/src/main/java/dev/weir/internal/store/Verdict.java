@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param retryMillis the time until the claim fits: zero if it does, {@link #NEVER} if it cannot
  * @param resetMillis the time until the key has nothing in use
+ * @param refillMillis the time until more remains than does now: zero if nothing is in use
  * @param at the store's clock at the decision, in epoch milliseconds
  * @param hold the whole decision's, if it has taken places under concurrency limits
  */
@@ -21,6 +22,7 @@ public record Verdict(
     long remaining,
     long retryMillis,
     long resetMillis,
+    long refillMillis,
     long at,
     boolean degraded,
     @Nullable Hold hold)
@@ -37,7 +39,7 @@ public record Verdict(
           0,
           false);
 
-  /** Makes one that holds nothing. */
+  /** Makes one that holds nothing, and whose permits all come back at the reset. */
   public Verdict(
       Budget budget,
       long remaining,
@@ -45,7 +47,7 @@ public record Verdict(
       long resetMillis,
       long at,
       boolean degraded) {
-    this(budget, remaining, retryMillis, resetMillis, at, degraded, null);
+    this(budget, remaining, retryMillis, resetMillis, resetMillis, at, degraded, null);
   }
 
   /**
@@ -69,19 +71,21 @@ public record Verdict(
   /** The same answer some milliseconds later, if nothing has been charged since. */
   public Verdict after(long millis) {
     long retry = retryMillis == NEVER ? NEVER : Math.max(0, retryMillis - millis);
-    return new Verdict(
-        budget, remaining, retry, Math.max(0, resetMillis - millis), at + millis, degraded);
+    long reset = Math.max(0, resetMillis - millis);
+    long refill = Math.max(0, refillMillis - millis);
+    return new Verdict(budget, remaining, retry, reset, refill, at + millis, degraded, null);
   }
 
   /** The same answer, with the handle that ends its call. */
   public Verdict holding(Hold handle) {
-    return new Verdict(budget, remaining, retryMillis, resetMillis, at, degraded, handle);
+    return new Verdict(
+        budget, remaining, retryMillis, resetMillis, refillMillis, at, degraded, handle);
   }
 
   /** The same answer, with a wait of at most this long, if waiting can help. */
   public Verdict retryWithin(long millis) {
     long retry = retryMillis == NEVER ? NEVER : Math.min(retryMillis, millis);
-    return new Verdict(budget, remaining, retry, resetMillis, at, degraded);
+    return new Verdict(budget, remaining, retry, resetMillis, refillMillis, at, degraded, hold);
   }
 
   @Override
@@ -93,7 +97,7 @@ public record Verdict(
 
   /** The same answer, marked as made without Redis. */
   public Verdict asDegraded() {
-    return new Verdict(budget, remaining, retryMillis, resetMillis, at, true, hold);
+    return new Verdict(budget, remaining, retryMillis, resetMillis, refillMillis, at, true, hold);
   }
 
   /**
