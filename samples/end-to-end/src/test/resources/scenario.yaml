@@ -1,6 +1,6 @@
 # Every period outlasts a test run, and opens with the first request.
 http:
-  max-body: 1000
+  max-body: 10000
   allow-origins: https://app.example.com
 limits:
   by-ip:

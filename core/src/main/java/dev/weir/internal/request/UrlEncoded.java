@@ -1,6 +1,7 @@
 package dev.weir.internal.request;
 
 import java.net.URLDecoder;
+import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
@@ -13,15 +14,18 @@ public final class UrlEncoded {
   private UrlEncoded() {}
 
   /**
-   * The values of each name, in order. A pair with a broken escape is left out, as containers do.
+   * The values of each name, in order. A pair with a broken escape is left out.
    *
    * @param text one character for each byte
    */
   public static Map<String, List<String>> parse(String text, Charset charset) {
     Map<String, List<String>> fields = new LinkedHashMap<>();
-    for (String pair : text.split("&", -1)) {
+    for (int start = 0, end; start < text.length(); start = end + 1) {
+      int ampersand = text.indexOf('&', start);
+      end = ampersand < 0 ? text.length() : ampersand;
+      String pair = text.substring(start, end);
       int equals = pair.indexOf('=');
-      if (!pair.isEmpty() && equals != 0 && escapesAreWhole(pair)) {
+      if (escapesAreWhole(pair)) {
         fields
             .computeIfAbsent(
                 decode(equals < 0 ? pair : pair.substring(0, equals), charset),
@@ -35,6 +39,20 @@ public final class UrlEncoded {
   /** The values of one name. */
   public static List<String> values(String text, String name, Charset charset) {
     return parse(text, charset).getOrDefault(name, List.of());
+  }
+
+  /** Whether every escape is whole, and the bytes are text in the charset. */
+  public static boolean isWellFormed(String text, Charset charset) {
+    if (!escapesAreWhole(text)) {
+      return false;
+    }
+    String bytes = URLDecoder.decode(text, StandardCharsets.ISO_8859_1);
+    try {
+      charset.newDecoder().decode(StandardCharsets.ISO_8859_1.encode(bytes));
+      return true;
+    } catch (CharacterCodingException malformed) {
+      return false;
+    }
   }
 
   /** Decodes a path's segment, in which a plus is itself. One with a broken escape is kept. */

@@ -1,12 +1,14 @@
 package dev.weir.samples.scenario;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.samples.harness.Request;
 import dev.weir.samples.harness.Response;
 import java.util.List;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -38,10 +40,24 @@ interface BodyScenario {
       --cut--
       """
           .replace("\n", "\r\n");
-  int MAX_BODY = 1000;
+  int MAX_BODY = 10_000;
 
   @ParameterizedTest
-  @ValueSource(strings = {"parameters", "stream", "reader", "forward", "dispatch", "async"})
+  @ValueSource(
+      strings = {
+        "parameters",
+        "stream",
+        "reader",
+        "forward",
+        "dispatch",
+        "dispatch-back",
+        "async",
+        "detour",
+        "detour-and-on",
+        "parameters-then-stream",
+        "parameters-then-reader",
+        "opened-then-parameters"
+      })
   default void aFormIsReadAsIfWeirHadNotLooked(String way) {
     for (boolean chunked : List.of(false, true)) {
       Function<String, Request> form =
@@ -61,6 +77,37 @@ interface BodyScenario {
                 .request(method, "/shop/echo/" + to)
                 .header("Content-Type", FORM + charset)
                 .body(FIELDS));
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "x=%zz&y=1, UTF-8",
+    "%zz=1, UTF-8",
+    "x=%4, UTF-8",
+    "x=%ff&y=1, UTF-8",
+    "x=%ff, ISO-8859-1",
+    "=x&&y&z=1=2&, UTF-8",
+    "x=1, no-such-charset"
+  })
+  default void aMalformedFormFaresAsItsContainerDecides(String fields, String charset) {
+    assertSameFate(to -> post(to, FORM + ";charset=" + charset, "user=odd&" + fields, false));
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {999, 1000, 1001, 1501})
+  default void aFormMayHaveAsManyParametersAsItsContainerAllows(int count) {
+    for (String name : List.of("&same", "&k%d")) {
+      String fields = IntStream.range(1, count).mapToObj(name::formatted).collect(joining());
+      assertSameFate(to -> post(to + "?note=query", FORM, "user=many" + fields, false));
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"stream-then-reader", "reader-then-stream"})
+  default void aBodyIsGivenAsBytesOrAsTextButNotAsBoth(String way) {
+    assertThat(List.of("free", "form"))
+        .map(to -> post(to, FORM, FIELDS, false).header("X-Read", way).send().status())
+        .containsOnly(500);
   }
 
   @ParameterizedTest
@@ -89,13 +136,15 @@ interface BodyScenario {
         to -> post(to + "?note=query", MULTIPART, parts, false).header("X-Read", "parts");
 
     assertUnchanged("form", upload);
+    assertUnchanged(
+        "form", to -> post(to + "?note=query", MULTIPART, parts, false).header("X-Read", "detour"));
     assertUnchanged("form", upload.andThen(request -> request.header("X-Charset", "UTF-8")));
   }
 
   @ParameterizedTest
   @ValueSource(strings = {"parameters", "stream", "reader", "listener"})
   default void aShadowLimitLetsAnOversizedBodyThroughWhole(String way) {
-    for (int length : List.of(MAX_BODY + 1, 50 * MAX_BODY)) {
+    for (int length : List.of(MAX_BODY + 1, 5 * MAX_BODY)) {
       for (boolean chunked : List.of(false, true)) {
         assertUnchanged(
             "shadow", to -> post(to, FORM, formOf(length), chunked).header("X-Read", way));
@@ -123,7 +172,7 @@ interface BodyScenario {
 
     Response refused = post("form", FORM, formOf(MAX_BODY + 1), chunked).send();
     assertThat(refused.status()).isEqualTo(413);
-    assertThat(refused.body()).contains("larger than 1000 bytes");
+    assertThat(refused.body()).contains("larger than 10000 bytes");
   }
 
   @Test
@@ -150,6 +199,13 @@ interface BodyScenario {
     assertThat(List.of(expected.status(), actual.status())).containsOnly(200);
     assertThat(actual.body()).isNotEmpty().isEqualTo(expected.body());
     assertThat(actual.hasRateLimitHeaders()).isEqualTo(!limited.equals("shadow"));
+  }
+
+  /** Compares the status, and then the parameters or the type of the exception. */
+  private static void assertSameFate(Function<String, Request> request) {
+    assertThat(request.apply("form").send().status())
+        .isEqualTo(request.apply("free").send().status());
+    assertUnchanged("form", request.andThen(each -> each.header("X-Read", "parameters-twice")));
   }
 
   private static String formOf(int length) {

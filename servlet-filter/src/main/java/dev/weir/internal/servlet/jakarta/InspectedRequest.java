@@ -1,7 +1,11 @@
 package dev.weir.internal.servlet.jakarta;
 
+import dev.weir.internal.servlet.FormHabits;
 import jakarta.servlet.AsyncContext;
+import jakarta.servlet.ServletRequest;
+import jakarta.servlet.ServletRequestWrapper;
 import jakarta.servlet.ServletResponse;
+import jakarta.servlet.ServletResponseWrapper;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletRequestWrapper;
 import java.io.UnsupportedEncodingException;
@@ -20,6 +24,7 @@ import org.jspecify.annotations.Nullable;
 abstract class InspectedRequest extends HttpServletRequestWrapper {
   private final ServletResponse response;
   private @Nullable String encoding;
+  private volatile @Nullable AsyncContext cycle;
 
   InspectedRequest(HttpServletRequest request, ServletResponse response) {
     super(request);
@@ -77,9 +82,49 @@ abstract class InspectedRequest extends HttpServletRequestWrapper {
     return Collections.enumeration(getParameterMap().keySet());
   }
 
-  /** Left alone, the container would go on with its own request, whose body is spent. */
+  /**
+   * The container would go on with its own request and response, without any wrapper or forward.
+   * That request's body is spent, so it is given one that differs only there.
+   */
   @Override
   public AsyncContext startAsync() {
-    return startAsync(this, response);
+    ServletResponse own = response;
+    while (own instanceof ServletResponseWrapper wrapper) {
+      own = wrapper.getResponse();
+    }
+    InspectedRequest request = new AsyncRequest(this, own);
+    AsyncContext started = new OriginalCycle(super.startAsync(request, own), request);
+    request.cycle = started;
+    cycle = started;
+    return started;
+  }
+
+  @Override
+  public AsyncContext startAsync(ServletRequest request, ServletResponse response) {
+    cycle = null;
+    return super.startAsync(request, response);
+  }
+
+  @Override
+  public AsyncContext getAsyncContext() {
+    // The container throws if there is none.
+    AsyncContext current = super.getAsyncContext();
+    AsyncContext begunHere = cycle;
+    return begunHere == null ? current : begunHere;
+  }
+
+  /** Those of the container that serves this request. */
+  final FormHabits habits() {
+    return FormHabits.of(unwrapped(), getServletContext().getServerInfo());
+  }
+
+  /** The container's own request. */
+  final HttpServletRequest unwrapped() {
+    HttpServletRequest own = this;
+    while (own instanceof ServletRequestWrapper wrapper
+        && wrapper.getRequest() instanceof HttpServletRequest inner) {
+      own = inner;
+    }
+    return own;
   }
 }

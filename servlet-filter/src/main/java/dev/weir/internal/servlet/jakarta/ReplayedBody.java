@@ -32,14 +32,14 @@ final class ReplayedBody extends ServletInputStream {
     return unread.available() == start.length;
   }
 
-  /** The whole body, to be read as a form. */
-  byte[] wholeForm() {
+  /** The whole body, to be read as a form. The stream is at its end afterwards. */
+  byte[] takeForm() {
     try {
       byte[] more = rest == null ? new byte[0] : rest.readNBytes(LONGEST_FORM + 1);
       if (more.length > LONGEST_FORM) {
         throw new IllegalStateException("the form is longer than " + LONGEST_FORM + " bytes");
       }
-      byte[] whole = Arrays.copyOf(start, start.length + more.length);
+      byte[] whole = Arrays.copyOf(unread.readAllBytes(), start.length + more.length);
       System.arraycopy(more, 0, whole, start.length, more.length);
       return whole;
     } catch (IOException e) {

@@ -3,27 +3,29 @@ package dev.weir.internal.servlet.jakarta;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.weir.internal.request.ContentType;
-import dev.weir.internal.request.UrlEncoded;
 import dev.weir.internal.servlet.FormHabits;
+import dev.weir.internal.servlet.FormParser;
 import jakarta.servlet.ServletInputStream;
 import jakarta.servlet.ServletResponse;
 import jakarta.servlet.http.HttpServletRequest;
 import java.io.BufferedReader;
 import java.io.InputStreamReader;
 import java.nio.charset.Charset;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A request whose bytes Weir has taken from the container, and gives out again. */
 final class ReplayedRequest extends InspectedRequest {
-  private static final int MOST_PARAMETERS = 10_000;
-
   private final ReplayedBody body;
   private final boolean isForm;
+  private boolean streamed;
   private @Nullable BufferedReader reader;
+  private @Nullable RuntimeException refusal;
   private @Nullable Map<String, List<String>> form;
 
   ReplayedRequest(
@@ -35,13 +37,24 @@ final class ReplayedRequest extends InspectedRequest {
 
   @Override
   public ServletInputStream getInputStream() {
+    if (reader != null) {
+      throw new IllegalStateException("getReader() has already been called for this request");
+    }
+    streamed = true;
     return body;
   }
 
   @Override
   public BufferedReader getReader() {
+    if (streamed) {
+      throw new IllegalStateException("getInputStream() has already been called for this request");
+    }
     if (reader == null) {
-      reader = new BufferedReader(new InputStreamReader(body, charset(ISO_8859_1)));
+      Charset charset =
+          Optional.ofNullable(getCharacterEncoding())
+              .flatMap(ContentType::named)
+              .orElse(ISO_8859_1);
+      reader = new BufferedReader(new InputStreamReader(body, charset));
     }
     return reader;
   }
@@ -58,26 +71,29 @@ final class ReplayedRequest extends InspectedRequest {
 
   /** Code that has read a form as bytes, as Spring does for a PUT, adds the parameters itself. */
   private Map<String, List<String>> form() {
+    if (refusal != null) {
+      throw refusal;
+    }
     if (form == null) {
-      FormHabits habits = FormHabits.of(getServletContext().getServerInfo());
-      form =
-          isForm && habits.parses(getMethod()) && body.isUntouched()
-              ? readForm(charset(habits.usualCharset()))
-              : Map.of();
+      form = new LinkedHashMap<>();
+      if (isForm && body.isUntouched()) {
+        readForm(form);
+      }
     }
     return form;
   }
 
-  private Map<String, List<String>> readForm(Charset charset) {
-    String text = new String(body.wholeForm(), ISO_8859_1);
-    if (text.chars().filter(c -> c == '&').count() > MOST_PARAMETERS) {
-      throw new IllegalStateException("the form has more than " + MOST_PARAMETERS + " parameters");
+  private void readForm(Map<String, List<String>> fields) {
+    FormHabits habits = habits();
+    if (habits.parses(getMethod(), streamed || reader != null)) {
+      HttpServletRequest own = unwrapped();
+      try {
+        new FormParser(habits, own, own.getServletContext())
+            .parse(body.takeForm(), getCharacterEncoding(), fields);
+      } catch (RuntimeException e) {
+        refusal = habits.refusesOnce() ? null : e;
+        throw e;
+      }
     }
-    return UrlEncoded.parse(text, charset);
-  }
-
-  private Charset charset(Charset usual) {
-    String name = getCharacterEncoding();
-    return name == null ? usual : ContentType.named(name).orElse(usual);
   }
 }

@@ -31,13 +31,30 @@ final class Echo {
       request.setCharacterEncoding(charset);
     }
     String way = Objects.requireNonNullElse(request.getHeader("X-Read"), "parameters");
+    if (way.startsWith("detour")) {
+      Detour.handle(request, response, way.equals("detour-and-on"));
+      return;
+    }
     switch (request.getDispatcherType() == DispatcherType.REQUEST ? way : "parameters") {
       case "stream" -> answer(response, bytes(request) + parameters(request));
       case "reader" -> answer(response, text(request));
+      case "parameters-then-stream" -> answer(response, parameters(request) + bytes(request));
+      case "parameters-then-reader" -> answer(response, parameters(request) + text(request));
+      case "opened-then-parameters" -> {
+        request.getInputStream();
+        answer(response, parameters(request) + bytes(request));
+      }
+      case "stream-then-reader" -> answer(response, bytes(request) + text(request));
+      case "reader-then-stream" -> answer(response, text(request) + bytes(request));
+      case "parameters-twice" -> answer(response, attempt(request) + " " + attempt(request));
       case "parts" -> answer(response, parameters(request) + parts(request));
       case "forward" ->
           request.getRequestDispatcher("/echo/free?user=added").forward(request, response);
       case "dispatch" -> request.startAsync().dispatch("/echo/free");
+      case "dispatch-back" -> {
+        request.startAsync();
+        request.getAsyncContext().dispatch();
+      }
       case "async" -> readInAnotherThread(request.startAsync());
       case "listener" -> NonBlockingEcho.start(request.startAsync(), false);
       case "slow-listener" -> NonBlockingEcho.start(request.startAsync(), true);
@@ -72,7 +89,15 @@ final class Echo {
     return text.toString();
   }
 
-  private static String parameters(ServletRequest request) {
+  private static String attempt(ServletRequest request) {
+    try {
+      return parameters(request);
+    } catch (RuntimeException e) {
+      return e.getClass().getName();
+    }
+  }
+
+  static String parameters(ServletRequest request) {
     Map<String, List<String>> all = new TreeMap<>();
     request.getParameterMap().forEach((name, values) -> all.put(name, List.of(values)));
     int names = Collections.list(request.getParameterNames()).size();

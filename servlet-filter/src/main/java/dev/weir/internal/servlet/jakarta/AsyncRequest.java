@@ -1,0 +1,52 @@
+package dev.weir.internal.servlet.jakarta;
+
+import jakarta.servlet.ServletInputStream;
+import jakarta.servlet.ServletResponse;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.UnsupportedEncodingException;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What {@code startAsync()} goes on with: the container's request, with an inspected one's body.
+ */
+final class AsyncRequest extends InspectedRequest {
+  private final InspectedRequest inspected;
+
+  AsyncRequest(InspectedRequest inspected, ServletResponse response) {
+    super(inspected.unwrapped(), response);
+    this.inspected = inspected;
+  }
+
+  @Override
+  Set<String> fieldNames() {
+    return inspected.fieldNames();
+  }
+
+  @Override
+  List<String> values(String name, List<String> known) {
+    return inspected.values(name, known);
+  }
+
+  @Override
+  public ServletInputStream getInputStream() throws IOException {
+    return inspected.getInputStream();
+  }
+
+  @Override
+  public BufferedReader getReader() throws IOException {
+    return inspected.getReader();
+  }
+
+  @Override
+  public void setCharacterEncoding(String name) throws UnsupportedEncodingException {
+    inspected.setCharacterEncoding(name);
+  }
+
+  @Override
+  public @Nullable String getCharacterEncoding() {
+    return inspected.getCharacterEncoding();
+  }
+}
