@@ -12,7 +12,7 @@ import java.util.List;
 public record Range(Address network, int bits) {
   /** Reads a range. */
   public static Range parse(String text) {
-    if (text.strip().matches("(?s).*[,\\s].*[.:].*")) {
+    if (text.strip().matches("(?s)[^,\\s]*+[,\\s].*[.:].*")) {
       throw new IllegalArgumentException(
           Quoting.quote(text) + " looks like several; write them as a list, as in [a, b]");
     }
@@ -33,10 +33,11 @@ public record Range(Address network, int bits) {
     return new Range(address.masked(bits), bits);
   }
 
-  /** Whether any of the ranges holds the address. */
+  /** Whether any of the ranges holds the address. An IPv6 range holds no IPv4 address. */
   public static boolean anyHolds(List<Range> ranges, Address address) {
     for (Range range : ranges) {
-      if (address.masked(range.bits).equals(range.network)) {
+      if (address.isV4() == range.network.isV4()
+          && address.masked(range.bits).equals(range.network)) {
         return true;
       }
     }

@@ -2,9 +2,14 @@ package dev.weir.internal.address;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weir.internal.config.Configuration;
+import dev.weir.internal.http.HttpSettings;
+import dev.weir.internal.key.Caller;
 import dev.weir.internal.log.Logged;
 import dev.weir.internal.request.PlainRequest;
+import dev.weir.internal.yaml.FileText;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -88,6 +93,28 @@ class ProxiesTest {
     request.header(header, "203.0.113.1");
     assertThat(Logged.during(ask)).singleElement().asString().contains("WARN", "trusted-proxies");
     assertThat(Logged.during(ask)).isEmpty();
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "::/0, 2001:db8::7, true",
+    "::/0, 192.0.2.7, false",
+    "::/0, ::ffff:192.0.2.7, false",
+    "::/64, 192.0.2.7, false",
+    "0.0.0.0/0, 192.0.2.7, true",
+    "0.0.0.0/0, ::ffff:192.0.2.7, true",
+    "0.0.0.0/0, 2001:db8::7, false",
+    "::ffff:192.0.2.0/120, 192.0.2.7, true"
+  })
+  void aRangeExemptsAndTrustsOnlyAddressesOfItsOwnFamily(String range, String peer, boolean held) {
+    String file = "http: {exempt: ['%s'], trusted-proxies: ['%s']}".formatted(range, range);
+    HttpSettings http = Configuration.parse(new FileText("weir.yaml", file), Map.of()).http();
+    PlainRequest request = new PlainRequest("GET /").from(peer);
+
+    assertThat(http.exemptions().cover(Caller.of(http.callers(), request, List.of())))
+        .isEqualTo(held);
+    request.header("X-Forwarded-For", "203.0.113.1");
+    assertThat(http.callers().proxies().client(request).equals("203.0.113.1")).isEqualTo(held);
   }
 
   @Test
