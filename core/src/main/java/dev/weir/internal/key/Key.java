@@ -76,7 +76,7 @@ public final class Key {
   public String normalize(Source source, String value) {
     return source.kind() == Source.Kind.IP || source.kind() == Source.Kind.GLOBAL
         ? value
-        : normalization.apply(value);
+        : normalization.apply(source.usualForm(value));
   }
 
   private @Nullable Subject missing(Source source, Caller caller) {

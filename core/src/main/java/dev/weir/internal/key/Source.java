@@ -103,6 +103,11 @@ public final class Source {
     return value == null || value.isBlank() ? null : value;
   }
 
+  /** One spelling for all that HTTP takes for the same value of this source. */
+  String usualForm(String value) {
+    return kind == Kind.HEADER && Credentials.areIn(name) ? Credentials.usualForm(value) : value;
+  }
+
   /** What kind it is. */
   public Kind kind() {
     return kind;
