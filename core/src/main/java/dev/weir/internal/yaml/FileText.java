@@ -38,8 +38,7 @@ public record FileText(String name, String text) {
       throw new RulesException(name, "is larger than 1 MiB, the most that a rules file may be");
     }
     String text = decode(bytes).replace("\ufeff", "").replace("\r\n", "\n").replace('\r', '\n');
-    // Text pasted from a web page is indented with no-break spaces.
-    return new FileText(name, text.replace('\u00a0', ' '));
+    return new FileText(name, NoBreakSpaces.replace(text));
   }
 
   private static String decode(byte[] bytes) {

@@ -34,6 +34,26 @@ class FileTextTest {
     assertThat(read("limits:\r\n\u00a0\u00a0café: {}\r".getBytes("UTF-8"))).isEqualTo(TEXT);
   }
 
+  /** A tilde is a no-break space. */
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+      ~~password:~"a~b~"~#~😀                  | `  password: "a~b~" # 😀`
+      {😀: x,~Secret:~'~a', user: a~b}         | {😀: x, Secret: '~a', user: a~b}
+      sentinelPassword: "a~b"                  | sentinelPassword: "a~b"
+      redis: ["redis://:a~b@h~", ":c~d@h"]     | redis: ["redis://:a~b@h ", ":c~d@h"]
+      redis: "redis://:a~b@h,~redis://:c~d@i"  | redis: "redis://:a~b@h, redis://:c~d@i"
+      {http: "POST~/a~", rate: '5~per~min'}    | {http: "POST /a ", rate: '5 per min'}
+      password:~"unclosed                      | password: "unclosed
+      """)
+  void onlyCredentialsKeepTheirNoBreakSpaces(String saved, String text) throws IOException {
+    assertThat(read(saved.replace('~', '\u00a0').getBytes("UTF-8")))
+        .isEqualTo(text.replace('~', '\u00a0'));
+  }
+
   @Test
   void aFileThatCannotBeReadIsNamed(@TempDir Path folder) {
     Path missing = folder.resolve("weir.yaml");
