@@ -58,15 +58,17 @@ final class PlanReader {
         limit.has(quotas.amountKey()),
         quotas.amountKey(),
         "limit " + Quoting.quote(name) + " needs " + quotas.amountHint());
-    limit.require(limit.has("plan") || !limit.has("plans"), "plans", "needs plan, to choose one");
-    limit.require(limit.has("plans") || !limit.has("plan"), "plan", "needs plans, to choose from");
+    limit.require(
+        limit.has("plan") || !limit.has("plans"), "plans", "plans needs plan, to choose one");
+    limit.require(
+        limit.has("plans") || !limit.has("plan"), "plan", "plan needs plans, to choose from");
     limit.require(
         !limit.has("time-zone")
             || Stream.concat(base.stream(), named.values().stream())
                 .flatMap(plan -> plan.budgets().stream())
                 .anyMatch(budget -> budget.quota().calendar() != null),
         "time-zone",
-        "goes with a rate per day or per month");
+        "time-zone goes with a rate per day or per month");
     if (limit.value("plan") instanceof Value.Mapping) {
       Map<String, String> byKey =
           limit.read("plan", map -> byKey(map, key, named)).orElse(Map.of());

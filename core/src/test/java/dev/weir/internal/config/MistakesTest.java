@@ -34,6 +34,9 @@ class MistakesTest {
     assertThatThrownBy(() -> Configuration.parse(new FileText("weir.yaml", file), Map.of()))
         .isInstanceOf(RulesException.class)
         .hasMessageMatching(pattern)
-        .hasMessageNotContaining("hunter2");
+        .hasMessageNotContaining("hunter2")
+        .message()
+        .as("a mistake names its subject")
+        .doesNotContainPattern("(?m)^weir.yaml:\\d+: (goes|needs|must|may|is|has|takes|cannot) ");
   }
 }

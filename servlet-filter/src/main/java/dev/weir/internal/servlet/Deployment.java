@@ -52,7 +52,8 @@ public record Deployment(
         "rate",
         "give either config or rate; with a rules file, put the limit in the file");
     for (String part : List.of("key", "algorithm")) {
-      params.require(params.has("rate") || !params.has(part), part, "goes with init-param rate");
+      params.require(
+          params.has("rate") || !params.has(part), part, part + " goes with init-param rate");
     }
     mistakes.throwIfAny();
     Configuration inParams = Configuration.of(asFile(params));

@@ -29,8 +29,8 @@ class DeploymentTest {
           """
           rte=5/s                            | did you mean "rate"
           rate=5/s config=/WEB-INF/weir.yaml | either config or rate
-          key=global                         | goes with init-param rate
-          algorithm=fixed-window             | goes with init-param rate
+          key=global                         | key goes with init-param rate
+          algorithm=fixed-window             | algorithm goes with init-param rate
           rate=[5/s,0/h]                     | init-param rate
           rate=[5/s,9/h                      | close the bracket
           rate=0/s                           | init-param rate
