@@ -4,6 +4,7 @@ import dev.weir.internal.admin.AdminSettings;
 import dev.weir.internal.http.HttpSettings;
 import dev.weir.internal.rules.Rule;
 import dev.weir.internal.rules.Rules;
+import dev.weir.internal.text.Spelling;
 import dev.weir.internal.yaml.FileText;
 import dev.weir.internal.yaml.Mistakes;
 import dev.weir.internal.yaml.Section;
@@ -30,6 +31,7 @@ public final class Configuration {
   private final Optional<AdminSettings> admin;
   private final Rules rules;
   private final boolean statesLimits;
+  private final boolean onlySettings;
 
   private Configuration(Value root, Optional<Origin> origin) {
     Mistakes mistakes = new Mistakes();
@@ -52,6 +54,10 @@ public final class Configuration {
     mistakes.throwIfAny();
     this.rules = new Rules(limits);
     this.statesLimits = file.has("limits");
+    this.onlySettings =
+        (file.has("store") || file.has("admin"))
+            && root.entries().stream()
+                .noneMatch(entry -> Spelling.keyword(entry.key().text()).equals("limits"));
   }
 
   /** No file at all. */
@@ -108,6 +114,11 @@ public final class Configuration {
   /** Whether it says which limits there are, if only by {@code limits: {}}. */
   public boolean statesLimits() {
     return statesLimits;
+  }
+
+  /** Whether it has a store or an admin port and no word of limits, which code may declare. */
+  public boolean hasOnlySettings() {
+    return onlySettings;
   }
 
   /**

@@ -10,6 +10,8 @@ import dev.weir.internal.rules.Rule;
 import dev.weir.internal.yaml.FileText;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
 /**
@@ -18,6 +20,10 @@ import java.util.stream.Collectors;
  * so that a file is not taken while it is being written.
  */
 final class LiveRules {
+  private static final String CUT_SHORT =
+      "the file seems cut short; for no limits, write limits: {}";
+
+  private final AtomicLong looks = new AtomicLong();
   private final Configuration first;
   private final Metrics metrics;
   private volatile Configuration current;
@@ -33,43 +39,80 @@ final class LiveRules {
     this.current = first;
     this.seen = first.origin().<Object>map(Configuration.Origin::text).orElse("");
     this.handled = seen;
+    first.origin().ifPresent(origin -> reportIfCutShort(origin.text().name()));
   }
 
   Configuration current() {
     return current;
   }
 
-  /** Looks at the file once. It is for one thread. */
+  /**
+   * Looks at the file once. That may hang, in the read or in a file that the rules name, so neither
+   * holds the lock, and a look that a later one has overtaken changes nothing.
+   */
   void poll() {
-    first.origin().ifPresent(origin -> poll(origin.file()));
+    first.origin().ifPresent(origin -> poll(origin.file(), looks.incrementAndGet()));
   }
 
-  private void poll(RulesFile file) {
-    Object before = seen;
-    try {
-      seen = file.text().get();
-    } catch (RuntimeException e) {
-      seen = String.valueOf(e.getMessage());
+  /** Says why the old rules stay. */
+  void keepOld(Object problem) {
+    metrics.reloaded(false);
+    LOG.error("Weir keeps its old rules. {}", problem);
+  }
+
+  private void poll(RulesFile file, long look) {
+    Object found = orWhyNot(file.text());
+    if (isSettledChange(found, look)) {
+      act(found, found instanceof FileText text ? orWhyNot(() -> file.parse(text)) : found, look);
     }
-    if (!seen.equals(before) || seen.equals(handled)) {
+  }
+
+  private synchronized boolean isSettledChange(Object found, long look) {
+    if (look != looks.get()) {
+      return false;
+    }
+    Object before = seen;
+    seen = found;
+    return found.equals(before) && !found.equals(handled);
+  }
+
+  private synchronized void act(Object found, Object parsed, long look) {
+    if (look != looks.get()) {
       return;
     }
-    handled = seen;
+    handled = found;
+    if (found instanceof FileText text && parsed instanceof Configuration next) {
+      apply(text.name(), next);
+    } else {
+      keepOld(parsed);
+    }
+  }
+
+  private static Object orWhyNot(Supplier<?> step) {
     try {
-      if (seen instanceof FileText text) {
-        apply(text.name(), file.parse(text));
-      } else {
-        keepOld(seen);
-      }
+      return step.get();
     } catch (RuntimeException e) {
-      keepOld(String.valueOf(e.getMessage()));
+      return String.valueOf(e.getMessage());
+    }
+  }
+
+  /** There are no old rules to keep yet, and code may declare the limits, so the file stands. */
+  private void reportIfCutShort(String name) {
+    if (first.hasOnlySettings()) {
+      LOG.warn(
+          "Weir starts with no limits from {}. Either the file is cut short, or your code declares"
+              + " them all; then add {}",
+          name,
+          "limits: {}");
+    } else if (!first.statesLimits()) {
+      LOG.error("Weir starts with no limits from its file. {}: {}", name, CUT_SHORT);
     }
   }
 
   private void apply(String name, Configuration next) {
     if (!next.statesLimits() && !current.rules().all().isEmpty()) {
       // A file that is cut off before its first limit is still valid.
-      keepOld(name + ": the file seems cut short; for no limits, write limits: {}");
+      keepOld(name + ": " + CUT_SHORT);
       return;
     }
     List<String> removed =
@@ -97,11 +140,6 @@ final class LiveRules {
             "Weir needs a restart to apply the methods of limit \"{}\" in {}", rule.name(), name);
       }
     }
-  }
-
-  private void keepOld(Object problem) {
-    metrics.reloaded(false);
-    LOG.error("Weir keeps its old rules. {}", problem);
   }
 
   private static Set<String> methods(Rule rule) {

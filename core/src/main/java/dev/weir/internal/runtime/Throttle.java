@@ -23,6 +23,7 @@ import java.util.concurrent.ConcurrentSkipListMap;
 public final class Throttle implements Watched, AutoCloseable {
   private final Housekeeping housekeeping = new Housekeeping();
   private final LiveRules rules;
+  private final Optional<Reloader> reloader;
   private final Stores stores;
   private final Gate gate;
   private final Metrics metrics;
@@ -55,7 +56,8 @@ public final class Throttle implements Watched, AutoCloseable {
     this.stores = new Stores(store, housekeeping, metrics, clock);
     this.gate =
         new Gate(() -> rules.current().rules(), () -> rules.current().http(), stores.engine());
-    housekeeping.every(Duration.ofSeconds(1), rules::poll);
+    this.reloader = configuration.origin().map(file -> new Reloader(rules, file.text().name()));
+    reloader.ifPresent(each -> housekeeping.every(Duration.ofSeconds(1), each::tick));
   }
 
   /** The rules in force. */
@@ -122,5 +124,6 @@ public final class Throttle implements Watched, AutoCloseable {
     admin.ifPresent(AdminPort::close);
     housekeeping.close();
     stores.close();
+    reloader.ifPresent(Reloader::close);
   }
 }

@@ -18,6 +18,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -98,6 +99,33 @@ class LiveRulesTest {
     assertThat(limiter(Store.MEMORY).peek("ann").limit()).isEqualTo(15);
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+      '# The limits of'                | ERROR
+      'limits:'                        | ERROR
+      '{store: {prefix: a}, Limits: }' | ERROR
+      'http: {max-body: 10}'           | ERROR
+      'store: {prefix: a}'             | WARN
+      'admin: {listen: 9464}'          | WARN
+      """)
+  void aFileThatEndsBeforeItsLimitsLoadsButIsLoggedAtStartUp(String text, String level)
+      throws IOException {
+    assertThat(loggedAtStartUp(text))
+        .singleElement()
+        .asString()
+        .startsWith(level + " Weir starts with no limits")
+        .contains(file.toString(), "cut short", "limits: {}");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"store: {prefix: a}\nlimits: {}", "limits: {api: {rate: 1/s}}"})
+  void aFileThatStatesItsLimitsStartsQuietly(String text) throws IOException {
+    assertThat(loggedAtStartUp(text)).isEmpty();
+  }
+
   @Test
   void aMissingFileIsLoggedOnceAndTheOldRulesStay() throws IOException {
     Configuration old = start(api("rate: 10/h"));
@@ -156,6 +184,11 @@ class LiveRulesTest {
     file = Files.writeString(directory.resolve("weir.yaml"), text);
     rules = new LiveRules(RulesFile.at(file).read(), new Metrics(List.of()));
     return rules.current();
+  }
+
+  private List<String> loggedAtStartUp(String text) throws IOException {
+    Configuration first = start(text);
+    return Logged.during(() -> rules = new LiveRules(first, new Metrics(List.of())));
   }
 
   private RateLimiter limiter(Store store) {
