@@ -66,7 +66,7 @@ public record Route(String method, List<String> segments) {
     if (!path.startsWith("/")) {
       return "must start with a slash, as in /api/** or POST /login";
     }
-    if (path.matches("(?s).*[,\\s]\\s*/.*")) {
+    if (path.matches("(?s).*[,\\s]/.*")) {
       return "looks like several; write them as a list, as in [/a, /b]";
     }
     if (path.matches("(?s).*([?#;]|%\\p{XDigit}{2}).*")) {

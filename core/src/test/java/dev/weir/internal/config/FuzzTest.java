@@ -2,6 +2,7 @@ package dev.weir.internal.config;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.weir.internal.address.Address;
 import dev.weir.internal.address.Proxies;
@@ -14,19 +15,32 @@ import dev.weir.internal.request.UrlEncoded;
 import dev.weir.internal.rules.Route;
 import dev.weir.internal.rules.Router;
 import dev.weir.internal.text.Durations;
+import dev.weir.internal.text.Quoting;
+import dev.weir.internal.yaml.FileText;
 import java.net.URLEncoder;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Random;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
-/** Seeded runs of Weir's own parsers on texts made of the pieces of their grammars. */
+/**
+ * Seeded runs of Weir's own parsers on texts made of the pieces of their grammars. Each gives a
+ * value or a named error, in time.
+ */
+@Timeout(value = 60, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 class FuzzTest {
+  /** Linear work on a text this long takes milliseconds, and quadratic work many minutes. */
+  private static final int LONG = 300_000;
+
   private final Random random = new Random(1);
 
   @Test
@@ -82,6 +96,80 @@ class FuzzTest {
     }
   }
 
+  @Test
+  void anAddressIsRefusedOrReadsBackAsPrinted() {
+    String pieces = "1~0~255~256~.~1.2.3.4~:~::~ffff~::ffff:~[~]~%~:80~ ~-~g~٣~\n";
+
+    assertThat(texts(5, pieces).stream().map(Address::parse).filter(Objects::nonNull))
+        .hasSizeGreaterThan(200)
+        .allSatisfy(address -> assertThat(Address.parse(address.toString())).isEqualTo(address));
+  }
+
+  @Test
+  void aRangeIsRefusedByNameOrHoldsItsNetworkAndNothingOfTheOtherFamily() {
+    String pieces = "1.2.3.4~::~::ffff:~fd00~1~.~:~/~/0~/8~/96~/129~-~[~]~,~ ~é~\n";
+
+    assertThat(accepted(texts(4, pieces), Range::parse))
+        .hasSizeGreaterThan(200)
+        .allSatisfy(
+            range -> {
+              Address other = Address.parse(range.network().isV4() ? "::1" : "0.0.0.1");
+              assertThat(Range.anyHolds(List.of(range), range.network())).isTrue();
+              assertThat(Range.anyHolds(List.of(range), other)).as("%s", range).isFalse();
+            });
+  }
+
+  @Test
+  void aWellFormedFormLosesNoPairAndNoCharacter() {
+    assertThat(texts(6, "%~%4~%41~%zz~%C3~%A9~%C3%A9~%FF~+~=~&~a~Ã~©"))
+        .filteredOn(form -> UrlEncoded.isWellFormed(form, UTF_8))
+        .hasSizeGreaterThan(200)
+        .allSatisfy(
+            form -> {
+              Map<String, List<String>> fields = UrlEncoded.parse(form + "&", UTF_8);
+              assertThat(fields.values().stream().mapToInt(List::size).sum())
+                  .isEqualTo(form.split("&", -1).length);
+              assertThat(fields.toString()).doesNotContain("\ufffd");
+            });
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"1", " ", ",", ":", ".", "/", "*", "{", "1,", "%4"})
+  void aLongSettingIsReadOrRefusedInTime(String piece) {
+    List<String> texts =
+        Stream.of("", "1/", "GET /")
+            .map(start -> start + piece.repeat(LONG / piece.length()) + "x")
+            .toList();
+
+    assertThat(accepted(texts, text -> Rates.parse(text, Algorithm.FIXED_WINDOW, Optional.empty())))
+        .isEmpty();
+    assertThat(accepted(texts, Range::parse)).isEmpty();
+    assertThat(accepted(texts, Route::parse)).allMatch(route -> route.segments().size() <= 64);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {": ", "[ ", ", ", "a:: "})
+  void aLongLineThatIsNotYamlIsRefusedInTime(String piece) {
+    FileText file = new FileText("weir.yaml", "a: b: " + piece.repeat(LONG / 2) + "x#");
+
+    assertThatThrownBy(() -> Configuration.parse(file, Map.of()))
+        .hasMessageStartingWith("weir.yaml:1: ");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {",", ";", "\"", "\\\"", " ", ":", "1", "for=;", "&", "=", "%", "%4", "a=&"})
+  void aLongHeaderOrFormIsReadInTime(String piece) {
+    String junk = piece.repeat(LONG / piece.length());
+
+    for (String header : List.of("X-Forwarded-For", "Forwarded")) {
+      Proxies proxies = new Proxies(List.of(Range.parse("10.0.0.0/8")), header, 64);
+      assertThat(proxies.client(new PlainRequest("GET /").from("10.0.0.1").header(header, junk)))
+          .isEqualTo("10.0.0.1");
+    }
+    assertThat(UrlEncoded.values(junk + "&k=v", "k", UTF_8)).containsExactly("v");
+  }
+
   private List<String> texts(int mostPieces, String separatedByTildes) {
     String[] pieces = separatedByTildes.split("~", -1);
     return Stream.generate(
@@ -102,10 +190,9 @@ class FuzzTest {
                 results.accept(parser.apply(text));
               } catch (IllegalArgumentException refused) {
                 assertThat(refused)
-                    .as(text)
+                    .as(() -> Quoting.quote(text))
                     .isExactlyInstanceOf(IllegalArgumentException.class)
-                    .hasMessageContaining("\"")
-                    .hasMessageNotContaining("\n");
+                    .hasMessageMatching(".*\".*|expected a number from .*");
               }
             })
         .toList();
