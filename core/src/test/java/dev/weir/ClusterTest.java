@@ -27,6 +27,7 @@ import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -187,13 +188,58 @@ class ClusterTest {
     }
   }
 
+  @Test
+  void reshardingOntoANewMasterAdmitsNothingExtraAndOpensNoBreaker() {
+    try (RedisCluster cluster = RedisCluster.start(2);
+        Weir weir = connect(cluster.url(), PATIENT)) {
+      RateLimiter limiter = weir.limiter("grown", Limit.fixedWindow(200, ofDays(1)));
+      limiter.tryAcquire("alice", 50);
+      RedisServer from = holder(cluster.nodes(), "grown");
+      RedisServer added = cluster.addMaster();
+      List<CompletableFuture<Decision>> decisions = new ArrayList<>();
+      Runnable ask =
+          () -> {
+            for (int i = 0; i < 100; i++) {
+              decisions.add(limiter.tryAcquireAsync("alice"));
+            }
+          };
+      cluster.move(
+          slot(from, "grown"),
+          from,
+          added,
+          () -> {
+            ask.run();
+            // More than the three failures that would open a breaker.
+            Await.until(
+                "they are redirected again and again",
+                () ->
+                    decisions.get(0).isDone()
+                        || from.call("INFO", "errorstats")
+                            .text()
+                            .matches("(?s).*errorstat_ASK:count=\\d\\d.*"));
+          });
+      ask.run();
+
+      assertThat(decisions).map(CompletableFuture::join).noneMatch(Decision::degraded);
+      assertThat(decisions).filteredOn(decision -> decision.join().allowed()).hasSize(150);
+      assertThat(added.call("GET", keys(added, "grown").get(0)).number()).isEqualTo(200);
+    }
+  }
+
   /** Moves the slot of a limit's only subject to the next node. */
   private static void moveOn(String limit, Runnable meanwhile) {
     List<RedisServer> nodes = CLUSTER.nodes();
-    RedisServer from =
-        nodes.stream().filter(node -> !keys(node, limit).isEmpty()).findFirst().orElseThrow();
-    int slot = (int) from.call("CLUSTER", "KEYSLOT", keys(from, limit).get(0)).number();
-    CLUSTER.move(slot, from, nodes.get((nodes.indexOf(from) + 1) % nodes.size()), meanwhile);
+    RedisServer from = holder(nodes, limit);
+    RedisServer to = nodes.get((nodes.indexOf(from) + 1) % nodes.size());
+    CLUSTER.move(slot(from, limit), from, to, meanwhile);
+  }
+
+  private static RedisServer holder(List<RedisServer> nodes, String limit) {
+    return nodes.stream().filter(node -> !keys(node, limit).isEmpty()).findFirst().orElseThrow();
+  }
+
+  private static int slot(RedisServer holder, String limit) {
+    return (int) holder.call("CLUSTER", "KEYSLOT", keys(holder, limit).get(0)).number();
   }
 
   private static void assertCountsOnEveryNode(Weir weir, String limit) {

@@ -10,6 +10,7 @@ import dev.weir.internal.connection.RedisAddress;
 import dev.weir.internal.connection.Servers;
 import dev.weir.testkit.Await;
 import dev.weir.testkit.CommandCounts;
+import dev.weir.testkit.FaultyProxy;
 import dev.weir.testkit.Ports;
 import dev.weir.testkit.RedisCluster;
 import dev.weir.testkit.RedisConnection;
@@ -108,6 +109,27 @@ class FailoverTest {
             .as("all keys are in the database, and expire")
             .matches("# Keyspace\\s+db3:keys=(\\d+),expires=\\1,\\S+\\s*");
       }
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aMasterThatIsDemotedBehindOneAddressIsLeft(boolean borrowed) {
+    try (RedisServer demoted = RedisServer.start();
+        RedisServer heir = RedisServer.start();
+        FaultyProxy address = new FaultyProxy(demoted);
+        Connected connected = new Connected(address.url(), borrowed, Weir.builder())) {
+      RateLimiter limiter = connected.weir.limiter("api", Limit.fixedWindow(1_000_000, ofDays(1)));
+      assertThat(limiter.tryAcquire("alice").degraded()).isFalse();
+
+      // The address follows only after the first reconnection has led to the same server.
+      demoted.call("REPLICAOF", "127.0.0.1", Ports.free());
+      assertThat(limiter.tryAcquire("alice").degraded()).isTrue();
+      Await.until("it is connected again", SOON, () -> !limiter.peek("alice").degraded());
+      address.leadTo(heir);
+
+      Await.until("the heir counts", SOON, () -> !limiter.tryAcquire("alice").degraded());
+      assertThat(heir.call("DBSIZE").number()).isOne();
     }
   }
 

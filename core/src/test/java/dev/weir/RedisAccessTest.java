@@ -13,6 +13,7 @@ import dev.weir.internal.store.Verdict;
 import dev.weir.testkit.Await;
 import dev.weir.testkit.Ports;
 import dev.weir.testkit.PrivateCa;
+import dev.weir.testkit.RedisCluster;
 import dev.weir.testkit.RedisConnection;
 import dev.weir.testkit.RedisServer;
 import java.io.IOException;
@@ -52,11 +53,8 @@ class RedisAccessTest {
 
   @BeforeEach
   void grantWhatTheManualSays() throws IOException {
-    String manual = Files.readString(Path.of("../docs/redis.md"));
-    String grant =
-        Pattern.compile("ACL SETUSER [^`]+").matcher(manual).results().toList().get(0).group();
     admin.call("ACL", "DELUSER", "weir");
-    admin.call((Object[]) grant.replace("PASSWORD", "secret").split("\\s+"));
+    admin.call(words(documentedAcl(0)));
     admin.call("FLUSHALL");
   }
 
@@ -111,7 +109,7 @@ class RedisAccessTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"-evalsha", "-time", "-unlink", "-select", "resetkeys"})
+  @CsvSource({"-evalsha", "-unlink", "-select", "resetkeys"})
   void aMissingRightIsNamed(String revoked) throws IOException {
     admin.call("ACL", "SETUSER", "weir", revoked);
     try (Weir weir = connect("redis://weir:secret@PLAIN/1")) {
@@ -192,6 +190,48 @@ class RedisAccessTest {
         .allSatisfy(refusal -> assertThat(refusal.texts()).contains("test1"));
   }
 
+  @ParameterizedTest
+  @CsvSource({"fixed, false", "weighted, false", "bucket, false", "sliding, true", "places, true"})
+  void onlySlidingWindowsAndConcurrencyNeedTheLastLineOfTheAcl(String kind, boolean needsIt)
+      throws IOException {
+    String acl = documentedAcl(0).strip();
+    admin.call("ACL", "DELUSER", "weir");
+    admin.call(words(acl.substring(0, acl.lastIndexOf('\n')).replace("+select", "")));
+    Limit limit =
+        switch (kind) {
+          case "fixed" -> DAILY;
+          case "weighted" -> Limit.weightedWindow(10, ofDays(1));
+          case "bucket" -> Counting.TOKEN.limit(10, ofDays(1));
+          case "sliding" -> Limit.slidingWindow(10, ofDays(1));
+          default -> Limit.concurrency(10);
+        };
+    try (Weir weir = connect("redis://weir:secret@PLAIN")) {
+      assertThat(weir.limiter("api", limit).tryAcquire("alice").degraded()).isEqualTo(needsIt);
+    }
+  }
+
+  @Test
+  void theManualsAclForAClusterIsEnoughWhileASlotMoves() throws IOException {
+    try (RedisCluster cluster = RedisCluster.start(2)) {
+      for (RedisServer node : cluster.nodes()) {
+        node.call(words(documentedAcl(0)));
+        node.call(words(documentedAcl(1)));
+      }
+      try (Weir weir = connect(cluster.url().replace("//", "//weir:secret@"))) {
+        RateLimiter limiter = weir.limiter("api", DAILY);
+        limiter.tryAcquire("alice");
+        int at = cluster.nodes().get(0).call("DBSIZE").number() == 1 ? 0 : 1;
+        RedisServer from = cluster.nodes().get(at);
+        int slot = (int) from.call("CLUSTER", "KEYSLOT", from.call("RANDOMKEY").text()).number();
+        cluster.move(slot, from, cluster.nodes().get(1 - at), () -> limiter.tryAcquire("alice"));
+        assertThat(limiter.tryAcquire("alice")).matches(d -> d.remaining() == 7 && !d.degraded());
+      }
+      assertThat(cluster.nodes().stream().flatMap(node -> node.call("ACL", "LOG").items().stream()))
+          .map(refusal -> refusal.texts().get(refusal.texts().indexOf("object") + 1))
+          .allMatch(refused -> refused.equals("test1") || refused.startsWith("pubsub"));
+    }
+  }
+
   @Test
   void theManualsAclHasEveryCommandInTheScript() throws IOException {
     Pattern call = Pattern.compile("redis\\.p?call\\('(\\w+)'");
@@ -205,6 +245,20 @@ class RedisAccessTest {
     assertThat(call.matcher(script).results().map(found -> "+" + found.group(1)))
         .isNotEmpty()
         .allSatisfy(right -> assertThat(granted + " ").containsIgnoringCase(right + " "));
+  }
+
+  private static String documentedAcl(int index) throws IOException {
+    String manual = Files.readString(Path.of("../docs/redis.md"));
+    return Pattern.compile("ACL SETUSER [^`]+")
+        .matcher(manual)
+        .results()
+        .toList()
+        .get(index)
+        .group();
+  }
+
+  private static Object[] words(String acl) {
+    return acl.replace("PASSWORD", "secret").split("\\s+");
   }
 
   private static void assertCountsIn(int database, Weir weir) {

@@ -7,9 +7,15 @@ import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicReference;
 
-/** Stands before a test's Redis, and on demand loses the reply to a script that has run. */
+/**
+ * Stands before a test's Redis. On demand it loses the reply to a script that has run, rewrites
+ * what passes, or leads to another server.
+ */
 public final class FaultyProxy implements AutoCloseable {
   /** What becomes of the reply. */
   public enum Fault {
@@ -20,8 +26,10 @@ public final class FaultyProxy implements AutoCloseable {
   }
 
   private final AtomicReference<Fault> armed = new AtomicReference<>();
-  private final RedisServer redis;
+  private final Map<String, String> rewrites = new ConcurrentHashMap<>();
+  private final Set<Socket> clients = ConcurrentHashMap.newKeySet();
   private final ServerSocket listener;
+  private volatile RedisServer redis;
 
   /** Listens on a free loopback port. */
   public FaultyProxy(RedisServer redis) {
@@ -37,6 +45,29 @@ public final class FaultyProxy implements AutoCloseable {
   /** Its address as Weir takes it. */
   public String url() {
     return "redis://127.0.0.1:" + listener.getLocalPort();
+  }
+
+  /** Takes new connections to another server, and leaves the open ones where they are. */
+  public void leadTo(RedisServer other) {
+    redis = other;
+  }
+
+  /** Replaces a text in short requests and replies, as they are on the wire. */
+  public FaultyProxy rewrite(String text, String replacement) {
+    rewrites.put(text, replacement);
+    return this;
+  }
+
+  /** Lets a cluster of one node pass for a lone server, which yet answers CROSSSLOT. */
+  public FaultyProxy hideCluster() {
+    return rewrite("mode\r\n$7\r\ncluster", "mode\r\n$10\r\nstandalone");
+  }
+
+  /** Cuts the open connections. */
+  public void disconnect() throws IOException {
+    for (Socket client : clients) {
+      client.close();
+    }
   }
 
   /** Waits for the next reply to a script, and loses it. */
@@ -58,6 +89,7 @@ public final class FaultyProxy implements AutoCloseable {
     try {
       while (true) {
         Socket client = listener.accept();
+        clients.add(client);
         Socket server = new Socket(InetAddress.getLoopbackAddress(), redis.port());
         Crowd.startDaemon(() -> relay(client, server));
         Crowd.startDaemon(() -> relay(server, client));
@@ -78,12 +110,20 @@ public final class FaultyProxy implements AutoCloseable {
           return;
         }
         if (fault == null) {
-          to.getOutputStream().write(buffer, 0, length);
+          to.getOutputStream().write(rewritten(buffer, length));
         }
       }
     } catch (IOException closed) {
       // One side has gone, and now the other has too.
     }
+  }
+
+  private byte[] rewritten(byte[] buffer, int length) {
+    String text = new String(buffer, 0, length, ISO_8859_1);
+    for (Map.Entry<String, String> rewrite : rewrites.entrySet()) {
+      text = text.replace(rewrite.getKey(), rewrite.getValue());
+    }
+    return text.getBytes(ISO_8859_1);
   }
 
   private static boolean isOneBulkReply(byte[] buffer, int length) {

@@ -36,9 +36,18 @@ public final class RedisCluster implements AutoCloseable {
     return nodes.get(0).url();
   }
 
-  /** The masters it started with, in the order of their slots, and then the replicas. */
+  /** The masters it started with, in the order of their slots, and then the added nodes. */
   public List<RedisServer> nodes() {
     return List.copyOf(nodes);
+  }
+
+  /** Adds a master that has no slots, and waits until it and the others know each other. */
+  public RedisServer addMaster() {
+    RedisServer master = launch();
+    introduce(master);
+    nodes.forEach(node -> awaitAll(id(node), "NODES"));
+    awaitAll("cluster_state:ok", "INFO");
+    return master;
   }
 
   /** Adds a replica, and waits until it could take over. */
@@ -81,6 +90,8 @@ public final class RedisCluster implements AutoCloseable {
     List<String> all = new ArrayList<>(List.of("--cluster-enabled", "yes"));
     all.addAll(List.of("--cluster-config-file", state.getPath()));
     all.addAll(List.of("--cluster-port", String.valueOf(Ports.free())));
+    // A node learns its address from the others, so a lone one must be told.
+    all.addAll(List.of("--cluster-announce-ip", "127.0.0.1"));
     all.addAll(RedisSentinels.REPLICATION);
     all.addAll(options);
     RedisServer node = RedisServer.start(all.toArray(String[]::new));

@@ -5,6 +5,8 @@ import dev.weir.internal.algorithm.Quota;
 import dev.weir.internal.config.StoreSettings;
 import dev.weir.internal.connection.Diagnosis;
 import dev.weir.internal.connection.RedisSource;
+import dev.weir.internal.connection.RedissonInternals;
+import dev.weir.internal.redis.Layout;
 import dev.weir.internal.redis.RedisStore;
 import dev.weir.internal.store.Action;
 import dev.weir.internal.store.Budget;
@@ -12,15 +14,10 @@ import dev.weir.internal.store.Claim;
 import dev.weir.internal.store.Verdict;
 import java.time.InstantSource;
 import java.util.List;
-import java.util.Map;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.CompletionException;
-import org.redisson.Redisson;
 import org.redisson.api.RedissonClient;
-import org.redisson.client.codec.StringCodec;
-import org.redisson.client.protocol.RedisCommands;
-import org.redisson.command.CommandAsyncExecutor;
-import org.redisson.connection.MasterSlaveEntry;
 
 /** Tries out on Redis what the limits will do there, under a key of its own that it removes. */
 final class RedisCheck {
@@ -35,8 +32,18 @@ final class RedisCheck {
     RedissonClient client = null;
     try {
       client = source.open(RulesCommand.TIMEOUT);
-      rehearse(new RedisSource.Borrowed(client), settings);
-      checkEviction(((Redisson) client).getCommandExecutor(), warnings);
+      try (RedisStore redis =
+          new RedisStore(
+              new RedisSource.Borrowed(client),
+              settings.prefix().orElse(StoreSettings.USUAL_PREFIX),
+              "",
+              RulesCommand.TIMEOUT,
+              InstantSource.system())) {
+        rehearse(redis);
+        checkLayout(redis.layout(), source.sharded(), errors, warnings);
+        redis.clockWarning().ifPresent(warnings::add);
+      }
+      checkEviction(new RedissonInternals(client, RulesCommand.TIMEOUT), warnings);
     } catch (RuntimeException e) {
       errors.add(settings + " cannot be used: " + Diagnosis.of(e));
     } finally {
@@ -46,25 +53,32 @@ final class RedisCheck {
     }
   }
 
-  private static void rehearse(RedisSource source, StoreSettings settings) {
-    try (RedisStore redis =
-        new RedisStore(
-            source,
-            settings.prefix().orElse(StoreSettings.USUAL_PREFIX),
-            "",
-            RulesCommand.TIMEOUT,
-            InstantSource.system())) {
-      for (Algorithm algorithm :
-          List.of(Algorithm.FIXED_WINDOW, Algorithm.WEIGHTED_WINDOW, Algorithm.SLIDING_WINDOW)) {
-        Budget budget = Budget.of("check", new Quota(algorithm, 3, 60_000));
-        Claim claim = new Claim(budget, UUID.randomUUID().toString(), 1);
-        Verdict first = ask(redis, Action.ACQUIRE, claim);
-        ask(redis, Action.ACQUIRE, claim);
-        ask(redis, Action.ACQUIRE, claim);
-        ask(redis, Action.ACQUIRE, new Claim(budget, claim.key(), 3));
-        ask(redis, Action.REFUND, claim.withReceipt(first));
-        ask(redis, Action.RESET, claim);
-      }
+  private static void rehearse(RedisStore redis) {
+    for (Algorithm algorithm :
+        List.of(Algorithm.FIXED_WINDOW, Algorithm.WEIGHTED_WINDOW, Algorithm.SLIDING_WINDOW)) {
+      Budget budget = Budget.of("check", new Quota(algorithm, 3, 60_000));
+      Claim claim = new Claim(budget, UUID.randomUUID().toString(), 1);
+      Verdict first = ask(redis, Action.ACQUIRE, claim);
+      ask(redis, Action.ACQUIRE, claim);
+      ask(redis, Action.ACQUIRE, claim);
+      ask(redis, Action.ACQUIRE, new Claim(budget, claim.key(), 3));
+      ask(redis, Action.REFUND, claim.withReceipt(first));
+      ask(redis, Action.RESET, claim);
+    }
+  }
+
+  private static void checkLayout(
+      Layout layout, Optional<Boolean> sharded, List<String> errors, List<String> warnings) {
+    if (layout == Layout.IGNORES_TAGS) {
+      errors.add("Redis is " + layout);
+    } else if (layout.isSharded() && !sharded.orElse(true)) {
+      errors.add("store.sharded is false, but Redis is " + layout);
+    } else if (sharded.isEmpty() && (layout == Layout.SHARDED || layout == Layout.UNCERTAIN)) {
+      warnings.add(
+          "Redis is "
+              + layout
+              + ", so limits with different keys are charged in turn; store.sharded: true says"
+              + " that this is meant");
     }
   }
 
@@ -73,16 +87,10 @@ final class RedisCheck {
     return redis.decide(action, List.of(claim), deadline).join().get(0);
   }
 
-  private static void checkEviction(CommandAsyncExecutor commands, List<String> warnings) {
-    for (MasterSlaveEntry master : commands.getConnectionManager().getEntrySet()) {
+  private static void checkEviction(RedissonInternals client, List<String> warnings) {
+    for (RedissonInternals.Master master : client.masters()) {
       try {
-        Map<String, String> memory =
-            commands
-                .<Map<String, String>, Map<String, String>>writeAsync(
-                    master, StringCodec.INSTANCE, RedisCommands.INFO_MEMORY)
-                .toCompletableFuture()
-                .join();
-        String policy = memory.getOrDefault("maxmemory_policy", "unknown");
+        String policy = master.evictionPolicy();
         if (!policy.equals("noeviction")) {
           warnings.add(
               "Redis's maxmemory-policy is "

@@ -24,7 +24,8 @@ public record StoreSettings(
     Optional<Duration> timeout,
     Optional<Integer> maxKeys,
     Optional<Boolean> refusalCache,
-    Optional<Integer> maxWaiters) {
+    Optional<Integer> maxWaiters,
+    Optional<Boolean> sharded) {
 
   static final List<String> KEYS =
       List.of(
@@ -32,6 +33,7 @@ public record StoreSettings(
           "sentinel",
           "tls-ca",
           "redisson",
+          "sharded",
           "prefix",
           "secret",
           "timeout",
@@ -44,6 +46,26 @@ public record StoreSettings(
   private static final String REDIS_VARIABLE = "WEIR_REDIS";
   private static final Duration LONGEST_TIMEOUT = Duration.ofMinutes(1);
 
+  /** Tells the source whether it is sharded, since the two may be set in different places. */
+  public StoreSettings {
+    if (sharded.isPresent()) {
+      boolean declared = sharded.get();
+      redis = redis.map(source -> source.declared(declared));
+    }
+  }
+
+  /** The settings that can be made in code. */
+  public StoreSettings(
+      Optional<RedisSource> redis,
+      Optional<String> prefix,
+      Optional<String> secret,
+      Optional<Duration> timeout,
+      Optional<Integer> maxKeys,
+      Optional<Boolean> refusalCache,
+      Optional<Integer> maxWaiters) {
+    this(redis, prefix, secret, timeout, maxKeys, refusalCache, maxWaiters, Optional.empty());
+  }
+
   static StoreSettings read(Value value, Mistakes mistakes) {
     Section store = new Section(value, KEYS, mistakes);
     return new StoreSettings(
@@ -53,7 +75,8 @@ public record StoreSettings(
         store.parse("timeout", text -> checkTimeout(Durations.parse(text))),
         store.parse("max-keys", text -> Counts.between(1, Integer.MAX_VALUE, text)),
         store.parse("refusal-cache", Spelling::yesOrNo),
-        store.parse("max-waiters", text -> Counts.between(0, Integer.MAX_VALUE, text)));
+        store.parse("max-waiters", text -> Counts.between(0, Integer.MAX_VALUE, text)),
+        store.parse("sharded", Spelling::yesOrNo));
   }
 
   /** Takes from other settings what these leave open. */
@@ -65,13 +88,14 @@ public record StoreSettings(
         timeout.or(other::timeout),
         maxKeys.or(other::maxKeys),
         refusalCache.or(other::refusalCache),
-        maxWaiters.or(other::maxWaiters));
+        maxWaiters.or(other::maxWaiters),
+        sharded.or(other::sharded));
   }
 
   /** The same with another timeout. */
   public StoreSettings withTimeout(Duration other) {
     return new StoreSettings(
-        redis, prefix, secret, Optional.of(other), maxKeys, refusalCache, maxWaiters);
+        redis, prefix, secret, Optional.of(other), maxKeys, refusalCache, maxWaiters, sharded);
   }
 
   /** Takes the address from {@code WEIR_REDIS} if nothing else has set one. */
@@ -86,7 +110,8 @@ public record StoreSettings(
             timeout,
             maxKeys,
             refusalCache,
-            maxWaiters);
+            maxWaiters,
+            sharded);
   }
 
   /** Reads a Redis URL, or several with commas between them. */

@@ -12,6 +12,7 @@ import org.yaml.snakeyaml.error.MarkedYAMLException;
 public record RedissonFile(String name, String text) implements RedisSource {
   /** Checks that Redisson can read it. */
   public static RedissonFile of(String name, String text) {
+    RedissonVersion.requireSupported();
     RedissonFile file = new RedissonFile(name, text);
     Config config = file.config();
     if (!config.isSingleConfig() && !file.text.matches("(?s).*ServersConfig\\b.*")) {
@@ -46,8 +47,9 @@ public record RedissonFile(String name, String text) implements RedisSource {
     thread.setContextClassLoader(Config.class.getClassLoader());
     try {
       return OwnClients.trim(Config.fromYAML(adapted));
-    } catch (RuntimeException e) {
-      // Its message and its causes quote the file, passwords included.
+    } catch (Exception e) {
+      // Redisson 3 throws an IOException. Its message and its causes quote the file, passwords
+      // included.
       String line =
           e instanceof MarkedYAMLException marked && marked.getProblemMark() != null
               ? ", near line " + (marked.getProblemMark().getLine() + 1)
@@ -58,7 +60,7 @@ public record RedissonFile(String name, String text) implements RedisSource {
     }
   }
 
-  private static String unknownKey(RuntimeException failure) {
+  private static String unknownKey(Exception failure) {
     Matcher key =
         Pattern.compile("Unable to find property '(\\w+)'")
             .matcher(String.valueOf(failure.getMessage()));

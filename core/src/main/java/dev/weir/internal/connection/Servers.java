@@ -10,9 +10,6 @@ import org.redisson.Redisson;
 import org.redisson.api.RedissonClient;
 import org.redisson.client.DefaultNettyHook;
 import org.redisson.client.RedisException;
-import org.redisson.client.codec.StringCodec;
-import org.redisson.client.protocol.RedisCommand;
-import org.redisson.client.protocol.decoder.ObjectListReplayDecoder;
 import org.redisson.config.BaseConfig;
 import org.redisson.config.BaseMasterSlaveServersConfig;
 import org.redisson.config.Config;
@@ -53,7 +50,7 @@ public record Servers(List<RedisAddress> seeds, Optional<Sentinel> sentinel, Opt
       return Redisson.create(watched(sentinel.get(), timeout));
     }
     RedissonClient first = firstToAnswer(timeout);
-    String mode = mode((Redisson) first);
+    String mode = mode(first, timeout);
     boolean alone = mode.equals("standalone") && seeds.size() == 1;
     int database = seeds.get(0).database();
     if (alone && database == 0) {
@@ -98,23 +95,11 @@ public record Servers(List<RedisAddress> seeds, Optional<Sentinel> sentinel, Opt
     }
   }
 
-  /** Asks with HELLO, which needs no ACL right. A server that lacks it stands alone. */
-  private static String mode(Redisson client) {
-    RedisCommand<List<Object>> hello = new RedisCommand<>("HELLO", new ObjectListReplayDecoder<>());
+  /** Whatever does not say what it is, as a proxy or an old server, is reached at one address. */
+  private static String mode(RedissonClient client, Duration timeout) {
     try {
-      List<Object> facts =
-          client
-              .getCommandExecutor()
-              .<List<Object>, List<Object>>writeAsync("", StringCodec.INSTANCE, hello, 2)
-              .toCompletableFuture()
-              .join();
-      return facts.contains("mode")
-          ? String.valueOf(facts.get(facts.indexOf("mode") + 1))
-          : "standalone";
+      return new RedissonInternals(client, timeout).masters().get(0).mode().orElse("standalone");
     } catch (RuntimeException e) {
-      if (Diagnosis.of(e).startsWith("ERR")) {
-        return "standalone";
-      }
       OwnClients.close(client);
       throw e;
     }
@@ -122,7 +107,7 @@ public record Servers(List<RedisAddress> seeds, Optional<Sentinel> sentinel, Opt
 
   private Config single(RedisAddress address, int database, Duration timeout) {
     Config config = common();
-    tune(config.useSingleServer(), timeout)
+    tune(config, config.useSingleServer(), timeout)
         .setAddress(address.endpoint())
         .setDatabase(database)
         // Redisson pipelines only while its pool is small.
@@ -134,7 +119,7 @@ public record Servers(List<RedisAddress> seeds, Optional<Sentinel> sentinel, Opt
 
   private Config cluster(Duration timeout) {
     Config config = common().setNettyHook(new OneWritePerBatch());
-    mastersOnly(config.useClusterServers(), timeout)
+    mastersOnly(config, config.useClusterServers(), timeout)
         .addNodeAddress(endpoints())
         .setScanInterval(SCAN_MILLIS)
         .setCheckSlotsCoverage(false);
@@ -143,7 +128,7 @@ public record Servers(List<RedisAddress> seeds, Optional<Sentinel> sentinel, Opt
 
   private Config watched(Sentinel watch, Duration timeout) {
     Config config = common();
-    mastersOnly(config.useSentinelServers(), timeout)
+    mastersOnly(config, config.useSentinelServers(), timeout)
         .addSentinelAddress(endpoints())
         .setMasterName(watch.master())
         .setSentinelUsername(watch.user().isEmpty() ? null : watch.user())
@@ -154,22 +139,17 @@ public record Servers(List<RedisAddress> seeds, Optional<Sentinel> sentinel, Opt
     return config;
   }
 
-  private Config common() {
-    RedisAddress address = seeds.get(0);
-    Config config = OwnClients.trim(new Config()).setThreads(1).setNettyThreads(1);
-    config.setUsername(address.user().isEmpty() ? null : address.user());
-    config.setPassword(address.password().isEmpty() ? null : address.password());
-    ca.ifPresent(authority -> config.setSslTrustManagerFactory(authority.trust()));
-    return config;
+  private static Config common() {
+    return OwnClients.trim(new Config()).setThreads(1).setNettyThreads(1);
   }
 
   private String[] endpoints() {
     return seeds.stream().map(RedisAddress::endpoint).toArray(String[]::new);
   }
 
-  private static <T extends BaseMasterSlaveServersConfig<T>> T mastersOnly(
-      T servers, Duration timeout) {
-    return tune(servers, timeout)
+  private <T extends BaseMasterSlaveServersConfig<T>> T mastersOnly(
+      Config config, T servers, Duration timeout) {
+    return tune(config, servers, timeout)
         .setReadMode(ReadMode.MASTER)
         .setSubscriptionMode(SubscriptionMode.MASTER)
         .setMasterConnectionPoolSize(1)
@@ -179,13 +159,37 @@ public record Servers(List<RedisAddress> seeds, Optional<Sentinel> sentinel, Opt
   }
 
   /** A failed ping is what replaces a connection that has gone silent. */
-  private static <T extends BaseConfig<T>> T tune(T servers, Duration timeout) {
+  private <T extends BaseConfig<T>> T tune(Config config, T servers, Duration timeout) {
+    secure(config, servers);
+    if (RedissonVersion.has(BaseConfig.class, "setReconnectionDelay")) {
+      QuickReconnection.apply(servers);
+    }
     return servers
         .setConnectTimeout(CONNECT_MILLIS)
         .setTimeout(CONNECT_MILLIS)
         .setPingConnectionInterval((int) Math.max(1_000, 2 * timeout.toMillis()))
-        .setRetryAttempts(0)
-        .setReconnectionDelay(new ConstantDelay(Duration.ofMillis(200)));
+        .setRetryAttempts(0);
+  }
+
+  @SuppressWarnings("deprecation") // Redisson 3 has only the settings that Redisson 4 warns of
+  private void secure(Config config, BaseConfig<?> servers) {
+    RedisAddress address = seeds.get(0);
+    String user = address.user().isEmpty() ? null : address.user();
+    String password = address.password().isEmpty() ? null : address.password();
+    if (RedissonVersion.has(Config.class, "setUsername")) {
+      config.setUsername(user).setPassword(password);
+      ca.ifPresent(authority -> config.setSslTrustManagerFactory(authority.trust()));
+    } else {
+      servers.setUsername(user).setPassword(password);
+      ca.ifPresent(authority -> servers.setSslTrustManagerFactory(authority.trust()));
+    }
+  }
+
+  /** A class of its own, since a Redisson before 3.48 lacks the types that it names. */
+  private static final class QuickReconnection {
+    static void apply(BaseConfig<?> servers) {
+      servers.setReconnectionDelay(new ConstantDelay(Duration.ofMillis(200)));
+    }
   }
 
   /**

@@ -80,7 +80,7 @@ public final class SharedEngine implements Engine, Remote {
   }
 
   private boolean isSplit(List<Claim> claims) {
-    return claims.size() > 1 && redis.isCluster() && InTurn.isNeeded(claims);
+    return claims.size() > 1 && redis.isSharded() && InTurn.isNeeded(claims);
   }
 
   private List<Verdict> await(Action action, List<Claim> claims, long deadline) {

@@ -14,9 +14,13 @@ import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Commands that travel together in one script call, in the format that main.lua describes. */
 final class Call {
+  /** The length of the id and the time, with which a call and its reply both start. */
+  private static final int HEAD = Long.BYTES + Double.BYTES;
+
   /** The {@link System#nanoTime} just before it was sent. */
   final long made = System.nanoTime();
 
@@ -30,7 +34,7 @@ final class Call {
   @SuppressWarnings("EnumOrdinal") // the script is shipped with this class
   Call(List<Command<?>> commands) {
     this.commands = commands;
-    this.packed = Unpooled.buffer(8 + 32 * commands.size()).writeLong(id);
+    this.packed = Unpooled.buffer(HEAD + 32 * commands.size()).writeLong(id).writeDouble(0);
     for (Command<?> command : commands) {
       keys.addAll(command.keys);
       packed.writeByte(command.step().ordinal() + 1).writeShort(command.keys.size()).writeInt(0);
@@ -96,8 +100,9 @@ final class Call {
     return keys;
   }
 
-  /** All that follows EVAL or EVALSHA. */
-  Object[] words(String script) {
+  /** All that follows EVAL or EVALSHA, if it is sent at the epoch millisecond {@code now}. */
+  Object[] words(String script, long now) {
+    packed.setDouble(Long.BYTES, (double) now);
     List<Object> words = new ArrayList<>(3 + keys.size() + shared.size());
     words.add(script);
     words.add(keys.size());
@@ -109,13 +114,21 @@ final class Call {
 
   /** Whether the reply is this call's, which on a connection that has lost one it is not. */
   boolean isAnsweredBy(byte[] reply) {
-    return reply.length >= 2 * Long.BYTES && ByteBuffer.wrap(reply).getLong() == id;
+    return reply.length > HEAD && ByteBuffer.wrap(reply).getLong() == id;
+  }
+
+  /** What Redis said if it refused TIME to the script that gave this reply. */
+  static @Nullable String timeRefusal(byte[] reply) {
+    return reply[HEAD] == 0 ? null : readText(ByteBuffer.wrap(reply).position(HEAD + 1));
   }
 
   /** Hands each command its answer, and reports those that Redis turned down. */
   void complete(byte[] bytes, Consumer<String> problems) {
     ByteBuffer reply = ByteBuffer.wrap(bytes).position(Long.BYTES);
     long now = (long) reply.getDouble();
+    if (reply.get() != 0) {
+      readText(reply); // the refusal of TIME
+    }
     for (Command<?> command : commands) {
       if (reply.get() == 0) {
         command.answer(reply, now);

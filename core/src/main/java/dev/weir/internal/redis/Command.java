@@ -17,9 +17,6 @@ abstract class Command<T> extends Pending<T> {
 
   final List<String> keys;
 
-  /** The cluster slot of its keys; zero where there is one server. */
-  int slot;
-
   /** Its lane, and how many answers that had given when this joined it. */
   private @Nullable Lane lane;
 

@@ -5,29 +5,32 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.weir.internal.connection.Diagnosis;
 import dev.weir.internal.connection.RedisSource;
+import dev.weir.internal.connection.RedissonInternals;
+import dev.weir.internal.connection.RedissonVersion;
 import dev.weir.internal.thread.Daemons;
 import java.time.Duration;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeoutException;
-import java.util.function.LongConsumer;
+import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
-import org.redisson.Redisson;
 import org.redisson.api.RedissonClient;
 
 /** Connects in the background until it succeeds. From then on Redisson reconnects by itself. */
 final class Connector implements AutoCloseable {
   private static final long FIRST_ATTEMPT_MILLIS = 10_000;
   private static final long RETRY_MILLIS = 1_000;
+  private static final long SURVEY_RETRY_MILLIS = 5_000;
+  private static final Duration SURVEY_TIMEOUT = Duration.ofSeconds(3);
   private static final String NOT_YET = "not connected";
 
   private final Daemons daemons = new Daemons("weir-connector");
   private final ScheduledExecutorService thread =
       Executors.newSingleThreadScheduledExecutor(daemons);
   private final RedisSource source;
-  private final Script script;
-  private final LongConsumer stopwatch;
+  private final KeyScheme scheme;
+  private final BiFunction<RedissonInternals, Sharding, Link> links;
   private final Duration timeout;
   private volatile @Nullable RedissonClient client;
   private volatile @Nullable Nodes nodes;
@@ -35,15 +38,20 @@ final class Connector implements AutoCloseable {
   /** Why there is no connection. Each new reason is logged. */
   private volatile String problem = NOT_YET;
 
-  Connector(RedisSource source, Script script, Duration timeout, LongConsumer stopwatch) {
-    this.stopwatch = stopwatch;
+  Connector(
+      RedisSource source,
+      KeyScheme scheme,
+      Duration timeout,
+      BiFunction<RedissonInternals, Sharding, Link> links) {
     this.source = source;
-    this.script = script;
+    this.scheme = scheme;
     this.timeout = timeout;
+    this.links = links;
   }
 
   /** Waits for the first attempt, so that a Redis which is up counts the very first request. */
   void start() {
+    RedissonVersion.requireSupported();
     try {
       thread.submit(this::connect).get(FIRST_ATTEMPT_MILLIS, MILLISECONDS);
     } catch (InterruptedException e) {
@@ -63,6 +71,15 @@ final class Connector implements AutoCloseable {
   /** Why there is none. */
   String problem() {
     return problem;
+  }
+
+  /** Finds out afresh what stands behind the client, or throws. */
+  Layout layout() {
+    RedissonClient opened = client;
+    if (opened == null) {
+      throw new IllegalStateException(problem);
+    }
+    return Layout.of(new RedissonInternals(opened, SURVEY_TIMEOUT), scheme);
   }
 
   @Override
@@ -86,7 +103,11 @@ final class Connector implements AutoCloseable {
     try {
       RedissonClient opened = source.open(timeout);
       client = opened;
-      nodes = new Nodes((Redisson) opened, new Link((Redisson) opened, script, timeout, stopwatch));
+      RedissonInternals internals = new RedissonInternals(opened, timeout);
+      Sharding sharding = new Sharding(source);
+      Nodes connected = new Nodes(internals, links.apply(internals, sharding));
+      survey(sharding, true);
+      nodes = connected;
       if (!problem.equals(NOT_YET)) {
         LOG.info("Weir is counting in Redis ({}) now", source);
       }
@@ -101,6 +122,22 @@ final class Connector implements AutoCloseable {
       }
       problem = reason;
       thread.schedule(this::connect, RETRY_MILLIS, MILLISECONDS);
+    }
+  }
+
+  /** A Redis that takes no writes can still refuse and report, so a failure holds nothing up. */
+  @SuppressWarnings("FutureReturnValueIgnored") // a retry handles its own failure
+  private void survey(Sharding sharding, boolean first) {
+    try {
+      sharding.follow(layout());
+    } catch (RuntimeException e) {
+      if (thread.isShutdown()) {
+        return;
+      }
+      if (first) {
+        LOG.info("Weir cannot tell yet whether Redis ({}) is sharded: {}", source, Diagnosis.of(e));
+      }
+      thread.schedule(() -> survey(sharding, false), SURVEY_RETRY_MILLIS, MILLISECONDS);
     }
   }
 }

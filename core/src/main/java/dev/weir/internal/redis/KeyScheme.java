@@ -7,6 +7,7 @@ import dev.weir.internal.text.Digests;
 import java.security.GeneralSecurityException;
 import java.util.Arrays;
 import java.util.Base64;
+import java.util.List;
 import javax.crypto.Mac;
 import javax.crypto.spec.SecretKeySpec;
 
@@ -40,6 +41,15 @@ public final class KeyScheme {
   /** The name of a subject's key. */
   public String name(String subject, String id) {
     return prefix + ":v1:{" + subject + "}:" + id;
+  }
+
+  /** The subject in the name of a key. */
+  static String subjectIn(String name) {
+    return name.substring(name.indexOf('{') + 1, name.indexOf('}'));
+  }
+
+  static boolean haveOneSubject(List<String> names) {
+    return names.size() == 1 || names.stream().map(KeyScheme::subjectIn).distinct().count() == 1;
   }
 
   private byte[] hash(byte[] key) {

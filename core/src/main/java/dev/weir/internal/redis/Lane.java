@@ -23,12 +23,11 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.redisson.client.RedisTimeoutException;
-import org.redisson.client.RedisTryAgainException;
 
 /**
  * The way to one Redis server. A command that finds the lane idle leaves at once. Commands that
  * arrive while a batch is in flight wait, and leave together in the next. A batch is one call or,
- * on a cluster, one for each slot.
+ * where Redis is sharded, one for each subject.
  *
  * <p>Calls are made on the I/O thread, which has to write them anyway. On a caller's thread Netty
  * would leave thread-locals behind, and they would hold an undeployed application.
@@ -120,20 +119,20 @@ final class Lane {
     }
   }
 
-  /** The commands that are still awaited, by slot. */
+  /** The commands that are still awaited, by the call that is to carry them. */
   private Collection<List<Command<?>>> nextBatch() {
-    Map<Integer, List<Command<?>>> bySlot = new LinkedHashMap<>();
+    Map<String, List<Command<?>>> byCall = new LinkedHashMap<>();
     long now = System.nanoTime();
     int taken = 0;
     Command<?> command;
     for (int size = 0; size < BATCH_SIZE && (command = queue.poll()) != null; taken++) {
       if (command.depart(now)) {
-        bySlot.computeIfAbsent(command.slot, slot -> new ArrayList<>()).add(command);
+        byCall.computeIfAbsent(link.groupOf(command), group -> new ArrayList<>()).add(command);
         size++;
       }
     }
     waiting.addAndGet(-taken);
-    return bySlot.values();
+    return byCall.values();
   }
 
   @SuppressWarnings("FutureReturnValueIgnored") // a call's outcome goes to its commands
@@ -163,12 +162,12 @@ final class Lane {
     if (failure == null) {
       answers++;
       health.succeeded();
-    } else if (failure instanceof RedisTryAgainException) {
+    } else if (link.isMigration(failure)) {
       commands.forEach(Command::turnBack);
       loop.schedule(() -> commands.forEach(this::enqueue), MIGRATION_PAUSE_MILLIS, MILLISECONDS);
     } else {
       String key = call.keys().get(0);
-      health.failed(failure, () -> link.send(Call.probe(key)));
+      health.failed(failure, () -> link.probe(key));
       boolean overloaded = failure instanceof RedisTimeoutException && isCrowded();
       call.fail(overloaded ? Kind.OVERLOAD : Kind.OUTAGE, Diagnosis.of(failure));
       String outage = health.outage();
@@ -207,6 +206,9 @@ final class Lane {
   private void report(String problem) {
     Matcher known = PROBLEM_KINDS.matcher(problem);
     String kind = known.find() ? known.group() : "";
+    if (kind.equals("READONLY")) {
+      link.leaveReplica();
+    }
     if (problemWarnings.computeIfAbsent(kind, first -> Occasionally.everyMinute()).due()) {
       LOG.warn("Weir made a decision without Redis, which answered: {}", problem);
     }

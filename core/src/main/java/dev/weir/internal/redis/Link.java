@@ -1,60 +1,122 @@
 package dev.weir.internal.redis;
 
+import static dev.weir.internal.log.Log.LOG;
+
+import dev.weir.internal.connection.RedissonInternals;
 import java.time.Duration;
-import java.util.Arrays;
+import java.time.InstantSource;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
-import org.redisson.Redisson;
-import org.redisson.api.options.ObjectParams;
-import org.redisson.api.options.OptionalOptions;
-import org.redisson.client.RedisConnection;
 import org.redisson.client.RedisException;
-import org.redisson.client.RedisNoScriptException;
-import org.redisson.client.codec.ByteArrayCodec;
-import org.redisson.client.protocol.CommandData;
-import org.redisson.client.protocol.RedisCommand;
-import org.redisson.command.CommandAsyncExecutor;
-import org.redisson.connection.MasterSlaveEntry;
+import org.redisson.client.RedisNodeNotFoundException;
+import org.redisson.client.RedisReadonlyException;
+import org.redisson.client.RedisTryAgainException;
 
 /** Runs the script on the master that has a call's keys, at most once for each call. */
 final class Link {
-  private static final RedisCommand<Object> BY_NAME = new RedisCommand<>("EVALSHA");
-  private static final RedisCommand<Object> WITH_SOURCE = new RedisCommand<>("EVAL");
+  private static final long RECONNECT_PAUSE_NANOS = Duration.ofSeconds(1).toNanos();
 
+  private final AtomicReference<@Nullable String> timeRefusal = new AtomicReference<>();
+  private final RedissonInternals client;
+  private final Sharding sharding;
   private final Script script;
+  private final InstantSource clock;
   private final LongConsumer stopwatch;
-  private final CommandAsyncExecutor commands;
+  private volatile long nextReconnect = System.nanoTime();
 
-  Link(Redisson client, Script script, Duration timeout, LongConsumer stopwatch) {
-    this.stopwatch = stopwatch;
+  Link(
+      RedissonInternals client,
+      Sharding sharding,
+      Script script,
+      InstantSource clock,
+      LongConsumer stopwatch) {
+    this.client = client;
+    this.sharding = sharding;
     this.script = script;
-    // Left to itself, Redisson sends a call again when the reply is late, and charges it twice.
-    this.commands =
-        client
-            .getCommandExecutor()
-            .copy((ObjectParams) OptionalOptions.defaults().retryAttempts(0).timeout(timeout));
+    this.clock = clock;
+    this.stopwatch = stopwatch;
+  }
+
+  /** Whether keys of different subjects cannot share a call. */
+  boolean isSharded() {
+    return sharding.isSharded();
+  }
+
+  /** What commands must have in common to share a call. */
+  String groupOf(Command<?> command) {
+    return isSharded() ? KeyScheme.subjectIn(command.keys.get(0)) : "";
+  }
+
+  /** What Redis said when it first refused TIME to the script, if it has. */
+  @Nullable String timeRefusal() {
+    return timeRefusal.get();
   }
 
   /** Gives the reply, or fails with the bare cause. */
   CompletableFuture<byte[]> send(Call call) {
     CompletableFuture<byte[]> outcome = new CompletableFuture<>();
-    send(call, BY_NAME, script.sha(), outcome);
+    send(call, false, outcome);
     return outcome;
   }
 
-  private void send(
-      Call call, RedisCommand<Object> command, String text, CompletableFuture<byte[]> outcome) {
+  /** Succeeds if the server of a key answers, be it only to say that the key has moved. */
+  CompletableFuture<byte[]> probe(String key) {
+    return send(Call.probe(key))
+        .exceptionallyCompose(
+            failure ->
+                isRedirect(failure)
+                    ? CompletableFuture.completedFuture(new byte[0])
+                    : CompletableFuture.failedFuture(failure));
+  }
+
+  /** Whether a call did not run because its keys are changing servers, so it may be sent again. */
+  boolean isMigration(Throwable failure) {
+    return failure instanceof RedisTryAgainException
+        || failure instanceof RedisNodeNotFoundException
+        || isRedirect(failure)
+        || Layout.isCrossSlot(failure);
+  }
+
+  /**
+   * Leaves a master that has become a replica. Its address may lead to the new master by now, but
+   * an open connection stays where it is.
+   */
+  void leaveReplica() {
+    long now = System.nanoTime();
+    if (client.hasOneAddress() && now - nextReconnect >= 0) {
+      nextReconnect = now + RECONNECT_PAUSE_NANOS;
+      client.reconnect();
+    }
+  }
+
+  /** Redisson follows a redirect, unless it is to a node that is new to it or leads back. */
+  private boolean isRedirect(Throwable failure) {
+    String message = String.valueOf(failure.getMessage());
+    return failure instanceof RedisNodeNotFoundException
+        ? message.contains("redirect=MOVED") || message.contains("redirect=ASK")
+        : client.isCluster() && message.startsWith("MOVED redirection loop");
+  }
+
+  private void send(Call call, boolean withSource, CompletableFuture<byte[]> outcome) {
     try {
-      Object[] words = call.words(text);
-      commands
-          .<Object, Object>writeAsync(call.keys().get(0), ByteArrayCodec.INSTANCE, command, words)
+      String key = call.keys().get(0);
+      Object[] words = call.words(withSource ? script.source() : script.sha(), clock.millis());
+      (withSource ? client.eval(key, words) : client.evalSha(key, words))
           .whenComplete(
               (reply, failure) -> {
-                land(call, command, reply, failure, outcome);
-                if (failure != null && call.commands().isEmpty()) {
-                  reconnectIfNextInLine(words);
+                Throwable cause =
+                    failure instanceof CompletionException ? failure.getCause() : failure;
+                if (cause == null) {
+                  answered(call, reply, outcome);
+                } else if (!withSource
+                    && String.valueOf(cause.getMessage()).startsWith("NOSCRIPT")) {
+                  // Nothing has run, so to send again is not to charge twice.
+                  send(call, true, outcome);
+                } else {
+                  failed(call, words, cause, outcome);
                 }
               });
     } catch (RuntimeException e) {
@@ -62,40 +124,35 @@ final class Link {
     }
   }
 
-  private void land(
-      Call call,
-      RedisCommand<Object> command,
-      @Nullable Object reply,
-      @Nullable Throwable failure,
-      CompletableFuture<byte[]> outcome) {
-    Throwable cause = failure instanceof CompletionException ? failure.getCause() : failure;
-    if (cause instanceof RedisNoScriptException && command.equals(BY_NAME)) {
-      // Nothing has run, so to send again is not to charge twice.
-      send(call, WITH_SOURCE, script.source(), outcome);
-    } else if (cause != null) {
-      outcome.completeExceptionally(cause);
-    } else if (reply instanceof byte[] bytes && call.isAnsweredBy(bytes)) {
+  private void answered(Call call, @Nullable Object reply, CompletableFuture<byte[]> outcome) {
+    if (reply instanceof byte[] bytes && call.isAnsweredBy(bytes)) {
       stopwatch.accept(System.nanoTime() - call.made);
+      String refusal = Call.timeRefusal(bytes);
+      if (refusal != null && timeRefusal.compareAndSet(null, refusal)) {
+        LOG.warn("Weir counts by this host's clock. {}", RedisStore.NO_TIME.formatted(refusal));
+      }
       outcome.complete(bytes);
     } else {
       outcome.completeExceptionally(new RedisException("a reply was lost on the way"));
     }
   }
 
-  /**
-   * Once a connection has lost a reply, each later one goes to the command before its own. The
-   * client's pings do not notice, since they take any reply. The sign is a probe that has timed out
-   * although everything before it was answered; on a stalled server, older commands still wait.
-   */
-  @SuppressWarnings("FutureReturnValueIgnored") // the next probe finds out
-  private void reconnectIfNextInLine(Object[] probe) {
-    for (MasterSlaveEntry master : commands.getConnectionManager().getEntrySet()) {
-      for (RedisConnection each : master.getEntry().getConnectionsHolder().getAllConnections()) {
-        CommandData<?, ?> next = each.getCurrentCommand();
-        if (next != null && Arrays.equals(next.getParams(), probe)) {
-          each.forceFastReconnectAsync();
-        }
+  private void failed(
+      Call call, Object[] words, Throwable cause, CompletableFuture<byte[]> outcome) {
+    try {
+      if (cause instanceof RedisReadonlyException) {
+        leaveReplica();
+      } else if (!isSharded() && Layout.isCrossSlot(cause)) {
+        sharding.follow(Layout.SHARDED);
+      } else if (call.commands().isEmpty()) {
+        // Once a connection has lost a reply, each later one goes to the command before its own.
+        // The client's pings do not notice, since they take any reply. The sign is a probe that has
+        // timed out although everything before it was answered; on a stalled server, older commands
+        // still wait.
+        client.reconnectIfAwaiting(words);
       }
+    } finally {
+      outcome.completeExceptionally(cause);
     }
   }
 }

@@ -1,37 +1,34 @@
 package dev.weir.internal.redis;
 
 import static dev.weir.internal.log.Log.LOG;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
+import dev.weir.internal.connection.RedissonInternals;
+import dev.weir.internal.connection.RedissonInternals.Master;
 import dev.weir.internal.log.Occasionally;
 import dev.weir.internal.redis.Unanswered.Kind;
 import io.netty.util.concurrent.EventExecutor;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import org.redisson.Redisson;
-import org.redisson.connection.ConnectionManager;
-import org.redisson.connection.MasterSlaveEntry;
+import java.util.concurrent.RejectedExecutionException;
 
 /** The masters behind a connected client. Each has a lane, so one that dies holds up no other. */
 final class Nodes {
-  private final Map<MasterSlaveEntry, Lane> lanes = new ConcurrentHashMap<>();
+  private static final int SECOND_LOOK_MILLIS = 2;
+
+  private final Map<Master, Lane> lanes = new ConcurrentHashMap<>();
   private final Occasionally gapWarning = Occasionally.everyMinute();
-  private final ConnectionManager topology;
+  private final RedissonInternals client;
   private final EventExecutor loop;
-  private final boolean clustered;
-  private final Link link;
+  final Link link;
 
   /** Throws if the client connects lazily, and cannot. */
-  Nodes(Redisson client, Link link) {
-    this.topology = client.getCommandExecutor().getConnectionManager();
-    this.loop = client.getServiceManager().getGroup().next();
-    this.clustered = client.getConfig().isClusterConfig();
+  Nodes(RedissonInternals client, Link link) {
+    this.client = client;
+    this.loop = client.loop();
     this.link = link;
-    topology.getEntrySet().forEach(this::lane);
-  }
-
-  /** Whether keys of different subjects cannot share a call. */
-  boolean isCluster() {
-    return clustered;
+    client.masters().forEach(this::lane);
   }
 
   /** Whether every master is being asked. */
@@ -40,15 +37,11 @@ final class Nodes {
   }
 
   void submit(Command<?> command) {
-    command.slot = clustered ? topology.calcSlot(command.keys.get(0)) : 0;
-    MasterSlaveEntry master = topology.getEntry(command.slot);
-    if (master == null) {
-      if (gapWarning.due()) {
-        LOG.warn("Weir reaches no Redis node for slot {} and decides without it", command.slot);
-      }
-      command.fail(Kind.OUTAGE, "no node serves slot " + command.slot);
-    } else {
-      lane(master).submit(command);
+    if (link.isSharded() && !KeyScheme.haveOneSubject(command.keys)) {
+      // It was made just before that was known. A proxy would run it on the wrong server.
+      command.fail(Kind.MIGRATION, "its keys have turned out to be on several servers");
+    } else if (!route(command)) {
+      lookAgain(command);
     }
   }
 
@@ -56,22 +49,45 @@ final class Nodes {
     lanes.values().forEach(lane -> lane.health.retire());
   }
 
-  private Lane lane(MasterSlaveEntry master) {
+  private boolean route(Command<?> command) {
+    Master master = client.masterOf(command.keys.get(0));
+    if (master != null) {
+      lane(master).submit(command);
+    }
+    return master != null;
+  }
+
+  /** A slot that has moved has no master for a moment, while Redisson redraws its map. */
+  @SuppressWarnings("FutureReturnValueIgnored") // the outcome goes to the command
+  private void lookAgain(Command<?> command) {
+    Runnable look =
+        () -> {
+          if (!route(command)) {
+            if (gapWarning.due()) {
+              LOG.warn("Weir reaches no Redis node for some slots and decides without it there");
+            }
+            command.fail(Kind.OUTAGE, "no node serves its slot");
+          }
+        };
+    try {
+      loop.schedule(look, SECOND_LOOK_MILLIS, MILLISECONDS);
+    } catch (RejectedExecutionException e) {
+      command.fail(Kind.OUTAGE, "the client has been shut down");
+    }
+  }
+
+  private Lane lane(Master master) {
     Lane lane = lanes.get(master);
     if (lane != null) {
       return lane;
     }
+    List<Master> masters = client.masters();
     lanes.forEach(
         (known, its) -> {
-          if (!topology.getEntrySet().contains(known) && lanes.remove(known, its)) {
+          if (!masters.contains(known) && lanes.remove(known, its)) {
             its.health.retire();
           }
         });
-    return lanes.computeIfAbsent(master, key -> new Lane(() -> name(master), link, loop));
-  }
-
-  private static String name(MasterSlaveEntry master) {
-    var address = master.getClient().getConfig().getAddress();
-    return address.getHost() + ":" + address.getPort();
+    return lanes.computeIfAbsent(master, key -> new Lane(master::toString, link, loop));
   }
 }

@@ -5,7 +5,7 @@ import java.util.List;
 /**
  * A call of one function of the script, as operate.lua describes it.
  *
- * @param keys as made by {@link KeyScheme}; on a cluster they must share a slot
+ * @param keys as made by {@link KeyScheme}; all of one subject
  */
 public record Operation(
     String module, String function, List<String> keys, List<String> arguments) {}

@@ -11,10 +11,13 @@ import java.time.Duration;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.LongConsumer;
 
 /** Decides in Redis, atomically and by Redis's clock. */
 public final class RedisStore implements AutoCloseable {
+  static final String NO_TIME =
+      "Redis does not let scripts call TIME (%s), so the clocks of all servers must agree";
 
   private final KeyScheme scheme;
   private final Connector connector;
@@ -31,14 +34,20 @@ public final class RedisStore implements AutoCloseable {
       RedisSource source, KeyScheme scheme, Duration timeout, Script script, InstantSource clock) {
     this.clock = clock;
     this.scheme = scheme;
-    this.connector = new Connector(source, script, timeout, nanos -> stopwatch.accept(nanos));
+    this.connector =
+        new Connector(
+            source,
+            scheme,
+            timeout,
+            (client, sharding) ->
+                new Link(client, sharding, script, clock, nanos -> stopwatch.accept(nanos)));
     connector.start();
     warmUp();
   }
 
   /**
-   * Acts on all the claims in one step, and gives a verdict for each. On a cluster they must have
-   * one home.
+   * Acts on all the claims in one step, and gives a verdict for each. If it {@link #isSharded} they
+   * must have one home.
    *
    * @param deadline the {@link System#nanoTime} after which the decision is not to be sent
    */
@@ -61,10 +70,22 @@ public final class RedisStore implements AutoCloseable {
     return scheme;
   }
 
-  /** Whether it is connected to a cluster. */
-  public boolean isCluster() {
+  /** Whether it is connected to what may be several servers, so that subjects share no step. */
+  public boolean isSharded() {
     Nodes nodes = connector.nodes();
-    return nodes != null && nodes.isCluster();
+    return nodes != null && nodes.link.isSharded();
+  }
+
+  /** Finds out afresh what stands behind the client. Waits for Redis, and throws if it fails. */
+  public Layout layout() {
+    return connector.layout();
+  }
+
+  /** Why it has counted by this host's clock, if it has. */
+  public Optional<String> clockWarning() {
+    return Optional.ofNullable(connector.nodes())
+        .map(nodes -> nodes.link.timeRefusal())
+        .map(refusal -> NO_TIME.formatted(refusal));
   }
 
   /** Whether it is connected, and every master is being asked. */

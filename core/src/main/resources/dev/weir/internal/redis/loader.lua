@@ -2,6 +2,7 @@
 -- is made costs time. So a module is built only on first use, and lists its functions in one
 -- constructor, which sizes the table once. Script.java puts each other file in a branch of `build`.
 local modules, use = {}, nil
+local timeRefusal -- the error that TIME gave to clock.lua, if any
 
 local function build(name)
   --[[modules]]

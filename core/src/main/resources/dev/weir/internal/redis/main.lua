@@ -1,14 +1,15 @@
 -- One call carries many commands, and each succeeds or fails alone.
 --
 -- KEYS      the keys of all commands, in order
--- ARGV[1]   eight bytes that tell the call from any other, then for each command: its step, how many
---           keys it has, the length of its operands, and the operands (Call.java writes them)
+-- ARGV[1]   eight bytes that tell the call from any other, the caller's time, then for each
+--           command: its step, how many keys it has, the length of its operands, and the operands
+--           (Call.java writes them)
 -- ARGV[2..] texts that operands point to, so that what many commands share is sent once
 --
--- The reply is one string: those eight bytes, the time, then for each command a 0 and its answer, or
--- a 1 and a message.
+-- The reply is one string: those eight bytes, the time, a 0 if that is Redis's or else a 1 and a
+-- message, then for each command a 0 and its answer, or a 1 and a message.
 local STEPS = { 'acquire', 'decide', 'merged', 'operate' } -- as in Command.java
-local HEADER, START = '>BI2I4', 9
+local HEADER, START = '>BI2I4', 17
 local tallies = use('tallies')
 local input, unpack, pcall = ARGV[1], struct.unpack, pcall
 
@@ -17,7 +18,9 @@ local function failure(problem)
   return struct.pack('>BI2c0', 1, #message, message)
 end
 
-local replies, count = { struct.pack('>c8d', input, use('clock')) }, 1
+local now = use('clock')
+local head = struct.pack('>c8dc0', input, now, timeRefusal and failure(timeRefusal) or '\0')
+local replies, count = { head }, 1
 local position, key, size = START, 1, #input
 while position <= size do
   local step, keys, length, operands = unpack(HEADER, input, position)
