@@ -20,12 +20,24 @@
     </dependency>
     <dependency>
       <groupId>dev.weir</groupId>
+      <artifactId>weir-core</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.weir</groupId>
       <artifactId>weir-testkit</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>
       <artifactId>jackson-databind</artifactId>
+      <version>2.23.0</version>
+      <scope>test</scope>
+    </dependency>
+    <!-- Redisson 3 brings this. -->
+    <dependency>
+      <groupId>com.fasterxml.jackson.dataformat</groupId>
+      <artifactId>jackson-dataformat-yaml</artifactId>
       <version>2.23.0</version>
       <scope>test</scope>
     </dependency>
@@ -111,6 +123,26 @@
         <configuration>
           <skipIfEmpty>true</skipIfEmpty>
         </configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <execution>
+            <phase>process-test-resources</phase>
+            <goals>
+              <goal>copy</goal>
+            </goals>
+            <configuration>
+              <outputDirectory>${project.build.directory}/older-redisson</outputDirectory>
+              <artifactItems>
+                <artifactItem><groupId>org.redisson</groupId><artifactId>redisson</artifactId><version>3.27.2</version></artifactItem>
+                <artifactItem><groupId>org.redisson</groupId><artifactId>redisson</artifactId><version>3.28.0</version></artifactItem>
+                <artifactItem><groupId>org.redisson</groupId><artifactId>redisson</artifactId><version>3.37.0</version></artifactItem>
+                <artifactItem><groupId>org.redisson</groupId><artifactId>redisson</artifactId><version>3.52.0</version></artifactItem>
+              </artifactItems>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
