@@ -38,6 +38,7 @@
 
     <asm.version>9.11.1</asm.version>
     <assertj.version>3.27.7</assertj.version>
+    <micrometer.version>1.18.0</micrometer.version>
     <other-netty.version>4.1.141.Final</other-netty.version>
     <redisson.version>4.8.0</redisson.version>
     <resilience4j.version>2.4.0</resilience4j.version>
@@ -152,6 +153,8 @@
           <artifactId>maven-jar-plugin</artifactId>
           <version>3.5.1</version>
           <configuration>
+            <!-- Later steps rewrite the jar under the same name, and must not be given the last build's. -->
+            <forceCreation>true</forceCreation>
             <archive>
               <manifest>
                 <addDefaultImplementationEntries>true</addDefaultImplementationEntries>
@@ -165,7 +168,7 @@
           <configuration>
             <excludePackageNames>dev.weir.internal:dev.weir.internal.*</excludePackageNames>
             <doclint>all,-missing</doclint>
-            <!-- The modules are automatic, so there is no module-info for javadoc to read. -->
+            <!-- The sources have no module-info for javadoc to read. -->
             <legacyMode>true</legacyMode>
             <detectJavaApiLink>false</detectJavaApiLink>
             <detectOfflineLinks>false</detectOfflineLinks>
@@ -312,6 +315,23 @@
           <groupId>org.codehaus.mojo</groupId>
           <artifactId>build-helper-maven-plugin</artifactId>
           <version>3.6.2</version>
+        </plugin>
+        <!-- Adds a descriptor to a finished jar, so that the compiler and the tests stay on the class path. -->
+        <plugin>
+          <groupId>org.moditect</groupId>
+          <artifactId>moditect-maven-plugin</artifactId>
+          <version>1.3.0.Final</version>
+          <configuration>
+            <overwriteExistingFiles>true</overwriteExistingFiles>
+          </configuration>
+          <executions>
+            <execution>
+              <phase>package</phase>
+              <goals>
+                <goal>add-module-info</goal>
+              </goals>
+            </execution>
+          </executions>
         </plugin>
         <plugin>
           <groupId>com.diffplug.spotless</groupId>

@@ -44,6 +44,23 @@
         </configuration>
       </plugin>
       <plugin>
+        <groupId>org.moditect</groupId>
+        <artifactId>moditect-maven-plugin</artifactId>
+        <configuration>
+          <module>
+            <mainClass>dev.weir.internal.cli.Main</mainClass>
+            <moduleInfoSource>
+              // It is open because picocli sets its fields, and dev.weir reads its resources.
+              open module dev.weir.cli {
+                requires dev.weir;
+                requires info.picocli;
+                requires org.slf4j;
+              }
+            </moduleInfoSource>
+          </module>
+        </configuration>
+      </plugin>
+      <plugin>
         <artifactId>maven-shade-plugin</artifactId>
         <executions>
           <execution>

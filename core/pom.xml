@@ -26,7 +26,7 @@
     <dependency>
       <groupId>io.micrometer</groupId>
       <artifactId>micrometer-core</artifactId>
-      <version>1.18.0</version>
+      <version>${micrometer.version}</version>
       <optional>true</optional>
     </dependency>
     <dependency>
@@ -116,14 +116,65 @@
       <plugin>
         <artifactId>maven-javadoc-plugin</artifactId>
       </plugin>
+      <!-- Exports every package that has a package-info.java; the internal ones only to Weir's other jars. -->
       <plugin>
-        <artifactId>maven-jar-plugin</artifactId>
+        <artifactId>maven-antrun-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>exports</id>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>run</goal>
+            </goals>
+            <configuration>
+              <exportAntProperties>true</exportAntProperties>
+              <target>
+                <pathconvert property="module.exports" pathsep=" " dirsep=".">
+                  <sort>
+                    <fileset dir="${project.build.sourceDirectory}" includes="**/package-info.java"/>
+                  </sort>
+                  <chainedmapper>
+                    <packagemapper from="${project.build.sourceDirectory}/*/package-info.java" to="*" handledirsep="true"/>
+                    <firstmatchmapper>
+                      <globmapper from="dev.weir.internal.*" to="exports dev.weir.internal.* to dev.weir.servlet, dev.weir.cli;"/>
+                      <globmapper from="*" to="exports *;"/>
+                    </firstmatchmapper>
+                  </chainedmapper>
+                </pathconvert>
+              </target>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <groupId>org.moditect</groupId>
+        <artifactId>moditect-maven-plugin</artifactId>
         <configuration>
-          <archive>
-            <manifestEntries>
-              <Automatic-Module-Name>dev.weir</Automatic-Module-Name>
-            </manifestEntries>
-          </archive>
+          <module>
+            <moduleInfoSource>
+              module dev.weir {
+                ${module.exports}
+
+                requires transitive redisson;
+                requires static micrometer.core;
+                requires com.fasterxml.jackson.core;
+                requires io.github.resilience4j.circuitbreaker;
+                requires io.github.resilience4j.core;
+                requires io.netty.buffer;
+                requires io.netty.codec;
+                requires io.netty.codec.http;
+                requires io.netty.common;
+                requires io.netty.handler;
+                requires io.netty.transport;
+                requires HdrHistogram;
+                requires org.slf4j;
+                requires org.yaml.snakeyaml;
+
+                // Redisson has no descriptor in which to ask for these itself.
+                requires io.netty.resolver.dns;
+              }
+            </moduleInfoSource>
+          </module>
         </configuration>
       </plugin>
     </plugins>

@@ -53,6 +53,30 @@
           </archive>
         </configuration>
       </plugin>
+      <plugin>
+        <groupId>org.moditect</groupId>
+        <artifactId>moditect-maven-plugin</artifactId>
+        <configuration>
+          <module>
+            <moduleInfoSource>
+              module dev.weir.servlet {
+                exports dev.weir.servlet;
+                exports dev.weir.servlet.javax;
+
+                requires transitive dev.weir;
+                requires java.logging;
+                requires org.slf4j;
+
+                // The servlet API goes by these names, and the container brings one of them.
+                requires static jakarta.servlet;
+                requires static java.servlet;
+                requires static jetty.servlet.api;
+                requires static org.apache.tomcat.embed.core;
+              }
+            </moduleInfoSource>
+          </module>
+        </configuration>
+      </plugin>
       <!-- The two servlet APIs differ only in name, so the javax classes are derived, not written. -->
       <plugin>
         <artifactId>maven-antrun-plugin</artifactId>
