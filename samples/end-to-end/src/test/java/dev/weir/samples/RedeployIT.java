@@ -14,6 +14,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
 import org.junit.jupiter.api.AutoClose;
@@ -70,6 +71,9 @@ class RedeployIT {
     assertThat(text(0).statuses(2)).containsExactly(200, 429);
     assertThat(redis.call("KEYS", "weir:*:text:*").items()).hasSize(1);
     assertThat(classLoaders()).as("the console's loader and the application's").isEqualTo(2);
+    // The thread that watches deadlines starts with the first call that has to wait for Redis.
+    redis.call("CLIENT", "PAUSE", 1_000);
+    assertThat(text(-1).send().status()).isEqualTo(200);
     undeploy();
     List<String> threads = threads();
     long connections = connections();
@@ -106,10 +110,11 @@ class RedeployIT {
 
   private void assertNothingIsLeft(List<String> threads, long connections) {
     Await.until("the connections are closed", () -> connections() <= connections);
-    Await.until(
-        "only these threads are left: " + threads,
-        Duration.ofSeconds(10),
-        () -> threads().size() <= threads.size());
+    try {
+      Await.until("the new threads end", () -> threadsBeyond(threads).isEmpty());
+    } catch (AssertionError e) {
+      throw new AssertionError(threadsBeyond(threads) + " were left beside " + threads, e);
+    }
     Await.until(
         "only the console's class loader is left",
         Duration.ofSeconds(10),
@@ -127,6 +132,13 @@ class RedeployIT {
         .lines()
         .filter(name -> !name.matches("(http-nio|Catalina-utility)-.*"))
         .toList();
+  }
+
+  /** Goes by name, so that a thread which has ended cannot hide one which has started. */
+  private List<String> threadsBeyond(List<String> baseline) {
+    List<String> threads = new ArrayList<>(threads());
+    baseline.forEach(threads::remove);
+    return threads;
   }
 
   private long connections() {
