@@ -23,6 +23,7 @@
     <module>redeploy</module>
     <module>scenario</module>
     <module>end-to-end</module>
+    <module>release</module>
   </modules>
 
   <properties>
