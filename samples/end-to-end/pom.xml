@@ -34,7 +34,13 @@
       <version>2.23.0</version>
       <scope>test</scope>
     </dependency>
-    <!-- Redisson 3 brings this. -->
+    <!-- Redisson 3 brings these two. -->
+    <dependency>
+      <groupId>com.fasterxml.jackson.datatype</groupId>
+      <artifactId>jackson-datatype-jsr310</artifactId>
+      <version>2.23.0</version>
+      <scope>test</scope>
+    </dependency>
     <dependency>
       <groupId>com.fasterxml.jackson.dataformat</groupId>
       <artifactId>jackson-dataformat-yaml</artifactId>

@@ -13,7 +13,7 @@ import org.redisson.command.CommandAsyncExecutor;
  * jar may have lost its number.
  */
 public final class RedissonVersion {
-  /** The first in which one caller of a shared client can turn off resending. */
+  /** The first whose command executor can be copied, which is how Weir turns off resending. */
   static final String LEAST = "3.28.0";
 
   private RedissonVersion() {}
