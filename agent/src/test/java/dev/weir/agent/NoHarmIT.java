@@ -38,7 +38,7 @@ class NoHarmIT {
   void writeRules() throws IOException {
     REDIS.call("FLUSHALL");
     // The long timeout keeps a busy machine from passing for an outage.
-    String rules = "store: {redis: '" + REDIS.url() + "', timeout: 60s}";
+    String rules = "store: {redis: '" + REDIS.url() + "', timeout: 60s}\nlimits: {}";
     agentWithRedis = AGENT + "=" + Files.writeString(directory.resolve("weir.yaml"), rules);
   }
 
