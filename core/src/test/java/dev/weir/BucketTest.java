@@ -91,6 +91,41 @@ class BucketTest {
   }
 
   @Test
+  void aSpentBucketThatIsLoweredIsFullWhenItWouldHaveBeen() {
+    bench.limiter("api", Limit.tokenBucket(5_000, ofHours(1), 5_000)).tryAcquire("alice", 5_000);
+    RateLimiter lowered = bench.limiter("api", Limit.tokenBucket(100, ofHours(1), 100));
+
+    assertNextTokenAfter(lowered, ofHours(1).toMillis());
+    assertThat(lowered.peek("alice").remaining()).isEqualTo(99);
+  }
+
+  @Test
+  void aLateChargeToALoweredBucketAddsOnlyItsOwnTime() {
+    bench.limiter("api", Limit.tokenBucket(5_000, ofHours(1), 5_000)).tryAcquire("alice", 5_000);
+    Limit lowered = Limit.tokenBucket(100, ofHours(1), 100);
+    chargeLate(lowered, 10);
+
+    assertNextTokenAfter(bench.limiter("api", lowered), ofMinutes(66).toMillis());
+  }
+
+  @Test
+  void lateChargesOverdrawABucketForLongerThanAPeriod() {
+    Limit limit = Limit.tokenBucket(100, ofHours(1), 100);
+    chargeLate(limit, 300);
+    chargeLate(limit, 299);
+
+    assertNextTokenAfter(bench.limiter("api", limit), ofHours(5).toMillis());
+  }
+
+  @Test
+  void aLoweredQueueAdmitsNobodyWhoseTurnIsBeyondMaxWait() {
+    Duration second = ofSeconds(1);
+    bench.limiter("api", Limit.leakyBucket(100, second, 99, second)).tryAcquire("alice", 50);
+
+    assertNextTokenAfter(bench.limiter("api", Limit.leakyBucket(1, second, 99, second)), 500);
+  }
+
+  @Test
   void instancesShareOneRowOfEvenTurns() {
     Limit limit = Limit.leakyBucket(10, ofSeconds(1), 3, ofSeconds(10));
     List<RateLimiter> instances = List.of(paced(limit, 1), paced(limit, 1));
@@ -143,6 +178,11 @@ class BucketTest {
 
     assertThat(Thread.interrupted()).isTrue();
     assertThat(allowed).isTrue();
+  }
+
+  private void chargeLate(Limit limit, long cost) {
+    Claim claim = new Claim(Budget.of("api", limit.quota), "alice", cost);
+    bench.engine().decide(Action.CHARGE, List.of(claim));
   }
 
   private Verdict refund(Budget budget, Verdict receipt) {

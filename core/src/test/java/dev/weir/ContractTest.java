@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
 import dev.weir.Bench.Store;
+import dev.weir.internal.store.Verdict;
 import dev.weir.internal.text.Durations;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -75,6 +76,16 @@ class ContractTest {
     assertThat(tenAMinute.tryAcquire("alice", 10).allowed()).isFalse();
     bench.advance(ofMillis(1));
     assertAllowed(tenAMinute.tryAcquire("alice", 10), 0);
+  }
+
+  @Test
+  void moreRemainsAtTheRefillAndNotBefore() {
+    tenAMinute.tryAcquire("alice", 4);
+    Verdict verdict = (Verdict) tenAMinute.tryAcquire("alice");
+    bench.advance(ofMillis(verdict.refillMillis() - 1));
+    assertThat(tenAMinute.peek("alice").remaining()).isEqualTo(5);
+    bench.advance(ofMillis(1));
+    assertThat(tenAMinute.peek("alice").remaining()).isGreaterThan(5);
   }
 
   @Test

@@ -13,7 +13,8 @@ import java.util.List;
 final class Model {
   static final long NEVER = Long.MAX_VALUE;
 
-  record Charge(long time, long cost) {}
+  /** A cost, and the permits of the limit that it was charged under. */
+  record Charge(long time, long cost, long permits) {}
 
   /** The permits in use at a time that is not before the last charge. */
   interface Usage {
@@ -23,7 +24,9 @@ final class Model {
   private final List<Charge> history = new ArrayList<>();
   private final Usage usage;
   private final long period;
-  final long permits;
+
+  /** It may change, as when a key moves to another plan. */
+  long permits;
 
   Model(Usage usage, long permits, long period) {
     this.usage = usage;
@@ -69,8 +72,26 @@ final class Model {
     return missing;
   }
 
+  /**
+   * The same where the rate changes. Since its last charge a bucket has refilled at the rate of
+   * whoever asks, and it is full at the latest when the rate of that charge has filled it.
+   */
+  static long tokenBucketOfChangingRate(long now, long permits, long period, List<Charge> history) {
+    long missing = 0; // in tokens × period, so that nothing is rounded
+    long last = 0;
+    long full = 0;
+    for (Charge charge : history) {
+      missing =
+          charge.time >= full ? 0 : Math.max(0, missing - (charge.time - last) * charge.permits);
+      missing += charge.cost * period;
+      last = charge.time;
+      full = last + Math.max(2, -Math.floorDiv(-missing, charge.permits));
+    }
+    return now >= full ? 0 : Math.max(0, -Math.floorDiv((now - last) * permits - missing, period));
+  }
+
   void charge(long now, long cost) {
-    history.add(new Charge(now, cost));
+    history.add(new Charge(now, cost, permits));
   }
 
   /** Charges without asking, up to the most that a key can owe. */
@@ -82,7 +103,7 @@ final class Model {
   void refund(long now, Charge charge, long amount) {
     int index = history.indexOf(charge);
     if (index >= 0) {
-      history.set(index, new Charge(charge.time, charge.cost - amount));
+      history.set(index, new Charge(charge.time, charge.cost - amount, charge.permits));
     }
     if (usage.at(now, permits, period, history) == 0) {
       reset();
@@ -95,6 +116,18 @@ final class Model {
 
   long remaining(long now) {
     return Math.max(0, permits - usage.at(now, permits, period, history));
+  }
+
+  /** The permits in use under the limit of the last charge. */
+  long usedAsCharged(long now) {
+    return history.isEmpty()
+        ? 0
+        : usage.at(now, history.get(history.size() - 1).permits, period, history);
+  }
+
+  /** The time until more remains than does now, or zero if everything does. */
+  long refill(long now) {
+    return remaining(now) == permits ? 0 : waitFor(now, remaining(now) + 1);
   }
 
   /** The shortest wait after which a cost fits. */

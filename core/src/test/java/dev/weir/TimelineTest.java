@@ -144,8 +144,9 @@ class TimelineTest {
       for (long cost : step.costs) {
         Verdict verdict = send(bench, Action.ACQUIRE, new Claim(budget, "key", cost)).join().get(0);
         assertThat(Answer.of(verdict)).isEqualTo(expect(List.of(model), bench.now(), cost, true));
+        assertThat(verdict.refillMillis()).isEqualTo(model.refill(bench.now()));
         if (verdict.allowed()) {
-          open.add(new Receipt(verdict, new Model.Charge(bench.now(), cost)));
+          open.add(new Receipt(verdict, new Model.Charge(bench.now(), cost, rate.permits)));
         }
       }
       sent.forEach(answer -> assertThat(answer.join()).noneMatch(Verdict::degraded));

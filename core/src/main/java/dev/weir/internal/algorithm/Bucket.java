@@ -6,37 +6,43 @@ import java.util.Objects;
  * A level that charges raise and that falls evenly. For a token bucket it is the tokens missing,
  * and for a leaky bucket the queue.
  *
- * <p>The level is {@code whole − part / period}. Keeping the part exactly is what keeps 3/s at 334,
- * 333 and 333 ms for ever, where rounding each step would drift.
+ * <p>At the time {@code at} the level was {@code whole − part / period}. Keeping the part exactly
+ * is what keeps 3/s at 334, 333 and 333 ms for ever, where rounding each step would drift.
+ *
+ * <p>The level falls at the rate of whoever asks, so asking must not change it. It is gone at the
+ * latest when the rate of its last charge has drained it, which is when its key in Redis expires.
  */
 final class Bucket extends Tally {
+  /** Redis keeps a key through the last millisecond of its TTL, and has no TTL of zero. */
+  private static final long MIN_LIFETIME = 2;
+
   private long at;
   private long whole;
   private long part;
+  private long expires;
 
   @Override
   public long used(Quota quota, long now) {
-    long elapsed = now - at;
-    if (whole > 0 && elapsed > 0) {
-      long rate = rate(quota);
-      if (elapsed >= timeToFall(quota, whole)) {
-        whole = 0;
-        part = 0;
-      } else {
-        long fallen = Exact.mulDiv(rate, elapsed, quota.period());
-        // The remainder is small, so it is right even where both products wrap around.
-        part += rate * elapsed - fallen * quota.period();
-        whole -= fallen + part / quota.period();
-        part %= quota.period();
-      }
+    if (now < at) {
+      expires -= at - now;
       at = now;
     }
-    return whole;
+    if (now >= expires) {
+      return 0;
+    }
+    return now == at
+        ? whole
+        : Math.max(0, whole - Exact.mulAddDiv(rate(quota), now - at, part, quota.period()));
+  }
+
+  @Override
+  public long usedAsCharged(Quota quota, long now) {
+    return now >= expires ? 0 : whole - Exact.mulDiv(whole, Math.max(0, now - at), expires - at);
   }
 
   @Override
   public long timeUntil(Quota quota, long target, long now) {
-    return at - now + timeToFall(quota, whole - target);
+    return Math.min(whenDownTo(quota, target), expires) - now;
   }
 
   @Override
@@ -45,11 +51,18 @@ final class Bucket extends Tally {
   }
 
   @Override
+  public long timeUntilWithinMaxWait(Quota quota, long now) {
+    long maxWait = Objects.requireNonNull(quota.flow()).maxWait();
+    return Math.min(whenDownTo(quota, 0) - maxWait, expires) - now;
+  }
+
+  /** A late charge to a bucket that has been lowered adds its own time to the wait, and no more. */
+  @Override
   public void charge(Quota quota, long cost, long now) {
-    if (used(quota, now) == 0) {
-      at = now;
-    }
+    drain(quota, now);
+    expires = whole > quota.permits() ? expires + timeToFall(quota, cost, 0) : Long.MAX_VALUE;
     whole += cost;
+    expireWhenIdle(quota, now);
   }
 
   /**
@@ -59,31 +72,44 @@ final class Bucket extends Tally {
   @Override
   public void refund(Quota quota, long cost, long stamp, long now) {
     boolean paces = Objects.requireNonNull(quota.flow()).paces();
-    if (now < stamp && (!paces || now + timeUntilIdle(quota, now) == stamp)) {
+    if (now < stamp && (!paces || whenDownTo(quota, 0) == stamp)) {
+      drain(quota, now);
       whole = Math.max(0, whole - undrained(quota, cost, stamp - now));
-      part = whole == 0 ? 0 : part;
+      if (whole == 0) {
+        expires = now;
+      } else {
+        expireWhenIdle(quota, now);
+      }
     }
+  }
+
+  /** Moves {@code at} to now. */
+  private void drain(Quota quota, long now) {
+    long left = used(quota, now);
+    // The remainder is small, so it is right even where both products wrap around.
+    part = left == 0 ? 0 : part + rate(quota) * (now - at) - (whole - left) * quota.period();
+    whole = left;
+    at = now;
+  }
+
+  private void expireWhenIdle(Quota quota, long now) {
+    expires = now + Math.max(MIN_LIFETIME, timeUntilIdle(quota, now));
+  }
+
+  private long whenDownTo(Quota quota, long target) {
+    return at + timeToFall(quota, whole - target, part);
   }
 
   /** How much of a charge is left, rounded up, if it is gone in so many milliseconds. */
   private static long undrained(Quota quota, long cost, long millis) {
-    long rate = rate(quota);
-    if ((double) millis * rate / quota.period() >= cost) {
-      return cost;
-    }
-    long left = Exact.mulDiv(rate, millis, quota.period());
-    return left * quota.period() == rate * millis ? left : left + 1;
+    return Math.min(cost, Exact.mulAddDiv(rate(quota), millis, quota.period() - 1, quota.period()));
   }
 
   /** {@code (permits × period − part) / rate}, rounded up. */
-  private long timeToFall(Quota quota, long permits) {
+  private static long timeToFall(Quota quota, long permits, long part) {
     long rate = rate(quota);
-    if ((double) permits * quota.period() / rate >= Bounds.LONGEST_DEBT) {
-      return Bounds.LONGEST_DEBT;
-    }
-    long quotient = Exact.mulDiv(permits, quota.period(), rate);
-    long remainder = permits * quota.period() - quotient * rate;
-    return quotient - Math.floorDiv(part - remainder, rate);
+    return Math.min(
+        Bounds.LONGEST_DEBT, Exact.mulAddDiv(permits, quota.period(), rate - 1 - part, rate));
   }
 
   private static long rate(Quota quota) {

@@ -7,6 +7,14 @@ final class FixedWindow extends Tally {
 
   @Override
   public long used(Quota quota, long now) {
+    if (end - now > quota.maxWindow()) {
+      end = endOfWindowOpenedAt(quota, now);
+    }
+    return usedAsCharged(quota, now);
+  }
+
+  @Override
+  public long usedAsCharged(Quota quota, long now) {
     return now < end ? count : 0;
   }
 
@@ -22,8 +30,8 @@ final class FixedWindow extends Tally {
 
   @Override
   public void charge(Quota quota, long cost, long now) {
-    if (used(quota, now) == 0) {
-      end = quota.calendar() == null ? now + quota.period() : quota.calendar().end(now);
+    if (usedAsCharged(quota, now) == 0) {
+      end = endOfWindowOpenedAt(quota, now);
       count = 0;
     }
     count += cost;
@@ -34,5 +42,9 @@ final class FixedWindow extends Tally {
     if (end == stamp) {
       count = Math.max(0, count - cost);
     }
+  }
+
+  private static long endOfWindowOpenedAt(Quota quota, long now) {
+    return quota.calendar() == null ? now + quota.period() : quota.calendar().end(now);
   }
 }

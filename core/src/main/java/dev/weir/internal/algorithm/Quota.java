@@ -25,6 +25,8 @@ public record Quota(
 
   private static final Duration LONGEST_WAIT = Duration.ofHours(1);
 
+  private static final int CONCURRENCY_ENTRIES = 16;
+
   /** Makes one that knows no calendar. */
   public Quota(Algorithm algorithm, long permits, long period) {
     this(algorithm, permits, period, null, null);
@@ -97,8 +99,20 @@ public record Quota(
   /** How long a bucket needs for so many permits, rounded up. */
   public long timeToDrain(long cost) {
     long rate = Objects.requireNonNull(flow).permits();
-    long time = Exact.mulDiv(cost, period, rate);
-    return time * rate == cost * period ? time : time + 1;
+    return Exact.mulAddDiv(cost, period, rate - 1, rate);
+  }
+
+  /**
+   * For how many milliseconds charges join the newest entry of a log. Calls in flight share a few
+   * entries however many they are, because a release rewrites every entry after its own.
+   */
+  public long resolution() {
+    return algorithm == Algorithm.CONCURRENCY ? 1 + (period - 1) / CONCURRENCY_ENTRIES : 1;
+  }
+
+  /** The longest that a fixed window lasts. A day can have 25 hours, and a month 31 days. */
+  public long maxWindow() {
+    return calendar == null ? period : period + period / 24;
   }
 
   /** Quotas of one shape can read each other's tallies, so a changed limit keeps its usage. */
@@ -109,6 +123,16 @@ public record Quota(
   /** What is left of the window that was just charged, given the time until the key is idle. */
   public long timeLeftInWindow(long untilIdle) {
     return algorithm == Algorithm.WEIGHTED_WINDOW ? untilIdle - period : untilIdle;
+  }
+
+  /**
+   * The time until more remains in the window that was just charged, had it held another count.
+   * That matters in a weighted window with nothing left to fade before it ends.
+   */
+  public long refillAtCount(long used, long untilIdle, long untilRefill) {
+    return used > 0 && untilRefill > timeLeftInWindow(untilIdle)
+        ? untilIdle - Exact.mulDiv(used - 1, period, used)
+        : untilRefill;
   }
 
   @Override

@@ -1,7 +1,8 @@
 package dev.weir.internal.algorithm;
 
 /**
- * A log of what was admitted in the last period, one entry for each millisecond with a charge.
+ * A log of what was admitted in the last period, one entry for each millisecond with a charge, or
+ * for each {@link Quota#resolution}.
  *
  * <p>An entry holds its time and the running total of all charges up to it. Both rise along the
  * log, so every question is a subtraction or a binary search, whatever the cost of a request and
@@ -20,15 +21,21 @@ final class SlidingWindow extends Tally {
   /** The running total before the oldest entry. */
   private long expired;
 
+  private int growthTaken;
+
   @Override
   public long used(Quota quota, long now) {
+    if (size > 0 && ring[slot(size - 1, TIME)] > now) {
+      mergeFrom(now);
+    }
     expire(now - quota.period());
     return total() - expired;
   }
 
   @Override
   public long timeUntil(Quota quota, long target, long now) {
-    int lastToGo = firstAtLeast(TOTAL, total() - target);
+    long freeing = total() - target;
+    int lastToGo = ring[slot(0, TOTAL)] - freeing >= 0 ? 0 : firstAtLeast(TOTAL, freeing);
     return ring[slot(lastToGo, TIME)] + quota.period() - now;
   }
 
@@ -40,7 +47,7 @@ final class SlidingWindow extends Tally {
   @Override
   public void charge(Quota quota, long cost, long now) {
     long total = total();
-    if (size == 0 || ring[slot(size - 1, TIME)] < now) {
+    if (size == 0 || now - ring[slot(size - 1, TIME)] >= quota.resolution()) {
       if (2 * size == ring.length) {
         resize(2 * size);
       }
@@ -64,6 +71,26 @@ final class SlidingWindow extends Tally {
       ring[slot(i, TIME)] = ring[slot(i + emptied, TIME)];
       ring[slot(i, TOTAL)] = ring[slot(i + emptied, TOTAL)] - Math.min(cost, held);
     }
+  }
+
+  @Override
+  public int takeGrowth() {
+    int growth = Long.BYTES * (ring.length - 2) - growthTaken;
+    growthTaken += growth;
+    return growth;
+  }
+
+  @Override
+  public int growthTaken() {
+    return growthTaken;
+  }
+
+  /** The clock has stepped back. What seems to lie in the future counts as charged now. */
+  private void mergeFrom(long now) {
+    long total = total();
+    size = firstAtLeast(TIME, now) + 1;
+    ring[slot(size - 1, TIME)] = now;
+    ring[slot(size - 1, TOTAL)] = total;
   }
 
   private void expire(long cutoff) {

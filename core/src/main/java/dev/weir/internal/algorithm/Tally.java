@@ -4,7 +4,8 @@ package dev.weir.internal.algorithm;
  * What one key has spent of one limit. A request fits when {@code used + cost <= permits}.
  *
  * <p>Times are epoch milliseconds. A tally carries its own time and needs no timer. When the clock
- * steps back it must report no less in use than it did before. The store guards it by its monitor.
+ * steps back, {@link #used} moves that time back too: no less is in use than before, and the wait
+ * does not grow by the step. The store guards a tally by its monitor.
  */
 public abstract class Tally {
   /** The memory store's bookkeeping, kept here to save an object for every key. */
@@ -18,13 +19,37 @@ public abstract class Tally {
   /** The permits in use, rounded up. */
   public abstract long used(Quota quota, long now);
 
+  /**
+   * The permits in use under the limit that last charged them, which may be another plan's.
+   *
+   * @param quota any that is filed under the same budget id
+   */
+  public long usedAsCharged(Quota quota, long now) {
+    return used(quota, now);
+  }
+
   /** The time until {@link #used} has fallen to {@code target}, which it is above now. */
   public abstract long timeUntil(Quota quota, long target, long now);
 
   /** The time until nothing is in use, given that something is. */
   public abstract long timeUntilIdle(Quota quota, long now);
 
-  /** Takes permits. */
+  /** In a queue that is not empty, the time until a new caller's turn is near enough. */
+  public long timeUntilWithinMaxWait(Quota quota, long now) {
+    return 0;
+  }
+
+  /** The bytes of heap that it has gained since it was last asked; negative if it has shrunk. */
+  public int takeGrowth() {
+    return 0;
+  }
+
+  /** The sum of all that {@link #takeGrowth} has given. */
+  public int growthTaken() {
+    return 0;
+  }
+
+  /** Takes permits, right after {@link #used} was asked. */
   public abstract void charge(Quota quota, long cost, long now);
 
   /**

@@ -9,6 +9,9 @@ package dev.weir.internal.algorithm;
  * <p>At 60/min with previous 60 and current 12, 12 s in, 48 + 12 are in use. One more fits when the
  * 48 have faded to 47, a second later. With current 60, 50 s in, nothing fades until the window
  * ends, and then a second must pass: 11 s.
+ *
+ * <p>When the clock steps back to before the window, both counts fade over one period from then.
+ * The key's windows follow on from that one, and are aligned again once it has been idle.
  */
 final class WeightedWindow extends Tally {
   private long start;
@@ -18,8 +21,7 @@ final class WeightedWindow extends Tally {
   @Override
   public long used(Quota quota, long now) {
     roll(quota.period(), now);
-    long elapsed = Math.max(0, now - start);
-    return previous - Exact.mulDiv(previous, elapsed, quota.period()) + current;
+    return previous - Exact.mulDiv(previous, now - start, quota.period()) + current;
   }
 
   @Override
@@ -52,10 +54,16 @@ final class WeightedWindow extends Tally {
   }
 
   private void roll(long period, long now) {
-    if (now - start >= period) {
-      previous = now - start < 2 * period ? current : 0;
-      current = 0;
-      start = now - now % period;
+    if (now < start) {
+      open(now, Math.min(Bounds.MAX_USED, previous + current), period, now);
+    } else if (now - start >= period) {
+      open(start + period, now - start < 2 * period ? current : 0, period, now);
     }
+  }
+
+  private void open(long from, long carried, long period, long now) {
+    start = carried > 0 ? from : now - now % period;
+    previous = carried;
+    current = 0;
   }
 }

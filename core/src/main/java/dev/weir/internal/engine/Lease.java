@@ -1,5 +1,6 @@
 package dev.weir.internal.engine;
 
+import dev.weir.internal.algorithm.Quota;
 import dev.weir.internal.store.Budget;
 import dev.weir.internal.store.Verdict;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -82,7 +83,14 @@ final class Lease {
     long wait = hasPart && !alive && rest.fits() ? 1 : rest.retryMillis();
     long remaining = Math.min(rest.limit(), rest.remaining() + (alive ? permits.get() : 0));
     return new Verdict(
-        rest.budget(), remaining, wait, rest.resetMillis(), rest.at(), rest.degraded());
+        rest.budget(),
+        remaining,
+        wait,
+        rest.resetMillis(),
+        rest.refillMillis(),
+        rest.at(),
+        rest.degraded(),
+        null);
   }
 
   void add(long more) {
@@ -118,8 +126,20 @@ final class Lease {
 
   private Verdict verdict(Budget budget, long held, long now) {
     long age = now - asked;
-    long remaining = Math.min(budget.quota().permits(), unleased + held);
+    Quota quota = budget.quota();
+    long left = unleased;
+    long remaining = Math.min(quota.permits(), left + held);
+    long reset = opening.resetMillis();
+    long refill = quota.refillAtCount(quota.permits() - left, reset, opening.refillMillis());
+    // A weighted window goes on fading, at times that only Redis knows.
     return new Verdict(
-        budget, remaining, 0, opening.resetMillis() - age, opening.at() + age, false);
+        budget,
+        remaining,
+        0,
+        reset - age,
+        Math.max(1, refill - age),
+        opening.at() + age,
+        false,
+        null);
   }
 }

@@ -28,7 +28,7 @@ public enum Dialect {
       response.setHeader(
           "RateLimit-Policy", name + ";q=" + verdict.limit() + measure(verdict.budget()));
       boolean waiting = !verdict.allowed() && verdict.retryable();
-      long more = Durations.wholeSeconds(waiting ? verdict.retryMillis() : verdict.resetMillis());
+      long more = Durations.wholeSeconds(waiting ? verdict.retryMillis() : verdict.refillMillis());
       response.setHeader("RateLimit", name + ";r=" + verdict.remaining() + ";t=" + more);
     }
   };

@@ -24,7 +24,12 @@ public final class MemoryStore {
 
   /** Makes a store that tracks about {@code maxKeys} keys at most, over all limits. */
   public MemoryStore(int maxKeys, InstantSource clock) {
-    this.tables = new Tables(maxKeys, clock);
+    this(maxKeys, Long.MAX_VALUE, clock);
+  }
+
+  /** Makes one whose keys and their counts also take about {@code maxBytes} of heap at most. */
+  public MemoryStore(int maxKeys, long maxBytes, InstantSource clock) {
+    this.tables = new Tables(new Capacity(maxKeys, maxBytes), clock);
     this.clock = clock;
   }
 
@@ -32,11 +37,19 @@ public final class MemoryStore {
   public Verdict acquire(Budget budget, String key, long cost) {
     while (true) {
       Tally tally = tables.open(budget, key, List.of());
+      Verdict verdict;
+      boolean grown;
       synchronized (tally) {
-        if (!Table.isDropped(tally)) {
-          return Ruling.acquire(tally, budget, cost, clock.millis());
+        if (Table.isDropped(tally)) {
+          continue;
         }
+        verdict = Ruling.acquire(tally, budget, cost, clock.millis());
+        grown = tables.countGrowth(budget, tally);
       }
+      if (grown) {
+        tables.trim(budget, List.of(tally));
+      }
+      return verdict;
     }
   }
 
@@ -65,6 +78,9 @@ public final class MemoryStore {
       Arrays.sort(locks, LOCK_ORDER);
       verdicts = lockAndDecide(locks, 0, action, claims, tallies);
     }
+    if (charging && tables.isOverfull()) {
+      claims.forEach(claim -> tables.trim(claim.budget(), Arrays.asList(tallies)));
+    }
     return verdicts;
   }
 
@@ -87,7 +103,11 @@ public final class MemoryStore {
   private @Nullable List<Verdict> lockAndDecide(
       Tally[] locks, int held, Action action, List<Claim> claims, Tally[] tallies) {
     if (held == locks.length) {
-      return Ruling.decide(action, claims, tallies, clock.millis());
+      List<Verdict> verdicts = Ruling.decide(action, claims, tallies, clock.millis());
+      for (int i = 0; i < tallies.length; i++) {
+        tables.countGrowth(claims.get(i).budget(), tallies[i]);
+      }
+      return verdicts;
     }
     synchronized (locks[held]) {
       return Table.isDropped(locks[held])

@@ -106,7 +106,7 @@ final class Ruling {
     long wait = used <= target ? 0 : tally.timeUntil(quota, target, now);
     Flow flow = quota.flow();
     return flow != null && flow.paces() && used > 0
-        ? Math.max(wait, tally.timeUntilIdle(quota, now) - flow.maxWait())
+        ? Math.max(wait, tally.timeUntilWithinMaxWait(quota, now))
         : wait;
   }
 
@@ -117,8 +117,11 @@ final class Ruling {
   }
 
   private static Verdict verdict(Tally tally, Budget budget, long used, long wait, long now) {
-    long remaining = Math.max(0, budget.quota().permits() - used);
-    long reset = used == 0 ? 0 : tally.timeUntilIdle(budget.quota(), now);
-    return new Verdict(budget, remaining, wait, reset, now, false);
+    Quota quota = budget.quota();
+    long remaining = Math.max(0, quota.permits() - used);
+    long reset = used == 0 ? 0 : tally.timeUntilIdle(quota, now);
+    long target = quota.permits() - remaining - 1;
+    long refill = reset == 0 || target == 0 ? reset : tally.timeUntil(quota, target, now);
+    return new Verdict(budget, remaining, wait, reset, refill, now, false, null);
   }
 }

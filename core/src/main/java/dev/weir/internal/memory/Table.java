@@ -2,6 +2,7 @@ package dev.weir.internal.memory;
 
 import dev.weir.internal.algorithm.Quota;
 import dev.weir.internal.algorithm.Tally;
+import java.time.InstantSource;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
@@ -10,6 +11,7 @@ import java.util.Queue;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /** The tallies of one budget, by key. */
@@ -23,29 +25,28 @@ final class Table {
 
   private final Map<String, Tally> tallies = new ConcurrentHashMap<>();
   private final AtomicInteger size = new AtomicInteger();
-  private final AtomicInteger storeSize;
-  private volatile Quota quota;
+  private final AtomicLong growth = new AtomicLong();
+  private final Capacity capacity;
+  private final InstantSource clock;
+
+  /** That of the first key. Other keys may be on other plans, so only its shape counts. */
+  private final Quota quota;
+
   private final Tally overflow;
 
   /** Eviction goes round the table. Each thread takes a hand of its own, so none waits. */
   private final Queue<Iterator<Map.Entry<String, Tally>>> hands = new ConcurrentLinkedQueue<>();
 
-  Table(Quota quota, Tally overflow, AtomicInteger storeSize) {
+  Table(Quota quota, Tally overflow, Capacity capacity, InstantSource clock) {
     this.quota = quota;
     this.overflow = overflow;
-    this.storeSize = storeSize;
+    this.capacity = capacity;
+    this.clock = clock;
   }
 
   /** To be asked under the tally's monitor. */
   static boolean isDropped(Tally tally) {
     return tally.refusedUntil == DROPPED;
-  }
-
-  /** Keeps up with a changed rate, by which a sweep drains buckets. */
-  void follow(Quota latest) {
-    if (!latest.equals(quota)) {
-      quota = latest;
-    }
   }
 
   @Nullable Tally get(String key) {
@@ -57,8 +58,17 @@ final class Table {
     return overflow;
   }
 
-  int size() {
-    return size.get();
+  /** The part of the store that it takes. */
+  double share() {
+    return capacity.shareOf(size.get(), growth.get());
+  }
+
+  /** Counts the bytes that one of its tallies has gained or lost. */
+  void grow(long bytes) {
+    if (bytes != 0) {
+      growth.addAndGet(bytes);
+      capacity.growth.addAndGet(bytes);
+    }
   }
 
   /** Gives the key's tally, which is the new one unless another came first; null if retired. */
@@ -71,7 +81,7 @@ final class Table {
       size.decrementAndGet();
       return first;
     }
-    storeSize.incrementAndGet();
+    capacity.keys.incrementAndGet();
     return tally;
   }
 
@@ -85,17 +95,21 @@ final class Table {
   }
 
   /** Drops the keys that have nothing in use. */
-  void sweep(long now) {
-    tallies.forEach((key, tally) -> dropIfUsingAtMost(0, key, tally, now));
+  void sweep() {
+    tallies.forEach((key, tally) -> dropIfUsingAtMost(0, key, tally));
   }
 
   /** Closes the table for good if it holds nothing. */
-  boolean retire(long now) {
-    return worth(overflow, now) == 0 && size.compareAndSet(0, RETIRED);
+  boolean retire() {
+    boolean retired = worth(overflow) == 0 && size.compareAndSet(0, RETIRED);
+    if (retired) {
+      grow(-growth.get());
+    }
+    return retired;
   }
 
   /** Drops the least used of a few keys, but never one that is being refused or is spared. */
-  boolean evict(long now, List<Tally> spared) {
+  boolean evict(List<Tally> spared) {
     Iterator<Map.Entry<String, Tally>> hand = hands.poll();
     hand = hand == null ? Collections.emptyIterator() : hand;
     Map.Entry<String, Tally> victim = null;
@@ -104,8 +118,7 @@ final class Table {
       hand = hand.hasNext() ? hand : tallies.entrySet().iterator();
       if (hand.hasNext()) {
         Map.Entry<String, Tally> entry = hand.next();
-        long worth =
-            spared.contains(entry.getValue()) ? Long.MAX_VALUE : worth(entry.getValue(), now);
+        long worth = spared.contains(entry.getValue()) ? Long.MAX_VALUE : worth(entry.getValue());
         if (worth < least) {
           least = worth;
           victim = entry;
@@ -114,21 +127,30 @@ final class Table {
     }
     hands.add(hand);
     if (victim != null) {
-      dropIfUsingAtMost(least, victim.getKey(), victim.getValue(), now);
+      dropIfUsingAtMost(least, victim.getKey(), victim.getValue());
     }
     return victim != null;
   }
 
-  /** What would be lost with a tally. */
-  private long worth(Tally tally, long now) {
+  /**
+   * What would be lost with a tally. The clock is read under its monitor, since a time from before
+   * its last charge would look like a step back.
+   */
+  private long worth(Tally tally) {
     synchronized (tally) {
-      return now < tally.refusedUntil ? Long.MAX_VALUE : tally.used(quota, now);
+      if (isDropped(tally)) {
+        return 0;
+      }
+      long now = clock.millis();
+      long used = tally.usedAsCharged(quota, now);
+      grow(tally.takeGrowth());
+      return used > 0 && now < tally.refusedUntil ? Long.MAX_VALUE : used;
     }
   }
 
-  private void dropIfUsingAtMost(long permits, String key, Tally tally, long now) {
+  private void dropIfUsingAtMost(long permits, String key, Tally tally) {
     synchronized (tally) {
-      if (worth(tally, now) <= permits) {
+      if (worth(tally) <= permits) {
         drop(key, tally);
       }
     }
@@ -138,7 +160,8 @@ final class Table {
     if (tallies.remove(key, tally)) {
       tally.refusedUntil = DROPPED;
       size.decrementAndGet();
-      storeSize.decrementAndGet();
+      capacity.keys.decrementAndGet();
+      grow(-tally.growthTaken());
     }
   }
 }

@@ -13,18 +13,17 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
-/** All the tallies of a store, kept within a bound on their number. */
+/** All the tallies of a store, kept within its {@link Capacity}. */
 final class Tables {
   private final Map<String, Table> tables = new ConcurrentHashMap<>();
-  private final AtomicInteger size = new AtomicInteger();
   private final AtomicInteger made = new AtomicInteger();
   private final Occasionally fullWarning = Occasionally.everyMinute();
   final Balances balances = new Balances(made::incrementAndGet);
-  private final int maxKeys;
+  private final Capacity capacity;
   private final InstantSource clock;
 
-  Tables(int maxKeys, InstantSource clock) {
-    this.maxKeys = maxKeys;
+  Tables(Capacity capacity, InstantSource clock) {
+    this.capacity = capacity;
     this.clock = clock;
   }
 
@@ -61,47 +60,74 @@ final class Tables {
   }
 
   void sweep() {
-    long now = clock.millis();
-    balances.sweep(now);
+    balances.sweep(clock.millis());
     tables.forEach(
         (id, table) -> {
-          table.sweep(now);
-          if (table.retire(now)) {
+          table.sweep();
+          if (table.retire()) {
             tables.remove(id, table);
           }
         });
   }
 
   int size() {
-    return size.get();
+    return capacity.keys.get();
+  }
+
+  /** Counts the bytes that a tally has gained, under its monitor. Says whether there were any. */
+  boolean countGrowth(Budget budget, Tally tally) {
+    int bytes = tally.takeGrowth();
+    Table table = bytes == 0 ? null : tables.get(budget.id());
+    if (table != null) {
+      table.grow(bytes);
+    }
+    return bytes > 0;
+  }
+
+  boolean isOverfull() {
+    return !capacity.hasRoomFor(0);
+  }
+
+  /** Evicts keys after a decision has made its tallies grow. The caller holds no monitor. */
+  void trim(Budget budget, List<Tally> spared) {
+    Table table = tables.get(budget.id());
+    if (table != null) {
+      makeRoom(0, table, spared);
+    }
   }
 
   private @Nullable Tally add(Budget budget, String key, List<Tally> spared) {
     Table table =
         tables.computeIfAbsent(
-            budget.id(), id -> new Table(budget.quota(), newTally(budget), size));
-    table.follow(budget.quota());
-    while (size.get() >= maxKeys) {
-      if (!crowded(table).evict(clock.millis(), spared)) {
-        if (fullWarning.due()) {
-          LOG.warn(
-              "Weir tracks {} keys, and found only refused ones to evict. New keys of limit \"{}\""
-                  + " share one budget until there is room; raise store.max-keys",
-              maxKeys,
-              budget.name());
-        }
-        return table.overflow();
+            budget.id(), id -> new Table(budget.quota(), newTally(budget), capacity, clock));
+    if (makeRoom(1, table, spared)) {
+      return table.add(key, newTally(budget));
+    }
+    if (fullWarning.due()) {
+      LOG.warn(
+          "Weir tracks {} keys, and found only refused ones to evict. New keys of limit \"{}\""
+              + " share one budget until there is room; raise store.max-keys",
+          size(),
+          budget.name());
+    }
+    return table.overflow();
+  }
+
+  private boolean makeRoom(int keys, Table asking, List<Tally> spared) {
+    while (!capacity.hasRoomFor(keys)) {
+      if (!crowded(asking).evict(spared)) {
+        return false;
       }
     }
-    return table.add(key, newTally(budget));
+    return true;
   }
 
   /** The table that must give up a key, so that a flood on one limit does not wipe another. */
   private Table crowded(Table asking) {
     Table largest = asking;
-    if ((long) asking.size() * tables.size() < maxKeys) {
+    if (asking.share() * tables.size() < 1) {
       for (Table table : tables.values()) {
-        largest = table.size() > largest.size() ? table : largest;
+        largest = table.share() > largest.share() ? table : largest;
       }
     }
     return largest;

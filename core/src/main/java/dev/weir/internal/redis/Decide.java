@@ -56,14 +56,17 @@ final class Decide extends Command<List<Verdict>> {
       long remaining = (long) reply.getDouble();
       long wait = (long) reply.getDouble();
       long reset = (long) reply.getDouble();
+      long refill = (long) reply.getDouble();
       verdicts[i] =
           new Verdict(
               claims.get(i).budget(),
               remaining,
               wait < 0 ? Verdict.NEVER : wait,
               reset,
+              refill,
               now,
-              false);
+              false,
+              null);
     }
     return Arrays.asList(verdicts);
   }
@@ -111,6 +114,9 @@ final class Decide extends Command<List<Verdict>> {
     StringBuilder text = new StringBuilder();
     if (quota.flow() != null) {
       text.append(' ').append(quota.flow().permits()).append(' ').append(quota.flow().maxWait());
+    }
+    if (quota.resolution() > 1) {
+      text.append(quota.resolution());
     }
     Calendar calendar = quota.calendar();
     if (calendar != null) {

@@ -1,5 +1,6 @@
 package dev.weir.internal.redis;
 
+import dev.weir.internal.algorithm.Quota;
 import dev.weir.internal.store.Claim;
 import dev.weir.internal.store.Verdict;
 import java.nio.ByteBuffer;
@@ -59,8 +60,11 @@ final class Merged extends Command<List<Verdict>> {
       Claim claim = part.only();
       remaining -= claim.cost();
       if (all.fits()) {
+        Quota quota = claim.budget().quota();
+        long reset = all.resetMillis();
+        long refill = quota.refillAtCount(quota.permits() - remaining, reset, all.refillMillis());
         part.complete(
-            List.of(new Verdict(claim.budget(), remaining, 0, all.resetMillis(), now, false)));
+            List.of(new Verdict(claim.budget(), remaining, 0, reset, refill, now, false, null)));
       } else {
         reply.get(); // the status, which can only be success
         part.answer(reply, now);

@@ -27,7 +27,6 @@ import java.util.Optional;
 public final class Stores implements AutoCloseable {
   private static final Duration DEFAULT_TIMEOUT = Duration.ofMillis(250);
   private static final int DEFAULT_MAX_KEYS = 1_000_000;
-  private static final int BYTES_PER_KEY = 200;
 
   /** Half of Tomcat's and Jetty's threads. */
   private static final int DEFAULT_MAX_WAITERS = 100;
@@ -40,8 +39,7 @@ public final class Stores implements AutoCloseable {
 
   Stores(StoreSettings settings, Housekeeping housekeeping, Metrics metrics, InstantSource clock) {
     this.settings = settings;
-    MemoryStore memory =
-        new MemoryStore(settings.maxKeys().orElseGet(Stores::defaultMaxKeys), clock);
+    MemoryStore memory = memoryStore(settings, clock);
     MemoryShelves inMemory = new MemoryShelves(memory.balances(), clock);
     housekeeping.sweep(memory::sweep);
     housekeeping.sweep(inMemory::sweep);
@@ -112,8 +110,12 @@ public final class Stores implements AutoCloseable {
         caching ? new RefusalCache(shared, Housekeeping::ticks) : shared, Housekeeping::ticks);
   }
 
-  /** A million, unless they could fill more than half of a small heap. */
-  private static int defaultMaxKeys() {
-    return (int) Math.min(DEFAULT_MAX_KEYS, Runtime.getRuntime().maxMemory() / 2 / BYTES_PER_KEY);
+  /** Unless it is told how many, it holds a million keys or as many as fit in half of the heap. */
+  private static MemoryStore memoryStore(StoreSettings settings, InstantSource clock) {
+    long halfOfHeap = Runtime.getRuntime().maxMemory() / 2;
+    return settings
+        .maxKeys()
+        .map(maxKeys -> new MemoryStore(maxKeys, clock))
+        .orElseGet(() -> new MemoryStore(DEFAULT_MAX_KEYS, halfOfHeap, clock));
   }
 }

@@ -82,10 +82,11 @@ public record Verdict(
         budget, remaining, retryMillis, resetMillis, refillMillis, at, degraded, handle);
   }
 
-  /** The same answer, with a wait of at most this long, if waiting can help. */
+  /** The same answer, with waits of at most this long, if waiting can help. */
   public Verdict retryWithin(long millis) {
     long retry = retryMillis == NEVER ? NEVER : Math.min(retryMillis, millis);
-    return new Verdict(budget, remaining, retry, resetMillis, refillMillis, at, degraded, hold);
+    long refill = Math.min(refillMillis, millis);
+    return new Verdict(budget, remaining, retry, resetMillis, refill, at, degraded, hold);
   }
 
   @Override

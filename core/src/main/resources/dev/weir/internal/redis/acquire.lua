@@ -7,13 +7,10 @@ return function(key, _, position)
   local index, cost = struct.unpack('>I2d', input, position)
   local quota = quotas.at(index)
   local tally = open(KEYS[key], quota)
-  local algorithm, used, permits = quota.algorithm, tally.used, quota.permits
   local wait = quotas.waitFor(tally, quota, cost)
   if wait == 0 then
-    algorithm.charge(tally, quota, cost)
-    used = used + cost
-    tally.used, tally.changed = used, true
+    quota.algorithm.charge(tally, quota, cost)
+    tally.used, tally.changed = tally.used + cost, true
   end
-  local idle = used > 0 and algorithm.timeUntilIdle(tally, quota) or 0
-  return struct.pack('>Bddd', 0, used < permits and permits - used or 0, wait, idle)
+  return struct.pack('>Bdddd', 0, quotas.verdict(tally, quota, wait))
 end

@@ -2,12 +2,14 @@
 --
 -- Operands: the action and, for each key, where in ARGV its budget stands, the cost and, in a refund,
 -- the stamp.
--- Answer, for each key: the permits remaining, the wait (-1 for never), the time until idle.
+-- Answer, for each key: the permits remaining, the wait (-1 for never), the time until idle, and the
+-- time until more remains.
 local ACQUIRE, RESET, CHARGE, REFUND, RENEW = 0, 2, 3, 4, 5 -- as in Action.java
 local NEVER, NONE = -1, {}
 local MAX_USED = 2e12 -- as in Bounds.java
 
 local tallies, quotaAt, waitFor = use('tallies'), use('quotas').at, use('quotas').waitFor
+local verdict = use('quotas').verdict
 local input, pack, unpack = ARGV[1], struct.pack, struct.unpack
 
 local function charge(tally, quota, cost)
@@ -71,9 +73,7 @@ return function(firstKey, claims, start)
     elseif (action == CHARGE or action == RENEW) and tally.used < MAX_USED then
       charge(tally, quota, math.min(costs[i], MAX_USED - tally.used))
     end
-    local remaining = tally.used < quota.permits and quota.permits - tally.used or 0
-    local idle = tally.used > 0 and quota.algorithm.timeUntilIdle(tally, quota) or 0
-    answer = answer .. pack('>ddd', remaining, waits[i], idle)
+    answer = answer .. pack('>dddd', verdict(tally, quota, waits[i]))
   end
   return answer
 end

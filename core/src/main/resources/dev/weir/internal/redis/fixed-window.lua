@@ -21,7 +21,9 @@ local function load(key, quota)
   if value then
     local count = exact.stored(exact.expect(string.match(value, '^%d+$')))
     local left = redis.call('PTTL', key)
-    if left == -1 then
+    -- More is left than a window has if the clock has stepped back. See Quota.maxWindow.
+    local longest = quota.more == '' and quota.period or quota.period + quota.period / 24
+    if left == -1 or left > longest then
       left = length(quota)
       redis.call('PEXPIRE', key, exact.text(left))
     end

@@ -35,9 +35,19 @@ local function waitFor(tally, quota, cost)
   end
   local wait = tally.used <= target and 0 or quota.algorithm.timeUntil(tally, quota, target)
   if quota.maxWait and tally.used > 0 then
-    return math.max(wait, quota.algorithm.timeUntilIdle(tally, quota) - quota.maxWait)
+    return math.max(wait, quota.algorithm.timeUntilWithinMaxWait(tally, quota))
   end
   return wait
 end
 
-return { at = at, waitFor = waitFor }
+-- What decide.lua describes as the answer for one key. It is the twin of Ruling.verdict.
+local function verdict(tally, quota, wait)
+  local algorithm, used, permits = quota.algorithm, tally.used, quota.permits
+  local remaining = used < permits and permits - used or 0
+  local idle = used > 0 and algorithm.timeUntilIdle(tally, quota) or 0
+  local target = permits - remaining - 1
+  local refill = (idle == 0 or target == 0) and idle or algorithm.timeUntil(tally, quota, target)
+  return remaining, wait, idle, refill
+end
+
+return { at = at, waitFor = waitFor, verdict = verdict }

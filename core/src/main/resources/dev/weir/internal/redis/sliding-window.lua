@@ -1,6 +1,7 @@
 -- The key is a ZSet with one entry for each millisecond that has a charge. The score is that
 -- time. The member is "from:to", the running total of all charges before and after it, so what
--- is in use is the newest `to` less the oldest live `from`, whatever lies between.
+-- is in use is the newest `to` less the oldest live `from`, whatever lies between. A quota with a
+-- coarser resolution lets later charges join an entry too.
 local exact, now = use('exact'), use('clock')
 local text = exact.text
 
@@ -21,14 +22,36 @@ local function entryAt(key, rank)
   return entry(redis.call('ZRANGE', key, rank, rank, 'WITHSCORES'))
 end
 
+local function firstFrom(key, time)
+  return entry(redis.call('ZRANGEBYSCORE', key, text(time), '+inf', 'WITHSCORES', 'LIMIT', 0, 1))
+end
+
+local function prepare(quota)
+  quota.resolution = tonumber(quota.more) or 1
+end
+
+-- The clock has stepped back. What seems to lie in the future counts as charged now.
+local function mergeFuture(key, quota, newest)
+  local first = firstFrom(key, now)
+  redis.call('ZADD', key, text(now), text(first.from) .. ':' .. text(newest.to))
+  redis.call('PEXPIRE', key, text(quota.period))
+  if first.member ~= newest.member then
+    redis.call('ZREM', key, first.member)
+    redis.call('ZREMRANGEBYRANK', key, redis.call('ZCOUNT', key, '-inf', text(now)), -1)
+  end
+  return entryAt(key, -1)
+end
+
 local function load(key, quota)
   local cutoff = now - quota.period
   local newest = entryAt(key, -1)
+  if newest and newest.time > now and use('tallies').hasOneClock() then
+    newest = mergeFuture(key, quota, newest)
+  end
   if not newest or newest.time <= cutoff then
     return { used = 0, added = 0, time = now, stale = newest, found = newest }
   end
-  local oldest =
-    entry(redis.call('ZRANGEBYSCORE', key, text(cutoff + 1), '+inf', 'WITHSCORES', 'LIMIT', 0, 1))
+  local oldest = firstFrom(key, cutoff + 1)
   local used = (newest.to - oldest.from) % WRAP
   local time = newest.time
   return { used = used, added = 0, time = time, oldest = oldest, newest = newest, found = true }
@@ -64,11 +87,15 @@ local function timeUntil(tally, quota, target)
   return lastToGo.time + quota.period - now
 end
 
-local function charge(tally, _, cost)
-  tally.added, tally.time = tally.added + cost, math.max(tally.time, now)
+local function charge(tally, quota, cost)
+  tally.added = tally.added + cost
+  if now - tally.time >= quota.resolution then
+    tally.time = now
+  end
 end
 
--- The totals of all later entries fall too. There are few, as a refund soon follows its charge.
+-- The totals of all later entries fall too. There are few: a refund soon follows its charge, and
+-- calls in flight share their entries.
 local function refund(tally, quota, cost, stamp)
   local key, time = tally.key, stamp - quota.period
   local reply = stamp > now and redis.call('ZRANGEBYSCORE', key, text(time), '+inf', 'WITHSCORES')
@@ -107,6 +134,7 @@ local function save(tally, quota)
 end
 
 return {
+  prepare = prepare,
   load = load,
   timeUntilIdle = timeUntilIdle,
   timeUntil = timeUntil,

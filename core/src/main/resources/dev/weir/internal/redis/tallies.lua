@@ -7,21 +7,11 @@
 --                                    `found` true if the key is there and its TTL was not read
 --   timeUntil(tally, quota, target)
 --   timeUntilIdle(tally, quota)
---   charge(tally, quota, cost)       in memory only
+--   timeUntilWithinMaxWait(tally, quota)  if its quota can have a `maxWait`
+--   charge(tally, quota, cost)       in memory only, and before `used` is raised
 --   refund(tally, quota, cost, stamp)  writes, or marks the tally `changed`; it is read anew
 --   save(tally, quota)               leaves the key with a TTL
 local byKey, unsaved, loadingKey, loadingQuota = {}, nil, nil, nil
-
-local function open(key, quota)
-  local tally = byKey[key]
-  if not tally then
-    loadingKey, loadingQuota = key, quota
-    tally = quota.algorithm.load(key, quota)
-    loadingKey = nil
-    tally.key, tally.quota, byKey[key] = key, quota, tally
-  end
-  return tally
-end
 
 local function ensureTtl(key, quota)
   if not quota.algorithm.durable and redis.call('PTTL', key) == -1 then
@@ -52,6 +42,22 @@ local function flush(key)
   end
 end
 
+local function open(key, quota)
+  local tally = byKey[key]
+  -- A bucket is read at the rate of one plan.
+  if tally and tally.quota.rate ~= quota.rate then
+    flush(key)
+    tally = nil
+  end
+  if not tally then
+    loadingKey, loadingQuota = key, quota
+    tally = quota.algorithm.load(key, quota)
+    loadingKey = nil
+    tally.key, tally.quota, byKey[key] = key, quota, tally
+  end
+  return tally
+end
+
 local function delete(key)
   redis.call('UNLINK', key)
   byKey[key] = nil
@@ -65,4 +71,17 @@ local function saveAll()
   return unsaved
 end
 
-return { open = open, recover = recover, flush = flush, delete = delete, saveAll = saveAll }
+-- Whether a stored time in the future means that the clock has stepped back. Among the clocks of
+-- several callers it only means that they differ, and to follow each in turn would free permits.
+local function hasOneClock()
+  return not timeRefusal
+end
+
+return {
+  open = open,
+  recover = recover,
+  flush = flush,
+  delete = delete,
+  saveAll = saveAll,
+  hasOneClock = hasOneClock,
+}

@@ -4,6 +4,8 @@
 local exact, now = use('exact'), use('clock')
 local call, pack, unpack, mulDiv = redis.call, struct.pack, struct.unpack, exact.mulDiv
 
+local MAX_USED = 2e12 -- as in Bounds.java
+
 local function load(key, quota)
   local period = quota.period
   local start, previous, current = 0, 0, 0
@@ -15,13 +17,25 @@ local function load(key, quota)
       exact.expect()
     end
   end
-  if now - start >= period then
-    previous = now - start < 2 * period and current or 0
-    start, current = now - now % period, 0
+  local steppedBack = now < start and use('tallies').hasOneClock()
+  if steppedBack then
+    start, previous, current = now, math.min(MAX_USED, previous + current), 0
+  elseif now - start >= period then
+    start, previous, current = start + period, now - start < 2 * period and current or 0, 0
+  end
+  if previous + current == 0 then
+    start, steppedBack = now - now % period, false
   end
   local faded = previous > 0 and now > start and mulDiv(previous, now - start, period) or 0
   local used = previous - faded + current
-  return { used = used, start = start, previous = previous, current = current, found = value }
+  return {
+    used = used,
+    start = start,
+    previous = previous,
+    current = current,
+    found = value,
+    changed = steppedBack,
+  }
 end
 
 local function timeUntil(tally, quota, target)

@@ -56,6 +56,27 @@ class ResponsesTest {
   }
 
   @ParameterizedTest
+  @CsvSource({
+    "token-bucket, 6, 60",
+    "weighted-window, 66, 120",
+    "sliding-window, 60, 60",
+    "fixed-window, 60, 60"
+  })
+  void anAllowedResponseSaysWhenMoreIsAvailableAndWhenAllIs(String algorithm, int more, int all) {
+    Site site =
+        new Site(
+            """
+            http: {headers: [X-RateLimit, ietf-draft-10]}
+            limits: {a: {http: /**, rate: 10/min, cost: 10, algorithm: %s}}
+            """
+                .formatted(algorithm));
+
+    assertThat(site.send(get("/")).headers())
+        .containsEntry("RateLimit", "\"a\";r=0;t=" + more)
+        .containsEntry("X-RateLimit-Reset", "" + (Site.NOW.getEpochSecond() + all));
+  }
+
+  @ParameterizedTest
   @ValueSource(strings = {"none", "[None]", "[]"})
   void withoutADialectARefusalStillSaysWhenToRetry(String none) {
     assertThat(refusal("headers: " + none, get("/")).headers())

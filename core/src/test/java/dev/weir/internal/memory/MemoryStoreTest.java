@@ -64,6 +64,61 @@ class MemoryStoreTest {
   }
 
   @Test
+  void aSweepDoesNotRefillABucketAtTheRateOfAnotherKeysPlan() {
+    store.acquire(bucket(100_000), "early pro", 1);
+    store.acquire(bucket(10), "free", 10);
+    store.acquire(bucket(100_000), "pro", 1);
+    clock.advance(18_000);
+    store.sweep();
+    assertThat(store.size()).isOne();
+    assertThat(store.acquire(bucket(10), "free", 1).allowed()).isFalse();
+  }
+
+  @Test
+  void evictionJudgesABucketByItsOwnPlan() {
+    store.acquire(bucket(100_000), "early pro", 1);
+    store.acquire(bucket(10), "free", 10);
+    clock.advance(18_000);
+    flood(bucket(100_000));
+    assertThat(store.acquire(bucket(10), "free", 1).allowed()).isFalse();
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void logsThatGrowMakeRoomUnderABoundOnBytesAndGiveItBack(boolean withAnotherLimit) {
+    MemoryStore small = new MemoryStore(1_000, 20_000, clock);
+    Budget log = Budget.of("log", new Quota(Algorithm.SLIDING_WINDOW, 1_000, 60_000));
+    small.acquire(LOGIN, "alice", 1);
+    for (int i = 0; i < 100; i++) {
+      clock.advance(1);
+      for (int key = 0; key < 40; key++) {
+        String name = "key" + key;
+        small.decide(
+            Action.ACQUIRE, withAnotherLimit ? claims(name, log, bucket(999)) : claims(name, log));
+      }
+    }
+    long entries =
+        IntStream.range(0, 40).mapToLong(key -> 1_000 - remaining(small, log, "key" + key)).sum();
+    assertThat(16 * entries).as("bytes of the logs").isBetween(2_000L, 20_000L);
+    assertThat(remaining(small, LOGIN, "alice")).isOne();
+
+    clock.advance(Duration.ofHours(1).toMillis());
+    small.sweep();
+    IntStream.range(0, 1_000).forEach(key -> small.acquire(API, "key" + key, 1));
+    assertThat(small.size()).isEqualTo(100);
+  }
+
+  @Test
+  void aBoundOnKeysAloneKeepsThatManyLogsOfAnySize() {
+    Budget log = Budget.of("log", new Quota(Algorithm.SLIDING_WINDOW, 100, 60_000));
+    for (int i = 0; i < 100; i++) {
+      clock.advance(1);
+      IntStream.range(0, 100).forEach(key -> store.acquire(log, "key" + key, 1));
+    }
+    assertThat(IntStream.range(0, 100)).allMatch(key -> remaining(store, log, "key" + key) == 0);
+  }
+
+  @Test
   void aPeekTracksNoKey() {
     store.decide(Action.PEEK, claims("alice", API));
     assertThat(store.size()).isZero();
@@ -150,6 +205,14 @@ class MemoryStoreTest {
 
   private void flood(Budget budget) {
     IntStream.range(0, 10_000).forEach(i -> store.acquire(budget, "flood" + i, 2));
+  }
+
+  private static long remaining(MemoryStore store, Budget budget, String key) {
+    return store.decide(Action.PEEK, claims(key, budget)).get(0).remaining();
+  }
+
+  private static Budget bucket(long perHour) {
+    return Budget.of("plans", Quota.tokenBucket(perHour, Duration.ofHours(1), perHour));
   }
 
   private static Budget budget(String name, long permits) {

@@ -20,6 +20,29 @@ class SmallHeapTest {
     }
   }
 
+  @Test
+  void slidingWindowsThatGrowDoNotExhaustTheHeap() {
+    List<String> options = List.of("-Xmx64m", "-XX:+UseSerialGC", "-XX:+ExitOnOutOfMemoryError");
+    try (Child logs = Child.java(options, GrowingLogs.class)) {
+      assertThat(logs.exitCode()).as(logs.out() + logs.err()).isZero();
+      assertThat(logs.out().lines()).containsExactly("3200000");
+    }
+  }
+
+  static final class GrowingLogs {
+    public static void main(String[] arguments) {
+      try (Weir weir = Weir.inMemory()) {
+        RateLimiter api = weir.limiter("api", Limit.slidingWindow(100, Duration.ofHours(1)));
+        int admitted = 0;
+        // A round takes over a millisecond, so each request adds an entry to its key's log.
+        for (int i = 0; i < 20 * 160_000; i++) {
+          admitted += api.tryAcquire("key" + i % 160_000).allowed() ? 1 : 0;
+        }
+        System.out.println(admitted);
+      }
+    }
+  }
+
   static final class Flood {
     public static void main(String[] arguments) {
       try (Weir weir = Weir.inMemory()) {
