@@ -6,8 +6,19 @@ import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.Bench.Store;
+import dev.weir.internal.engine.Engine;
 import dev.weir.internal.engine.HoldingEngine;
+import dev.weir.internal.store.Action;
+import dev.weir.internal.store.Claim;
+import dev.weir.internal.store.Verdict;
 import dev.weir.testkit.Await;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Random;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -34,6 +45,7 @@ class ConcurrencyTest {
     Decision first = here.tryAcquire("alice");
     Decision refusal = there.tryAcquire("alice");
     assertThat(first.allowed()).isTrue();
+    assertThat(((Verdict) first).refillMillis()).isEqualTo(1_000);
     assertThat(refusal.retryAfter()).isEqualTo(ofSeconds(1));
     refusal.release();
     assertThat(there.tryAcquire("alice").allowed()).isFalse();
@@ -99,6 +111,128 @@ class ConcurrencyTest {
 
     assertThat(both.tryAcquire("alice").retryAfter()).isEqualTo(ofHours(1));
     assertThat(there.tryAcquire("alice").allowed()).isTrue();
+  }
+
+  @Test
+  void tenThousandCallsInFlightAreCountedExactlyAndRenewedInBulk() {
+    Recording store = new Recording(bench.engine());
+    HoldingEngine busy = new HoldingEngine(store, bench::now);
+    RateLimiter limiter = Bench.limiter(busy, "many", Limit.concurrency(10_000));
+    List<Decision> calls = new ArrayList<>();
+    for (int i = 0; i < 100; i++) {
+      bench.advance(ofMillis(40));
+      Stream.generate(() -> limiter.tryAcquireAsync("alice"))
+          .limit(100)
+          .toList()
+          .forEach(call -> calls.add(call.join()));
+    }
+    assertThat(calls).allMatch(Decision::allowed);
+    for (int second = 0; second < 30; second++) {
+      bench.advance(ofSeconds(1));
+      busy.renew();
+      assertThat(limiter.tryAcquire("alice").allowed()).isFalse();
+    }
+    assertThat(store.renewals.get()).isBetween(5, 60);
+
+    Collections.shuffle(calls, new Random(1));
+    for (int i = 0; i < calls.size(); i++) {
+      ((Verdict) calls.get(i)).hold().releaseLater();
+      if (i % 500 == 499) {
+        bench.advance(ofSeconds(1));
+        busy.renew();
+        store.awaitIdle();
+        assertThat(limiter.peek("alice").remaining()).isEqualTo(i + 1);
+      }
+    }
+  }
+
+  @Test
+  void aReleaseDuringARenewalFreesItsOwnSlotAlone() {
+    Recording store = new Recording(bench.engine());
+    HoldingEngine slow = new HoldingEngine(store, bench::now);
+    RateLimiter limiter = Bench.limiter(slow, "pair", Limit.concurrency(2));
+    Verdict first = (Verdict) limiter.tryAcquire("alice");
+    Decision second = limiter.tryAcquire("alice");
+    CompletableFuture<Boolean> answered = store.holdRenewals();
+    bench.advance(ofSeconds(5));
+    slow.renew();
+
+    first.hold().releaseLater();
+    answered.complete(true);
+    first.release();
+
+    assertThat(limiter.peek("alice").remaining()).isOne();
+    second.release();
+    assertThat(limiter.peek("alice").remaining()).isEqualTo(2);
+  }
+
+  @Test
+  void aRenewalWhoseAnswerIsLostNeverFreesAnotherInstancesSlot() {
+    Recording store = new Recording(bench.engine());
+    HoldingEngine unlucky = new HoldingEngine(store, bench::now);
+    HoldingEngine other = instance();
+    RateLimiter rival = Bench.limiter(other, "pair", Limit.concurrency(2));
+    Decision mine = Bench.limiter(unlucky, "pair", Limit.concurrency(2)).tryAcquire("alice");
+    Decision theirs = rival.tryAcquire("alice");
+    store.holdRenewals().complete(false);
+    for (int i = 0; i < 2; i++) {
+      bench.advance(ofSeconds(5));
+      unlucky.renew();
+      store.awaitIdle();
+      assertThat(rival.peek("alice").remaining()).isZero();
+    }
+    mine.release();
+    assertThat(rival.peek("alice").remaining()).isLessThan(2);
+    theirs.release();
+    bench.advance(ofSeconds(15));
+    assertThat(rival.peek("alice").remaining()).isEqualTo(2);
+  }
+
+  /** Counts renewals, and can hold back or lose their answers. */
+  private static final class Recording implements Engine {
+    final AtomicInteger renewals = new AtomicInteger();
+    private final AtomicInteger open = new AtomicInteger();
+    private final Engine engine;
+    private volatile CompletableFuture<Boolean> answered = CompletableFuture.completedFuture(true);
+
+    Recording(Engine engine) {
+      this.engine = engine;
+    }
+
+    /** Renewals run, and are answered when this completes; as degraded, if with false. */
+    CompletableFuture<Boolean> holdRenewals() {
+      answered = new CompletableFuture<>();
+      return answered;
+    }
+
+    /** Waits for every answer, and for the commands that follow from them. */
+    void awaitIdle() {
+      Await.until("the store has answered", () -> open.get() == 0);
+    }
+
+    @Override
+    public List<Verdict> decide(Action action, List<Claim> claims) {
+      return engine.decide(action, claims);
+    }
+
+    @Override
+    @SuppressWarnings("FutureReturnValueIgnored") // the answer is passed on
+    public CompletableFuture<List<Verdict>> decideAsync(Action action, List<Claim> claims) {
+      open.incrementAndGet();
+      CompletableFuture<List<Verdict>> decided = engine.decideAsync(action, claims);
+      if (action == Action.RENEW) {
+        renewals.incrementAndGet();
+        decided =
+            decided.thenCombine(
+                answered, (all, heard) -> heard ? all : List.of(all.get(0).asDegraded()));
+      }
+      CompletableFuture<List<Verdict>> answer = new CompletableFuture<>();
+      decided.thenAccept(answer::complete).thenRun(open::decrementAndGet);
+      return answer;
+    }
+
+    @Override
+    public void close() {}
   }
 
   private HoldingEngine instance() {

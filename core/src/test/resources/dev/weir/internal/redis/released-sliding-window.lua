@@ -1,0 +1,117 @@
+-- sliding-window.lua as 0.1.0 has it, where it also counts calls in flight. Never edit it.
+-- The key is a ZSet with one entry for each millisecond that has a charge. The score is that
+-- time. The member is "from:to", the running total of all charges before and after it, so what
+-- is in use is the newest `to` less the oldest live `from`, whatever lies between.
+local exact, now = use('exact'), use('clock')
+local text = exact.text
+
+-- Totals wrap around here, to stay exact for ever.
+local WRAP = 2 ^ 50
+-- Expired entries are never read, so each write removes only this many and no call takes long.
+local TRIM = 100
+
+local function entry(reply)
+  if reply[1] then
+    local from, to = exact.expect(string.match(reply[1], '^(%d+):(%d+)$'))
+    local stored = exact.stored
+    return { member = reply[1], time = stored(reply[2]), from = stored(from), to = stored(to) }
+  end
+end
+
+local function entryAt(key, rank)
+  return entry(redis.call('ZRANGE', key, rank, rank, 'WITHSCORES'))
+end
+
+local function load(key, quota)
+  local cutoff = now - quota.period
+  local newest = entryAt(key, -1)
+  if not newest or newest.time <= cutoff then
+    return { used = 0, added = 0, time = now, stale = newest, found = newest }
+  end
+  local oldest =
+    entry(redis.call('ZRANGEBYSCORE', key, text(cutoff + 1), '+inf', 'WITHSCORES', 'LIMIT', 0, 1))
+  local used = (newest.to - oldest.from) % WRAP
+  local time = newest.time
+  return { used = used, added = 0, time = time, oldest = oldest, newest = newest, found = true }
+end
+
+local function timeUntilIdle(tally, quota)
+  return tally.time + quota.period - now
+end
+
+local function timeUntil(tally, quota, target)
+  local excess, oldest = tally.used - target, tally.oldest
+  if excess > tally.used - tally.added then
+    return timeUntilIdle(tally, quota)
+  end
+  local function freesEnough(candidate)
+    return (candidate.to - oldest.from) % WRAP >= excess
+  end
+  local lastToGo = oldest
+  if not freesEnough(oldest) then
+    local low = redis.call('ZRANK', tally.key, oldest.member) + 1
+    local high = redis.call('ZCARD', tally.key) - 1
+    lastToGo = tally.newest
+    while low < high do
+      local middle = math.floor((low + high) / 2)
+      local candidate = entryAt(tally.key, middle)
+      if freesEnough(candidate) then
+        high, lastToGo = middle, candidate
+      else
+        low = middle + 1
+      end
+    end
+  end
+  return lastToGo.time + quota.period - now
+end
+
+local function charge(tally, _, cost)
+  tally.added, tally.time = tally.added + cost, math.max(tally.time, now)
+end
+
+-- The totals of all later entries fall too. There are few, as a refund soon follows its charge.
+local function refund(tally, quota, cost, stamp)
+  local key, time = tally.key, stamp - quota.period
+  local reply = stamp > now and redis.call('ZRANGEBYSCORE', key, text(time), '+inf', 'WITHSCORES')
+  local charged = reply and entry(reply)
+  if not charged or charged.time ~= time then
+    return
+  end
+  local amount = math.min(cost, (charged.to - charged.from) % WRAP)
+  for i = 1, #reply, 2 do
+    local old = entry({ reply[i], reply[i + 1] })
+    local from, to = i == 1 and old.from or (old.from - amount) % WRAP, (old.to - amount) % WRAP
+    if from ~= to then
+      redis.call('ZADD', key, text(old.time), text(from) .. ':' .. text(to))
+    end
+    redis.call('ZREM', key, old.member)
+  end
+end
+
+local function save(tally, quota)
+  local key, newest = tally.key, tally.newest
+  if tally.stale then
+    redis.call('UNLINK', key)
+  end
+  local total = newest and newest.to or 0
+  local merging = newest and newest.time == tally.time
+  local member = text(merging and newest.from or total) .. ':' .. text((total + tally.added) % WRAP)
+  redis.call('ZADD', key, text(tally.time), member)
+  redis.call('PEXPIRE', key, text(timeUntilIdle(tally, quota)))
+  if merging then
+    redis.call('ZREM', key, newest.member)
+  end
+  local expired = newest and redis.call('ZCOUNT', key, '-inf', text(now - quota.period)) or 0
+  if expired > 0 then
+    redis.call('ZREMRANGEBYRANK', key, 0, math.min(expired, TRIM) - 1)
+  end
+end
+
+return {
+  load = load,
+  timeUntilIdle = timeUntilIdle,
+  timeUntil = timeUntil,
+  charge = charge,
+  refund = refund,
+  save = save,
+}
