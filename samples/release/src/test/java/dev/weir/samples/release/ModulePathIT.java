@@ -15,8 +15,10 @@ import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.lang.module.ModuleDescriptor;
 import java.lang.module.ModuleFinder;
+import java.lang.module.ModuleReference;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Collections;
 import java.util.List;
 import java.util.spi.ToolProvider;
 import java.util.stream.Stream;
@@ -159,26 +161,36 @@ class ModulePathIT {
 
   /** This finds a library that is used only on a path which no other test here takes. */
   @ParameterizedTest
-  @ValueSource(strings = {"dev.weir", "dev.weir.servlet", "dev.weir.cli"})
-  void everyModuleThatTheCodeUsesIsRequired(String module) {
-    List<String> used =
-        tool("jdeps", "-s", "--multi-release", "17", "--module-path", plain, "-m", module)
+  @CsvSource({"dev.weir, core", "dev.weir.servlet, servlet-filter", "dev.weir.cli, cli"})
+  void everyModuleThatTheCodeUsesIsRequired(String module, String project) {
+    List<String> packages =
+        tool("jdeps", "-verbose:package", Builds.CURRENT.resolve(project + "/target/classes"))
             .lines()
-            .filter(line -> line.startsWith(module + " -> "))
-            .map(line -> line.substring(line.indexOf("-> ") + 3))
-            // Redisson comes with dev.weir, and the optional libraries are not on this path.
-            .filter(name -> !name.equals("redisson") && !name.equals("not found"))
+            .filter(line -> line.startsWith(" "))
+            .map(line -> line.strip().split(" +")[2])
+            .toList();
+    List<String> used =
+        ModuleFinder.compose(ModuleFinder.ofSystem(), plainModules()).findAll().stream()
+            .map(ModuleReference::descriptor)
+            .filter(each -> !Collections.disjoint(each.packages(), packages))
+            .map(ModuleDescriptor::name)
+            // Whoever requires dev.weir reads Redisson too.
+            .filter(name -> !name.equals(module) && !name.equals("redisson"))
             .toList();
 
-    assertThat(used).isNotEmpty();
+    assertThat(used).contains("java.base", "org.slf4j");
     assertThat(descriptor(module).requires())
         .map(ModuleDescriptor.Requires::name)
         .containsAll(used);
   }
 
   private ModuleDescriptor descriptor(String module) {
-    Path[] jars = Stream.of(plain.split(File.pathSeparator)).map(Path::of).toArray(Path[]::new);
-    return ModuleFinder.of(jars).find(module).orElseThrow().descriptor();
+    return plainModules().find(module).orElseThrow().descriptor();
+  }
+
+  private ModuleFinder plainModules() {
+    return ModuleFinder.of(
+        Stream.of(plain.split(File.pathSeparator)).map(Path::of).toArray(Path[]::new));
   }
 
   private Path rules(String redis) throws IOException {
