@@ -33,12 +33,12 @@ final class RedisReader {
         "redisson",
         "give either redis or redisson");
     for (String part : List.of("tls-ca", "sentinel")) {
-      store.require(store.has("redis") || !store.has(part), part, "goes with redis");
+      store.require(store.has("redis") || !store.has(part), part, part + " goes with redis");
     }
     store.require(
         ca.isEmpty() || seeds.stream().allMatch(all -> all.get(0).tls()),
         "tls-ca",
-        "needs an address that starts with rediss://");
+        "tls-ca needs an address that starts with rediss://");
     return seeds
         .<RedisSource>map(all -> new Servers(all, sentinel, ca))
         .or(() -> store.parse("redisson", RedisReader::redissonFile));
