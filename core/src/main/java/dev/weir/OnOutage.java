@@ -5,7 +5,7 @@ package dev.weir;
  * any enum, it is safe for any number of threads.
  */
 public enum OnOutage {
-  /** Each instance counts for itself. */
+  /** Each instance goes on counting for itself, and charges Redis for that when it is back. */
   LOCAL,
   /** Every request passes. If Redis is answering but overloaded, this is {@link #LOCAL}. */
   ALLOW,

@@ -103,7 +103,8 @@ public final class Weir implements AutoCloseable {
 
   /**
    * Flushes buffered counters, and stops Weir's threads and its own Redis client. With Redis, later
-   * decisions follow each limit's {@link OnOutage outage policy}. To call it again does no harm.
+   * decisions follow each limit's {@link OnOutage outage policy}, from what Redis last said of each
+   * key. To call it again does no harm.
    */
   @Override
   public void close() {
@@ -183,7 +184,7 @@ public final class Weir implements AutoCloseable {
       return this;
     }
 
-    /** Bounds the keys that are tracked in memory: a million by default, fewer on a small heap. */
+    /** Bounds the keys that are tracked in memory: a million by default, or half of the heap. */
     public Builder maxKeys(int maxKeys) {
       if (maxKeys < 1) {
         throw new IllegalArgumentException("maxKeys must be at least 1, but is " + maxKeys);

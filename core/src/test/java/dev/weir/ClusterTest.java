@@ -117,7 +117,7 @@ class ClusterTest {
             InstantSource.system());
     try (SharedEngine engine =
         new SharedEngine(
-            redis, new MemoryStore(100, InstantSource.system()), PATIENT, InstantSource.system())) {
+            redis, new MemoryStore(100, InstantSource.system()), InstantSource.system())) {
       Supplier<Decision> acquire =
           () ->
               Verdict.tightest(

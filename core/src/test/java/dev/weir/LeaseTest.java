@@ -164,7 +164,7 @@ class LeaseTest {
   }
 
   @Test
-  void inAnOutageHeldPermitsAreUsedAndThenTheLocalCountIsWhole() {
+  void inAnOutageHeldPermitsAreUsedAndThenTheLocalCountGoesOn() {
     try (RedisServer redis = RedisServer.start();
         Weir weir = Weir.builder().redis(redis.url()).timeout(ofSeconds(2)).build()) {
       RateLimiter leased = weir.limiter("api", counting.leased(1_000, ofDays(366), 100));
@@ -182,7 +182,7 @@ class LeaseTest {
       }
       assertThat(leased.tryAcquire("key"))
           .extracting(Decision::degraded, Decision::remaining)
-          .containsExactly(true, 999L);
+          .containsExactly(true, 898L);
     }
   }
 

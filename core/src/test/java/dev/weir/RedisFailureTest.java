@@ -64,7 +64,8 @@ class RedisFailureTest {
 
       redis.restart();
       awaitRedis(limiter);
-      assertThat(limiter.tryAcquire("alice")).matches(d -> d.remaining() == 9 && !d.degraded());
+      assertThat(limiter.tryAcquire("bob")).matches(d -> d.remaining() == 9 && !d.degraded());
+      assertThat(limiter.tryAcquire("alice")).matches(d -> !d.allowed() && !d.degraded());
     }
   }
 
@@ -91,8 +92,8 @@ class RedisFailureTest {
           Stream.generate(() -> limiter.tryAcquireAsync("alice")).limit(50_000).toList();
       redis.process().signal("CONT");
 
-      // Redis admits the limit among those that could wait, and this instance among the rest.
-      assertThat(flood.stream().map(CompletableFuture::join).filter(Decision::allowed)).hasSize(20);
+      // Redis admits the limit among those that could wait, and a full queue refuses the rest.
+      assertThat(flood.stream().map(CompletableFuture::join).filter(Decision::allowed)).hasSize(10);
     }
   }
 

@@ -83,8 +83,7 @@ final class RedisCheck {
   }
 
   private static Verdict ask(RedisStore redis, Action action, Claim claim) {
-    long deadline = System.nanoTime() + RulesCommand.TIMEOUT.toNanos();
-    return redis.decide(action, List.of(claim), deadline).join().get(0);
+    return redis.decide(action, List.of(claim), redis.deadlines().next()).join().get(0);
   }
 
   private static void checkEviction(RedissonInternals client, List<String> warnings) {

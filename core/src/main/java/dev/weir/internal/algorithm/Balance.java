@@ -52,6 +52,11 @@ public final class Balance extends Tally {
   }
 
   @Override
+  public void setUsed(Quota quota, long used, long untilIdle, long now) {
+    units = quota.permits() - used;
+  }
+
+  @Override
   public void refund(Quota quota, long cost, long stamp, long now) {
     units = Math.min(quota.permits() - 1, units + cost);
   }

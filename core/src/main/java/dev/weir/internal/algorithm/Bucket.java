@@ -65,6 +65,14 @@ final class Bucket extends Tally {
     expireWhenIdle(quota, now);
   }
 
+  @Override
+  public void setUsed(Quota quota, long used, long untilIdle, long now) {
+    drain(quota, now);
+    whole = used;
+    part = used == 0 ? 0 : part;
+    expires = now + untilIdle;
+  }
+
   /**
    * What has drained since the charge is not given back again. A place in a queue is given back
    * only if it is the last, or two callers would share a turn.

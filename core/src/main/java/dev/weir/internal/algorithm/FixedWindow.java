@@ -38,6 +38,12 @@ final class FixedWindow extends Tally {
   }
 
   @Override
+  public void setUsed(Quota quota, long used, long untilIdle, long now) {
+    count = used;
+    end = now + untilIdle;
+  }
+
+  @Override
   public void refund(Quota quota, long cost, long stamp, long now) {
     if (end == stamp) {
       count = Math.max(0, count - cost);

@@ -56,6 +56,20 @@ final class SlidingWindow extends Tally {
     ring[slot(size - 1, TOTAL)] = total + cost;
   }
 
+  /** More goes to the newest entry, and less comes off the oldest ones. */
+  @Override
+  public void setUsed(Quota quota, long used, long untilIdle, long now) {
+    long more = used - (total() - expired);
+    if (more > 0) {
+      charge(quota, more, Math.min(now, now + untilIdle - quota.period()));
+    } else if (more < 0) {
+      expired -= more;
+      int gone = firstAtLeast(TOTAL, expired + 1);
+      head = slot(gone, TIME);
+      size -= gone;
+    }
+  }
+
   @Override
   public void refund(Quota quota, long cost, long stamp, long now) {
     long time = stamp - quota.period();

@@ -53,6 +53,13 @@ public abstract class Tally {
   public abstract void charge(Quota quota, long cost, long now);
 
   /**
+   * Puts so many permits in use, right after {@link #used} was asked, to follow another store.
+   *
+   * @param untilIdle when that store has nothing in use; zero if that is not known
+   */
+  public abstract void setUsed(Quota quota, long used, long untilIdle, long now);
+
+  /**
    * Gives permits back, but only to the window that was charged. Something is in use.
    *
    * @param stamp when the tally was to be idle, as of that charge, which tells the window

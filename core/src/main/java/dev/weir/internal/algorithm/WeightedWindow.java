@@ -44,6 +44,14 @@ final class WeightedWindow extends Tally {
     current += cost;
   }
 
+  /** What it has not seen before counts as current, where it lasts longest. */
+  @Override
+  public void setUsed(Quota quota, long used, long untilIdle, long now) {
+    long fading = used(quota, now) - current;
+    current = Math.max(0, used - fading);
+    previous = used < fading ? Exact.mulDiv(previous, used, fading) : previous;
+  }
+
   @Override
   public void refund(Quota quota, long cost, long stamp, long now) {
     if (stamp == start + 2 * quota.period()) {

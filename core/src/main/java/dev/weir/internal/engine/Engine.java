@@ -12,7 +12,7 @@ public interface Engine extends AutoCloseable {
   /** Gives a verdict for each claim, in order. */
   List<Verdict> decide(Action action, List<Claim> claims);
 
-  /** Like {@link #decide}, but never blocks. Callbacks do not run on an I/O thread. */
+  /** Like {@link #decide}, but never blocks. */
   CompletableFuture<List<Verdict>> decideAsync(Action action, List<Claim> claims);
 
   /** Acquires from a single budget. */

@@ -1,5 +1,6 @@
 package dev.weir.internal.engine;
 
+import dev.weir.internal.redis.Deadlines;
 import dev.weir.internal.store.Action;
 import dev.weir.internal.store.Claim;
 import dev.weir.internal.store.Verdict;
@@ -16,18 +17,20 @@ import java.util.function.Consumer;
  * refunded if a later one is refused. That may briefly refuse too much, and never admits too much.
  */
 final class InTurn {
-  /** Decides on claims that have one key, by a {@link System#nanoTime}. */
+  /** Decides on claims that have one key, by a deadline. */
   interface Step {
     CompletableFuture<List<Verdict>> apply(Action action, List<Claim> claims, long deadline);
   }
 
   private final List<Claim> claims;
+  private final Deadlines deadlines;
   private final Verdict[] verdicts;
   private final boolean[] charged;
   private final List<List<Integer>> groups;
   private boolean refused;
 
-  private InTurn(List<Claim> claims) {
+  private InTurn(List<Claim> claims, Deadlines deadlines) {
+    this.deadlines = deadlines;
     this.claims = claims;
     this.verdicts = new Verdict[claims.size()];
     this.charged = new boolean[claims.size()];
@@ -50,8 +53,13 @@ final class InTurn {
 
   /** Decides step by step. Nobody waits for the refunds. */
   static CompletableFuture<List<Verdict>> decide(
-      Action action, List<Claim> claims, long deadline, Step step, Consumer<List<Claim>> refund) {
-    InTurn turns = new InTurn(claims);
+      Action action,
+      List<Claim> claims,
+      Deadlines deadlines,
+      Step step,
+      Consumer<List<Claim>> refund) {
+    InTurn turns = new InTurn(claims, deadlines);
+    long deadline = deadlines.next();
     CompletableFuture<?> done = CompletableFuture.completedFuture(turns);
     for (List<Integer> group : turns.groups) {
       done = done.thenCompose(earlier -> turns.take(action, group, deadline, step));
@@ -62,7 +70,7 @@ final class InTurn {
   private CompletableFuture<Void> take(
       Action wanted, List<Integer> group, long deadline, Step step) {
     // Each step has its share of the time, so a silent node leaves some for the others.
-    long now = System.nanoTime();
+    long now = deadlines.now();
     long own = now + (deadline - now) / (groups.size() - groups.indexOf(group));
     // After a refusal the others are only asked, for the longest wait.
     Action action = refused && wanted == Action.ACQUIRE ? Action.PEEK : wanted;

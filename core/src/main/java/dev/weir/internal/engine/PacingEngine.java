@@ -6,6 +6,7 @@ import dev.weir.internal.store.Action;
 import dev.weir.internal.store.Budget;
 import dev.weir.internal.store.Claim;
 import dev.weir.internal.store.Verdict;
+import dev.weir.internal.thread.Callbacks;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Semaphore;
@@ -13,6 +14,7 @@ import java.util.concurrent.locks.LockSupport;
 
 /** Makes the callers of leaky buckets wait their turn, which the store has given them. */
 public final class PacingEngine implements Engine {
+  private final Callbacks callbacks = new Callbacks();
   private final Engine engine;
 
   /** Bounds the threads that may sleep here, so that some are left for other requests. */
@@ -52,21 +54,29 @@ public final class PacingEngine implements Engine {
   public CompletableFuture<List<Verdict>> decideAsync(Action action, List<Claim> claims) {
     CompletableFuture<List<Verdict>> decided = engine.decideAsync(action, claims);
     if (!concerns(action, claims)) {
-      return decided;
+      return handOver(decided);
     }
-    return decided.thenCompose(
-        verdicts -> {
-          long delay = delay(claims, verdicts);
-          return delay == 0
-              ? decided
-              : CompletableFuture.supplyAsync(
-                  () -> verdicts, CompletableFuture.delayedExecutor(delay, MILLISECONDS));
-        });
+    return handOver(decided)
+        .thenCompose(
+            verdicts -> {
+              long delay = delay(claims, verdicts);
+              return delay == 0
+                  ? decided
+                  : CompletableFuture.supplyAsync(
+                      () -> verdicts,
+                      CompletableFuture.delayedExecutor(delay, MILLISECONDS, callbacks));
+            });
   }
 
   @Override
   public void close() {
     engine.close();
+    callbacks.close();
+  }
+
+  /** Takes the caller's callbacks off the I/O thread. */
+  private <T> CompletableFuture<T> handOver(CompletableFuture<T> answer) {
+    return answer.isDone() ? answer : answer.whenCompleteAsync((value, failure) -> {}, callbacks);
   }
 
   /** A caller's turn comes when all that stood before its own charge has drained. */

@@ -20,8 +20,11 @@ public interface Remote {
    */
   List<String> call(Operation operation);
 
-  /** Like {@link #call}, but never blocks. Callbacks do not run on an I/O thread. */
+  /** Like {@link #call}, but never blocks. It completes on an I/O thread. */
   CompletableFuture<List<String>> callAsync(Operation operation);
+
+  /** What paces background writes, so that they do not hold up decisions. */
+  BulkWrites bulkWrites();
 
   /**
    * Waits for something that follows from {@link #callAsync}, and throws as {@link #call} would.

@@ -1,5 +1,7 @@
 package dev.weir.internal.engine;
 
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
 import dev.weir.StoreUnavailableException;
 import dev.weir.internal.memory.MemoryStore;
 import dev.weir.internal.redis.KeyScheme;
@@ -9,48 +11,39 @@ import dev.weir.internal.redis.Unanswered;
 import dev.weir.internal.store.Action;
 import dev.weir.internal.store.Claim;
 import dev.weir.internal.store.Verdict;
-import java.time.Duration;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
 /** Decides in Redis, and by the outage policies when Redis gives no answer by the deadline. */
+@SuppressWarnings("FutureReturnValueIgnored") // a write that fails leaves a charge, or a debt
 public final class SharedEngine implements Engine, Remote {
+  private final Yielding yielding = new Yielding(System::nanoTime, Thread::yield);
+  private final BulkWrites bulkWrites = new BulkWrites();
   private final RedisStore redis;
-  private final MemoryStore local;
+  private final UnsentCharges unsent;
+  private final LocalCount local;
   private final Fallback fallback;
-  private final Deadlines deadlines;
+  private CompletableFuture<?> catchingUp = completedFuture(this);
 
   /** Takes over the Redis store, and closes it. */
-  public SharedEngine(RedisStore redis, MemoryStore local, Duration timeout, InstantSource clock) {
+  public SharedEngine(RedisStore redis, MemoryStore memory, InstantSource clock) {
     this.redis = redis;
-    this.local = local;
-    this.fallback = new Fallback(local, clock);
-    this.deadlines = new Deadlines(timeout);
+    this.local = new LocalCount(memory);
+    this.unsent = new UnsentCharges(local, this::chargeLate);
+    this.fallback = new Fallback(local, unsent, clock);
   }
 
   @Override
   public List<Verdict> decide(Action action, List<Claim> claims) {
-    long deadline = deadlines.next();
-    if (!isSplit(claims)) {
-      return await(action, claims, deadline);
-    }
-    // Each step blocks, so the future is complete when it is returned.
-    return InTurn.decide(
-            action,
-            claims,
-            deadline,
-            (each, part, own) -> CompletableFuture.completedFuture(await(each, part, own)),
-            this::refund)
-        .join();
+    return await(decideAsync(action, claims));
   }
 
   @Override
   public CompletableFuture<List<Verdict>> decideAsync(Action action, List<Claim> claims) {
-    long deadline = deadlines.next();
-    return isSplit(claims)
-        ? InTurn.decide(action, claims, deadline, this::watch, this::refund)
-        : watch(action, claims, deadline);
+    return claims.size() > 1 && redis.isSharded() && InTurn.isNeeded(claims)
+        ? InTurn.decide(action, claims, redis.deadlines(), this::ask, this::refund)
+        : ask(action, claims, redis.deadlines().next());
   }
 
   @Override
@@ -60,49 +53,98 @@ public final class SharedEngine implements Engine, Remote {
 
   @Override
   public List<String> call(Operation operation) {
-    return deadlines.await(redis.operate(operation, deadlines.next()), why -> fail(operation, why));
+    return await(callAsync(operation));
   }
 
   @Override
   public CompletableFuture<List<String>> callAsync(Operation operation) {
-    return deadlines.watch(redis.operate(operation, deadlines.next()), why -> fail(operation, why));
+    return redis.operate(operation).exceptionally(why -> fail(operation, (Unanswered) why));
+  }
+
+  @Override
+  public BulkWrites bulkWrites() {
+    return bulkWrites;
+  }
+
+  /** Charges Redis what was admitted without it, if it is back. It is to be called regularly. */
+  public synchronized CompletableFuture<?> catchUp() {
+    if (catchingUp.isDone() && !unsent.isEmpty()) {
+      catchingUp = bulkWrites.run(unsent.all(), unsent::send);
+    }
+    return catchingUp;
+  }
+
+  /** Forgets the unsent charges that no longer matter. */
+  public void sweep() {
+    unsent.sweep();
   }
 
   @Override
   public void close() {
+    catchUp().join();
     redis.close();
-    deadlines.close();
   }
 
-  @SuppressWarnings("FutureReturnValueIgnored") // a refund that fails leaves the charge
-  private void refund(List<Claim> claims) {
-    watch(Action.REFUND, claims, deadlines.next());
+  private <T> T await(CompletableFuture<T> answer) {
+    yielding.until(answer);
+    return Remote.await(answer);
   }
 
-  private boolean isSplit(List<Claim> claims) {
-    return claims.size() > 1 && redis.isSharded() && InTurn.isNeeded(claims);
-  }
-
-  private List<Verdict> await(Action action, List<Claim> claims, long deadline) {
-    if (action == Action.RESET) {
-      local.decide(action, claims);
+  private CompletableFuture<List<Verdict>> ask(Action action, List<Claim> claims, long deadline) {
+    if (claims.get(0).wasChargedLocally()) {
+      return action == Action.RENEW
+          ? moveToRedis(claims, deadline)
+          : completedFuture(fallback.refund(claims));
     }
-    return claims.get(0).wasChargedLocally()
-        ? locally(action, claims)
-        : deadlines.await(
-            redis.decide(action, claims, deadline), why -> degrade(action, claims, why));
+    if (action == Action.RESET) {
+      fallback.reset(claims);
+    } else if (!unsent.isEmpty()) {
+      claims.forEach(unsent::send);
+    }
+    return redis
+        .decide(action, claims, deadline)
+        .handle(
+            (verdicts, why) ->
+                why == null
+                    ? answered(action, claims, verdicts)
+                    : degrade(action, claims, (Unanswered) why));
   }
 
-  private CompletableFuture<List<Verdict>> watch(Action action, List<Claim> claims, long deadline) {
-    return claims.get(0).wasChargedLocally()
-        ? CompletableFuture.completedFuture(locally(action, claims))
-        : deadlines.watch(
-            redis.decide(action, claims, deadline), why -> degrade(action, claims, why));
+  /** An answer that overtakes an unsent charge may have given away what was no longer there. */
+  private List<Verdict> answered(Action action, List<Claim> claims, List<Verdict> answers) {
+    List<Verdict> verdicts = fallback.follow(action, claims, answers);
+    if (action == Action.ACQUIRE && !verdicts.equals(answers)) {
+      for (int i = 0; i < claims.size(); i++) {
+        if (answers.get(i).isChargedIn(answers) && !verdicts.get(i).isChargedIn(verdicts)) {
+          refund(List.of(claims.get(i).withReceipt(answers.get(i))));
+        }
+      }
+    }
+    return verdicts;
   }
 
-  /** A refund goes to the store that made the charge. */
-  private List<Verdict> locally(Action action, List<Claim> claims) {
-    return local.decide(action, claims).stream().map(Verdict::asDegraded).toList();
+  /** Renews slots that were taken without Redis, by charging it for them if it is back. */
+  private CompletableFuture<List<Verdict>> moveToRedis(List<Claim> slots, long deadline) {
+    return redis
+        .decide(Action.CHARGE, slots, deadline)
+        .handle(
+            (verdicts, why) -> {
+              if (why != null) {
+                return degrade(Action.RENEW, slots, (Unanswered) why);
+              }
+              slots.forEach(slot -> unsent.subtract(slot, slot.cost()));
+              return fallback.follow(Action.RENEW, slots, verdicts);
+            });
+  }
+
+  private CompletableFuture<Boolean> chargeLate(Claim claim) {
+    return redis
+        .decide(Action.CHARGE, List.of(claim), redis.deadlines().next())
+        .handle((verdicts, why) -> why == null || ((Unanswered) why).mayHaveRun());
+  }
+
+  private void refund(List<Claim> claims) {
+    ask(Action.REFUND, claims, redis.deadlines().next());
   }
 
   private static List<String> fail(Operation operation, Unanswered why) {
@@ -119,6 +161,6 @@ public final class SharedEngine implements Engine, Remote {
       throw new StoreUnavailableException(
           "Redis did not confirm a reset: " + why.getMessage(), why.mayHaveRun());
     }
-    return fallback.decide(action, claims, why.kind());
+    return fallback.decide(action, claims, why);
   }
 }

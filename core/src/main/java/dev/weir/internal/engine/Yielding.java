@@ -36,8 +36,8 @@ final class Yielding {
     this.restEnds = nanoTime.getAsLong();
   }
 
-  /** Returns when the answer is there, when it is better to sleep, or at the deadline. */
-  void until(Future<?> answer, long deadline) {
+  /** Returns when the answer is there, or when it is better to sleep. */
+  void until(Future<?> answer) {
     long start = nanoTime.getAsLong();
     if (start - restEnds < 0 || answer.isDone()) {
       return;
@@ -48,7 +48,7 @@ final class Yielding {
       long before = now;
       giveWay.run();
       now = nanoTime.getAsLong();
-      prompt = now - before < PROMPT && now - deadline < 0;
+      prompt = now - before < PROMPT;
     }
     if (prompt && answer.isDone()) {
       reward();

@@ -1,5 +1,6 @@
 package dev.weir.internal.memory;
 
+import dev.weir.internal.algorithm.Quota;
 import dev.weir.internal.algorithm.Tally;
 import dev.weir.internal.store.Action;
 import dev.weir.internal.store.Budget;
@@ -9,6 +10,7 @@ import java.time.InstantSource;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.LongUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -82,6 +84,33 @@ public final class MemoryStore {
       claims.forEach(claim -> tables.trim(claim.budget(), Arrays.asList(tallies)));
     }
     return verdicts;
+  }
+
+  /** The permits that a key has in use. */
+  public long used(Budget budget, String key) {
+    Tally tally = tables.look(budget, key);
+    synchronized (tally) {
+      return tally.used(budget.quota(), clock.millis());
+    }
+  }
+
+  /**
+   * Changes the permits that a key has in use, to follow another store.
+   *
+   * @param untilIdle when that store has nothing in use
+   */
+  public void setUsed(Budget budget, String key, long untilIdle, LongUnaryOperator change) {
+    Tally tally = untilIdle == 0 ? tables.look(budget, key) : tables.openToFollow(budget, key);
+    boolean grown;
+    synchronized (tally) {
+      long now = clock.millis();
+      Quota quota = budget.quota();
+      tally.setUsed(quota, change.applyAsLong(tally.used(quota, now)), untilIdle, now);
+      grown = !Table.isDropped(tally) && tables.countGrowth(budget, tally);
+    }
+    if (grown) {
+      tables.trim(budget, List.of(tally));
+    }
   }
 
   /** The stocks that rules can spend from. */

@@ -15,6 +15,12 @@ import org.jspecify.annotations.Nullable;
 
 /** All the tallies of a store, kept within its {@link Capacity}. */
 final class Tables {
+  /**
+   * A store that only follows Redis, in case of an outage, is not worth the memory of one that
+   * decides.
+   */
+  private static final int MAX_FOLLOWED_KEYS = 100_000;
+
   private final Map<String, Table> tables = new ConcurrentHashMap<>();
   private final AtomicInteger made = new AtomicInteger();
   private final Occasionally fullWarning = Occasionally.everyMinute();
@@ -40,6 +46,20 @@ final class Tables {
       tally = budget.isStock() ? look(budget, key) : add(budget, filed, spared);
     }
     return tally;
+  }
+
+  /** Like {@link #open}, within a lower bound. If there is no room, the tally is not kept. */
+  Tally openToFollow(Budget budget, String key) {
+    Table table = tables.get(budget.id());
+    Tally known = table == null ? null : table.get(Keys.brief(key));
+    if (known != null) {
+      return known;
+    }
+    boolean room =
+        table == null
+            || ((size() < MAX_FOLLOWED_KEYS || crowded(table).evict(List.of()))
+                && makeRoom(1, table, List.of()));
+    return room ? open(budget, key, List.of()) : newTally(budget);
   }
 
   /** The key's tally, or else a blank one that is not kept. */

@@ -49,17 +49,13 @@ abstract class Command<T> extends Pending<T> {
   }
 
   /** Whether it may be sent, which from now on it counts as. */
-  final boolean depart(long now) {
-    if (now - deadline >= 0) {
-      expire();
-      return false;
-    }
+  final boolean depart() {
     sent = true;
     return !abandoned;
   }
 
-  /** Redis has refused its first write, so it has had no effect. */
-  final void turnDown() {
+  /** It has not reached Redis, or Redis has refused its first write, so it has had no effect. */
+  void turnDown() {
     sent = false;
   }
 
@@ -75,7 +71,7 @@ abstract class Command<T> extends Pending<T> {
   }
 
   @Override
-  public final void expire() {
+  final void expire() {
     if (migrating) {
       fail(Kind.MIGRATION, "its slot is being moved");
     } else {

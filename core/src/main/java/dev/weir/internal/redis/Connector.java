@@ -23,6 +23,10 @@ final class Connector implements AutoCloseable {
   private static final long RETRY_MILLIS = 1_000;
   private static final long SURVEY_RETRY_MILLIS = 5_000;
   private static final Duration SURVEY_TIMEOUT = Duration.ofSeconds(3);
+
+  /** Redisson gives a call up this much later than Weir, so that a pause of the JVM does not. */
+  private static final Duration LONGEST_PAUSE = Duration.ofSeconds(5);
+
   private static final String NOT_YET = "not connected";
 
   private final Daemons daemons = new Daemons("weir-connector");
@@ -103,7 +107,7 @@ final class Connector implements AutoCloseable {
     try {
       RedissonClient opened = source.open(timeout);
       client = opened;
-      RedissonInternals internals = new RedissonInternals(opened, timeout);
+      RedissonInternals internals = new RedissonInternals(opened, timeout.plus(LONGEST_PAUSE));
       Sharding sharding = new Sharding(source);
       Nodes connected = new Nodes(internals, links.apply(internals, sharding));
       survey(sharding, true);

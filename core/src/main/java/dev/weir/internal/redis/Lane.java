@@ -70,7 +70,7 @@ final class Lane {
     if (outage != null) {
       command.fail(Kind.OUTAGE, outage);
     } else if (waiting.get() >= MOST_WAITING) {
-      command.fail(Kind.OVERLOAD, "too many commands are waiting");
+      command.fail(Kind.QUEUE_FULL, "too many commands are waiting");
     } else {
       command.join(this);
       enqueue(command);
@@ -122,11 +122,10 @@ final class Lane {
   /** The commands that are still awaited, by the call that is to carry them. */
   private Collection<List<Command<?>>> nextBatch() {
     Map<String, List<Command<?>>> byCall = new LinkedHashMap<>();
-    long now = System.nanoTime();
     int taken = 0;
     Command<?> command;
     for (int size = 0; size < BATCH_SIZE && (command = queue.poll()) != null; taken++) {
-      if (command.depart(now)) {
+      if (command.depart()) {
         byCall.computeIfAbsent(link.groupOf(command), group -> new ArrayList<>()).add(command);
         size++;
       }
@@ -140,19 +139,30 @@ final class Lane {
     if (batch.isEmpty()) {
       return;
     }
+    // The calls that are unanswered, and one more until all have been made.
+    int[] open = {1 + batch.size()};
+    int unsent = batch.size();
     inFlight.incrementAndGet();
-    int[] open = {batch.size()};
-    for (List<Command<?>> commands : batch) {
-      Call call = new Call(Merged.runsOf(commands));
-      link.send(call)
-          .whenComplete(
-              (reply, failure) -> {
-                if (loop.inEventLoop()) {
-                  land(call, commands, open, reply, failure);
-                } else if (!onLoop(() -> land(call, commands, open, reply, failure))) {
-                  call.fail(Kind.OUTAGE, "the client has been shut down");
-                }
-              });
+    try {
+      for (List<Command<?>> commands : batch) {
+        Call call = new Call(Merged.runsOf(commands));
+        link.send(call)
+            .whenComplete(
+                (reply, failure) -> {
+                  if (loop.inEventLoop()) {
+                    land(call, commands, open, reply, failure);
+                  } else if (!onLoop(() -> land(call, commands, open, reply, failure))) {
+                    call.fail(Kind.OUTAGE, "the client has been shut down");
+                  }
+                });
+        unsent--;
+      }
+    } finally {
+      // Whatever could not be sent, as for lack of memory, must not keep the batch in flight.
+      open[0] -= 1 + unsent;
+      if (open[0] == 0) {
+        inFlight.decrementAndGet();
+      }
     }
   }
 
@@ -168,6 +178,9 @@ final class Lane {
     } else {
       String key = call.keys().get(0);
       health.failed(failure, () -> link.probe(key));
+      if (Link.hasNotRun(failure)) {
+        commands.forEach(Command::turnDown);
+      }
       boolean overloaded = failure instanceof RedisTimeoutException && isCrowded();
       call.fail(overloaded ? Kind.OVERLOAD : Kind.OUTAGE, Diagnosis.of(failure));
       String outage = health.outage();

@@ -3,26 +3,38 @@ package dev.weir.internal.redis;
 import static dev.weir.internal.log.Log.LOG;
 
 import dev.weir.internal.connection.RedissonInternals;
+import dev.weir.internal.log.Causes;
+import java.net.ConnectException;
+import java.net.NoRouteToHostException;
+import java.net.UnknownHostException;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.LongConsumer;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import org.redisson.client.RedisConnectionException;
 import org.redisson.client.RedisException;
 import org.redisson.client.RedisNodeNotFoundException;
 import org.redisson.client.RedisReadonlyException;
+import org.redisson.client.RedisTimeoutException;
 import org.redisson.client.RedisTryAgainException;
+import org.redisson.client.WriteRedisConnectionException;
 
 /** Runs the script on the master that has a call's keys, at most once for each call. */
 final class Link {
   private static final long RECONNECT_PAUSE_NANOS = Duration.ofSeconds(1).toNanos();
 
+  private static final Pattern REFUSED_WHOLE =
+      Pattern.compile("(BUSY|CLUSTERDOWN|LOADING|MASTERDOWN|NOAUTH|NOPERM|READONLY) ");
+
   private final AtomicReference<@Nullable String> timeRefusal = new AtomicReference<>();
   private final RedissonInternals client;
   private final Sharding sharding;
   private final Script script;
+  private final Deadlines deadlines;
   private final InstantSource clock;
   private final LongConsumer stopwatch;
   private volatile long nextReconnect = System.nanoTime();
@@ -31,11 +43,13 @@ final class Link {
       RedissonInternals client,
       Sharding sharding,
       Script script,
+      Deadlines deadlines,
       InstantSource clock,
       LongConsumer stopwatch) {
     this.client = client;
     this.sharding = sharding;
     this.script = script;
+    this.deadlines = deadlines;
     this.clock = clock;
     this.stopwatch = stopwatch;
   }
@@ -57,9 +71,18 @@ final class Link {
 
   /** Gives the reply, or fails with the bare cause. */
   CompletableFuture<byte[]> send(Call call) {
-    CompletableFuture<byte[]> outcome = new CompletableFuture<>();
+    Reply outcome = new Reply(call);
+    deadlines.watch(outcome);
     send(call, false, outcome);
     return outcome;
+  }
+
+  /** Whether a failed call has certainly not been written, or was refused before its script ran. */
+  static boolean hasNotRun(Throwable failure) {
+    return failure.getClass() == RedisConnectionException.class
+        || Causes.of(failure).stream().anyMatch(Link::isFailureToConnect)
+        || failure instanceof WriteRedisConnectionException
+        || REFUSED_WHOLE.matcher(String.valueOf(failure.getMessage())).lookingAt();
   }
 
   /** Succeeds if the server of a key answers, be it only to say that the key has moved. */
@@ -92,6 +115,12 @@ final class Link {
     }
   }
 
+  private static boolean isFailureToConnect(Throwable cause) {
+    return cause instanceof ConnectException
+        || cause instanceof NoRouteToHostException
+        || cause instanceof UnknownHostException;
+  }
+
   /** Redisson follows a redirect, unless it is to a node that is new to it or leads back. */
   private boolean isRedirect(Throwable failure) {
     String message = String.valueOf(failure.getMessage());
@@ -100,10 +129,11 @@ final class Link {
         : client.isCluster() && message.startsWith("MOVED redirection loop");
   }
 
-  private void send(Call call, boolean withSource, CompletableFuture<byte[]> outcome) {
+  private void send(Call call, boolean withSource, Reply outcome) {
     try {
       String key = call.keys().get(0);
       Object[] words = call.words(withSource ? script.source() : script.sha(), clock.millis());
+      outcome.words = words;
       (withSource ? client.eval(key, words) : client.evalSha(key, words))
           .whenComplete(
               (reply, failure) -> {
@@ -112,6 +142,7 @@ final class Link {
                 if (cause == null) {
                   answered(call, reply, outcome);
                 } else if (!withSource
+                    && !outcome.isDone()
                     && String.valueOf(cause.getMessage()).startsWith("NOSCRIPT")) {
                   // Nothing has run, so to send again is not to charge twice.
                   send(call, true, outcome);
@@ -153,6 +184,22 @@ final class Link {
       }
     } finally {
       outcome.completeExceptionally(cause);
+    }
+  }
+
+  /** It ends by Weir's deadline. Redisson's would pass while the JVM is paused, so is set later. */
+  private final class Reply extends Pending<byte[]> {
+    private final Call call;
+    volatile Object[] words = {};
+
+    Reply(Call call) {
+      super(deadlines.next());
+      this.call = call;
+    }
+
+    @Override
+    void expire() {
+      failed(call, words, new RedisTimeoutException("no answer came within the timeout"), this);
     }
   }
 }

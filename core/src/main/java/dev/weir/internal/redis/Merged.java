@@ -74,6 +74,11 @@ final class Merged extends Command<List<Verdict>> {
   }
 
   @Override
+  void turnDown() {
+    parts.forEach(Command::turnDown);
+  }
+
+  @Override
   void fail(Unanswered.Kind kind, String reason) {
     parts.forEach(part -> part.fail(kind, reason));
   }

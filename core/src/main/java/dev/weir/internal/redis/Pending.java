@@ -3,17 +3,16 @@ package dev.weir.internal.redis;
 import java.util.concurrent.CompletableFuture;
 
 /**
- * An answer that Redis has yet to give. It completes on an I/O thread, or fails with {@link
- * Unanswered}. It may do either after its deadline, unless whoever waits expires it.
+ * An answer that Redis has yet to give. It completes on an I/O thread, or fails by its deadline.
  */
-public abstract class Pending<T> extends CompletableFuture<T> {
-  /** The {@link System#nanoTime} after which nobody waits for it. */
-  public final long deadline;
+abstract class Pending<T> extends CompletableFuture<T> {
+  /** When nobody waits for it any longer, by the clock of {@link Deadlines}. */
+  final long deadline;
 
   Pending(long deadline) {
     this.deadline = deadline;
   }
 
   /** Fails it, unless it is complete. If it has not been sent, it never will be. */
-  public abstract void expire();
+  abstract void expire();
 }

@@ -12,6 +12,7 @@ import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.LongConsumer;
 
 /** Decides in Redis, atomically and by Redis's clock. */
@@ -21,6 +22,7 @@ public final class RedisStore implements AutoCloseable {
 
   private final KeyScheme scheme;
   private final Connector connector;
+  private final Deadlines deadlines;
   private volatile LongConsumer stopwatch = nanos -> {};
   private final InstantSource clock;
 
@@ -34,14 +36,21 @@ public final class RedisStore implements AutoCloseable {
       RedisSource source, KeyScheme scheme, Duration timeout, Script script, InstantSource clock) {
     this.clock = clock;
     this.scheme = scheme;
+    this.deadlines = new Deadlines(timeout);
     this.connector =
         new Connector(
             source,
             scheme,
             timeout,
             (client, sharding) ->
-                new Link(client, sharding, script, clock, nanos -> stopwatch.accept(nanos)));
-    connector.start();
+                new Link(
+                    client, sharding, script, deadlines, clock, nanos -> stopwatch.accept(nanos)));
+    try {
+      connector.start();
+    } catch (RuntimeException e) {
+      close();
+      throw e;
+    }
     warmUp();
   }
 
@@ -49,15 +58,20 @@ public final class RedisStore implements AutoCloseable {
    * Acts on all the claims in one step, and gives a verdict for each. If it {@link #isSharded} they
    * must have one home.
    *
-   * @param deadline the {@link System#nanoTime} after which the decision is not to be sent
+   * @param deadline by the clock of {@link #deadlines}; it then fails with {@link Unanswered}
    */
-  public Pending<List<Verdict>> decide(Action action, List<Claim> claims, long deadline) {
+  public CompletableFuture<List<Verdict>> decide(Action action, List<Claim> claims, long deadline) {
     return submit(new Decide(action, claims, keys(claims), deadline, clock));
   }
 
   /** Runs an operation, and gives its results. */
-  public Pending<List<String>> operate(Operation operation, long deadline) {
-    return submit(new Operate(operation, deadline));
+  public CompletableFuture<List<String>> operate(Operation operation) {
+    return submit(new Operate(operation, deadlines.next()));
+  }
+
+  /** What gives its commands their time. */
+  public Deadlines deadlines() {
+    return deadlines;
   }
 
   /** From now on, reports the nanoseconds of each answered call. */
@@ -97,6 +111,7 @@ public final class RedisStore implements AutoCloseable {
   @Override
   public void close() {
     connector.close();
+    deadlines.close();
   }
 
   private <T> Pending<T> submit(Command<T> command) {
@@ -105,6 +120,7 @@ public final class RedisStore implements AutoCloseable {
       command.fail(Unanswered.Kind.OUTAGE, connector.problem());
     } else {
       nodes.submit(command);
+      deadlines.watch(command);
     }
     return command;
   }
@@ -128,7 +144,7 @@ public final class RedisStore implements AutoCloseable {
   /** Loads the script and the classes on its way, which could cost a first request its deadline. */
   private void warmUp() {
     Budget budget = Budget.of("warm-up", new Quota(Algorithm.FIXED_WINDOW, 1, 1));
-    long deadline = System.nanoTime() + Duration.ofSeconds(5).toNanos();
+    long deadline = deadlines.now() + Duration.ofSeconds(5).toNanos();
     decide(Action.PEEK, List.of(new Claim(budget, "", 1)), deadline)
         .exceptionally(failure -> List.of())
         .join();

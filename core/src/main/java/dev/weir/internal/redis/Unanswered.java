@@ -10,6 +10,8 @@ public final class Unanswered extends RuntimeException {
     OUTAGE,
     /** Redis is answering, but more is asked of it than it can answer in time. */
     OVERLOAD,
+    /** So many commands are waiting for Redis that no more are taken. */
+    QUEUE_FULL,
     /** The keys are on their way from one node of a cluster to another. */
     MIGRATION
   }

@@ -52,8 +52,9 @@ public final class Stores implements AutoCloseable {
             .map(
                 source ->
                     new RedisStore(source, prefix, settings.secret().orElse(""), timeout, clock));
-    Optional<SharedEngine> shared =
-        redis.map(store -> new SharedEngine(store, memory, timeout, clock));
+    Optional<SharedEngine> shared = redis.map(store -> new SharedEngine(store, memory, clock));
+    shared.ifPresent(each -> housekeeping.every(Duration.ofMillis(200), each::catchUp));
+    shared.ifPresent(each -> housekeeping.sweep(each::sweep));
     Engine deciding =
         shared.isPresent() ? sparing(shared.get(), settings) : new LocalEngine(memory);
     HoldingEngine holding = new HoldingEngine(deciding, Housekeeping::ticks);

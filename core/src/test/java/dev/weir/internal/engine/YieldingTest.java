@@ -9,7 +9,6 @@ import org.junit.jupiter.api.Test;
 class YieldingTest {
   private static final Duration BRIEF = Duration.ofNanos(2_000);
   private static final Duration TIME_SLICE = Duration.ofMillis(3);
-  private static final Duration TIMEOUT = Duration.ofMillis(10);
   private static final int NEVER = Integer.MAX_VALUE;
 
   private long now = -5_000_000_000L;
@@ -34,10 +33,10 @@ class YieldingTest {
   }
 
   @Test
-  void nobodyYieldsPastTheDeadline() {
-    callersWhoYield(1, NEVER, Duration.ofMillis(1));
+  void nobodyYieldsMoreThan128Times() {
+    callersWhoYield(1, NEVER, BRIEF);
 
-    assertThat(yields).isEqualTo(10);
+    assertThat(yields).isEqualTo(128);
   }
 
   @Test
@@ -69,7 +68,7 @@ class YieldingTest {
               answer.complete("answer");
             }
           };
-      yielding.until(answer, now + TIMEOUT.toNanos());
+      yielding.until(answer);
       yielded += yields > before ? 1 : 0;
     }
     return yielded;

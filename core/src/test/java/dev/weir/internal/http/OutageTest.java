@@ -74,7 +74,7 @@ class OutageTest {
     InstantSource clock = InstantSource.offset(InstantSource.system(), skew);
     Servers servers = new Servers(RedisAddress.parse(redis.url()));
     RedisStore store = new RedisStore(servers, "weir", "", timeout, clock);
-    return new SharedEngine(store, new MemoryStore(1000, clock), timeout, clock);
+    return new SharedEngine(store, new MemoryStore(1000, clock), clock);
   }
 
   private static long retryAfter(KeptResponse refusal) {

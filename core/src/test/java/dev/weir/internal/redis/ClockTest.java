@@ -86,7 +86,7 @@ class ClockTest {
   }
 
   private static Verdict acquire(RedisStore store) {
-    long deadline = System.nanoTime() + PATIENT.toNanos();
+    long deadline = store.deadlines().next();
     return store.decide(Action.ACQUIRE, ONE_AN_HOUR, deadline).join().get(0);
   }
 }

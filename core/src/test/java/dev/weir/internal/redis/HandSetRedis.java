@@ -14,6 +14,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.time.Duration;
+import java.time.Instant;
 import java.time.InstantSource;
 
 /** Weir's script in a real Redis, on a clock that the test sets. All tests share the one server. */
@@ -22,7 +23,6 @@ public final class HandSetRedis {
   private static final RedisServer SERVER = RedisServer.start();
   private static final RedisConnection CONNECTION = SERVER.connect();
   private static final Engine ENGINE = connect();
-  private static volatile InstantSource followed;
 
   private HandSetRedis() {}
 
@@ -35,7 +35,7 @@ public final class HandSetRedis {
 
   /** Sets the script's clock to what this one shows now. */
   public static void follow(InstantSource clock) {
-    followed = clock;
+    Followed.clock = clock;
     CONNECTION.call("SET", "now", clock.millis());
   }
 
@@ -51,11 +51,21 @@ public final class HandSetRedis {
       RedisSource source = new Servers(RedisAddress.parse(SERVER.url()));
       RedisStore store =
           new RedisStore(
-              source, new KeyScheme("weir", ""), TIMEOUT, script, () -> followed.instant());
+              source, new KeyScheme("weir", ""), TIMEOUT, script, new Followed());
       return new SharedEngine(
-          store, new MemoryStore(1, InstantSource.system()), TIMEOUT, InstantSource.system());
+          store, new MemoryStore(1, InstantSource.system()), InstantSource.system());
     } catch (IOException e) {
       throw new UncheckedIOException(e);
+    }
+  }
+
+  /** A class of its own, since the I/O thread reads it while HandSetRedis is being initialised. */
+  private static final class Followed implements InstantSource {
+    static volatile InstantSource clock = InstantSource.system();
+
+    @Override
+    public Instant instant() {
+      return clock.instant();
     }
   }
 }

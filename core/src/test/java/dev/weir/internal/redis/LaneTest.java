@@ -15,6 +15,7 @@ import dev.weir.testkit.RedisServer;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
@@ -37,9 +38,9 @@ class LaneTest {
     Await.until(
         "the first is in flight",
         () -> redis.call("INFO", "clients").text().contains("blocked_clients:1"));
-    Pending<?> late = acquire("late", Duration.ofMillis(50));
-    Pending<?> last = acquire("last", PATIENT);
-    Await.until("its deadline passes", () -> System.nanoTime() - late.deadline > 0);
+    CompletableFuture<?> late = acquire("late", Duration.ofMillis(50));
+    CompletableFuture<?> last = acquire("last", PATIENT);
+    Await.until("its deadline passes", late::isDone);
     redis.call("CLIENT", "UNPAUSE");
 
     last.join();
@@ -47,8 +48,8 @@ class LaneTest {
     assertThat(redis.call("DBSIZE").number()).isEqualTo(2);
   }
 
-  private Pending<?> acquire(String key, Duration timeout) {
-    long deadline = System.nanoTime() + timeout.toNanos();
+  private CompletableFuture<?> acquire(String key, Duration timeout) {
+    long deadline = store.deadlines().now() + timeout.toNanos();
     return store.decide(Action.ACQUIRE, List.of(new Claim(BUDGET, key, 1)), deadline);
   }
 }

@@ -1,0 +1,139 @@
+package dev.weir.internal.engine;
+
+import static dev.weir.internal.log.Log.LOG;
+
+import dev.weir.internal.log.Occasionally;
+import dev.weir.internal.store.Budget;
+import dev.weir.internal.store.Claim;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What this instance has admitted without Redis, and Redis has certainly not been charged for.
+ *
+ * <p>A key never owes more than it has in use in the local count. After a minute's outage at 10/s,
+ * 600 requests have passed, but only the last ten still matter.
+ */
+final class UnsentCharges {
+  private static final long MAX_BYTES = Math.min(32 << 20, Runtime.getRuntime().maxMemory() / 16);
+  private static final int BYTES_PER_ENTRY = 200;
+
+  private record Id(String budget, String key) {
+    Id(Claim claim) {
+      this(claim.budget().id(), claim.key());
+    }
+
+    long bytes() {
+      return BYTES_PER_ENTRY + 2L * key.length();
+    }
+  }
+
+  /** What is on its way to Redis is still owed, since answers that come before it leave it out. */
+  private record Debt(Budget budget, long unsent, long onItsWay) {}
+
+  private final Map<Id, Debt> debts = new ConcurrentHashMap<>();
+  private final AtomicLong bytes = new AtomicLong();
+  private final Occasionally fullWarning = Occasionally.everyMinute();
+  private final LocalCount local;
+  private final Function<Claim, CompletableFuture<Boolean>> charge;
+
+  /**
+   * Makes some with nothing owed.
+   *
+   * @param charge sends a charge, and gives false if Redis has certainly not made it
+   */
+  UnsentCharges(LocalCount local, Function<Claim, CompletableFuture<Boolean>> charge) {
+    this.local = local;
+    this.charge = charge;
+  }
+
+  boolean isEmpty() {
+    return debts.isEmpty();
+  }
+
+  /** What a claim's key owes to its budget. */
+  long owed(Claim claim) {
+    Debt debt = debts.get(new Id(claim));
+    return debt == null ? 0 : Math.min(debt.unsent() + debt.onItsWay(), local.used(claim));
+  }
+
+  void add(Claim claim) {
+    if (bytes.get() < MAX_BYTES || debts.containsKey(new Id(claim))) {
+      change(claim, claim.cost(), 0);
+    } else if (fullWarning.due()) {
+      LOG.warn("Weir has admitted too many keys without Redis to charge it for all of them later");
+    }
+  }
+
+  void subtract(Claim claim, long permits) {
+    change(claim, -permits, 0);
+  }
+
+  /**
+   * Sends what a claim's key owes, and gives whether Redis may have taken it; null if there is
+   * nothing to send. A call in flight is not sent from here, but by its next renewal.
+   */
+  @Nullable CompletableFuture<Boolean> send(Claim claim) {
+    if (claim.budget().isHeld()) {
+      return null;
+    }
+    long[] cost = {0};
+    debts.computeIfPresent(
+        new Id(claim),
+        (id, debt) -> {
+          cost[0] = Math.min(debt.unsent(), local.used(claim));
+          return kept(id, new Debt(debt.budget(), 0, debt.onItsWay() + cost[0]));
+        });
+    if (cost[0] == 0) {
+      return null;
+    }
+    return charge
+        .apply(new Claim(claim.budget(), claim.key(), cost[0]))
+        .thenApply(
+            taken -> {
+              change(claim, taken ? 0 : cost[0], -cost[0]);
+              return taken;
+            });
+  }
+
+  /** A claim on each budget and key that owes something, as they are when it is iterated. */
+  Iterable<Claim> all() {
+    return () ->
+        debts.entrySet().stream()
+            .map(entry -> new Claim(entry.getValue().budget(), entry.getKey().key(), 1))
+            .iterator();
+  }
+
+  /** Forgets the charges that have left their windows. */
+  void sweep() {
+    for (Claim claim : all()) {
+      debts.computeIfPresent(
+          new Id(claim),
+          (id, debt) ->
+              local.used(claim) > 0 ? debt : kept(id, new Debt(debt.budget(), 0, debt.onItsWay())));
+    }
+  }
+
+  private void change(Claim claim, long unsent, long onItsWay) {
+    debts.compute(
+        new Id(claim),
+        (id, old) -> {
+          Debt debt = old == null ? new Debt(claim.budget(), 0, 0) : old;
+          bytes.addAndGet(old == null ? id.bytes() : 0);
+          long left = Math.max(0, debt.unsent() + unsent);
+          return kept(id, new Debt(debt.budget(), left, debt.onItsWay() + onItsWay));
+        });
+  }
+
+  private @Nullable Debt kept(Id id, Debt debt) {
+    if (debt.unsent() + debt.onItsWay() > 0) {
+      return debt;
+    }
+    bytes.addAndGet(-id.bytes());
+    return null;
+  }
+}
