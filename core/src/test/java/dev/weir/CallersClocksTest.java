@@ -42,6 +42,6 @@ class CallersClocksTest {
   private Engine engine(InstantSource clock) {
     Servers servers = new Servers(RedisAddress.parse(redis.url()));
     RedisStore store = new RedisStore(servers, "weir", "", ofMinutes(1), clock);
-    return new SharedEngine(store, new MemoryStore(1, clock), ofMinutes(1), clock);
+    return new SharedEngine(store, new MemoryStore(1, clock), clock);
   }
 }
