@@ -192,7 +192,7 @@
             <version>1.30.2</version>
             <configuration>
               <targetClasses>
-                <class>dev.weir.internal.algorithm.*</class>
+                <class>dev.weir.internal.store.algorithm.*</class>
                 <class>dev.weir.internal.engine.*</class>
                 <class>dev.weir.internal.rules.*</class>
               </targetClasses>

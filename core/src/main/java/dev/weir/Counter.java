@@ -1,10 +1,10 @@
 package dev.weir;
 
-import dev.weir.internal.algorithm.Bounds;
-import dev.weir.internal.counter.Counters;
-import dev.weir.internal.counter.Options;
-import dev.weir.internal.counter.Totals;
+import dev.weir.internal.counting.Counters;
+import dev.weir.internal.counting.Options;
+import dev.weir.internal.counting.Totals;
 import dev.weir.internal.store.Keys;
+import dev.weir.internal.store.algorithm.Bounds;
 import java.time.Duration;
 import java.util.Objects;
 

@@ -1,11 +1,11 @@
 package dev.weir;
 
-import dev.weir.internal.algorithm.Algorithm;
-import dev.weir.internal.algorithm.Bounds;
-import dev.weir.internal.algorithm.Calendar;
-import dev.weir.internal.algorithm.Quota;
 import dev.weir.internal.store.Budget;
 import dev.weir.internal.store.Policy;
+import dev.weir.internal.store.algorithm.Algorithm;
+import dev.weir.internal.store.algorithm.Bounds;
+import dev.weir.internal.store.algorithm.Calendar;
+import dev.weir.internal.store.algorithm.Quota;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.util.List;

@@ -1,13 +1,13 @@
 package dev.weir;
 
-import dev.weir.internal.algorithm.Bounds;
 import dev.weir.internal.engine.Engine;
-import dev.weir.internal.key.Subject;
 import dev.weir.internal.rules.Plan;
 import dev.weir.internal.rules.Rule;
+import dev.weir.internal.rules.key.Subject;
 import dev.weir.internal.store.Action;
 import dev.weir.internal.store.Claim;
 import dev.weir.internal.store.Verdict;
+import dev.weir.internal.store.algorithm.Bounds;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;

@@ -1,7 +1,7 @@
 package dev.weir;
 
-import dev.weir.internal.sequence.Ids;
-import dev.weir.internal.sequence.Sequences;
+import dev.weir.internal.counting.Ids;
+import dev.weir.internal.counting.Sequences;
 import java.time.ZoneId;
 import java.util.Optional;
 

@@ -1,11 +1,11 @@
 package dev.weir;
 
-import dev.weir.internal.algorithm.Bounds;
-import dev.weir.internal.stock.Shelves;
-import dev.weir.internal.stock.Shelves.Answer;
-import dev.weir.internal.stock.Shelves.Item;
+import dev.weir.internal.counting.Shelves;
+import dev.weir.internal.counting.Shelves.Answer;
+import dev.weir.internal.counting.Shelves.Item;
 import dev.weir.internal.store.Keys;
-import dev.weir.internal.text.Quoting;
+import dev.weir.internal.store.algorithm.Bounds;
+import dev.weir.internal.support.Quoting;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;

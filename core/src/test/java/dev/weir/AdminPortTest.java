@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
 import dev.weir.internal.config.RulesFile;
-import dev.weir.internal.yaml.FileText;
+import dev.weir.internal.config.yaml.FileText;
 import dev.weir.testkit.Await;
 import java.io.IOException;
 import java.net.InetAddress;

@@ -10,8 +10,8 @@ import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.Bench.Store;
-import dev.weir.internal.admission.Admission;
-import dev.weir.internal.request.PlainRequest;
+import dev.weir.internal.enforce.Admission;
+import dev.weir.internal.rules.request.PlainRequest;
 import dev.weir.internal.store.Verdict;
 import dev.weir.testkit.Crowd;
 import java.time.Duration;

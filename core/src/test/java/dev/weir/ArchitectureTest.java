@@ -21,9 +21,22 @@ class ArchitectureTest {
   /** From the bottom up. A package may use only those before it, so there is no cycle. */
   private static final List<String> LAYERS =
       List.of(
-          ("text log thread yaml algorithm store memory connection redis metrics engine stock counter"
-                  + " sequence request address key rules admission http inspect admin config runtime")
-              .split(" "));
+          "support",
+          "store.algorithm",
+          "store",
+          "store.memory",
+          "store.connection",
+          "store.redis",
+          "engine",
+          "rules.request",
+          "rules.key",
+          "rules",
+          "counting",
+          "enforce",
+          "config.yaml",
+          "config",
+          "runtime.admin",
+          "runtime");
 
   private static final JavaClasses CORE =
       new ClassFileImporter()

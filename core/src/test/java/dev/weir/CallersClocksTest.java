@@ -4,12 +4,12 @@ import static java.time.Duration.ofHours;
 import static java.time.Duration.ofMinutes;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.weir.internal.connection.RedisAddress;
-import dev.weir.internal.connection.Servers;
 import dev.weir.internal.engine.Engine;
 import dev.weir.internal.engine.SharedEngine;
-import dev.weir.internal.memory.MemoryStore;
-import dev.weir.internal.redis.RedisStore;
+import dev.weir.internal.store.connection.RedisAddress;
+import dev.weir.internal.store.connection.Servers;
+import dev.weir.internal.store.memory.MemoryStore;
+import dev.weir.internal.store.redis.RedisStore;
 import dev.weir.testkit.HandSetClock;
 import dev.weir.testkit.RedisServer;
 import java.time.InstantSource;

@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.Bench.Store;
 import dev.weir.internal.engine.HoldingEngine;
-import dev.weir.internal.redis.HandSetRedis;
-import dev.weir.internal.text.Resources;
+import dev.weir.internal.store.redis.HandSetRedis;
+import dev.weir.internal.support.Resources;
 import dev.weir.testkit.CommandCounts;
 import dev.weir.testkit.RedisConnection;
 import java.util.ArrayList;

@@ -9,7 +9,7 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 
 import dev.weir.Bench.Store;
 import dev.weir.internal.store.Verdict;
-import dev.weir.internal.text.Durations;
+import dev.weir.internal.support.Durations;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

@@ -6,8 +6,8 @@ import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.weir.internal.connection.RedisAddress;
-import dev.weir.internal.connection.Servers;
+import dev.weir.internal.store.connection.RedisAddress;
+import dev.weir.internal.store.connection.Servers;
 import dev.weir.testkit.Await;
 import dev.weir.testkit.CommandCounts;
 import dev.weir.testkit.FaultyProxy;

@@ -5,7 +5,7 @@ import static java.time.Duration.ofMillis;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.Bench.Store;
-import dev.weir.internal.redis.HandSetRedis;
+import dev.weir.internal.store.redis.HandSetRedis;
 import dev.weir.testkit.CommandCounts;
 import dev.weir.testkit.RedisConnection;
 import java.time.Duration;

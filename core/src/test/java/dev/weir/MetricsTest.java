@@ -2,7 +2,7 @@ package dev.weir;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.weir.internal.log.Logged;
+import dev.weir.internal.support.Logged;
 import dev.weir.micrometer.WeirMetrics;
 import dev.weir.testkit.Await;
 import dev.weir.testkit.RedisServer;

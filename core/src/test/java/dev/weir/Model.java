@@ -1,6 +1,6 @@
 package dev.weir;
 
-import dev.weir.internal.algorithm.Bounds;
+import dev.weir.internal.store.algorithm.Bounds;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.ArrayList;

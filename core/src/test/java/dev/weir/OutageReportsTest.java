@@ -5,7 +5,7 @@ import static java.time.Duration.ofDays;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.weir.internal.log.BundledLogging;
+import dev.weir.internal.support.BundledLogging;
 import dev.weir.testkit.Await;
 import dev.weir.testkit.Child;
 import dev.weir.testkit.RedisServer;

@@ -5,13 +5,13 @@ import static java.time.Duration.ofMillis;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.weir.internal.counting.MemoryShelves;
+import dev.weir.internal.counting.Sequences;
 import dev.weir.internal.engine.Remote;
-import dev.weir.internal.memory.MemoryStore;
 import dev.weir.internal.rules.Rule;
 import dev.weir.internal.runtime.Throttles;
-import dev.weir.internal.sequence.Sequences;
-import dev.weir.internal.stock.MemoryShelves;
 import dev.weir.internal.store.Budget;
+import dev.weir.internal.store.memory.MemoryStore;
 import dev.weir.testkit.Await;
 import dev.weir.testkit.Crowd;
 import dev.weir.testkit.HandSetClock;

@@ -236,7 +236,8 @@ class RedisAccessTest {
   void theManualsAclHasEveryCommandInTheScript() throws IOException {
     Pattern call = Pattern.compile("redis\\.p?call\\('(\\w+)'");
     StringBuilder script = new StringBuilder();
-    try (Stream<Path> files = Files.list(Path.of("src/main/resources/dev/weir/internal/redis"))) {
+    try (Stream<Path> files =
+        Files.list(Path.of("src/main/resources/dev/weir/internal/store/redis"))) {
       for (Path file : files.toList()) {
         script.append(Files.readString(file));
       }

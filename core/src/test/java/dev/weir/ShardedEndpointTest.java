@@ -3,14 +3,14 @@ package dev.weir;
 import static java.time.Duration.ofDays;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.weir.internal.algorithm.Algorithm;
-import dev.weir.internal.algorithm.Quota;
 import dev.weir.internal.engine.Engine;
 import dev.weir.internal.runtime.Throttles;
 import dev.weir.internal.store.Action;
 import dev.weir.internal.store.Budget;
 import dev.weir.internal.store.Claim;
 import dev.weir.internal.store.Verdict;
+import dev.weir.internal.store.algorithm.Algorithm;
+import dev.weir.internal.store.algorithm.Quota;
 import dev.weir.testkit.Await;
 import dev.weir.testkit.FaultyProxy;
 import dev.weir.testkit.RedisCluster;

@@ -2,15 +2,15 @@ package dev.weir;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.weir.internal.admission.Admission;
 import dev.weir.internal.config.Configuration;
-import dev.weir.internal.key.Caller;
-import dev.weir.internal.request.Paths;
-import dev.weir.internal.request.PlainRequest;
+import dev.weir.internal.config.yaml.FileText;
+import dev.weir.internal.enforce.Admission;
 import dev.weir.internal.rules.Charge;
 import dev.weir.internal.rules.Outcome;
+import dev.weir.internal.rules.key.Caller;
+import dev.weir.internal.rules.request.Paths;
+import dev.weir.internal.rules.request.PlainRequest;
 import dev.weir.internal.store.Verdict;
-import dev.weir.internal.yaml.FileText;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;

@@ -6,11 +6,11 @@ import static java.time.Duration.ofDays;
 import static java.time.Duration.ofMinutes;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.weir.internal.algorithm.Algorithm;
+import dev.weir.internal.counting.Sequences;
 import dev.weir.internal.engine.Remote;
-import dev.weir.internal.redis.HandSetRedis;
-import dev.weir.internal.request.PlainRequest;
-import dev.weir.internal.sequence.Sequences;
+import dev.weir.internal.rules.request.PlainRequest;
+import dev.weir.internal.store.algorithm.Algorithm;
+import dev.weir.internal.store.redis.HandSetRedis;
 import dev.weir.testkit.RedisServer;
 import java.io.IOException;
 import java.io.InputStream;

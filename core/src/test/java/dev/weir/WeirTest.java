@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.weir.internal.algorithm.Algorithm;
+import dev.weir.internal.store.algorithm.Algorithm;
 import dev.weir.testkit.Ports;
 import dev.weir.testkit.RedisServer;
 import java.time.Duration;

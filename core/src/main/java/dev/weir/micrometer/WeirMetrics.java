@@ -2,11 +2,11 @@ package dev.weir.micrometer;
 
 import dev.weir.Weir;
 import dev.weir.WeirListener.Outcome;
-import dev.weir.internal.metrics.Latency;
-import dev.weir.internal.metrics.LimitCounts;
-import dev.weir.internal.metrics.Metrics;
+import dev.weir.internal.engine.Latency;
+import dev.weir.internal.engine.LimitCounts;
+import dev.weir.internal.engine.Metrics;
 import dev.weir.internal.runtime.Throttles;
-import dev.weir.internal.text.Spelling;
+import dev.weir.internal.support.Spelling;
 import io.micrometer.core.instrument.FunctionCounter;
 import io.micrometer.core.instrument.FunctionTimer;
 import io.micrometer.core.instrument.Gauge;

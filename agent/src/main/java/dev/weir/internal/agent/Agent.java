@@ -1,6 +1,6 @@
 package dev.weir.internal.agent;
 
-import static dev.weir.internal.log.Log.LOG;
+import static dev.weir.internal.support.Log.LOG;
 
 import dev.weir.annotation.RateLimitAgent;
 import dev.weir.internal.agent.http.JerseyMappers;
@@ -12,9 +12,9 @@ import dev.weir.internal.agent.weave.Sites;
 import dev.weir.internal.agent.weave.Weaver;
 import dev.weir.internal.config.Configuration;
 import dev.weir.internal.config.RulesFile;
+import dev.weir.internal.config.yaml.RulesException;
 import dev.weir.internal.runtime.Throttle;
-import dev.weir.internal.thread.Daemons;
-import dev.weir.internal.yaml.RulesException;
+import dev.weir.internal.support.Daemons;
 import java.lang.instrument.Instrumentation;
 import java.nio.file.Path;
 import java.util.concurrent.Executors;

@@ -1,8 +1,8 @@
 package dev.weir.internal.bench;
 
-import dev.weir.internal.algorithm.Algorithm;
-import dev.weir.internal.algorithm.Quota;
-import dev.weir.internal.algorithm.Tally;
+import dev.weir.internal.store.algorithm.Algorithm;
+import dev.weir.internal.store.algorithm.Quota;
+import dev.weir.internal.store.algorithm.Tally;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Locale;

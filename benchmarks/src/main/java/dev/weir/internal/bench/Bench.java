@@ -1,9 +1,9 @@
 package dev.weir.internal.bench;
 
-import dev.weir.internal.algorithm.Bounds;
-import dev.weir.internal.text.Counts;
-import dev.weir.internal.text.Durations;
-import dev.weir.internal.text.Spelling;
+import dev.weir.internal.store.algorithm.Bounds;
+import dev.weir.internal.support.Counts;
+import dev.weir.internal.support.Durations;
+import dev.weir.internal.support.Spelling;
 import dev.weir.testkit.RedisCluster;
 import dev.weir.testkit.RedisServer;
 import java.time.Duration;

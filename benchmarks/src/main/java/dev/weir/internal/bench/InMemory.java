@@ -1,7 +1,7 @@
 package dev.weir.internal.bench;
 
 import dev.weir.Weir;
-import dev.weir.internal.text.Counts;
+import dev.weir.internal.support.Counts;
 import java.lang.management.ManagementFactory;
 import java.lang.ref.Reference;
 import java.util.ArrayList;

@@ -1,6 +1,6 @@
 package dev.weir.internal.bench;
 
-import dev.weir.internal.text.Counts;
+import dev.weir.internal.support.Counts;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,11 +1,11 @@
 package dev.weir.internal.bench;
 
 import dev.weir.Weir;
-import dev.weir.internal.http.Gate;
-import dev.weir.internal.http.Passage;
-import dev.weir.internal.request.DescribedRequest;
-import dev.weir.internal.request.KeptResponse;
-import dev.weir.internal.request.Request;
+import dev.weir.internal.enforce.Gate;
+import dev.weir.internal.enforce.Passage;
+import dev.weir.internal.rules.request.DescribedRequest;
+import dev.weir.internal.rules.request.KeptResponse;
+import dev.weir.internal.rules.request.Request;
 import dev.weir.internal.runtime.Throttles;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -1,6 +1,6 @@
 package dev.weir.internal.bench;
 
-import dev.weir.internal.text.Counts;
+import dev.weir.internal.support.Counts;
 import dev.weir.testkit.Child;
 import java.nio.file.Path;
 import java.util.ArrayList;

@@ -1,6 +1,6 @@
 package dev.weir.internal.cli;
 
-import dev.weir.internal.text.Json;
+import dev.weir.internal.support.Json;
 import java.util.List;
 
 /** What a command has found, in both of its forms, and its exit code. */

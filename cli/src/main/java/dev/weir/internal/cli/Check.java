@@ -1,7 +1,7 @@
 package dev.weir.internal.cli;
 
 import dev.weir.internal.config.Configuration;
-import dev.weir.internal.text.Json;
+import dev.weir.internal.support.Json;
 import java.util.ArrayList;
 import java.util.List;
 import picocli.CommandLine.Command;

@@ -1,6 +1,6 @@
 package dev.weir.internal.cli;
 
-import dev.weir.internal.request.Paths;
+import dev.weir.internal.rules.request.Paths;
 import java.util.stream.Collectors;
 import picocli.CommandLine.Option;
 

@@ -1,11 +1,11 @@
 package dev.weir.internal.cli;
 
-import dev.weir.internal.algorithm.Quota;
 import dev.weir.internal.config.Configuration;
 import dev.weir.internal.rules.Plan;
 import dev.weir.internal.rules.Rule;
 import dev.weir.internal.store.Budget;
-import dev.weir.internal.text.Quoting;
+import dev.weir.internal.store.algorithm.Quota;
+import dev.weir.internal.support.Quoting;
 import java.util.ArrayList;
 import java.util.List;
 

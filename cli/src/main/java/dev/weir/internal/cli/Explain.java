@@ -3,10 +3,10 @@ package dev.weir.internal.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.weir.internal.config.Configuration;
-import dev.weir.internal.request.DescribedRequest;
-import dev.weir.internal.request.Request;
+import dev.weir.internal.rules.request.DescribedRequest;
+import dev.weir.internal.rules.request.Request;
 import dev.weir.internal.runtime.Throttle;
-import dev.weir.internal.text.Quoting;
+import dev.weir.internal.support.Quoting;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

@@ -1,19 +1,19 @@
 package dev.weir.internal.cli;
 
 import dev.weir.internal.config.Configuration;
+import dev.weir.internal.enforce.Cors;
 import dev.weir.internal.engine.Engine;
-import dev.weir.internal.http.Cors;
-import dev.weir.internal.inspect.Inspector;
-import dev.weir.internal.inspect.Inspector.Standing;
-import dev.weir.internal.key.Caller;
-import dev.weir.internal.key.Unreadable;
-import dev.weir.internal.request.Paths;
-import dev.weir.internal.request.Request;
 import dev.weir.internal.rules.Charge;
 import dev.weir.internal.rules.Rule;
 import dev.weir.internal.rules.Rules;
+import dev.weir.internal.rules.key.Caller;
+import dev.weir.internal.rules.key.Unreadable;
+import dev.weir.internal.rules.request.Paths;
+import dev.weir.internal.rules.request.Request;
+import dev.weir.internal.runtime.admin.Inspector;
+import dev.weir.internal.runtime.admin.Inspector.Standing;
 import dev.weir.internal.store.Keys;
-import dev.weir.internal.text.Json;
+import dev.weir.internal.support.Json;
 import java.util.ArrayList;
 import java.util.List;
 

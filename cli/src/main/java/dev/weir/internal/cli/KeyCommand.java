@@ -1,10 +1,10 @@
 package dev.weir.internal.cli;
 
 import dev.weir.internal.config.Configuration;
-import dev.weir.internal.inspect.Inspector;
 import dev.weir.internal.rules.Rule;
 import dev.weir.internal.runtime.Throttle;
-import dev.weir.internal.text.Json;
+import dev.weir.internal.runtime.admin.Inspector;
+import dev.weir.internal.support.Json;
 import java.util.List;
 import picocli.CommandLine.Parameters;
 

@@ -1,17 +1,17 @@
 package dev.weir.internal.cli;
 
-import dev.weir.internal.algorithm.Algorithm;
-import dev.weir.internal.algorithm.Quota;
 import dev.weir.internal.config.StoreSettings;
-import dev.weir.internal.connection.Diagnosis;
-import dev.weir.internal.connection.RedisSource;
-import dev.weir.internal.connection.RedissonInternals;
-import dev.weir.internal.redis.Layout;
-import dev.weir.internal.redis.RedisStore;
 import dev.weir.internal.store.Action;
 import dev.weir.internal.store.Budget;
 import dev.weir.internal.store.Claim;
 import dev.weir.internal.store.Verdict;
+import dev.weir.internal.store.algorithm.Algorithm;
+import dev.weir.internal.store.algorithm.Quota;
+import dev.weir.internal.store.connection.Diagnosis;
+import dev.weir.internal.store.connection.RedisSource;
+import dev.weir.internal.store.connection.RedissonInternals;
+import dev.weir.internal.store.redis.Layout;
+import dev.weir.internal.store.redis.RedisStore;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Optional;

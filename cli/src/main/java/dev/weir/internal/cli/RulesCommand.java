@@ -5,7 +5,7 @@ import dev.weir.internal.config.Configuration;
 import dev.weir.internal.config.RulesFile;
 import dev.weir.internal.config.StoreSettings;
 import dev.weir.internal.runtime.Throttle;
-import dev.weir.internal.text.Json;
+import dev.weir.internal.support.Json;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Path;

@@ -1,10 +1,10 @@
 package dev.weir.internal.cli;
 
 import dev.weir.StoreUnavailableException;
-import dev.weir.internal.inspect.Inspector.Standing;
+import dev.weir.internal.runtime.admin.Inspector.Standing;
 import dev.weir.internal.store.Role;
 import dev.weir.internal.store.Verdict;
-import dev.weir.internal.text.Durations;
+import dev.weir.internal.support.Durations;
 import java.util.List;
 
 /** Where a key stands, in words. */

@@ -1,7 +1,7 @@
 package dev.weir.internal.cli;
 
-import dev.weir.internal.inspect.Inspector;
 import dev.weir.internal.rules.Rule;
+import dev.weir.internal.runtime.admin.Inspector;
 import java.util.List;
 import picocli.CommandLine.Command;
 

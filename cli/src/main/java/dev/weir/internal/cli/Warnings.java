@@ -1,6 +1,6 @@
 package dev.weir.internal.cli;
 
-import dev.weir.internal.log.BundledLogging;
+import dev.weir.internal.support.BundledLogging;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.event.Level;
 

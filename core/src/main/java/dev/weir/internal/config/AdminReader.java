@@ -1,11 +1,10 @@
 package dev.weir.internal.config;
 
-import dev.weir.internal.admin.AdminSettings;
-import dev.weir.internal.text.Counts;
-import dev.weir.internal.text.Quoting;
-import dev.weir.internal.yaml.Mistakes;
-import dev.weir.internal.yaml.Section;
-import dev.weir.internal.yaml.Value;
+import dev.weir.internal.config.yaml.Mistakes;
+import dev.weir.internal.config.yaml.Section;
+import dev.weir.internal.config.yaml.Value;
+import dev.weir.internal.support.Counts;
+import dev.weir.internal.support.Quoting;
 import io.netty.util.NetUtil;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;

@@ -1,16 +1,15 @@
 package dev.weir.internal.config;
 
-import dev.weir.internal.admin.AdminSettings;
-import dev.weir.internal.http.HttpSettings;
+import dev.weir.internal.config.yaml.FileText;
+import dev.weir.internal.config.yaml.Mistakes;
+import dev.weir.internal.config.yaml.Section;
+import dev.weir.internal.config.yaml.Value;
+import dev.weir.internal.config.yaml.Variables;
+import dev.weir.internal.config.yaml.YamlTree;
+import dev.weir.internal.enforce.HttpSettings;
 import dev.weir.internal.rules.Rule;
 import dev.weir.internal.rules.Rules;
-import dev.weir.internal.text.Spelling;
-import dev.weir.internal.yaml.FileText;
-import dev.weir.internal.yaml.Mistakes;
-import dev.weir.internal.yaml.Section;
-import dev.weir.internal.yaml.Value;
-import dev.weir.internal.yaml.Variables;
-import dev.weir.internal.yaml.YamlTree;
+import dev.weir.internal.support.Spelling;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

@@ -1,13 +1,13 @@
 package dev.weir.internal.config;
 
-import dev.weir.internal.address.Address;
-import dev.weir.internal.address.Range;
-import dev.weir.internal.key.Key;
-import dev.weir.internal.key.Source;
+import dev.weir.internal.config.yaml.Value;
 import dev.weir.internal.rules.Exemptions;
 import dev.weir.internal.rules.Route;
-import dev.weir.internal.text.Quoting;
-import dev.weir.internal.yaml.Value;
+import dev.weir.internal.rules.key.Key;
+import dev.weir.internal.rules.key.Source;
+import dev.weir.internal.rules.request.Address;
+import dev.weir.internal.rules.request.Range;
+import dev.weir.internal.support.Quoting;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;

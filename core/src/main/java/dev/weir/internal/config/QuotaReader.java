@@ -1,13 +1,13 @@
 package dev.weir.internal.config;
 
-import dev.weir.internal.algorithm.Algorithm;
-import dev.weir.internal.algorithm.Bounds;
-import dev.weir.internal.algorithm.Quota;
-import dev.weir.internal.text.Counts;
-import dev.weir.internal.text.Durations;
-import dev.weir.internal.text.Quoting;
-import dev.weir.internal.yaml.Section;
-import dev.weir.internal.yaml.Value;
+import dev.weir.internal.config.yaml.Section;
+import dev.weir.internal.config.yaml.Value;
+import dev.weir.internal.store.algorithm.Algorithm;
+import dev.weir.internal.store.algorithm.Bounds;
+import dev.weir.internal.store.algorithm.Quota;
+import dev.weir.internal.support.Counts;
+import dev.weir.internal.support.Durations;
+import dev.weir.internal.support.Quoting;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.util.List;

@@ -1,11 +1,11 @@
 package dev.weir.internal.config;
 
-import dev.weir.internal.algorithm.Algorithm;
-import dev.weir.internal.algorithm.Calendar;
-import dev.weir.internal.algorithm.Quota;
-import dev.weir.internal.text.Counts;
-import dev.weir.internal.text.Durations;
-import dev.weir.internal.text.Quoting;
+import dev.weir.internal.store.algorithm.Algorithm;
+import dev.weir.internal.store.algorithm.Calendar;
+import dev.weir.internal.store.algorithm.Quota;
+import dev.weir.internal.support.Counts;
+import dev.weir.internal.support.Durations;
+import dev.weir.internal.support.Quoting;
 import java.time.ZoneId;
 import java.util.Optional;
 import java.util.regex.Matcher;

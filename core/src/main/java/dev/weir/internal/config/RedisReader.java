@@ -1,14 +1,14 @@
 package dev.weir.internal.config;
 
-import dev.weir.internal.connection.Authority;
-import dev.weir.internal.connection.RedisAddress;
-import dev.weir.internal.connection.RedisSource;
-import dev.weir.internal.connection.RedissonFile;
-import dev.weir.internal.connection.Servers;
-import dev.weir.internal.yaml.FileText;
-import dev.weir.internal.yaml.Mistakes;
-import dev.weir.internal.yaml.Section;
-import dev.weir.internal.yaml.Value;
+import dev.weir.internal.config.yaml.FileText;
+import dev.weir.internal.config.yaml.Mistakes;
+import dev.weir.internal.config.yaml.Section;
+import dev.weir.internal.config.yaml.Value;
+import dev.weir.internal.store.connection.Authority;
+import dev.weir.internal.store.connection.RedisAddress;
+import dev.weir.internal.store.connection.RedisSource;
+import dev.weir.internal.store.connection.RedissonFile;
+import dev.weir.internal.store.connection.Servers;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;

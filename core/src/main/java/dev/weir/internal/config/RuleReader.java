@@ -1,8 +1,7 @@
 package dev.weir.internal.config;
 
-import dev.weir.internal.key.Key;
-import dev.weir.internal.key.Normalization;
-import dev.weir.internal.key.Source;
+import dev.weir.internal.config.yaml.Section;
+import dev.weir.internal.config.yaml.Value;
 import dev.weir.internal.rules.Context;
 import dev.weir.internal.rules.Counted;
 import dev.weir.internal.rules.Exemptions;
@@ -13,8 +12,9 @@ import dev.weir.internal.rules.Prices;
 import dev.weir.internal.rules.Route;
 import dev.weir.internal.rules.Rule;
 import dev.weir.internal.rules.Scope;
-import dev.weir.internal.yaml.Section;
-import dev.weir.internal.yaml.Value;
+import dev.weir.internal.rules.key.Key;
+import dev.weir.internal.rules.key.Normalization;
+import dev.weir.internal.rules.key.Source;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

@@ -1,6 +1,6 @@
 package dev.weir.internal.config;
 
-import dev.weir.internal.yaml.FileText;
+import dev.weir.internal.config.yaml.FileText;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.function.Function;

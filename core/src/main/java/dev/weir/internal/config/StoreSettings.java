@@ -1,16 +1,16 @@
 package dev.weir.internal.config;
 
-import dev.weir.internal.algorithm.Bounds;
-import dev.weir.internal.connection.RedisAddress;
-import dev.weir.internal.connection.RedisSource;
-import dev.weir.internal.connection.Servers;
-import dev.weir.internal.text.Counts;
-import dev.weir.internal.text.Durations;
-import dev.weir.internal.text.Quoting;
-import dev.weir.internal.text.Spelling;
-import dev.weir.internal.yaml.Mistakes;
-import dev.weir.internal.yaml.Section;
-import dev.weir.internal.yaml.Value;
+import dev.weir.internal.config.yaml.Mistakes;
+import dev.weir.internal.config.yaml.Section;
+import dev.weir.internal.config.yaml.Value;
+import dev.weir.internal.store.algorithm.Bounds;
+import dev.weir.internal.store.connection.RedisAddress;
+import dev.weir.internal.store.connection.RedisSource;
+import dev.weir.internal.store.connection.Servers;
+import dev.weir.internal.support.Counts;
+import dev.weir.internal.support.Durations;
+import dev.weir.internal.support.Quoting;
+import dev.weir.internal.support.Spelling;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;

@@ -1,11 +1,11 @@
 package dev.weir.internal.engine;
 
 import dev.weir.OnOutage;
-import dev.weir.internal.redis.Unanswered;
 import dev.weir.internal.store.Action;
 import dev.weir.internal.store.Budget;
 import dev.weir.internal.store.Claim;
 import dev.weir.internal.store.Verdict;
+import dev.weir.internal.store.redis.Unanswered;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.Iterator;

@@ -1,9 +1,9 @@
 package dev.weir.internal.engine;
 
-import dev.weir.internal.redis.Deadlines;
 import dev.weir.internal.store.Action;
 import dev.weir.internal.store.Claim;
 import dev.weir.internal.store.Verdict;
+import dev.weir.internal.store.redis.Deadlines;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;

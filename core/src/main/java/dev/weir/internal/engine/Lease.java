@@ -1,8 +1,8 @@
 package dev.weir.internal.engine;
 
-import dev.weir.internal.algorithm.Quota;
 import dev.weir.internal.store.Budget;
 import dev.weir.internal.store.Verdict;
+import dev.weir.internal.store.algorithm.Quota;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;

@@ -1,11 +1,11 @@
 package dev.weir.internal.engine;
 
-import dev.weir.internal.memory.MemoryStore;
 import dev.weir.internal.store.Action;
 import dev.weir.internal.store.Budget;
 import dev.weir.internal.store.Claim;
 import dev.weir.internal.store.Role;
 import dev.weir.internal.store.Verdict;
+import dev.weir.internal.store.memory.MemoryStore;
 import java.util.List;
 
 /**

@@ -1,10 +1,10 @@
 package dev.weir.internal.engine;
 
-import dev.weir.internal.memory.MemoryStore;
 import dev.weir.internal.store.Action;
 import dev.weir.internal.store.Budget;
 import dev.weir.internal.store.Claim;
 import dev.weir.internal.store.Verdict;
+import dev.weir.internal.store.memory.MemoryStore;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 

@@ -6,7 +6,7 @@ import dev.weir.internal.store.Action;
 import dev.weir.internal.store.Budget;
 import dev.weir.internal.store.Claim;
 import dev.weir.internal.store.Verdict;
-import dev.weir.internal.thread.Callbacks;
+import dev.weir.internal.support.Callbacks;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Semaphore;

@@ -1,8 +1,8 @@
 package dev.weir.internal.engine;
 
 import dev.weir.StoreUnavailableException;
-import dev.weir.internal.redis.KeyScheme;
-import dev.weir.internal.redis.Operation;
+import dev.weir.internal.store.redis.KeyScheme;
+import dev.weir.internal.store.redis.Operation;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;

@@ -1,7 +1,6 @@
 package dev.weir.internal.engine;
 
 import dev.weir.WeirListener.Outcome;
-import dev.weir.internal.metrics.Metrics;
 import dev.weir.internal.store.Action;
 import dev.weir.internal.store.Budget;
 import dev.weir.internal.store.Claim;

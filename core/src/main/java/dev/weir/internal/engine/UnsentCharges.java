@@ -1,10 +1,10 @@
 package dev.weir.internal.engine;
 
-import static dev.weir.internal.log.Log.LOG;
+import static dev.weir.internal.support.Log.LOG;
 
-import dev.weir.internal.log.Occasionally;
 import dev.weir.internal.store.Budget;
 import dev.weir.internal.store.Claim;
+import dev.weir.internal.support.Occasionally;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;

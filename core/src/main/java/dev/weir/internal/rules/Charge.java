@@ -1,6 +1,6 @@
 package dev.weir.internal.rules;
 
-import dev.weir.internal.key.Caller;
+import dev.weir.internal.rules.key.Caller;
 import dev.weir.internal.store.Claim;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -1,10 +1,10 @@
 package dev.weir.internal.rules;
 
-import static dev.weir.internal.log.Log.LOG;
+import static dev.weir.internal.support.Log.LOG;
 
-import dev.weir.internal.log.Occasionally;
-import dev.weir.internal.request.Request;
-import dev.weir.internal.text.Quoting;
+import dev.weir.internal.rules.request.Request;
+import dev.weir.internal.support.Occasionally;
+import dev.weir.internal.support.Quoting;
 
 /** The one application of a server that a limit is confined to. */
 public final class Context {

@@ -1,8 +1,8 @@
 package dev.weir.internal.rules;
 
-import dev.weir.internal.log.Causes;
-import dev.weir.internal.text.Glob;
-import dev.weir.internal.text.Quoting;
+import dev.weir.internal.support.Causes;
+import dev.weir.internal.support.Glob;
+import dev.weir.internal.support.Quoting;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 

@@ -1,10 +1,10 @@
 package dev.weir.internal.rules;
 
-import dev.weir.internal.address.Address;
-import dev.weir.internal.address.Range;
-import dev.weir.internal.key.Caller;
-import dev.weir.internal.request.Paths;
-import dev.weir.internal.request.Request;
+import dev.weir.internal.rules.key.Caller;
+import dev.weir.internal.rules.request.Address;
+import dev.weir.internal.rules.request.Paths;
+import dev.weir.internal.rules.request.Range;
+import dev.weir.internal.rules.request.Request;
 import java.util.List;
 import java.util.Set;
 

@@ -1,7 +1,7 @@
 package dev.weir.internal.rules;
 
-import dev.weir.internal.text.Glob;
-import dev.weir.internal.text.Quoting;
+import dev.weir.internal.support.Glob;
+import dev.weir.internal.support.Quoting;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;

@@ -1,8 +1,8 @@
 package dev.weir.internal.rules;
 
-import dev.weir.internal.key.Caller;
-import dev.weir.internal.key.Source;
-import dev.weir.internal.key.Subject;
+import dev.weir.internal.rules.key.Caller;
+import dev.weir.internal.rules.key.Source;
+import dev.weir.internal.rules.key.Subject;
 import dev.weir.internal.store.Claim;
 import java.util.ArrayList;
 import java.util.List;

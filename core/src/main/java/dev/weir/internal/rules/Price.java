@@ -1,11 +1,11 @@
 package dev.weir.internal.rules;
 
-import dev.weir.internal.algorithm.Bounds;
-import dev.weir.internal.key.Caller;
-import dev.weir.internal.key.Source;
-import dev.weir.internal.key.Unreadable;
-import dev.weir.internal.log.Occasionally;
-import dev.weir.internal.text.Counts;
+import dev.weir.internal.rules.key.Caller;
+import dev.weir.internal.rules.key.Source;
+import dev.weir.internal.rules.key.Unreadable;
+import dev.weir.internal.store.algorithm.Bounds;
+import dev.weir.internal.support.Counts;
+import dev.weir.internal.support.Occasionally;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.Optional;

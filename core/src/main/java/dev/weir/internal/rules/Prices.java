@@ -1,9 +1,9 @@
 package dev.weir.internal.rules;
 
-import dev.weir.internal.key.Caller;
-import dev.weir.internal.key.Source;
-import dev.weir.internal.request.Paths;
-import dev.weir.internal.request.Request;
+import dev.weir.internal.rules.key.Caller;
+import dev.weir.internal.rules.key.Source;
+import dev.weir.internal.rules.request.Paths;
+import dev.weir.internal.rules.request.Request;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;

@@ -1,8 +1,8 @@
 package dev.weir.internal.rules;
 
-import dev.weir.internal.request.Paths;
-import dev.weir.internal.text.Quoting;
-import dev.weir.internal.text.Spelling;
+import dev.weir.internal.rules.request.Paths;
+import dev.weir.internal.support.Quoting;
+import dev.weir.internal.support.Spelling;
 import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;

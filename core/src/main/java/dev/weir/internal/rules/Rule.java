@@ -1,11 +1,11 @@
 package dev.weir.internal.rules;
 
-import dev.weir.internal.key.Caller;
-import dev.weir.internal.key.Key;
-import dev.weir.internal.key.Normalization;
-import dev.weir.internal.key.Source;
-import dev.weir.internal.key.Subject;
-import dev.weir.internal.key.Unreadable;
+import dev.weir.internal.rules.key.Caller;
+import dev.weir.internal.rules.key.Key;
+import dev.weir.internal.rules.key.Normalization;
+import dev.weir.internal.rules.key.Source;
+import dev.weir.internal.rules.key.Subject;
+import dev.weir.internal.rules.key.Unreadable;
 import dev.weir.internal.store.Budget;
 import java.util.List;
 import java.util.stream.Stream;

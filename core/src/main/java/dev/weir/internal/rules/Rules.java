@@ -1,7 +1,7 @@
 package dev.weir.internal.rules;
 
-import dev.weir.internal.key.Unreadable;
-import dev.weir.internal.text.Spelling;
+import dev.weir.internal.rules.key.Unreadable;
+import dev.weir.internal.support.Spelling;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;

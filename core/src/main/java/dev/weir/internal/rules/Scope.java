@@ -1,7 +1,7 @@
 package dev.weir.internal.rules;
 
-import dev.weir.internal.key.Caller;
-import dev.weir.internal.request.Request;
+import dev.weir.internal.rules.key.Caller;
+import dev.weir.internal.rules.request.Request;
 import java.util.List;
 import java.util.Optional;
 

@@ -1,13 +1,13 @@
 package dev.weir.internal.runtime;
 
-import static dev.weir.internal.log.Log.LOG;
+import static dev.weir.internal.support.Log.LOG;
 
 import dev.weir.internal.config.Configuration;
 import dev.weir.internal.config.RulesFile;
-import dev.weir.internal.metrics.Metrics;
+import dev.weir.internal.config.yaml.FileText;
+import dev.weir.internal.engine.Metrics;
 import dev.weir.internal.rules.MethodPattern;
 import dev.weir.internal.rules.Rule;
-import dev.weir.internal.yaml.FileText;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;

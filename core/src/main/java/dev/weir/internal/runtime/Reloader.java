@@ -1,8 +1,8 @@
 package dev.weir.internal.runtime;
 
-import static dev.weir.internal.log.Log.LOG;
+import static dev.weir.internal.support.Log.LOG;
 
-import dev.weir.internal.thread.Daemons;
+import dev.weir.internal.support.Daemons;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.concurrent.SynchronousQueue;

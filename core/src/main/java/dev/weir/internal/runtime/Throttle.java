@@ -1,16 +1,16 @@
 package dev.weir.internal.runtime;
 
 import dev.weir.WeirListener;
-import dev.weir.internal.admin.AdminPort;
-import dev.weir.internal.admin.Watched;
 import dev.weir.internal.config.Configuration;
 import dev.weir.internal.config.StoreSettings;
+import dev.weir.internal.enforce.Gate;
 import dev.weir.internal.engine.Engine;
-import dev.weir.internal.http.Gate;
-import dev.weir.internal.inspect.Inspector;
-import dev.weir.internal.metrics.Metrics;
+import dev.weir.internal.engine.Metrics;
 import dev.weir.internal.rules.Rule;
-import dev.weir.internal.thread.Housekeeping;
+import dev.weir.internal.runtime.admin.AdminPort;
+import dev.weir.internal.runtime.admin.Inspector;
+import dev.weir.internal.runtime.admin.Watched;
+import dev.weir.internal.support.Housekeeping;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.LinkedHashMap;

@@ -1,9 +1,9 @@
 package dev.weir.internal.store;
 
 import dev.weir.OnOutage;
-import dev.weir.internal.algorithm.Algorithm;
-import dev.weir.internal.algorithm.Quota;
-import dev.weir.internal.text.Quoting;
+import dev.weir.internal.store.algorithm.Algorithm;
+import dev.weir.internal.store.algorithm.Quota;
+import dev.weir.internal.support.Quoting;
 import java.util.ArrayList;
 import java.util.List;
 

@@ -1,6 +1,6 @@
 package dev.weir.internal.store;
 
-import dev.weir.internal.text.Digests;
+import dev.weir.internal.support.Digests;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;

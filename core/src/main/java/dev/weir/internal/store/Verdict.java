@@ -2,8 +2,8 @@ package dev.weir.internal.store;
 
 import dev.weir.Decision;
 import dev.weir.OnOutage;
-import dev.weir.internal.algorithm.Algorithm;
-import dev.weir.internal.algorithm.Quota;
+import dev.weir.internal.store.algorithm.Algorithm;
+import dev.weir.internal.store.algorithm.Quota;
 import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -3,11 +3,11 @@ package dev.weir.internal.config;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.weir.internal.config.yaml.FileText;
+import dev.weir.internal.config.yaml.RulesException;
+import dev.weir.internal.config.yaml.Value;
 import dev.weir.internal.rules.Rule;
 import dev.weir.internal.rules.Rules;
-import dev.weir.internal.yaml.FileText;
-import dev.weir.internal.yaml.RulesException;
-import dev.weir.internal.yaml.Value;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

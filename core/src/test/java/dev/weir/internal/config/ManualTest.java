@@ -2,7 +2,7 @@ package dev.weir.internal.config;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.weir.internal.yaml.FileText;
+import dev.weir.internal.config.yaml.FileText;
 import dev.weir.testkit.Manual;
 import dev.weir.testkit.Manual.Example;
 import java.util.List;

@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.weir.internal.yaml.FileText;
-import dev.weir.internal.yaml.RulesException;
+import dev.weir.internal.config.yaml.FileText;
+import dev.weir.internal.config.yaml.RulesException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Map;

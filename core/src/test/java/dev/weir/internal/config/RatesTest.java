@@ -3,9 +3,9 @@ package dev.weir.internal.config;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.weir.internal.algorithm.Algorithm;
-import dev.weir.internal.algorithm.Quota;
-import dev.weir.internal.text.Durations;
+import dev.weir.internal.store.algorithm.Algorithm;
+import dev.weir.internal.store.algorithm.Quota;
+import dev.weir.internal.support.Durations;
 import java.util.Optional;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;

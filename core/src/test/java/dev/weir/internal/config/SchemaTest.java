@@ -3,11 +3,11 @@ package dev.weir.internal.config;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.OnOutage;
-import dev.weir.internal.algorithm.Algorithm;
-import dev.weir.internal.key.Key;
-import dev.weir.internal.key.Normalization;
-import dev.weir.internal.key.Source;
-import dev.weir.internal.text.Spelling;
+import dev.weir.internal.rules.key.Key;
+import dev.weir.internal.rules.key.Normalization;
+import dev.weir.internal.rules.key.Source;
+import dev.weir.internal.store.algorithm.Algorithm;
+import dev.weir.internal.support.Spelling;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.weir.internal.config.Configuration;
-import dev.weir.internal.key.Caller;
-import dev.weir.internal.key.Unreadable;
-import dev.weir.internal.request.PlainRequest;
+import dev.weir.internal.rules.key.Caller;
+import dev.weir.internal.rules.key.Unreadable;
+import dev.weir.internal.rules.request.PlainRequest;
 import java.util.List;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;

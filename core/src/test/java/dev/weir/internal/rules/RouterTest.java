@@ -2,7 +2,7 @@ package dev.weir.internal.rules;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.weir.internal.request.Paths;
+import dev.weir.internal.rules.request.Paths;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.Collectors;

@@ -3,9 +3,9 @@ package dev.weir.internal.rules;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.internal.config.Configuration;
-import dev.weir.internal.key.Caller;
-import dev.weir.internal.request.PlainRequest;
-import dev.weir.internal.yaml.FileText;
+import dev.weir.internal.config.yaml.FileText;
+import dev.weir.internal.rules.key.Caller;
+import dev.weir.internal.rules.request.PlainRequest;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;

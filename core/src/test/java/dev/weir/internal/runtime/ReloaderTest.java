@@ -3,9 +3,9 @@ package dev.weir.internal.runtime;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.internal.config.RulesFile;
-import dev.weir.internal.log.Logged;
-import dev.weir.internal.metrics.Metrics;
-import dev.weir.internal.yaml.FileText;
+import dev.weir.internal.config.yaml.FileText;
+import dev.weir.internal.engine.Metrics;
+import dev.weir.internal.support.Logged;
 import dev.weir.testkit.Await;
 import java.util.List;
 import java.util.Map;

@@ -2,8 +2,8 @@ package dev.weir.internal.store;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.weir.internal.algorithm.Algorithm;
-import dev.weir.internal.algorithm.Quota;
+import dev.weir.internal.store.algorithm.Algorithm;
+import dev.weir.internal.store.algorithm.Quota;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

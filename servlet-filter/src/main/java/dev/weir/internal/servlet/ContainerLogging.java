@@ -1,6 +1,6 @@
 package dev.weir.internal.servlet;
 
-import dev.weir.internal.log.BundledLogging;
+import dev.weir.internal.support.BundledLogging;
 import java.util.logging.Logger;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.event.Level;

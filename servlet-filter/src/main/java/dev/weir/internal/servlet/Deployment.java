@@ -1,17 +1,17 @@
 package dev.weir.internal.servlet;
 
-import static dev.weir.internal.log.Log.LOG;
+import static dev.weir.internal.support.Log.LOG;
 
 import dev.weir.internal.config.Configuration;
 import dev.weir.internal.config.RulesFile;
 import dev.weir.internal.config.StoreSettings;
-import dev.weir.internal.yaml.FileText;
-import dev.weir.internal.yaml.Mistakes;
-import dev.weir.internal.yaml.RulesException;
-import dev.weir.internal.yaml.Section;
-import dev.weir.internal.yaml.Value;
-import dev.weir.internal.yaml.Variables;
-import dev.weir.internal.yaml.YamlTree;
+import dev.weir.internal.config.yaml.FileText;
+import dev.weir.internal.config.yaml.Mistakes;
+import dev.weir.internal.config.yaml.RulesException;
+import dev.weir.internal.config.yaml.Section;
+import dev.weir.internal.config.yaml.Value;
+import dev.weir.internal.config.yaml.Variables;
+import dev.weir.internal.config.yaml.YamlTree;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;

@@ -1,8 +1,8 @@
 package dev.weir.internal.servlet;
 
-import dev.weir.internal.http.Passage;
-import dev.weir.internal.request.Request;
-import dev.weir.internal.request.Response;
+import dev.weir.internal.enforce.Passage;
+import dev.weir.internal.rules.request.Request;
+import dev.weir.internal.rules.request.Response;
 import org.jspecify.annotations.Nullable;
 
 /** A servlet request and its response, in whichever namespace the container speaks. */

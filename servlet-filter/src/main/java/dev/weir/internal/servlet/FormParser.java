@@ -3,8 +3,8 @@ package dev.weir.internal.servlet;
 import static dev.weir.internal.servlet.ContainerCalls.call;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import dev.weir.internal.request.ContentType;
-import dev.weir.internal.request.UrlEncoded;
+import dev.weir.internal.rules.request.ContentType;
+import dev.weir.internal.rules.request.UrlEncoded;
 import java.nio.charset.Charset;
 import java.util.Collections;
 import java.util.Enumeration;

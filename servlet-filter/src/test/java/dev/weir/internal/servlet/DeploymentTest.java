@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.weir.internal.yaml.RulesException;
+import dev.weir.internal.config.yaml.RulesException;
 import java.io.ByteArrayInputStream;
 import java.util.Arrays;
 import java.util.Map;

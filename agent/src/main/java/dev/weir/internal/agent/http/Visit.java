@@ -1,10 +1,10 @@
 package dev.weir.internal.agent.http;
 
 import dev.weir.internal.agent.weave.Exit;
-import dev.weir.internal.http.Passage;
-import dev.weir.internal.http.Refusal;
-import dev.weir.internal.request.Request;
+import dev.weir.internal.enforce.Passage;
+import dev.weir.internal.enforce.Refusal;
 import dev.weir.internal.rules.Charge;
+import dev.weir.internal.rules.request.Request;
 import dev.weir.internal.servlet.Exchange;
 import dev.weir.internal.store.Verdict;
 import java.io.IOException;

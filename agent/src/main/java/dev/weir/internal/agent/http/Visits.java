@@ -1,6 +1,6 @@
 package dev.weir.internal.agent.http;
 
-import dev.weir.internal.http.Gate;
+import dev.weir.internal.enforce.Gate;
 import org.jspecify.annotations.Nullable;
 
 /** The request that each thread is serving. */

@@ -1,6 +1,6 @@
 package dev.weir.internal.agent.method;
 
-import static dev.weir.internal.log.Log.LOG;
+import static dev.weir.internal.support.Log.LOG;
 
 import dev.weir.internal.agent.http.Visits;
 import dev.weir.internal.agent.types.ClassFile;

@@ -1,21 +1,21 @@
 package dev.weir.internal.agent.method;
 
-import static dev.weir.internal.log.Log.LOG;
+import static dev.weir.internal.support.Log.LOG;
 
-import dev.weir.internal.admission.Admission;
 import dev.weir.internal.agent.http.Refusals;
 import dev.weir.internal.agent.http.Visit;
 import dev.weir.internal.agent.http.Visits;
 import dev.weir.internal.agent.weave.Advice;
 import dev.weir.internal.config.Configuration;
-import dev.weir.internal.http.Refusal;
-import dev.weir.internal.key.Caller;
-import dev.weir.internal.key.Unreadable;
+import dev.weir.internal.config.yaml.RulesException;
+import dev.weir.internal.enforce.Admission;
+import dev.weir.internal.enforce.Refusal;
 import dev.weir.internal.rules.Charge;
 import dev.weir.internal.rules.Rule;
+import dev.weir.internal.rules.key.Caller;
+import dev.weir.internal.rules.key.Unreadable;
 import dev.weir.internal.runtime.Throttle;
 import dev.weir.internal.store.Verdict;
-import dev.weir.internal.yaml.RulesException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

@@ -1,15 +1,15 @@
 package dev.weir.internal.agent.method;
 
-import static dev.weir.internal.log.Log.LOG;
+import static dev.weir.internal.support.Log.LOG;
 
 import dev.weir.internal.agent.types.ClassFile;
 import dev.weir.internal.agent.types.Hierarchy.Declaration;
 import dev.weir.internal.agent.types.Origins;
 import dev.weir.internal.agent.types.Outline;
-import dev.weir.internal.log.Occasionally;
 import dev.weir.internal.rules.MethodPattern;
 import dev.weir.internal.rules.Rules;
-import dev.weir.internal.text.Spelling;
+import dev.weir.internal.support.Occasionally;
+import dev.weir.internal.support.Spelling;
 import java.lang.reflect.Modifier;
 import java.util.List;
 

@@ -1,7 +1,7 @@
 package dev.weir.internal.agent.method;
 
-import dev.weir.internal.admission.Admission;
 import dev.weir.internal.agent.weave.Exit;
+import dev.weir.internal.enforce.Admission;
 import dev.weir.internal.rules.Outcome;
 import java.util.concurrent.CompletionStage;
 import org.jspecify.annotations.Nullable;

@@ -1,9 +1,9 @@
 package dev.weir.internal.agent.weave;
 
-import static dev.weir.internal.log.Log.LOG;
+import static dev.weir.internal.support.Log.LOG;
 
 import dev.weir.internal.agent.types.Payload;
-import dev.weir.internal.log.Occasionally;
+import dev.weir.internal.support.Occasionally;
 import java.lang.instrument.Instrumentation;
 import java.lang.invoke.MethodHandles;
 import java.lang.reflect.Field;

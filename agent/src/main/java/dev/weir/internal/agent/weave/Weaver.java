@@ -1,10 +1,10 @@
 package dev.weir.internal.agent.weave;
 
-import static dev.weir.internal.log.Log.LOG;
+import static dev.weir.internal.support.Log.LOG;
 
 import dev.weir.internal.agent.types.ClassFile;
 import dev.weir.internal.agent.weave.Pointcut.Target;
-import dev.weir.internal.log.Occasionally;
+import dev.weir.internal.support.Occasionally;
 import java.lang.instrument.ClassFileTransformer;
 import java.security.ProtectionDomain;
 import java.util.ArrayList;

@@ -1,9 +1,9 @@
 package dev.weir.internal.cli.replay;
 
-import dev.weir.internal.algorithm.Quota;
-import dev.weir.internal.algorithm.Tally;
 import dev.weir.internal.store.Claim;
 import dev.weir.internal.store.Keys;
+import dev.weir.internal.store.algorithm.Quota;
+import dev.weir.internal.store.algorithm.Tally;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;

@@ -1,8 +1,8 @@
 package dev.weir.internal.cli.replay;
 
-import dev.weir.internal.metrics.TopRefused;
 import dev.weir.internal.rules.Outcome;
 import dev.weir.internal.rules.Rule;
+import dev.weir.internal.runtime.admin.TopRefused;
 import dev.weir.internal.store.Budget;
 import dev.weir.internal.store.Claim;
 import dev.weir.internal.store.Keys;

@@ -1,9 +1,9 @@
 package dev.weir.internal.cli.replay;
 
-import dev.weir.internal.algorithm.Algorithm;
-import dev.weir.internal.key.Source;
 import dev.weir.internal.rules.Counted;
 import dev.weir.internal.rules.Rule;
+import dev.weir.internal.rules.key.Source;
+import dev.weir.internal.store.algorithm.Algorithm;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;

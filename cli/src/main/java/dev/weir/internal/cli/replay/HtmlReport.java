@@ -1,10 +1,10 @@
 package dev.weir.internal.cli.replay;
 
 import static dev.weir.internal.cli.replay.TextReport.format;
-import static dev.weir.internal.text.Quoting.html;
+import static dev.weir.internal.support.Quoting.html;
 
-import dev.weir.internal.text.Durations;
-import dev.weir.internal.text.Resources;
+import dev.weir.internal.support.Durations;
+import dev.weir.internal.support.Resources;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Collectors;

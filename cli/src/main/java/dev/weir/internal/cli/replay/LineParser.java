@@ -1,6 +1,6 @@
 package dev.weir.internal.cli.replay;
 
-import dev.weir.internal.address.Address;
+import dev.weir.internal.rules.request.Address;
 import java.time.OffsetDateTime;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeParseException;

@@ -1,6 +1,6 @@
 package dev.weir.internal.cli.replay;
 
-import dev.weir.internal.thread.Daemons;
+import dev.weir.internal.support.Daemons;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Iterator;

@@ -1,19 +1,19 @@
 package dev.weir.internal.cli.replay;
 
 import dev.weir.internal.config.Configuration;
+import dev.weir.internal.enforce.Gate;
+import dev.weir.internal.enforce.HttpSettings;
+import dev.weir.internal.enforce.Passage;
 import dev.weir.internal.engine.Engine;
-import dev.weir.internal.http.Gate;
-import dev.weir.internal.http.HttpSettings;
-import dev.weir.internal.http.Passage;
-import dev.weir.internal.memory.MemoryStore;
-import dev.weir.internal.request.DescribedRequest;
-import dev.weir.internal.request.Response;
 import dev.weir.internal.rules.Rule;
 import dev.weir.internal.rules.Rules;
+import dev.weir.internal.rules.request.DescribedRequest;
+import dev.weir.internal.rules.request.Response;
 import dev.weir.internal.store.Action;
 import dev.weir.internal.store.Claim;
 import dev.weir.internal.store.LimitVerdict;
 import dev.weir.internal.store.Verdict;
+import dev.weir.internal.store.memory.MemoryStore;
 import java.io.IOException;
 import java.time.Instant;
 import java.time.InstantSource;

@@ -1,7 +1,7 @@
 package dev.weir.internal.cli.replay;
 
-import dev.weir.internal.algorithm.Quota;
-import dev.weir.internal.metrics.TopRefused;
+import dev.weir.internal.runtime.admin.TopRefused;
+import dev.weir.internal.store.algorithm.Quota;
 import java.util.List;
 import java.util.Map;
 

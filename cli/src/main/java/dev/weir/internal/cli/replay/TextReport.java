@@ -1,6 +1,6 @@
 package dev.weir.internal.cli.replay;
 
-import dev.weir.internal.text.Json;
+import dev.weir.internal.support.Json;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,6 +1,6 @@
 package dev.weir.internal.servlet.jakarta;
 
-import dev.weir.internal.http.Passage;
+import dev.weir.internal.enforce.Passage;
 import jakarta.servlet.AsyncEvent;
 import jakarta.servlet.AsyncListener;
 import jakarta.servlet.ServletRequest;

@@ -1,6 +1,6 @@
 package dev.weir.internal.servlet.jakarta;
 
-import dev.weir.internal.request.ContentType;
+import dev.weir.internal.rules.request.ContentType;
 import jakarta.servlet.ServletException;
 import jakarta.servlet.ServletResponse;
 import jakarta.servlet.http.HttpServletRequest;

@@ -2,7 +2,7 @@ package dev.weir.internal.servlet.jakarta;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import dev.weir.internal.request.ContentType;
+import dev.weir.internal.rules.request.ContentType;
 import dev.weir.internal.servlet.FormHabits;
 import dev.weir.internal.servlet.FormParser;
 import jakarta.servlet.ServletInputStream;

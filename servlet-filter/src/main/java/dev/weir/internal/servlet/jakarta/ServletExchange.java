@@ -1,8 +1,8 @@
 package dev.weir.internal.servlet.jakarta;
 
-import dev.weir.internal.http.Passage;
-import dev.weir.internal.key.Unreadable;
-import dev.weir.internal.request.ContentType;
+import dev.weir.internal.enforce.Passage;
+import dev.weir.internal.rules.key.Unreadable;
+import dev.weir.internal.rules.request.ContentType;
 import dev.weir.internal.servlet.Exchange;
 import jakarta.servlet.DispatcherType;
 import jakarta.servlet.ServletInputStream;

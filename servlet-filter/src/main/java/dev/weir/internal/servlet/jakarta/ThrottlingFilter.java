@@ -1,14 +1,14 @@
 package dev.weir.internal.servlet.jakarta;
 
-import static dev.weir.internal.log.Log.LOG;
+import static dev.weir.internal.support.Log.LOG;
 
-import dev.weir.internal.http.Gate;
-import dev.weir.internal.http.Passage;
+import dev.weir.internal.config.yaml.RulesException;
+import dev.weir.internal.enforce.Gate;
+import dev.weir.internal.enforce.Passage;
 import dev.weir.internal.rules.Rule;
 import dev.weir.internal.runtime.Throttle;
 import dev.weir.internal.servlet.Deployment;
 import dev.weir.internal.servlet.Exchange;
-import dev.weir.internal.yaml.RulesException;
 import jakarta.servlet.Filter;
 import jakarta.servlet.FilterChain;
 import jakarta.servlet.FilterConfig;

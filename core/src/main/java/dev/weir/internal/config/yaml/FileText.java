@@ -1,0 +1,58 @@
+package dev.weir.internal.config.yaml;
+
+import static java.nio.charset.StandardCharsets.UTF_16BE;
+import static java.nio.charset.StandardCharsets.UTF_16LE;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
+import java.nio.charset.Charset;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+
+/** The text of a rules file, however an editor saved it, under the name that messages use. */
+public record FileText(String name, String text) {
+  static final int MOST_BYTES = 1 << 20;
+
+  /** Reads a file. */
+  public static FileText read(Path file) {
+    try (InputStream in = Files.newInputStream(file)) {
+      return read(file.toString(), in);
+    } catch (NoSuchFileException e) {
+      throw new RulesException(file.toString(), "no such file: " + file.toAbsolutePath());
+    } catch (AccessDeniedException e) {
+      throw new RulesException(file.toString(), "no permission to read it");
+    } catch (IOException e) {
+      throw new RulesException(file.toString(), "cannot be read: " + e.getMessage());
+    }
+  }
+
+  /** Reads a stream, which the caller closes. */
+  public static FileText read(String name, InputStream in) throws IOException {
+    byte[] bytes = in.readNBytes(MOST_BYTES + 1);
+    if (bytes.length > MOST_BYTES) {
+      throw new RulesException(name, "is larger than 1 MiB, the most that a rules file may be");
+    }
+    String text = decode(bytes).replace("\ufeff", "").replace("\r\n", "\n").replace('\r', '\n');
+    return new FileText(name, NoBreakSpaces.replace(text));
+  }
+
+  private static String decode(byte[] bytes) {
+    int start = bytes.length < 2 ? 0x2020 : ByteBuffer.wrap(bytes).getChar();
+    if (start == 0xfeff || start >> 8 == 0) {
+      return new String(bytes, UTF_16BE);
+    }
+    if (start == 0xfffe || (start & 0xff) == 0) {
+      return new String(bytes, UTF_16LE);
+    }
+    try {
+      return UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
+    } catch (CharacterCodingException e) {
+      return new String(bytes, Charset.forName("windows-1252"));
+    }
+  }
+}

@@ -1,5 +1,0 @@
-/** Finds Redis, and makes or borrows the client that reaches it. */
-@NullMarked
-package dev.weir.internal.connection;
-
-import org.jspecify.annotations.NullMarked;

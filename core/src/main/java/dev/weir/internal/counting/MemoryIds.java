@@ -1,0 +1,22 @@
+package dev.weir.internal.counting;
+
+import java.util.concurrent.atomic.AtomicLong;
+
+/** Ids from this JVM alone. */
+record MemoryIds(Run run, AtomicLong last) implements Ids {
+  @Override
+  public long next() {
+    return last.updateAndGet(
+        id -> {
+          if (id >= run.ceiling()) {
+            throw run.exhausted();
+          }
+          return id + 1;
+        });
+  }
+
+  @Override
+  public void raise(long floor) {
+    last.accumulateAndGet(floor, Math::max);
+  }
+}

@@ -1,0 +1,52 @@
+package dev.weir.internal.counting;
+
+import dev.weir.internal.engine.Remote;
+import dev.weir.internal.store.algorithm.Calendar;
+import java.time.InstantSource;
+import java.time.ZoneId;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
+
+/** The sequences of one Weir. Those with the same options share their segments. */
+public final class Sequences {
+  /**
+   * A sequence, and how it is drawn from.
+   *
+   * @param zone that of its days, if it has one run a day
+   */
+  public record Options(String id, int segmentSize, Optional<ZoneId> zone) {}
+
+  private final Map<Options, Ids> known = new ConcurrentHashMap<>();
+  private final Map<String, AtomicLong> inMemory = new ConcurrentHashMap<>();
+  private final Map<String, Mark> marks = new ConcurrentHashMap<>();
+  private final Optional<Remote> remote;
+  private final InstantSource clock;
+
+  /** Keeps them in Redis if there is one. */
+  public Sequences(Optional<Remote> remote, InstantSource clock) {
+    this.remote = remote;
+    this.clock = clock;
+  }
+
+  /** A sequence's ids. */
+  public Ids of(Options options) {
+    return known.computeIfAbsent(options, this::make);
+  }
+
+  private Ids make(Options options) {
+    if (options.zone().isEmpty()) {
+      return open(new Run(options.id(), 0, Long.MAX_VALUE), options.segmentSize());
+    }
+    Calendar days = new Calendar(false, options.zone().get());
+    return new DailyIds(options.id(), days, run -> open(run, options.segmentSize()), clock);
+  }
+
+  private Ids open(Run run, int segmentSize) {
+    return remote.isPresent()
+        ? new RedisIds(
+            remote.get(), run, segmentSize, marks.computeIfAbsent(run.id(), id -> new Mark()))
+        : new MemoryIds(run, inMemory.computeIfAbsent(run.id(), id -> new AtomicLong(run.floor())));
+  }
+}

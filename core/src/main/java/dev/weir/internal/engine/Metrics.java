@@ -1,0 +1,153 @@
+package dev.weir.internal.engine;
+
+import static dev.weir.internal.support.Log.LOG;
+
+import dev.weir.WeirListener;
+import dev.weir.WeirListener.Outcome;
+import dev.weir.internal.support.Occasionally;
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.function.LongConsumer;
+import org.jspecify.annotations.Nullable;
+
+/** What one Weir has done since start-up. It passes everything on to the listeners. */
+public final class Metrics {
+  /** Code may make up any number of names. Those beyond this are counted together. */
+  private static final int MOST_LIMITS = 2_000;
+
+  private static final int SECONDS_PER_ROTATION = 60;
+
+  private final Map<String, LimitCounts> limits = new ConcurrentHashMap<>();
+  private final List<Consumer<LimitCounts>> limitWatchers = new CopyOnWriteArrayList<>();
+  private final Occasionally listenerWarning = Occasionally.everyMinute();
+  private final AtomicLong reloadsApplied = new AtomicLong();
+  private final AtomicLong reloadsRejected = new AtomicLong();
+  private final List<WeirListener> listeners;
+  private volatile @Nullable Latency latency;
+  private volatile @Nullable BiConsumer<String, String> refusalWatcher;
+  private volatile boolean breakerOpen;
+  private volatile long trackedKeys;
+  private long seconds;
+
+  /** Makes some with nothing counted. */
+  public Metrics(List<WeirListener> listeners) {
+    this.listeners = listeners;
+  }
+
+  /** Counts what a limit made of a request under a key. */
+  public void decided(String limit, String key, Outcome outcome, boolean degraded) {
+    of(limit).count(outcome, degraded);
+    BiConsumer<String, String> watcher = outcome == Outcome.ALLOWED ? null : refusalWatcher;
+    if (watcher != null) {
+      watcher.accept(limit, key);
+    }
+    if (!listeners.isEmpty()) {
+      tell(listener -> listener.onDecision(limit, outcome, degraded));
+    }
+  }
+
+  /** Gives what takes the nanoseconds of each call to Redis. */
+  public LongConsumer timeRedis() {
+    Latency calls = new Latency();
+    latency = calls;
+    return nanos -> {
+      calls.record(nanos);
+      if (!listeners.isEmpty()) {
+        tell(listener -> listener.onRedisCall(Duration.ofNanos(nanos)));
+      }
+    };
+  }
+
+  /** Counts a changed rules file. */
+  public void reloaded(boolean applied) {
+    (applied ? reloadsApplied : reloadsRejected).incrementAndGet();
+    tell(listener -> listener.onReload(applied));
+  }
+
+  /** To be called every second, by one thread. */
+  public void tick(boolean open, long keys) {
+    breakerOpen = open;
+    trackedKeys = keys;
+    Latency calls = latency;
+    if (calls != null && ++seconds % SECONDS_PER_ROTATION == 0) {
+      calls.rotate();
+    }
+    limits.values().forEach(LimitCounts::report);
+    tell(listener -> listener.onStatus(open, keys));
+  }
+
+  /** A limit's counts, which are at zero if it has decided nothing. */
+  public LimitCounts of(String limit) {
+    LimitCounts counts = limits.get(limit);
+    if (counts != null) {
+      return counts;
+    }
+    LimitCounts fresh = new LimitCounts(limits.size() < MOST_LIMITS ? limit : "(other)");
+    counts = limits.putIfAbsent(fresh.limit(), fresh);
+    if (counts != null) {
+      return counts;
+    }
+    limitWatchers.forEach(watcher -> tell(watcher, fresh));
+    return fresh;
+  }
+
+  /** The counts of all limits, by name. */
+  public List<LimitCounts> limits() {
+    return limits.values().stream().sorted(Comparator.comparing(LimitCounts::limit)).toList();
+  }
+
+  /** Shows each limit's counts to a watcher, at least once: now, or when the limit appears. */
+  public void watchLimits(Consumer<LimitCounts> watcher) {
+    limitWatchers.add(watcher);
+    limits.values().forEach(watcher);
+  }
+
+  /** Shows the limit and the key of each refusal to the one watcher. */
+  public void watchRefusals(BiConsumer<String, String> watcher) {
+    refusalWatcher = watcher;
+  }
+
+  /** Null if there is no Redis. */
+  public @Nullable Latency latency() {
+    return latency;
+  }
+
+  /** The changed files that were applied, or else those that were turned down. */
+  public long reloads(boolean applied) {
+    return (applied ? reloadsApplied : reloadsRejected).get();
+  }
+
+  /** Whether Redis, or one of its masters, was not being asked at the last tick. */
+  public boolean isBreakerOpen() {
+    return breakerOpen;
+  }
+
+  /** The keys in memory at the last tick. */
+  public long trackedKeys() {
+    return trackedKeys;
+  }
+
+  private void tell(Consumer<WeirListener> event) {
+    for (WeirListener listener : listeners) {
+      tell(event, listener);
+    }
+  }
+
+  /** Runs the application's code, whose faults must not reach a request or Weir's own threads. */
+  private <T> void tell(Consumer<T> foreign, T subject) {
+    try {
+      foreign.accept(subject);
+    } catch (Exception | LinkageError | AssertionError e) {
+      if (listenerWarning.due()) {
+        LOG.warn("A listener or meter registry of Weir's failed", e);
+      }
+    }
+  }
+}

@@ -1,5 +1,0 @@
-/** Whose budget a request or a call spends. */
-@NullMarked
-package dev.weir.internal.key;
-
-import org.jspecify.annotations.NullMarked;

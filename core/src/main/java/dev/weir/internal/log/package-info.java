@@ -1,5 +1,0 @@
-/** What Weir tells the operator. */
-@NullMarked
-package dev.weir.internal.log;
-
-import org.jspecify.annotations.NullMarked;

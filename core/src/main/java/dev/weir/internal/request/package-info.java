@@ -1,5 +1,0 @@
-/** A request and its response, free of any servlet API. */
-@NullMarked
-package dev.weir.internal.request;
-
-import org.jspecify.annotations.NullMarked;

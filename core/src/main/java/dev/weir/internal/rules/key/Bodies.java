@@ -1,0 +1,88 @@
+package dev.weir.internal.rules.key;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.weir.internal.rules.request.ContentType;
+import dev.weir.internal.rules.request.Request;
+import dev.weir.internal.rules.request.UrlEncoded;
+import java.io.IOException;
+import java.nio.charset.Charset;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+
+/** Reads the values of a field from a request's body. */
+final class Bodies {
+  private Bodies() {}
+
+  /** All that {@code getParameterValues} could give the application, the query's included. */
+  static List<String> formField(Caller caller, String name) {
+    Request request = caller.request();
+    if (request == null) {
+      return List.of();
+    }
+    ContentType type = ContentType.of(request);
+    // By the time a method is called, the body is the application's.
+    byte[] body = type.isForm() && caller.arguments() == null ? body(caller, request) : new byte[0];
+    if (body.length == 0) {
+      return request.containerParameters(name);
+    }
+    String form = new String(body, ISO_8859_1);
+    List<String> values = new ArrayList<>(UrlEncoded.values(request.query(), name, UTF_8));
+    values.addAll(inEitherCharset(type, charset -> UrlEncoded.values(form, name, charset)));
+    return values;
+  }
+
+  /** A body that looks like JSON is read whatever its type, as some applications do. */
+  static List<String> jsonField(Caller caller, JsonField field) {
+    Request request = caller.request();
+    if (request == null || caller.arguments() != null) {
+      return List.of();
+    }
+    ContentType type = ContentType.of(request);
+    byte[] body = type.isMultipart() ? new byte[0] : body(caller, request);
+    String text = new String(body, type.charset().orElse(UTF_8)).replace("\ufeff", "").strip();
+    boolean looksLikeJson = text.replaceAll("[\0\ufffd]", "").stripLeading().startsWith("{");
+    if (text.isEmpty() || !(type.isJson() || looksLikeJson)) {
+      return List.of();
+    }
+    return isWide(type)
+        ? field.values(text)
+        : inEitherCharset(type, charset -> field.values(new String(body, charset)));
+  }
+
+  /**
+   * An application may honour the declared charset or insist on UTF-8. If both make sense, both
+   * values count, so that declaring other charsets does not make other keys.
+   */
+  private static List<String> inEitherCharset(
+      ContentType type, Function<Charset, List<String>> reader) {
+    List<String> usual = reader.apply(UTF_8);
+    Charset declared = type.charset().orElse(UTF_8);
+    if (declared.equals(UTF_8)) {
+      return usual;
+    }
+    List<String> values = new ArrayList<>(reader.apply(declared));
+    usual.stream().filter(value -> value.indexOf('\ufffd') < 0).forEach(values::add);
+    return values;
+  }
+
+  private static boolean isWide(ContentType type) {
+    return type.charset().filter(charset -> charset.name().matches("UTF-(16|32).*")).isPresent();
+  }
+
+  private static byte[] body(Caller caller, Request request) {
+    int most = caller.settings().maxBody();
+    byte[] body;
+    try {
+      body = request.body(most);
+    } catch (IOException e) {
+      throw new Unreadable(400, "The request's body could not be read.");
+    }
+    if (body == null) {
+      throw new Unreadable(413, "The request's body is larger than " + most + " bytes.");
+    }
+    return body;
+  }
+}

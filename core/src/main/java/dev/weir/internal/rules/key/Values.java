@@ -1,0 +1,74 @@
+package dev.weir.internal.rules.key;
+
+import java.lang.reflect.Method;
+import java.security.Principal;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Turns an application's object into the text of a key. */
+final class Values {
+  private static final int DEEPEST = 8;
+
+  private Values() {}
+
+  /** Rejects an object whose text is its identity, which would give each call a fresh budget. */
+  static @Nullable String text(@Nullable Object value) {
+    if (value == null || value instanceof String) {
+      return (String) value;
+    }
+    if (value instanceof Optional<?> optional) {
+      return text(optional.orElse(null));
+    }
+    if (value instanceof Principal principal) {
+      return principal.getName();
+    }
+    String text =
+        value.getClass().isArray() ? Arrays.deepToString(new Object[] {value}) : value.toString();
+    if (text != null && text.indexOf('@') >= 0 && showsIdentity(value, text, 0)) {
+      throw new IllegalArgumentException(
+          value.getClass().getName()
+              + " has no toString(), or holds something that has none; name one of its properties");
+    }
+    return text;
+  }
+
+  private static boolean showsIdentity(@Nullable Object value, String text, int depth) {
+    return value != null
+        && depth <= DEEPEST
+        && (text.contains(identity(value))
+            || parts(value).anyMatch(part -> showsIdentity(part, text, depth + 1)));
+  }
+
+  private static Stream<?> parts(Object value) {
+    if (value instanceof Object[] items) {
+      return Arrays.stream(items);
+    }
+    if (value instanceof Map<?, ?> map) {
+      return Stream.of(map.keySet(), map.values());
+    }
+    if (value instanceof Optional<?> optional) {
+      return optional.stream();
+    }
+    if (value instanceof Record) {
+      return Stream.of(value.getClass().getRecordComponents())
+          .map(component -> component(value, component.getAccessor()));
+    }
+    return value instanceof Collection<?> items ? items.stream() : Stream.empty();
+  }
+
+  private static @Nullable Object component(Object record, Method accessor) {
+    try {
+      return accessor.trySetAccessible() ? accessor.invoke(record) : null;
+    } catch (ReflectiveOperationException unreadable) {
+      return null;
+    }
+  }
+
+  private static String identity(Object value) {
+    return value.getClass().getName() + "@" + Integer.toHexString(System.identityHashCode(value));
+  }
+}

@@ -1,0 +1,5 @@
+/** Whose budget a request or a call spends. */
+@NullMarked
+package dev.weir.internal.rules.key;
+
+import org.jspecify.annotations.NullMarked;

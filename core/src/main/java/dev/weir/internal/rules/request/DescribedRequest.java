@@ -1,0 +1,119 @@
+package dev.weir.internal.rules.request;
+
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A request that a log line or a command line describes, as a container would present it.
+ *
+ * @param headerLines gives them for a name in any letter case
+ */
+@SuppressWarnings("ArrayRecordComponent") // never compared
+public record DescribedRequest(
+    String method,
+    Target target,
+    String peer,
+    @Nullable String principal,
+    Function<String, List<String>> headerLines,
+    Map<String, Object> attributes,
+    byte[] content)
+    implements Request {
+
+  /** What a request line asks for. */
+  public record Target(String context, String uri, String path, String query) {
+    /** Reads a path or a URL, or gives null if it lies outside the application. */
+    public static @Nullable Target parse(String written, String context) {
+      String target =
+          written.startsWith("/") ? written : written.replaceFirst("^\\w+://[^/?]*/?", "/");
+      int mark = target.indexOf('?');
+      String uri = mark < 0 ? target : target.substring(0, mark);
+      String path =
+          uri.indexOf('%') < 0 && uri.indexOf(';') < 0 && !uri.contains("/.") && !uri.contains("//")
+              ? uri
+              : canonical(uri);
+      boolean inside =
+          path.startsWith(context)
+              && (path.length() == context.length() || path.charAt(context.length()) == '/');
+      return inside
+          ? new Target(
+              context,
+              uri,
+              path.substring(context.length()),
+              mark < 0 ? "" : target.substring(mark + 1))
+          : null;
+    }
+
+    private static String canonical(String uri) {
+      Deque<String> segments = new ArrayDeque<>();
+      for (String written : Paths.split(uri)) {
+        String segment = UrlEncoded.decodeSegment(written.split(";", -1)[0]);
+        if (segment.equals("..")) {
+          segments.pollLast();
+        } else if (!segment.equals(".") && !segment.isEmpty()) {
+          segments.add(segment);
+        }
+      }
+      return "/" + String.join("/", segments);
+    }
+  }
+
+  @Override
+  public String context() {
+    return target.context();
+  }
+
+  @Override
+  public String path() {
+    return target.path();
+  }
+
+  @Override
+  public String uri() {
+    return target.uri();
+  }
+
+  @Override
+  public String query() {
+    return target.query();
+  }
+
+  @Override
+  public byte @Nullable [] body(int most) {
+    return content.length > most ? null : content;
+  }
+
+  @Override
+  public List<String> containerParameters(String name) {
+    return UrlEncoded.values(query(), name, StandardCharsets.UTF_8);
+  }
+
+  @Override
+  public Object original() {
+    return this;
+  }
+
+  @Override
+  public @Nullable Object applicationAttribute(String name) {
+    return null;
+  }
+
+  @Override
+  public List<String> headers(String name) {
+    return headerLines.apply(name);
+  }
+
+  @Override
+  public @Nullable Object attribute(String name) {
+    return attributes.get(name);
+  }
+
+  @Override
+  public void setAttribute(String name, Object value) {
+    attributes.put(name, value);
+  }
+}

@@ -1,0 +1,122 @@
+package dev.weir.internal.runtime.admin;
+
+import static dev.weir.internal.support.Log.LOG;
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import dev.weir.internal.config.AdminSettings;
+import dev.weir.internal.support.Daemons;
+import dev.weir.internal.support.Housekeeping;
+import io.netty.bootstrap.ServerBootstrap;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelFuture;
+import io.netty.channel.ChannelFutureListener;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelInitializer;
+import io.netty.channel.EventLoopGroup;
+import io.netty.channel.SimpleChannelInboundHandler;
+import io.netty.channel.nio.NioEventLoopGroup;
+import io.netty.channel.socket.nio.NioServerSocketChannel;
+import io.netty.handler.codec.http.FullHttpRequest;
+import io.netty.handler.codec.http.HttpObjectAggregator;
+import io.netty.handler.codec.http.HttpServerCodec;
+import java.net.InetSocketAddress;
+import java.time.Duration;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The admin port, served by one thread of its own. It is Netty's server and not the JDK's, which
+ * starts java.util.logging and may be missing from a module graph.
+ */
+@SuppressWarnings("FutureReturnValueIgnored") // a connection that fails is simply gone
+public final class AdminPort implements AutoCloseable {
+  private static final int MOST_CONNECTIONS = 64;
+  private static final int LONGEST_BODY = 16 << 10;
+  private static final int LONGEST_CONNECTION_SECONDS = 10;
+
+  private final Daemons daemons = new Daemons("weir-admin");
+  private final AtomicInteger connections = new AtomicInteger();
+  private final Routes routes;
+  private volatile @Nullable Channel listening;
+
+  private AdminPort(Routes routes) {
+    this.routes = routes;
+  }
+
+  /** Opens the port, or logs why it cannot. */
+  public static AdminPort open(AdminSettings settings, Watched weir, Housekeeping housekeeping) {
+    Dashboard dashboard = new Dashboard(weir);
+    housekeeping.every(Duration.ofSeconds(1), dashboard::tick);
+    AdminPort port =
+        new AdminPort(new Routes(new Access(settings), Page.load(), dashboard, weir.metrics()));
+    Daemons.runApart(() -> port.bind(settings));
+    return port;
+  }
+
+  @Override
+  public void close() {
+    Channel open = listening;
+    if (open != null) {
+      Daemons.runApart(
+          () -> {
+            open.close().awaitUninterruptibly();
+            open.eventLoop().parent().shutdownGracefully(0, 2, SECONDS).awaitUninterruptibly();
+            Daemons.awaitNetty();
+          });
+      daemons.awaitEnd();
+    }
+  }
+
+  @SuppressWarnings("deprecation") // its successor is not in Netty 4.1, which Spring Boot 3 pins
+  private void bind(AdminSettings settings) {
+    EventLoopGroup group = new NioEventLoopGroup(1, daemons);
+    ChannelFuture bound =
+        new ServerBootstrap()
+            .group(group)
+            .channel(NioServerSocketChannel.class)
+            .childHandler(new Acceptor())
+            .bind(settings.listen())
+            .awaitUninterruptibly();
+    if (bound.isSuccess()) {
+      listening = bound.channel();
+      LOG.info(
+          "Weir's admin page is at {}",
+          new AdminSettings((InetSocketAddress) bound.channel().localAddress(), ""));
+    } else {
+      LOG.error(
+          "Weir cannot open its admin page at {}, and goes on without it: {}",
+          settings,
+          bound.cause().getMessage());
+      group.shutdownGracefully(0, 2, SECONDS);
+    }
+  }
+
+  private final class Acceptor extends ChannelInitializer<Channel> {
+    @Override
+    protected void initChannel(Channel channel) {
+      channel.closeFuture().addListener(closed -> connections.decrementAndGet());
+      if (connections.incrementAndGet() > MOST_CONNECTIONS) {
+        channel.close();
+        return;
+      }
+      var limit =
+          channel.eventLoop().schedule(() -> channel.close(), LONGEST_CONNECTION_SECONDS, SECONDS);
+      channel.closeFuture().addListener(closed -> limit.cancel(false));
+      channel
+          .pipeline()
+          .addLast(new HttpServerCodec(), new HttpObjectAggregator(LONGEST_BODY), new Answerer());
+    }
+  }
+
+  private final class Answerer extends SimpleChannelInboundHandler<FullHttpRequest> {
+    @Override
+    protected void channelRead0(ChannelHandlerContext context, FullHttpRequest request) {
+      context.writeAndFlush(routes.answer(request)).addListener(ChannelFutureListener.CLOSE);
+    }
+
+    @Override
+    public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
+      context.close();
+    }
+  }
+}

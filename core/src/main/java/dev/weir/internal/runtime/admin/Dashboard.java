@@ -1,0 +1,135 @@
+package dev.weir.internal.runtime.admin;
+
+import dev.weir.WeirListener.Outcome;
+import dev.weir.internal.engine.Latency;
+import dev.weir.internal.engine.LimitCounts;
+import dev.weir.internal.engine.Metrics;
+import dev.weir.internal.rules.Plan;
+import dev.weir.internal.rules.Rule;
+import dev.weir.internal.store.Role;
+import dev.weir.internal.support.Durations;
+import dev.weir.internal.support.Json;
+import dev.weir.internal.support.Spelling;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** What the page shows and does. */
+final class Dashboard {
+  private static final int TOP_ROWS = 10;
+  private static final int SECONDS_PER_HALF_LIFE = 300;
+
+  private final History history = new History();
+  private final TopRefused top;
+  private final Watched weir;
+  private long seconds;
+
+  Dashboard(Watched weir) {
+    this.weir = weir;
+    this.top = new TopRefused((limit, key) -> mask(weir.limits().get(limit), key));
+    weir.metrics().watchRefusals(top::count);
+  }
+
+  /** To be called every second, by one thread. */
+  void tick() {
+    history.sample(weir.metrics().limits());
+    top.trim();
+    if (++seconds % SECONDS_PER_HALF_LIFE == 0) {
+      top.fade();
+    }
+  }
+
+  Json state() {
+    Metrics metrics = weir.metrics();
+    Map<String, Rule> rules = weir.limits();
+    Stream<String> names =
+        Stream.concat(rules.keySet().stream(), metrics.limits().stream().map(LimitCounts::limit));
+    Latency latency = metrics.latency();
+    return new Json()
+        .with("store", weir.store())
+        .with("redis", latency == null ? null : redis(latency, metrics.isBreakerOpen()))
+        .with("trackedKeys", metrics.trackedKeys())
+        .with("reloadsApplied", metrics.reloads(true))
+        .with("reloadsRejected", metrics.reloads(false))
+        .with("limits", names.distinct().map(name -> limit(name, rules.get(name))).toList())
+        .with("top", top.top(TOP_ROWS).stream().map(Dashboard::row).toList());
+  }
+
+  /** Looks a key up, after resetting it if asked to. */
+  Json inspect(String limit, List<String> values, boolean reset) {
+    Map<String, Rule> rules = weir.limits();
+    Rule rule = rules.get(limit);
+    if (rule == null) {
+      throw new IllegalArgumentException(Spelling.unknown("limit", limit, rules.keySet()));
+    }
+    if (reset) {
+      weir.inspector().reset(rule, values);
+    }
+    return new Json()
+        .with(
+            "standings",
+            weir.inspector().status(rule, values).stream()
+                .map(Inspector.Standing::toJson)
+                .toList());
+  }
+
+  private Json limit(String name, @Nullable Rule rule) {
+    LimitCounts counts = weir.metrics().of(name);
+    return new Json()
+        .with("name", name)
+        .with("rule", rule == null ? null : rule(rule))
+        .with("allowed", counts.of(Outcome.ALLOWED))
+        .with("refused", counts.of(Outcome.REFUSED) + counts.of(Outcome.SHADOW_REFUSED))
+        .with("degraded", counts.degraded())
+        .with("allowedBySecond", history.of(name, false))
+        .with("refusedBySecond", history.of(name, true));
+  }
+
+  /** Exempt keys and plans by key are left out, since their values may be credentials. */
+  private static Json rule(Rule rule) {
+    Stream<Plan> plans = rule.plans().all().stream();
+    return new Json()
+        .with(
+            "scope",
+            Stream.concat(rule.scope().routes().stream(), rule.scope().methods().stream()).toList())
+        .with("key", rule.key().sources())
+        .with("shadow", rule.isShadow())
+        .with("plans", plans.map(Dashboard::plan).toList());
+  }
+
+  private static String plan(Plan plan) {
+    String amounts =
+        plan.budgets().stream()
+            .filter(budget -> budget.role() != Role.FAILURES)
+            .map(
+                budget ->
+                    budget.role() == Role.BAN
+                        ? "ban " + Durations.format(budget.quota().period())
+                        : budget.quota().toString())
+            .collect(Collectors.joining(", "));
+    return (plan.name().isEmpty() ? "" : plan.name() + ": ")
+        + (amounts.isEmpty() ? "unlimited" : amounts);
+  }
+
+  private static Json redis(Latency latency, boolean breakerOpen) {
+    return new Json()
+        .with("up", !breakerOpen)
+        .with("p50", latency.quantile(0.5))
+        .with("p99", latency.quantile(0.99))
+        .with("p999", latency.quantile(0.999));
+  }
+
+  private static Json row(TopRefused.Row row) {
+    return new Json()
+        .with("limit", row.limit())
+        .with("client", row.client())
+        .with("refusals", row.refusals());
+  }
+
+  private static String mask(@Nullable Rule rule, String key) {
+    return Masks.show(
+        key, rule == null || rule.scope().isNowhere() ? List.of() : rule.key().sources());
+  }
+}

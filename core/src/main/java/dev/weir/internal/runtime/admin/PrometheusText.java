@@ -1,0 +1,69 @@
+package dev.weir.internal.runtime.admin;
+
+import dev.weir.WeirListener.Outcome;
+import dev.weir.internal.engine.Latency;
+import dev.weir.internal.engine.LimitCounts;
+import dev.weir.internal.engine.Metrics;
+import dev.weir.internal.support.Spelling;
+
+/** The metrics in Prometheus's text format. */
+public final class PrometheusText {
+  private final StringBuilder text = new StringBuilder();
+  private String family = "";
+
+  private PrometheusText() {}
+
+  /** All of them, as they are now. */
+  public static String of(Metrics metrics) {
+    PrometheusText out = new PrometheusText();
+    out.family("weir_decisions_total", "counter", "Decisions, by limit and outcome.");
+    for (LimitCounts counts : metrics.limits()) {
+      for (Outcome outcome : Outcome.values()) {
+        String labels =
+            label("limit", counts.limit())
+                + ","
+                + label("outcome", Spelling.keyword(outcome.name()));
+        out.sample("{" + labels + "}", counts.of(outcome));
+      }
+    }
+    out.family("weir_degraded_decisions_total", "counter", "Decisions made without Redis.");
+    metrics
+        .limits()
+        .forEach(
+            counts -> out.sample("{" + label("limit", counts.limit()) + "}", counts.degraded()));
+    out.family("weir_tracked_keys", "gauge", "Keys counted in memory.");
+    out.sample("", metrics.trackedKeys());
+    out.family("weir_reloads_total", "counter", "Changes of the rules file, by result.");
+    out.sample("{result=\"applied\"}", metrics.reloads(true));
+    out.sample("{result=\"rejected\"}", metrics.reloads(false));
+    Latency latency = metrics.latency();
+    if (latency != null) {
+      out.family(
+          "weir_redis_breaker_open", "gauge", "1 while Redis or one of its masters is not asked.");
+      out.sample("", metrics.isBreakerOpen() ? 1 : 0);
+      out.family("weir_redis_latency_seconds", "summary", "Round trips of calls to Redis.");
+      Latency.QUANTILES.forEach(
+          each -> out.sample("{quantile=\"" + each + "\"}", latency.quantile(each)));
+      out.sample("_sum", latency.totalSeconds());
+      out.sample("_count", latency.count());
+    }
+    return out.text.toString();
+  }
+
+  private void family(String name, String type, String help) {
+    family = name;
+    text.append("# HELP ").append(name).append(' ').append(help).append('\n');
+    text.append("# TYPE ").append(name).append(' ').append(type).append('\n');
+  }
+
+  private void sample(String suffix, Number value) {
+    text.append(family).append(suffix).append(' ').append(value).append('\n');
+  }
+
+  private static String label(String name, String value) {
+    return name
+        + "=\""
+        + value.replace("\\", "\\\\").replace("\"", "\\\"").replace("\n", "\\n")
+        + '"';
+  }
+}

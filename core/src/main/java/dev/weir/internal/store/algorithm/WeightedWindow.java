@@ -1,0 +1,77 @@
+package dev.weir.internal.store.algorithm;
+
+/**
+ * Two counts, in windows aligned to the epoch. The previous window's count fades evenly while the
+ * current one runs:
+ *
+ * <pre>used = previous × (1 − elapsed / period) + current</pre>
+ *
+ * <p>At 60/min with previous 60 and current 12, 12 s in, 48 + 12 are in use. One more fits when the
+ * 48 have faded to 47, a second later. With current 60, 50 s in, nothing fades until the window
+ * ends, and then a second must pass: 11 s.
+ *
+ * <p>When the clock steps back to before the window, both counts fade over one period from then.
+ * The key's windows follow on from that one, and are aligned again once it has been idle.
+ */
+final class WeightedWindow extends Tally {
+  private long start;
+  private long previous;
+  private long current;
+
+  @Override
+  public long used(Quota quota, long now) {
+    roll(quota.period(), now);
+    return previous - Exact.mulDiv(previous, now - start, quota.period()) + current;
+  }
+
+  @Override
+  public long timeUntil(Quota quota, long target, long now) {
+    long period = quota.period();
+    long end = start + period;
+    return current <= target
+        ? end - Exact.mulDiv(target - current, period, previous) - now
+        : end + period - Exact.mulDiv(target, period, current) - now;
+  }
+
+  @Override
+  public long timeUntilIdle(Quota quota, long now) {
+    return timeUntil(quota, 0, now);
+  }
+
+  @Override
+  public void charge(Quota quota, long cost, long now) {
+    roll(quota.period(), now);
+    current += cost;
+  }
+
+  /** What it has not seen before counts as current, where it lasts longest. */
+  @Override
+  public void setUsed(Quota quota, long used, long untilIdle, long now) {
+    long fading = used(quota, now) - current;
+    current = Math.max(0, used - fading);
+    previous = used < fading ? Exact.mulDiv(previous, used, fading) : previous;
+  }
+
+  @Override
+  public void refund(Quota quota, long cost, long stamp, long now) {
+    if (stamp == start + 2 * quota.period()) {
+      current = Math.max(0, current - cost);
+    } else if (stamp == start + quota.period()) {
+      previous = Math.max(0, previous - cost);
+    }
+  }
+
+  private void roll(long period, long now) {
+    if (now < start) {
+      open(now, Math.min(Bounds.MAX_USED, previous + current), period, now);
+    } else if (now - start >= period) {
+      open(start + period, now - start < 2 * period ? current : 0, period, now);
+    }
+  }
+
+  private void open(long from, long carried, long period, long now) {
+    start = carried > 0 ? from : now - now % period;
+    previous = carried;
+    current = 0;
+  }
+}

@@ -1,0 +1,40 @@
+package dev.weir.internal.store.memory;
+
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
+
+/** How many keys and bytes a store may hold, and how many it does. */
+final class Capacity {
+  /** A key of 40 characters, its place in a table, and a tally that has not grown. */
+  private static final int BYTES_PER_KEY = 200;
+
+  final AtomicInteger keys = new AtomicInteger();
+
+  /** The bytes by which the tallies have grown. */
+  final AtomicLong growth = new AtomicLong();
+
+  private final int maxKeys;
+  private final long maxBytes;
+
+  Capacity(int maxKeys, long maxBytes) {
+    this.maxKeys = maxKeys;
+    this.maxBytes = maxBytes;
+  }
+
+  /** Whether it is within both bounds, with so many keys more. */
+  boolean hasRoomFor(int more) {
+    long wanted = (long) keys.get() + more;
+    return wanted <= maxKeys && bytes(wanted, growth.get()) <= maxBytes;
+  }
+
+  /** The part of the store that a table takes, from 0 to 1, by the bound that is nearer. */
+  double shareOf(int tableKeys, long tableGrowth) {
+    return keys.get() >= maxKeys
+        ? (double) tableKeys / maxKeys
+        : (double) bytes(tableKeys, tableGrowth) / maxBytes;
+  }
+
+  private static long bytes(long keys, long growth) {
+    return keys * BYTES_PER_KEY + growth;
+  }
+}

@@ -1,0 +1,152 @@
+package dev.weir.internal.store.redis;
+
+import dev.weir.internal.store.Action;
+import dev.weir.internal.store.Budget;
+import dev.weir.internal.store.Claim;
+import dev.weir.internal.store.Verdict;
+import dev.weir.internal.store.algorithm.Algorithm;
+import dev.weir.internal.store.algorithm.Quota;
+import dev.weir.internal.store.connection.RedisSource;
+import java.time.Duration;
+import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.LongConsumer;
+
+/** Decides in Redis, atomically and by Redis's clock. */
+public final class RedisStore implements AutoCloseable {
+  static final String NO_TIME =
+      "Redis does not let scripts call TIME (%s), so the clocks of all servers must agree";
+
+  private final KeyScheme scheme;
+  private final Connector connector;
+  private final Deadlines deadlines;
+  private volatile LongConsumer stopwatch = nanos -> {};
+  private final InstantSource clock;
+
+  /** Connects, or keeps trying in the background if Redis is away. */
+  public RedisStore(
+      RedisSource source, String prefix, String secret, Duration timeout, InstantSource clock) {
+    this(source, new KeyScheme(prefix, secret), timeout, Script.load(), clock);
+  }
+
+  RedisStore(
+      RedisSource source, KeyScheme scheme, Duration timeout, Script script, InstantSource clock) {
+    this.clock = clock;
+    this.scheme = scheme;
+    this.deadlines = new Deadlines(timeout);
+    this.connector =
+        new Connector(
+            source,
+            scheme,
+            timeout,
+            (client, sharding) ->
+                new Link(
+                    client, sharding, script, deadlines, clock, nanos -> stopwatch.accept(nanos)));
+    try {
+      connector.start();
+    } catch (RuntimeException e) {
+      close();
+      throw e;
+    }
+    warmUp();
+  }
+
+  /**
+   * Acts on all the claims in one step, and gives a verdict for each. If it {@link #isSharded} they
+   * must have one home.
+   *
+   * @param deadline by the clock of {@link #deadlines}; it then fails with {@link Unanswered}
+   */
+  public CompletableFuture<List<Verdict>> decide(Action action, List<Claim> claims, long deadline) {
+    return submit(new Decide(action, claims, keys(claims), deadline, clock));
+  }
+
+  /** Runs an operation, and gives its results. */
+  public CompletableFuture<List<String>> operate(Operation operation) {
+    return submit(new Operate(operation, deadlines.next()));
+  }
+
+  /** What gives its commands their time. */
+  public Deadlines deadlines() {
+    return deadlines;
+  }
+
+  /** From now on, reports the nanoseconds of each answered call. */
+  public void time(LongConsumer calls) {
+    stopwatch = calls;
+  }
+
+  /** The way in which keys are named. */
+  public KeyScheme scheme() {
+    return scheme;
+  }
+
+  /** Whether it is connected to what may be several servers, so that subjects share no step. */
+  public boolean isSharded() {
+    Nodes nodes = connector.nodes();
+    return nodes != null && nodes.link.isSharded();
+  }
+
+  /** Finds out afresh what stands behind the client. Waits for Redis, and throws if it fails. */
+  public Layout layout() {
+    return connector.layout();
+  }
+
+  /** Why it has counted by this host's clock, if it has. */
+  public Optional<String> clockWarning() {
+    return Optional.ofNullable(connector.nodes())
+        .map(nodes -> nodes.link.timeRefusal())
+        .map(refusal -> NO_TIME.formatted(refusal));
+  }
+
+  /** Whether it is connected, and every master is being asked. */
+  public boolean isUp() {
+    Nodes nodes = connector.nodes();
+    return nodes != null && nodes.areUp();
+  }
+
+  @Override
+  public void close() {
+    connector.close();
+    deadlines.close();
+  }
+
+  private <T> Pending<T> submit(Command<T> command) {
+    Nodes nodes = connector.nodes();
+    if (nodes == null) {
+      command.fail(Unanswered.Kind.OUTAGE, connector.problem());
+    } else {
+      nodes.submit(command);
+      deadlines.watch(command);
+    }
+    return command;
+  }
+
+  private List<String> keys(List<Claim> claims) {
+    List<String> keys = new ArrayList<>(claims.size());
+    String hashed = null;
+    String subject = "";
+    for (Claim claim : claims) {
+      if (!claim.key().equals(hashed)) {
+        hashed = claim.key();
+        subject = scheme.subject(hashed);
+      }
+      String id = claim.budget().id();
+      keys.add(
+          claim.budget().isStock() ? scheme.member(id, claim.key()) : scheme.name(subject, id));
+    }
+    return keys;
+  }
+
+  /** Loads the script and the classes on its way, which could cost a first request its deadline. */
+  private void warmUp() {
+    Budget budget = Budget.of("warm-up", new Quota(Algorithm.FIXED_WINDOW, 1, 1));
+    long deadline = deadlines.now() + Duration.ofSeconds(5).toNanos();
+    decide(Action.PEEK, List.of(new Claim(budget, "", 1)), deadline)
+        .exceptionally(failure -> List.of())
+        .join();
+  }
+}

@@ -1,0 +1,5 @@
+/** Text, logging and threads, which every other package uses. */
+@NullMarked
+package dev.weir.internal.support;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Settings as a tree in which every value knows where it was written. */
-@NullMarked
-package dev.weir.internal.yaml;
-
-import org.jspecify.annotations.NullMarked;

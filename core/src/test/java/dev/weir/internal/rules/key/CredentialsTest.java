@@ -1,0 +1,76 @@
+package dev.weir.internal.rules.key;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.weir.internal.config.Configuration;
+import dev.weir.internal.config.yaml.FileText;
+import dev.weir.internal.engine.LocalEngine;
+import dev.weir.internal.rules.Charge;
+import dev.weir.internal.rules.Rule;
+import dev.weir.internal.rules.request.PlainRequest;
+import dev.weir.internal.runtime.admin.Inspector;
+import dev.weir.internal.store.memory.MemoryStore;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class CredentialsTest {
+  private static final Caller.Settings SETTINGS = Configuration.empty().http().callers();
+
+  @ParameterizedTest
+  @CsvSource({
+    "Authorization, Bearer t, Bearer t",
+    "Authorization, bearer t, Bearer t",
+    "Authorization, Bearer  t, Bearer t",
+    "authorization, BEARER\tt, Bearer t",
+    "Authorization, Bearer T, Bearer T",
+    "Authorization, Basic YTpiYw==, Basic YTpiYw==",
+    "Authorization, basic YTpiYw, Basic YTpiYw==",
+    "Authorization, Basic YTpiYx==, Basic YTpiYw==",
+    "Authorization, basic !, Basic !",
+    "Authorization, dpop t, DPoP t",
+    "Authorization, myScheme  a  b, myScheme a  b",
+    "Authorization, bearer, bearer",
+    "Proxy-Authorization, bearer  t, Bearer t",
+    "X-Api-Key, bearer  t, bearer  t"
+  })
+  void credentialsAreStoredUnderTheirUsualSpelling(String header, String sent, String stored) {
+    assertThat(charge(rule("key: 'header:" + header + "'"), header, sent).key()).isEqualTo(stored);
+  }
+
+  @Test
+  void anExemptionCoversEverySpelling() {
+    Rule rule = rule("key: 'header:Authorization', exempt: 'key:bearer t'");
+
+    assertThat(charge(rule, "Authorization", "BEARER  t")).isNull();
+    assertThat(charge(rule, "Authorization", "Bearer u")).isNotNull();
+  }
+
+  @Test
+  void anOperatorFindsAndResetsTheKeyByAnySpelling() {
+    Rule rule = rule("key: 'header:Authorization'");
+    LocalEngine engine = new LocalEngine(new MemoryStore(10, InstantSource.fixed(Instant.now())));
+    Inspector inspector = new Inspector(engine, SETTINGS.proxies());
+    engine.acquire(rule.plans().base().budgets().get(0), "Bearer t", 2);
+
+    assertThat(inspector.status(rule, List.of("bearer  t")).get(0).verdict().remaining())
+        .isEqualTo(3);
+    inspector.reset(rule, List.of("BEARER t"));
+    assertThat(inspector.status(rule, List.of("Bearer t")).get(0).verdict().remaining())
+        .isEqualTo(5);
+  }
+
+  private static Rule rule(String settings) {
+    String file = "limits: {api: {http: /**, rate: 5/h, " + settings + "}}";
+    return Configuration.parse(new FileText("weir.yaml", file), Map.of()).rules().require("api");
+  }
+
+  private static Charge charge(Rule rule, String header, String value) {
+    return rule.charge(
+        Caller.of(SETTINGS, new PlainRequest("GET /").header(header, value), List.of()));
+  }
+}

@@ -1,0 +1,127 @@
+package dev.weir.internal.rules.request;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** A request without a container. */
+public final class PlainRequest implements Request {
+  public static final String PEER = "192.0.2.1";
+
+  private final Map<String, List<String>> headers = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+  private final Map<String, Object> attributes = new HashMap<>();
+  private final String method;
+  private final String[] target;
+  private String peer = PEER;
+  private String context = "";
+  private String path;
+  private String principal;
+  private byte[] body = {};
+
+  /** Takes a line such as {@code GET /search?q=1}. */
+  public PlainRequest(String line) {
+    String[] parts = line.split(" ", 2);
+    method = parts[0];
+    target = parts[1].split("\\?", 2);
+    path = target[0];
+  }
+
+  /** Sets what a container has made of the path that was sent. */
+  public PlainRequest resolved(String contextPath, String pathWithin) {
+    context = contextPath;
+    path = pathWithin;
+    return this;
+  }
+
+  public PlainRequest from(String address) {
+    peer = address;
+    return this;
+  }
+
+  public PlainRequest as(String user) {
+    principal = user;
+    return this;
+  }
+
+  public PlainRequest header(String name, String line) {
+    headers.computeIfAbsent(name, key -> new ArrayList<>()).add(line);
+    return this;
+  }
+
+  public PlainRequest body(String contentType, byte[] bytes) {
+    body = bytes;
+    return header("Content-Type", contentType);
+  }
+
+  @Override
+  public byte[] body(int most) {
+    return body.length > most ? null : body;
+  }
+
+  @Override
+  public String method() {
+    return method;
+  }
+
+  @Override
+  public String context() {
+    return context;
+  }
+
+  @Override
+  public String path() {
+    return path;
+  }
+
+  @Override
+  public String uri() {
+    return target[0];
+  }
+
+  @Override
+  public String query() {
+    return target.length == 2 ? target[1] : "";
+  }
+
+  @Override
+  public List<String> containerParameters(String name) {
+    return UrlEncoded.values(query(), name, java.nio.charset.StandardCharsets.UTF_8);
+  }
+
+  @Override
+  public Object original() {
+    return this;
+  }
+
+  @Override
+  public Object applicationAttribute(String name) {
+    return attributes.get(name);
+  }
+
+  @Override
+  public String peer() {
+    return peer;
+  }
+
+  @Override
+  public List<String> headers(String name) {
+    return headers.getOrDefault(name, List.of());
+  }
+
+  @Override
+  public String principal() {
+    return principal;
+  }
+
+  @Override
+  public Object attribute(String name) {
+    return attributes.get(name);
+  }
+
+  @Override
+  public void setAttribute(String name, Object value) {
+    attributes.put(name, value);
+  }
+}

@@ -1,0 +1,86 @@
+package dev.weir.internal.runtime.admin;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.withinPercentage;
+
+import dev.weir.WeirListener.Outcome;
+import dev.weir.internal.engine.Latency;
+import dev.weir.internal.engine.Metrics;
+import dev.weir.internal.support.Logged;
+import java.util.List;
+import java.util.function.LongConsumer;
+import org.junit.jupiter.api.Test;
+
+/** However much happens, the log and the memory that tell of it stay small. */
+class BoundsTest {
+  private final Metrics metrics = new Metrics(List.of());
+
+  @Test
+  void aFloodOfRefusalsIsOneLineALimit() {
+    List<String> log =
+        Logged.during(
+            () -> {
+              for (int i = 1; i <= 1_000; i++) {
+                metrics.decided("api", "alice", Outcome.REFUSED, false);
+                metrics.decided("trial", "alice", Outcome.SHADOW_REFUSED, false);
+                metrics.decided("calm", "alice", Outcome.ALLOWED, false);
+                if (i % 100 == 0) {
+                  metrics.tick(false, 0);
+                }
+              }
+            });
+
+    assertThat(log)
+        .containsExactlyInAnyOrder(
+            "INFO Weir shadow limit \"trial\" would have refused 100 so far",
+            "INFO Weir limit \"api\" has refused 100 since start-up");
+  }
+
+  @Test
+  void namesBeyondTwoThousandAreCountedTogether() {
+    for (int i = 0; i < 2_500; i++) {
+      metrics.decided("limit" + i, "k", Outcome.ALLOWED, false);
+    }
+
+    assertThat(metrics.limits()).hasSize(2_001);
+    assertThat(metrics.of("(other)").of(Outcome.ALLOWED)).isEqualTo(500);
+  }
+
+  @Test
+  void aPersistentClientFindsItsPlaceInAFullTable() {
+    TopRefused top = new TopRefused((limit, key) -> key);
+    for (int i = 0; i < 10_000; i++) {
+      top.count("api", "once" + i);
+    }
+    assertThat(top.top(10_000)).hasSize(1_000);
+
+    top.trim();
+    for (int i = 0; i < 8; i++) {
+      top.count("api", "persistent");
+    }
+    top.fade();
+
+    assertThat(top.top(10)).containsExactly(new TopRefused.Row("api", "persistent", 4));
+  }
+
+  @Test
+  void quantilesAreOfTheLastTwoMinutesAndTotalsOfAllTime() {
+    LongConsumer calls = metrics.timeRedis();
+    for (long millis = 1; millis <= 1_000; millis++) {
+      calls.accept(millis * 1_000_000);
+    }
+    Latency latency = metrics.latency();
+    for (int second = 1; second < 120; second++) {
+      metrics.tick(false, 0);
+    }
+    for (double quantile : Latency.QUANTILES) {
+      assertThat(latency.quantile(quantile)).isCloseTo(quantile, withinPercentage(1));
+    }
+
+    metrics.tick(false, 0);
+
+    assertThat(latency.quantile(0.5)).isNaN();
+    assertThat(latency.count()).isEqualTo(1_000);
+    assertThat(latency.totalSeconds()).isEqualTo(500.5);
+  }
+}

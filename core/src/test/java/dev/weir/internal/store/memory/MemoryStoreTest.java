@@ -1,0 +1,225 @@
+package dev.weir.internal.store.memory;
+
+import static java.time.Duration.ofSeconds;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assertions.assertTimeoutPreemptively;
+
+import dev.weir.internal.store.Action;
+import dev.weir.internal.store.Budget;
+import dev.weir.internal.store.Claim;
+import dev.weir.internal.store.Verdict;
+import dev.weir.internal.store.algorithm.Algorithm;
+import dev.weir.internal.store.algorithm.Quota;
+import dev.weir.testkit.Crowd;
+import dev.weir.testkit.HandSetClock;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class MemoryStoreTest {
+  private static final Budget API = budget("api", 2);
+  private static final Budget LOGIN = budget("login", 2);
+
+  private final HandSetClock clock = new HandSetClock();
+  private final MemoryStore store = new MemoryStore(100, clock);
+
+  @Test
+  void aFloodOfKeysStaysWithinTheBoundAndIsServed() {
+    for (int i = 0; i < 10_000; i++) {
+      assertThat(store.acquire(API, "key" + i, 1).allowed()).isTrue();
+    }
+    assertThat(store.size()).isEqualTo(100);
+  }
+
+  static Stream<Quota> quotasOfTwo() {
+    Duration second = Duration.ofSeconds(1);
+    return Stream.of(
+        Quota.of(Algorithm.FIXED_WINDOW, 2, second),
+        Quota.of(Algorithm.WEIGHTED_WINDOW, 2, second),
+        Quota.of(Algorithm.SLIDING_WINDOW, 2, second),
+        Quota.tokenBucket(2, second, 2),
+        Quota.leakyBucket(2, second, 1, second),
+        Quota.concurrency(2, second));
+  }
+
+  @ParameterizedTest
+  @MethodSource("quotasOfTwo")
+  void aSweepDropsTheIdleKeysAlone(Quota quota) {
+    Budget budget = Budget.of("api", quota);
+    clock.advance(store.acquire(budget, "idle", 1).resetMillis());
+    Verdict busy = store.acquire(budget, "busy", 1);
+    store.sweep();
+    assertThat(store.size()).isOne();
+    assertThat(store.acquire(budget, "busy", 2).allowed()).isFalse();
+    clock.advance(busy.resetMillis());
+    store.sweep();
+    assertThat(store.size()).isZero();
+    assertThat(store.acquire(budget, "busy", 2).allowed()).isTrue();
+  }
+
+  @Test
+  void aSweepDoesNotRefillABucketAtTheRateOfAnotherKeysPlan() {
+    store.acquire(bucket(100_000), "early pro", 1);
+    store.acquire(bucket(10), "free", 10);
+    store.acquire(bucket(100_000), "pro", 1);
+    clock.advance(18_000);
+    store.sweep();
+    assertThat(store.size()).isOne();
+    assertThat(store.acquire(bucket(10), "free", 1).allowed()).isFalse();
+  }
+
+  @Test
+  void evictionJudgesABucketByItsOwnPlan() {
+    store.acquire(bucket(100_000), "early pro", 1);
+    store.acquire(bucket(10), "free", 10);
+    clock.advance(18_000);
+    flood(bucket(100_000));
+    assertThat(store.acquire(bucket(10), "free", 1).allowed()).isFalse();
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void logsThatGrowMakeRoomUnderABoundOnBytesAndGiveItBack(boolean withAnotherLimit) {
+    MemoryStore small = new MemoryStore(1_000, 20_000, clock);
+    Budget log = Budget.of("log", new Quota(Algorithm.SLIDING_WINDOW, 1_000, 60_000));
+    small.acquire(LOGIN, "alice", 1);
+    for (int i = 0; i < 100; i++) {
+      clock.advance(1);
+      for (int key = 0; key < 40; key++) {
+        String name = "key" + key;
+        small.decide(
+            Action.ACQUIRE, withAnotherLimit ? claims(name, log, bucket(999)) : claims(name, log));
+      }
+    }
+    long entries =
+        IntStream.range(0, 40).mapToLong(key -> 1_000 - remaining(small, log, "key" + key)).sum();
+    assertThat(16 * entries).as("bytes of the logs").isBetween(2_000L, 20_000L);
+    assertThat(remaining(small, LOGIN, "alice")).isOne();
+
+    clock.advance(Duration.ofHours(1).toMillis());
+    small.sweep();
+    IntStream.range(0, 1_000).forEach(key -> small.acquire(API, "key" + key, 1));
+    assertThat(small.size()).isEqualTo(100);
+  }
+
+  @Test
+  void aBoundOnKeysAloneKeepsThatManyLogsOfAnySize() {
+    Budget log = Budget.of("log", new Quota(Algorithm.SLIDING_WINDOW, 100, 60_000));
+    for (int i = 0; i < 100; i++) {
+      clock.advance(1);
+      IntStream.range(0, 100).forEach(key -> store.acquire(log, "key" + key, 1));
+    }
+    assertThat(IntStream.range(0, 100)).allMatch(key -> remaining(store, log, "key" + key) == 0);
+  }
+
+  @Test
+  void aPeekTracksNoKey() {
+    store.decide(Action.PEEK, claims("alice", API));
+    assertThat(store.size()).isZero();
+  }
+
+  @Test
+  void aRefusedKeyOutlastsAFlood() {
+    refuse("mallory");
+    flood(API);
+    assertThat(store.acquire(API, "mallory", 1).allowed()).isFalse();
+  }
+
+  @Test
+  void aFloodOnOneLimitLeavesAnotherItsKeys() {
+    store.acquire(LOGIN, "alice", 1);
+    flood(API);
+    assertThat(store.acquire(LOGIN, "alice", 1).remaining()).isZero();
+  }
+
+  @Test
+  void newKeysShareOneBudgetWhileAllOthersAreRefused() {
+    IntStream.range(0, 100).forEach(i -> refuse("key" + i));
+    assertThat(Stream.of("a", "b", "c").map(key -> store.acquire(API, key, 1).allowed()))
+        .containsExactly(true, true, false);
+    assertThat(store.size()).isEqualTo(100);
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {1, 2, 3, 4, 5, 7, 101})
+  void aDecisionInAFullStoreDoesNotEvictItsOwnKeys(int maxKeys) {
+    MemoryStore full = new MemoryStore(maxKeys, clock);
+    assertTimeoutPreemptively(
+        ofSeconds(20),
+        () -> {
+          for (int i = 0; i < 500; i++) {
+            full.decide(Action.ACQUIRE, claims("key" + i, API, LOGIN));
+          }
+        });
+    assertThat(full.size()).isEqualTo(maxKeys);
+  }
+
+  @Test
+  void limitsClaimedInOppositeOrdersNeitherDeadlockNorDriftApart() {
+    Budget small = budget("small", 20_000);
+    Budget large = budget("large", 30_000);
+    LongAdder admitted = new LongAdder();
+    Crowd.run(
+        8,
+        thread -> {
+          List<Claim> claims =
+              thread % 2 == 0 ? claims("key", small, large) : claims("key", large, small);
+          for (int i = 0; i < 5_000; i++) {
+            admitted.add(Verdict.tightest(store.decide(Action.ACQUIRE, claims)).allowed() ? 1 : 0);
+          }
+        });
+    assertThat(admitted.sum()).isEqualTo(20_000);
+    assertThat(store.acquire(large, "key", 1).remaining()).isEqualTo(9_999);
+  }
+
+  @Test
+  void aSweepBesideFirstRequestsLosesNoCharge() {
+    MemoryStore roomy = new MemoryStore(100_000, clock);
+    LongAdder admitted = new LongAdder();
+    Crowd.run(
+        6,
+        thread -> {
+          for (int i = 0; i < 2_000; i++) {
+            List<Claim> claims = claims("key" + i, API, LOGIN);
+            if (thread == 0) {
+              roomy.sweep();
+            } else if (Verdict.tightest(roomy.decide(Action.ACQUIRE, claims)).allowed()) {
+              admitted.increment();
+            }
+          }
+        });
+    assertThat(admitted.sum()).isEqualTo(2 * 2_000);
+  }
+
+  private void refuse(String key) {
+    store.acquire(API, key, 1);
+    assertThat(store.acquire(API, key, 2).allowed()).isFalse();
+    store.acquire(API, key, 1);
+  }
+
+  private void flood(Budget budget) {
+    IntStream.range(0, 10_000).forEach(i -> store.acquire(budget, "flood" + i, 2));
+  }
+
+  private static long remaining(MemoryStore store, Budget budget, String key) {
+    return store.decide(Action.PEEK, claims(key, budget)).get(0).remaining();
+  }
+
+  private static Budget bucket(long perHour) {
+    return Budget.of("plans", Quota.tokenBucket(perHour, Duration.ofHours(1), perHour));
+  }
+
+  private static Budget budget(String name, long permits) {
+    return Budget.of(name, new Quota(Algorithm.FIXED_WINDOW, permits, 60_000));
+  }
+
+  private static List<Claim> claims(String key, Budget... budgets) {
+    return Stream.of(budgets).map(budget -> new Claim(budget, key, 1)).toList();
+  }
+}
