@@ -1,8 +1,8 @@
 package dev.weir;
 
+import dev.weir.internal.counting.CounterOptions;
+import dev.weir.internal.counting.CounterStore;
 import dev.weir.internal.counting.Counters;
-import dev.weir.internal.counting.Options;
-import dev.weir.internal.counting.Totals;
 import dev.weir.internal.store.Keys;
 import dev.weir.internal.store.algorithm.Bounds;
 import java.time.Duration;
@@ -19,13 +19,13 @@ import java.util.Objects;
  * which logs the loss.
  */
 public final class Counter {
-  private static final int MOST_SHARDS = 1_024;
+  private static final int MAX_SHARDS = 1_024;
 
   private final Counters counters;
-  private final Options options;
-  private final Totals totals;
+  private final CounterOptions options;
+  private final CounterStore totals;
 
-  Counter(Counters counters, Options options) {
+  Counter(Counters counters, CounterOptions options) {
     this.counters = counters;
     this.options = options;
     this.totals = counters.of(options);
@@ -80,7 +80,7 @@ public final class Counter {
    * many shards as any writer has.
    */
   public Counter sharded(int shards) {
-    if (shards < 1 || shards > MOST_SHARDS) {
+    if (shards < 1 || shards > MAX_SHARDS) {
       throw new IllegalArgumentException("shards must be from 1 to 1,024, but is " + shards);
     }
     return with(options.withShards(shards));
@@ -91,7 +91,7 @@ public final class Counter {
     return with(options.withCacheFor(Bounds.millis("cacheFor", cacheFor)));
   }
 
-  private Counter with(Options other) {
+  private Counter with(CounterOptions other) {
     return new Counter(counters, other);
   }
 

@@ -1,11 +1,11 @@
 package dev.weir;
 
-import dev.weir.internal.store.Budget;
-import dev.weir.internal.store.Policy;
+import dev.weir.internal.store.LimitOptions;
+import dev.weir.internal.store.LimitSpec;
 import dev.weir.internal.store.algorithm.Algorithm;
 import dev.weir.internal.store.algorithm.Bounds;
 import dev.weir.internal.store.algorithm.Calendar;
-import dev.weir.internal.store.algorithm.Quota;
+import dev.weir.internal.store.algorithm.Rate;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.util.List;
@@ -22,16 +22,16 @@ import org.jspecify.annotations.Nullable;
  * {@link IllegalArgumentException} for anything else. Limits with the same settings are equal.
  */
 public final class Limit {
-  final Quota quota;
+  final Rate rate;
 
-  final Policy policy;
+  final LimitOptions policy;
 
-  private Limit(Quota quota) {
-    this(quota, Policy.USUAL);
+  private Limit(Rate rate) {
+    this(rate, LimitOptions.DEFAULT);
   }
 
-  private Limit(Quota quota, Policy policy) {
-    this.quota = quota;
+  private Limit(Rate rate, LimitOptions policy) {
+    this.rate = rate;
     this.policy = policy;
   }
 
@@ -40,7 +40,7 @@ public final class Limit {
    * the limit can pass in a short time around a window's end.
    */
   public static Limit fixedWindow(long permits, Duration period) {
-    return new Limit(Quota.of(Algorithm.FIXED_WINDOW, permits, period));
+    return new Limit(Rate.of(Algorithm.FIXED_WINDOW, permits, period));
   }
 
   /**
@@ -48,7 +48,7 @@ public final class Limit {
    * smooth, and as small as the fixed window. At worst nearly twice the limit passes in one period.
    */
   public static Limit weightedWindow(long permits, Duration period) {
-    return new Limit(Quota.of(Algorithm.WEIGHTED_WINDOW, permits, period));
+    return new Limit(Rate.of(Algorithm.WEIGHTED_WINDOW, permits, period));
   }
 
   /**
@@ -56,14 +56,14 @@ public final class Limit {
    * with a charge, so it suits small limits that matter, such as logins.
    */
   public static Limit slidingWindow(long permits, Duration period) {
-    return new Limit(Quota.of(Algorithm.SLIDING_WINDOW, permits, period));
+    return new Limit(Rate.of(Algorithm.SLIDING_WINDOW, permits, period));
   }
 
   /**
    * Admits up to {@code burst} at once, and then as tokens come back: evenly, so many in a period.
    */
   public static Limit tokenBucket(long permits, Duration period, long burst) {
-    return new Limit(Quota.tokenBucket(permits, period, burst));
+    return new Limit(Rate.tokenBucket(permits, period, burst));
   }
 
   /**
@@ -72,7 +72,7 @@ public final class Limit {
    * refused at once.
    */
   public static Limit leakyBucket(long permits, Duration period, long burst, Duration maxWait) {
-    return new Limit(Quota.leakyBucket(permits, period, burst, maxWait));
+    return new Limit(Rate.leakyBucket(permits, period, burst, maxWait));
   }
 
   /**
@@ -80,22 +80,22 @@ public final class Limit {
    * seconds after its JVM has died.
    */
   public static Limit concurrency(long max) {
-    return new Limit(Quota.concurrency(max, Quota.USUAL_EXPIRY));
+    return new Limit(Rate.concurrency(max, Rate.DEFAULT_EXPIRY));
   }
 
   /** Counts from midnight to midnight in a time zone. */
   public static Limit calendarDay(long permits, ZoneId zone) {
-    return new Limit(Quota.of(permits, new Calendar(false, Objects.requireNonNull(zone, "zone"))));
+    return new Limit(Rate.of(permits, new Calendar(false, Objects.requireNonNull(zone, "zone"))));
   }
 
   /** Counts from the first of one month to the first of the next, in a time zone. */
   public static Limit calendarMonth(long permits, ZoneId zone) {
-    return new Limit(Quota.of(permits, new Calendar(true, Objects.requireNonNull(zone, "zone"))));
+    return new Limit(Rate.of(permits, new Calendar(true, Objects.requireNonNull(zone, "zone"))));
   }
 
   /** The same limit with another outage policy than {@link OnOutage#LOCAL}. */
   public Limit onOutage(OnOutage onOutage) {
-    return new Limit(quota, policy.with(Objects.requireNonNull(onOutage, "onOutage")));
+    return new Limit(rate, policy.with(Objects.requireNonNull(onOutage, "onOutage")));
   }
 
   /**
@@ -104,11 +104,11 @@ public final class Limit {
    * @throws IllegalArgumentException if the number is not from 1 to a million
    */
   public Limit instances(int instances) {
-    if (instances < 1 || instances > Policy.MOST_INSTANCES) {
+    if (instances < 1 || instances > LimitOptions.MAX_INSTANCES) {
       throw new IllegalArgumentException(
           "instances must be from 1 to a million, but is " + instances);
     }
-    return new Limit(quota, policy.withInstances(instances));
+    return new Limit(rate, policy.withInstances(instances));
   }
 
   /**
@@ -120,27 +120,27 @@ public final class Limit {
    * @throws IllegalArgumentException if the number is not from 1 to 10^12
    */
   public Limit lease(long permits) {
-    return new Limit(quota, policy.withLease(Bounds.count("lease", permits)));
+    return new Limit(rate, policy.withLease(Bounds.count("lease", permits)));
   }
 
   @Override
   public boolean equals(@Nullable Object other) {
-    return other instanceof Limit limit && quota.equals(limit.quota) && policy.equals(limit.policy);
+    return other instanceof Limit limit && rate.equals(limit.rate) && policy.equals(limit.policy);
   }
 
   @Override
   public int hashCode() {
-    return Objects.hash(quota, policy);
+    return Objects.hash(rate, policy);
   }
 
   @Override
   public String toString() {
-    return quota.toString();
+    return rate.toString();
   }
 
   /** The budgets of a limiter. */
-  static List<Budget> budgets(String name, Limit... limits) {
-    List<Budget> usual = Budget.of(name, Stream.of(limits).map(limit -> limit.quota).toList());
+  static List<LimitSpec> specs(String name, Limit... limits) {
+    List<LimitSpec> usual = LimitSpec.of(name, Stream.of(limits).map(limit -> limit.rate).toList());
     return IntStream.range(0, limits.length)
         .mapToObj(i -> usual.get(i).under(limits[i].policy))
         .toList();

@@ -3,10 +3,10 @@ package dev.weir;
 import dev.weir.internal.engine.Engine;
 import dev.weir.internal.rules.Plan;
 import dev.weir.internal.rules.Rule;
-import dev.weir.internal.rules.key.Subject;
+import dev.weir.internal.rules.key.ResolvedKey;
 import dev.weir.internal.store.Action;
-import dev.weir.internal.store.Claim;
-import dev.weir.internal.store.Verdict;
+import dev.weir.internal.store.LimitResult;
+import dev.weir.internal.store.PermitRequest;
 import dev.weir.internal.store.algorithm.Bounds;
 import java.util.ArrayList;
 import java.util.List;
@@ -46,10 +46,10 @@ public final class RateLimiter {
    */
   public Decision tryAcquire(String key, long cost) {
     Rule rule = rules.get();
-    Subject subject = subject(rule, key);
+    ResolvedKey subject = subject(rule, key);
     Plan plan = rule.plan(subject);
-    return plan.budgets().size() == 1
-        ? engine.acquire(plan.budgets().get(0), subject.key(), Bounds.count("cost", cost))
+    return plan.specs().size() == 1
+        ? engine.acquire(plan.specs().get(0), subject.key(), Bounds.count("cost", cost))
         : decide(Action.ACQUIRE, key, cost);
   }
 
@@ -63,10 +63,10 @@ public final class RateLimiter {
    * pool of Weir's, so chain slow work to an executor of your own. Cancelling it refunds nothing.
    */
   public CompletableFuture<Decision> tryAcquireAsync(String key, long cost) {
-    List<Claim> claims = claims(key, cost);
-    return claims.isEmpty()
-        ? CompletableFuture.completedFuture(Verdict.UNLIMITED)
-        : engine.decideAsync(Action.ACQUIRE, claims).thenApply(Verdict::tightest);
+    List<PermitRequest> requests = requests(key, cost);
+    return requests.isEmpty()
+        ? CompletableFuture.completedFuture(LimitResult.UNLIMITED)
+        : engine.decideAsync(Action.ACQUIRE, requests).thenApply(LimitResult::tightest);
   }
 
   /** Says whether one permit could be taken now and how many remain, and takes none. */
@@ -81,26 +81,28 @@ public final class RateLimiter {
    */
   public void reset(String key) {
     Rule rule = rules.get();
-    List<Claim> claims = rule.plans().claimAll(subject(rule, key).key());
-    if (!claims.isEmpty()) {
-      engine.decide(Action.RESET, claims);
+    List<PermitRequest> requests = rule.plans().requestsForAllPlans(subject(rule, key).key());
+    if (!requests.isEmpty()) {
+      engine.decide(Action.RESET, requests);
     }
   }
 
   private Decision decide(Action action, String key, long cost) {
-    List<Claim> claims = claims(key, cost);
-    return claims.isEmpty() ? Verdict.UNLIMITED : Verdict.tightest(engine.decide(action, claims));
+    List<PermitRequest> requests = requests(key, cost);
+    return requests.isEmpty()
+        ? LimitResult.UNLIMITED
+        : LimitResult.tightest(engine.decide(action, requests));
   }
 
-  private List<Claim> claims(String key, long cost) {
+  private List<PermitRequest> requests(String key, long cost) {
     Rule rule = rules.get();
-    Subject subject = subject(rule, key);
-    List<Claim> claims = new ArrayList<>(2);
-    rule.plan(subject).claim(subject.key(), Bounds.count("cost", cost), claims);
-    return claims;
+    ResolvedKey subject = subject(rule, key);
+    List<PermitRequest> requests = new ArrayList<>(2);
+    rule.plan(subject).addRequests(subject.key(), Bounds.count("cost", cost), requests);
+    return requests;
   }
 
-  private static Subject subject(Rule rule, String key) {
+  private static ResolvedKey subject(Rule rule, String key) {
     return rule.key().of(Objects.requireNonNull(key, "key"));
   }
 }

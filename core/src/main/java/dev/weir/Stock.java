@@ -1,8 +1,8 @@
 package dev.weir;
 
-import dev.weir.internal.counting.Shelves;
-import dev.weir.internal.counting.Shelves.Answer;
-import dev.weir.internal.counting.Shelves.Item;
+import dev.weir.internal.counting.StockStore;
+import dev.weir.internal.counting.StockStore.Answer;
+import dev.weir.internal.counting.StockStore.Item;
 import dev.weir.internal.store.Keys;
 import dev.weir.internal.store.algorithm.Bounds;
 import dev.weir.internal.support.Quoting;
@@ -24,14 +24,14 @@ import java.util.Objects;
  */
 public final class Stock {
   private static final long ID_MEMORY_MILLIS = Duration.ofHours(24).toMillis();
-  private static final int LARGEST_BASKET = 100;
+  private static final int MAX_BASKET = 100;
 
-  private final Shelves shelves;
+  private final StockStore stocks;
   private final String name;
   private final String id;
 
-  Stock(Shelves shelves, String name, String id) {
-    this.shelves = shelves;
+  Stock(StockStore stocks, String name, String id) {
+    this.stocks = stocks;
     this.name = name;
     this.id = id;
   }
@@ -52,12 +52,12 @@ public final class Stock {
    * @throws ArithmeticException if the key would hold more than 10^12
    */
   public long add(String key, long units) {
-    return checked(shelves.add(id, item(key, units)), List.of(key)).number();
+    return checked(stocks.add(id, item(key, units)), List.of(key)).number();
   }
 
   /** The units that are left. */
   public long remaining(String key) {
-    return checked(shelves.remaining(id, stored(key)), List.of(key)).number();
+    return checked(stocks.remaining(id, stored(key)), List.of(key)).number();
   }
 
   /**
@@ -72,21 +72,20 @@ public final class Stock {
 
   /** Like {@link #tryTake(String, long, String)}, for up to 100 keys together or not at all. */
   public boolean tryTake(Map<String, Long> basket, String takeId) {
-    if (basket.isEmpty() || basket.size() > LARGEST_BASKET) {
+    if (basket.isEmpty() || basket.size() > MAX_BASKET) {
       throw new IllegalArgumentException(
           "a basket has from 1 to 100 keys, but this has " + basket.size());
     }
     List<String> keys = List.copyOf(basket.keySet());
     List<Item> items =
         keys.stream().map(key -> item(key, Objects.requireNonNull(basket.get(key), key))).toList();
-    return isYes(checked(shelves.take(id, items, checkId(takeId), ID_MEMORY_MILLIS), keys));
+    return isYes(checked(stocks.take(id, items, checkId(takeId), ID_MEMORY_MILLIS), keys));
   }
 
   /** Returns what an id took of one key, within 24 hours. It gives false if there is nothing to. */
   public boolean giveBack(String key, String takeId) {
     return isYes(
-        checked(
-            shelves.giveBack(id, stored(key), checkId(takeId), ID_MEMORY_MILLIS), List.of(key)));
+        checked(stocks.giveBack(id, stored(key), checkId(takeId), ID_MEMORY_MILLIS), List.of(key)));
   }
 
   private boolean initialize(String key, long units, long ttl) {
@@ -94,7 +93,7 @@ public final class Stock {
       throw new IllegalArgumentException(
           "units must be from 0 to 1,000,000,000,000, but is " + units);
     }
-    return isYes(shelves.initialize(id, new Item(stored(key), units), ttl));
+    return isYes(stocks.initialize(id, new Item(stored(key), units), ttl));
   }
 
   private Answer checked(Answer answer, List<String> keys) {
@@ -118,7 +117,7 @@ public final class Stock {
   }
 
   private static boolean isYes(Answer answer) {
-    return answer.status() == Shelves.Status.YES;
+    return answer.status() == StockStore.Status.YES;
   }
 
   private static Item item(String key, long units) {

@@ -4,12 +4,12 @@ import dev.weir.internal.config.Configuration;
 import dev.weir.internal.config.RulesFile;
 import dev.weir.internal.config.StoreSettings;
 import dev.weir.internal.config.yaml.FileText;
-import dev.weir.internal.counting.Options;
+import dev.weir.internal.counting.CounterOptions;
 import dev.weir.internal.counting.Sequences;
 import dev.weir.internal.rules.Rule;
 import dev.weir.internal.rules.Rules;
-import dev.weir.internal.runtime.Throttle;
-import dev.weir.internal.store.Budget;
+import dev.weir.internal.runtime.WeirRuntime;
+import dev.weir.internal.store.LimitSpec;
 import dev.weir.internal.store.connection.RedisSource;
 import dev.weir.internal.support.Quoting;
 import java.nio.file.Path;
@@ -38,10 +38,10 @@ import org.redisson.api.RedissonClient;
  * }</pre>
  */
 public final class Weir implements AutoCloseable {
-  private final Throttle throttle;
+  private final WeirRuntime runtime;
 
-  private Weir(Throttle throttle) {
-    this.throttle = throttle;
+  private Weir(WeirRuntime runtime) {
+    this.runtime = runtime;
   }
 
   /** Counts in this JVM alone, whatever the environment says. */
@@ -75,30 +75,31 @@ public final class Weir implements AutoCloseable {
    */
   public RateLimiter limiter(String name, Limit... limits) {
     if (limits.length > 0) {
-      Rule rule = Rule.of(name, Limit.budgets(name, limits));
-      return new RateLimiter(throttle.engine(), () -> rule);
+      Rule rule = Rule.of(name, Limit.specs(name, limits));
+      return new RateLimiter(runtime.engine(), () -> rule);
     }
     // If an edit removes the limit, the limiter keeps it as it was when it was asked for.
     Rule known = rule(name);
     return new RateLimiter(
-        throttle.engine(), () -> throttle.configuration().rules().named(name).orElse(known));
+        runtime.engine(), () -> runtime.configuration().rules().named(name).orElse(known));
   }
 
   /** The stock of that name, which is also the one that a rule's {@code stock} spends from. */
   public Stock stock(String name) {
-    return new Stock(throttle.stores().shelves(), name, Budget.id(name, "stock"));
+    return new Stock(runtime.stores().stocks(), name, LimitSpec.id(name, "stock"));
   }
 
   /** The counter of that name. */
   public Counter counter(String name) {
-    return new Counter(throttle.stores().counters(), Options.plain(Budget.id(name, "counter")));
+    return new Counter(
+        runtime.stores().counters(), CounterOptions.plain(LimitSpec.id(name, "counter")));
   }
 
   /** The sequence of that name. */
   public Sequence sequence(String name) {
     return new Sequence(
-        throttle.stores().sequences(),
-        new Sequences.Options(Budget.id(name, "sequence"), 1_000, Optional.empty()));
+        runtime.stores().sequences(),
+        new Sequences.Options(LimitSpec.id(name, "sequence"), 1_000, Optional.empty()));
   }
 
   /**
@@ -108,11 +109,11 @@ public final class Weir implements AutoCloseable {
    */
   @Override
   public void close() {
-    throttle.close();
+    runtime.close();
   }
 
   private Rule rule(String name) {
-    Rules rules = throttle.configuration().rules();
+    Rules rules = runtime.configuration().rules();
     if (rules.all().isEmpty()) {
       throw new IllegalArgumentException(
           "unknown limit " + Quoting.quote(name) + "; pass a Limit, or load a rules file");
@@ -256,7 +257,7 @@ public final class Weir implements AutoCloseable {
               .orElse(configuration.store())
               .orElse(environment);
       return new Weir(
-          new Throttle(configuration, store, InstantSource.system(), List.copyOf(listeners))
+          new WeirRuntime(configuration, store, InstantSource.system(), List.copyOf(listeners))
               .withAdminPort());
     }
   }

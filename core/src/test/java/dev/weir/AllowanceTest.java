@@ -10,9 +10,9 @@ import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.Bench.Store;
-import dev.weir.internal.enforce.Admission;
+import dev.weir.internal.enforce.Reservation;
 import dev.weir.internal.rules.request.PlainRequest;
-import dev.weir.internal.store.Verdict;
+import dev.weir.internal.store.LimitResult;
 import dev.weir.testkit.Crowd;
 import java.time.Duration;
 import java.util.Queue;
@@ -86,7 +86,7 @@ class AllowanceTest {
     export(site, null, 40);
     assertThat(export(site, null, 500).remaining()).isEqualTo(59);
 
-    Verdict refusal = site.serve(200);
+    LimitResult refusal = site.serve(200);
     assertThat(refusal.allowed()).isFalse();
     bench.advance(refusal.retryAfter());
     assertThat(site.serve(200).allowed()).isTrue();
@@ -128,7 +128,7 @@ class AllowanceTest {
   @Test
   void aRefundGoesOnlyToTheWindowThatWasCharged() {
     Site site = site("rate: 5/m, count: 401");
-    Admission slow = site.begin();
+    Reservation slow = site.begin();
     bench.advance(ofMinutes(2));
     assertThat(site.admitted(401)).isEqualTo(5);
 
@@ -141,7 +141,7 @@ class AllowanceTest {
   void aRefundFindsItsChargeAmongLaterOnes() {
     Site site = site("rate: 5/m, count: 401");
     bench.advance(ofSeconds(59));
-    Admission slow = site.begin();
+    Reservation slow = site.begin();
     bench.advance(ofSeconds(2));
     assertThat(site.admitted(401)).isEqualTo(4);
 
@@ -153,18 +153,18 @@ class AllowanceTest {
   @Test
   void guessesInParallelCannotOvershoot() {
     Site site = site("rate: 5/m, count: 401, ban: 1h");
-    Queue<Admission> running = new ConcurrentLinkedQueue<>();
+    Queue<Reservation> running = new ConcurrentLinkedQueue<>();
 
     Crowd.run(16, thread -> running.add(site.begin()));
 
-    assertThat(running).filteredOn(Admission::awaitsOutcome).hasSize(5);
+    assertThat(running).filteredOn(Reservation::awaitsOutcome).hasSize(5);
   }
 
   @Test
   void goodLoginsInParallelAreNoReasonForABan() {
     Site site = site("rate: 2/m, count: 401, ban: 1h");
-    Admission first = site.begin();
-    Admission second = site.begin();
+    Reservation first = site.begin();
+    Reservation second = site.begin();
     assertThat(site.serve(200).retryAfter()).isPositive().isLessThan(ofHours(1));
 
     first.settle(status(200));
@@ -301,13 +301,13 @@ class AllowanceTest {
     assertThat(site.serve(200).allowed()).isTrue();
   }
 
-  private static Verdict export(Site site, Number estimate, Number rows) {
+  private static LimitResult export(Site site, Number estimate, Number rows) {
     PlainRequest request = new PlainRequest("GET /");
     request.setAttribute("rows", estimate);
-    Admission admission = site.begin(request);
+    Reservation reservation = site.begin(request);
     request.setAttribute("rows", rows);
-    admission.settle(status(200));
-    return admission.verdict();
+    reservation.settle(status(200));
+    return reservation.result();
   }
 
   private Site site(String settings) {
@@ -316,6 +316,6 @@ class AllowanceTest {
 
   private String limit(String name, String settings) {
     return "%s: {http: /**, algorithm: %s, %s}"
-        .formatted(name, counting.limit(1, ofHours(1)).quota.algorithm(), settings);
+        .formatted(name, counting.limit(1, ofHours(1)).rate.algorithm(), settings);
   }
 }

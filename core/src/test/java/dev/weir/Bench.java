@@ -1,11 +1,11 @@
 package dev.weir;
 
 import dev.weir.internal.engine.Engine;
+import dev.weir.internal.engine.InMemoryEngine;
 import dev.weir.internal.engine.LeasingEngine;
-import dev.weir.internal.engine.LocalEngine;
 import dev.weir.internal.engine.RefusalCache;
 import dev.weir.internal.rules.Rule;
-import dev.weir.internal.store.Budget;
+import dev.weir.internal.store.LimitSpec;
 import dev.weir.internal.store.memory.MemoryStore;
 import dev.weir.internal.store.redis.HandSetRedis;
 import dev.weir.testkit.HandSetClock;
@@ -35,7 +35,7 @@ public final class Bench {
     this.store = store;
     Engine plain =
         switch (store) {
-          case MEMORY -> new LocalEngine(new MemoryStore(1_000, clock));
+          case MEMORY -> new InMemoryEngine(new MemoryStore(1_000, clock));
           case REDIS -> HandSetRedis.emptyAt(clock);
         };
     this.engine = shortcuts ? withShortcuts(plain) : plain;
@@ -51,9 +51,9 @@ public final class Bench {
   }
 
   static RateLimiter limiter(Engine engine, String name, Limit... limits) {
-    List<Budget> budgets =
-        Stream.of(limits).map(limit -> Budget.of(name, limit.quota).under(limit.policy)).toList();
-    return new RateLimiter(engine, () -> Rule.of(name, budgets));
+    List<LimitSpec> specs =
+        Stream.of(limits).map(limit -> LimitSpec.of(name, limit.rate).under(limit.policy)).toList();
+    return new RateLimiter(engine, () -> Rule.of(name, specs));
   }
 
   public RateLimiter limiter(Supplier<Rule> rule) {

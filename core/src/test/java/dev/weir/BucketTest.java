@@ -9,9 +9,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.weir.Bench.Store;
 import dev.weir.internal.engine.PacingEngine;
 import dev.weir.internal.store.Action;
-import dev.weir.internal.store.Budget;
-import dev.weir.internal.store.Claim;
-import dev.weir.internal.store.Verdict;
+import dev.weir.internal.store.LimitResult;
+import dev.weir.internal.store.LimitSpec;
+import dev.weir.internal.store.PermitRequest;
 import dev.weir.testkit.Await;
 import java.time.Duration;
 import java.util.List;
@@ -52,41 +52,43 @@ class BucketTest {
   @Test
   void aRefundDoesNotGiveBackTokensThatHaveComeBackAlready() {
     Limit limit = Limit.tokenBucket(1, ofSeconds(1), 10);
-    Budget budget = Budget.of("api", limit.quota);
-    Verdict slow = bench.engine().acquire(budget, "alice", 10);
+    LimitSpec spec = LimitSpec.of("api", limit.rate);
+    LimitResult slow = bench.engine().acquire(spec, "alice", 10);
     bench.advance(ofSeconds(9));
-    assertThat(bench.engine().acquire(budget, "alice", 9).allowed()).isTrue();
+    assertThat(bench.engine().acquire(spec, "alice", 9).allowed()).isTrue();
 
-    Claim refund = new Claim(budget, "alice", 10, slow);
+    PermitRequest refund = new PermitRequest(spec, "alice", 10, slow);
     assertThat(bench.engine().decide(Action.REFUND, List.of(refund)).get(0).remaining()).isOne();
   }
 
   @Test
   void onlyTheLastPlaceInAQueueIsGivenBack() {
-    Budget budget = Budget.of("api", Limit.leakyBucket(1, ofSeconds(1), 9, ofMinutes(1)).quota);
-    Verdict first = bench.engine().acquire(budget, "alice", 1);
-    Verdict last = bench.engine().acquire(budget, "alice", 1);
+    LimitSpec spec = LimitSpec.of("api", Limit.leakyBucket(1, ofSeconds(1), 9, ofMinutes(1)).rate);
+    LimitResult first = bench.engine().acquire(spec, "alice", 1);
+    LimitResult last = bench.engine().acquire(spec, "alice", 1);
 
-    assertThat(refund(budget, first).remaining()).isEqualTo(8);
-    assertThat(refund(budget, last).remaining()).isEqualTo(9);
+    assertThat(refund(spec, first).remaining()).isEqualTo(8);
+    assertThat(refund(spec, last).remaining()).isEqualTo(9);
   }
 
   @Test
   void aRefundKeepsTheFractionOfATokenThatHasComeBack() {
-    Budget budget = Budget.of("api", Limit.tokenBucket(1, ofSeconds(1), 10).quota);
-    bench.engine().acquire(budget, "alice", 5);
+    LimitSpec spec = LimitSpec.of("api", Limit.tokenBucket(1, ofSeconds(1), 10).rate);
+    bench.engine().acquire(spec, "alice", 5);
     bench.advance(ofMillis(400));
 
-    assertThat(refund(budget, bench.engine().acquire(budget, "alice", 1)).resetAfter())
+    assertThat(refund(spec, bench.engine().acquire(spec, "alice", 1)).resetAfter())
         .isEqualTo(ofMillis(4_600));
   }
 
   @Test
   void aDebtOfCenturiesIsReportedAsOne() {
-    Budget budget = Budget.of("api", Limit.tokenBucket(1, ofHours(1), 10).quota);
-    bench.engine().decide(Action.CHARGE, List.of(new Claim(budget, "alice", 1_000_000_000_000L)));
+    LimitSpec spec = LimitSpec.of("api", Limit.tokenBucket(1, ofHours(1), 10).rate);
+    bench
+        .engine()
+        .decide(Action.CHARGE, List.of(new PermitRequest(spec, "alice", 1_000_000_000_000L)));
 
-    assertThat(bench.engine().acquire(budget, "alice", 1).retryAfter().toDays() / 365)
+    assertThat(bench.engine().acquire(spec, "alice", 1).retryAfter().toDays() / 365)
         .isBetween(100L, 200L);
   }
 
@@ -181,14 +183,14 @@ class BucketTest {
   }
 
   private void chargeLate(Limit limit, long cost) {
-    Claim claim = new Claim(Budget.of("api", limit.quota), "alice", cost);
-    bench.engine().decide(Action.CHARGE, List.of(claim));
+    PermitRequest request = new PermitRequest(LimitSpec.of("api", limit.rate), "alice", cost);
+    bench.engine().decide(Action.CHARGE, List.of(request));
   }
 
-  private Verdict refund(Budget budget, Verdict receipt) {
+  private LimitResult refund(LimitSpec spec, LimitResult receipt) {
     return bench
         .engine()
-        .decide(Action.REFUND, List.of(new Claim(budget, "alice", 1, receipt)))
+        .decide(Action.REFUND, List.of(new PermitRequest(spec, "alice", 1, receipt)))
         .get(0);
   }
 

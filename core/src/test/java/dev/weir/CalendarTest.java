@@ -6,7 +6,7 @@ import static java.time.Duration.ofMillis;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.Bench.Store;
-import dev.weir.internal.enforce.Admission;
+import dev.weir.internal.enforce.Reservation;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import org.junit.jupiter.api.Test;
@@ -26,15 +26,15 @@ class CalendarTest {
 
   @Test
   void aMonthSpentOnTheFirstOfJanuaryComesBackOnTheFirstOfFebruary() {
-    RateLimiter quota = bench.limiter("q", Limit.calendarMonth(1_000, ZoneId.of("Asia/Tokyo")));
+    RateLimiter rate = bench.limiter("q", Limit.calendarMonth(1_000, ZoneId.of("Asia/Tokyo")));
     bench.advanceTo("2028-01-01T00:00+09:00");
-    assertThat(quota.tryAcquire("ann", 1_000).resetAfter()).isEqualTo(ofDays(31));
+    assertThat(rate.tryAcquire("ann", 1_000).resetAfter()).isEqualTo(ofDays(31));
 
     bench.advanceTo("2028-01-31T23:59:59.999+09:00");
-    assertThat(quota.tryAcquire("ann").retryAfter()).isEqualTo(ofMillis(1));
+    assertThat(rate.tryAcquire("ann").retryAfter()).isEqualTo(ofMillis(1));
 
     bench.advanceTo("2028-02-01T00:00+09:00");
-    assertThat(quota.tryAcquire("ann").remaining()).isEqualTo(999);
+    assertThat(rate.tryAcquire("ann").remaining()).isEqualTo(999);
   }
 
   @ParameterizedTest
@@ -65,7 +65,7 @@ class CalendarTest {
     Site site = new Site(bench, "q: {http: /**, rate: 3/d, time-zone: UTC, count: 2xx}");
     bench.advanceTo("2027-06-01T23:59:59.999Z");
     assertThat(site.admitted(500)).isEqualTo(Site.ATTEMPTS);
-    Admission slow = site.begin();
+    Reservation slow = site.begin();
     bench.advance(ofMillis(1));
     assertThat(site.admitted(200)).isEqualTo(3);
 

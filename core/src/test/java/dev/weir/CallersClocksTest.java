@@ -5,9 +5,9 @@ import static java.time.Duration.ofMinutes;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.internal.engine.Engine;
-import dev.weir.internal.engine.SharedEngine;
+import dev.weir.internal.engine.RedisEngine;
 import dev.weir.internal.store.connection.RedisAddress;
-import dev.weir.internal.store.connection.Servers;
+import dev.weir.internal.store.connection.RedissonFactory;
 import dev.weir.internal.store.memory.MemoryStore;
 import dev.weir.internal.store.redis.RedisStore;
 import dev.weir.testkit.HandSetClock;
@@ -40,8 +40,8 @@ class CallersClocksTest {
   }
 
   private Engine engine(InstantSource clock) {
-    Servers servers = new Servers(RedisAddress.parse(redis.url()));
+    RedissonFactory servers = new RedissonFactory(RedisAddress.parse(redis.url()));
     RedisStore store = new RedisStore(servers, "weir", "", ofMinutes(1), clock);
-    return new SharedEngine(store, new MemoryStore(1, clock), clock);
+    return new RedisEngine(store, new MemoryStore(1, clock), clock);
   }
 }

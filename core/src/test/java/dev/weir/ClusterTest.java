@@ -6,15 +6,15 @@ import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.weir.internal.engine.SharedEngine;
+import dev.weir.internal.engine.RedisEngine;
 import dev.weir.internal.store.Action;
-import dev.weir.internal.store.Budget;
-import dev.weir.internal.store.Claim;
-import dev.weir.internal.store.Verdict;
+import dev.weir.internal.store.LimitResult;
+import dev.weir.internal.store.LimitSpec;
+import dev.weir.internal.store.PermitRequest;
 import dev.weir.internal.store.algorithm.Algorithm;
-import dev.weir.internal.store.algorithm.Quota;
+import dev.weir.internal.store.algorithm.Rate;
 import dev.weir.internal.store.connection.RedisAddress;
-import dev.weir.internal.store.connection.Servers;
+import dev.weir.internal.store.connection.RedissonFactory;
 import dev.weir.internal.store.memory.MemoryStore;
 import dev.weir.internal.store.redis.RedisStore;
 import dev.weir.testkit.Await;
@@ -69,7 +69,8 @@ class ClusterTest {
 
   @Test
   void aDatabaseInItsAddressIsNamedAsTheMistake() {
-    assertThatThrownBy(() -> new Servers(RedisAddress.parse(CLUSTER.url() + "/3")).open(PATIENT))
+    assertThatThrownBy(
+            () -> new RedissonFactory(RedisAddress.parse(CLUSTER.url() + "/3")).open(PATIENT))
         .hasMessage("it is a cluster; leave the database out of its address");
   }
 
@@ -100,30 +101,30 @@ class ClusterTest {
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
   void limitsInDifferentSlotsAreChargedAllOrNone(boolean async) {
-    List<Claim> claims =
+    List<PermitRequest> requests =
         List.of(
-            claim("fixed" + async, Algorithm.FIXED_WINDOW, 5, ofDays(1)),
-            claim("weighted" + async, Algorithm.WEIGHTED_WINDOW, 5, ofDays(1)),
-            claim("sliding" + async, Algorithm.SLIDING_WINDOW, 5, ofDays(1)),
-            claim("short" + async, Algorithm.FIXED_WINDOW, 1, ofHours(1)),
-            claim("long" + async, Algorithm.FIXED_WINDOW, 1, ofHours(9)),
-            claim("last" + async, Algorithm.FIXED_WINDOW, 5, ofDays(1)));
+            request("fixed" + async, Algorithm.FIXED_WINDOW, 5, ofDays(1)),
+            request("weighted" + async, Algorithm.WEIGHTED_WINDOW, 5, ofDays(1)),
+            request("sliding" + async, Algorithm.SLIDING_WINDOW, 5, ofDays(1)),
+            request("short" + async, Algorithm.FIXED_WINDOW, 1, ofHours(1)),
+            request("long" + async, Algorithm.FIXED_WINDOW, 1, ofHours(9)),
+            request("last" + async, Algorithm.FIXED_WINDOW, 5, ofDays(1)));
     RedisStore redis =
         new RedisStore(
-            new Servers(RedisAddress.parse(CLUSTER.url())),
+            new RedissonFactory(RedisAddress.parse(CLUSTER.url())),
             "weir",
             "",
             PATIENT,
             InstantSource.system());
-    try (SharedEngine engine =
-        new SharedEngine(
+    try (RedisEngine engine =
+        new RedisEngine(
             redis, new MemoryStore(100, InstantSource.system()), InstantSource.system())) {
       Supplier<Decision> acquire =
           () ->
-              Verdict.tightest(
+              LimitResult.tightest(
                   async
-                      ? engine.decideAsync(Action.ACQUIRE, claims).join()
-                      : engine.decide(Action.ACQUIRE, claims));
+                      ? engine.decideAsync(Action.ACQUIRE, requests).join()
+                      : engine.decide(Action.ACQUIRE, requests));
       assertThat(acquire.get()).matches(d -> d.allowed() && !d.degraded());
       Decision refusal = acquire.get();
       assertThat(refusal).matches(d -> !d.allowed() && !d.degraded());
@@ -132,8 +133,8 @@ class ClusterTest {
           "the refunds reach Redis",
           PATIENT,
           () ->
-              engine.decide(Action.PEEK, claims).stream()
-                  .map(Verdict::remaining)
+              engine.decide(Action.PEEK, requests).stream()
+                  .map(LimitResult::remaining)
                   .toList()
                   .equals(List.of(4L, 4L, 4L, 0L, 0L, 4L)));
     }
@@ -249,8 +250,10 @@ class ClusterTest {
     assertThat(CLUSTER.nodes()).noneMatch(node -> keys(node, limit).isEmpty());
   }
 
-  private static Claim claim(String name, Algorithm algorithm, long permits, Duration period) {
-    return new Claim(Budget.of(name, new Quota(algorithm, permits, period.toMillis())), name, 1);
+  private static PermitRequest request(
+      String name, Algorithm algorithm, long permits, Duration period) {
+    return new PermitRequest(
+        LimitSpec.of(name, new Rate(algorithm, permits, period.toMillis())), name, 1);
   }
 
   private static List<String> keys(RedisServer node, String limit) {

@@ -9,8 +9,8 @@ import dev.weir.Bench.Store;
 import dev.weir.internal.engine.Engine;
 import dev.weir.internal.engine.HoldingEngine;
 import dev.weir.internal.store.Action;
-import dev.weir.internal.store.Claim;
-import dev.weir.internal.store.Verdict;
+import dev.weir.internal.store.LimitResult;
+import dev.weir.internal.store.PermitRequest;
 import dev.weir.testkit.Await;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -45,7 +45,7 @@ class ConcurrencyTest {
     Decision first = here.tryAcquire("alice");
     Decision refusal = there.tryAcquire("alice");
     assertThat(first.allowed()).isTrue();
-    assertThat(((Verdict) first).refillMillis()).isEqualTo(1_000);
+    assertThat(((LimitResult) first).refillMillis()).isEqualTo(1_000);
     assertThat(refusal.retryAfter()).isEqualTo(ofSeconds(1));
     refusal.release();
     assertThat(there.tryAcquire("alice").allowed()).isFalse();
@@ -136,7 +136,7 @@ class ConcurrencyTest {
 
     Collections.shuffle(calls, new Random(1));
     for (int i = 0; i < calls.size(); i++) {
-      ((Verdict) calls.get(i)).hold().releaseLater();
+      ((LimitResult) calls.get(i)).hold().releaseLater();
       if (i % 500 == 499) {
         bench.advance(ofSeconds(1));
         busy.renew();
@@ -151,7 +151,7 @@ class ConcurrencyTest {
     Recording store = new Recording(bench.engine());
     HoldingEngine slow = new HoldingEngine(store, bench::now);
     RateLimiter limiter = Bench.limiter(slow, "pair", Limit.concurrency(2));
-    Verdict first = (Verdict) limiter.tryAcquire("alice");
+    LimitResult first = (LimitResult) limiter.tryAcquire("alice");
     Decision second = limiter.tryAcquire("alice");
     CompletableFuture<Boolean> answered = store.holdRenewals();
     bench.advance(ofSeconds(5));
@@ -211,22 +211,23 @@ class ConcurrencyTest {
     }
 
     @Override
-    public List<Verdict> decide(Action action, List<Claim> claims) {
-      return engine.decide(action, claims);
+    public List<LimitResult> decide(Action action, List<PermitRequest> requests) {
+      return engine.decide(action, requests);
     }
 
     @Override
     @SuppressWarnings("FutureReturnValueIgnored") // the answer is passed on
-    public CompletableFuture<List<Verdict>> decideAsync(Action action, List<Claim> claims) {
+    public CompletableFuture<List<LimitResult>> decideAsync(
+        Action action, List<PermitRequest> requests) {
       open.incrementAndGet();
-      CompletableFuture<List<Verdict>> decided = engine.decideAsync(action, claims);
+      CompletableFuture<List<LimitResult>> decided = engine.decideAsync(action, requests);
       if (action == Action.RENEW) {
         renewals.incrementAndGet();
         decided =
             decided.thenCombine(
                 answered, (all, heard) -> heard ? all : List.of(all.get(0).asDegraded()));
       }
-      CompletableFuture<List<Verdict>> answer = new CompletableFuture<>();
+      CompletableFuture<List<LimitResult>> answer = new CompletableFuture<>();
       decided.thenAccept(answer::complete).thenRun(open::decrementAndGet);
       return answer;
     }

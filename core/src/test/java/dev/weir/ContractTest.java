@@ -8,7 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
 import dev.weir.Bench.Store;
-import dev.weir.internal.store.Verdict;
+import dev.weir.internal.store.LimitResult;
 import dev.weir.internal.support.Durations;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -81,8 +81,8 @@ class ContractTest {
   @Test
   void moreRemainsAtTheRefillAndNotBefore() {
     tenAMinute.tryAcquire("alice", 4);
-    Verdict verdict = (Verdict) tenAMinute.tryAcquire("alice");
-    bench.advance(ofMillis(verdict.refillMillis() - 1));
+    LimitResult result = (LimitResult) tenAMinute.tryAcquire("alice");
+    bench.advance(ofMillis(result.refillMillis() - 1));
     assertThat(tenAMinute.peek("alice").remaining()).isEqualTo(5);
     bench.advance(ofMillis(1));
     assertThat(tenAMinute.peek("alice").remaining()).isGreaterThan(5);

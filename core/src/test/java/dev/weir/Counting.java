@@ -25,6 +25,6 @@ enum Counting {
   /** The same limit, leased if the algorithm allows it. */
   Limit leased(long permits, Duration period, long block) {
     Limit limit = limit(permits, period);
-    return limit.quota.algorithm().hasWindows() ? limit.lease(block) : limit;
+    return limit.rate.algorithm().hasWindows() ? limit.lease(block) : limit;
   }
 }

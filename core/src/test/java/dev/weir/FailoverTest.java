@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.weir.internal.store.connection.RedisAddress;
-import dev.weir.internal.store.connection.Servers;
+import dev.weir.internal.store.connection.RedissonFactory;
 import dev.weir.testkit.Await;
 import dev.weir.testkit.CommandCounts;
 import dev.weir.testkit.FaultyProxy;
@@ -138,7 +138,8 @@ class FailoverTest {
     try (RedisSentinels redis = RedisSentinels.start()) {
       String url = "redis://:" + RedisSentinels.SENTINEL_PASSWORD + "@" + redis.address();
       for (String database : List.of("", "/3")) {
-        assertThatThrownBy(() -> new Servers(RedisAddress.parse(url + database)).open(TIMEOUT))
+        assertThatThrownBy(
+                () -> new RedissonFactory(RedisAddress.parse(url + database)).open(TIMEOUT))
             .hasMessage("it is a sentinel; set store.sentinel.master");
       }
     }

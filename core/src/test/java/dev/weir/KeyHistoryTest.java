@@ -5,11 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.Bench.Store;
 import dev.weir.internal.engine.Engine;
-import dev.weir.internal.engine.LocalEngine;
+import dev.weir.internal.engine.InMemoryEngine;
 import dev.weir.internal.store.Action;
-import dev.weir.internal.store.Budget;
-import dev.weir.internal.store.Claim;
-import dev.weir.internal.store.Verdict;
+import dev.weir.internal.store.LimitResult;
+import dev.weir.internal.store.LimitSpec;
+import dev.weir.internal.store.PermitRequest;
 import dev.weir.internal.store.memory.MemoryStore;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -50,20 +50,20 @@ class KeyHistoryTest {
     final Counting counting;
     final Random random;
     final long period;
-    final List<Budget> plans = new ArrayList<>();
+    final List<LimitSpec> plans = new ArrayList<>();
     final Model model;
     int strangers;
 
     Run(Store store, Counting counting, Random random) {
       this.bench = new Bench(store);
       this.memory = new MemoryStore(MAX_KEYS, () -> Instant.ofEpochMilli(bench.now()));
-      this.engine = store == Store.MEMORY ? new LocalEngine(memory) : bench.engine();
+      this.engine = store == Store.MEMORY ? new InMemoryEngine(memory) : bench.engine();
       this.counting = counting;
       this.random = random;
       this.period = 2 + random.nextLong(random.nextBoolean() ? 50 : 3_600_000);
       for (long most : List.of(10L, 100L, 100_000L)) {
         plans.add(
-            Budget.of("api", counting.limit(1 + random.nextLong(most), ofMillis(period)).quota));
+            LimitSpec.of("api", counting.limit(1 + random.nextLong(most), ofMillis(period)).rate));
       }
       this.model =
           new Model(
@@ -76,17 +76,17 @@ class KeyHistoryTest {
       bench.advance(ofMillis(random.nextLong(2 + period / (random.nextBoolean() ? 1 : 50))));
     }
 
-    /** Sent without waiting, so that in Redis several plans share a call and its tallies. */
+    /** Sent without waiting, so that in Redis several plans share a call and its states. */
     void ask() {
-      List<CompletableFuture<List<Verdict>>> answers = new ArrayList<>();
+      List<CompletableFuture<List<LimitResult>>> answers = new ArrayList<>();
       List<List<Long>> expected = new ArrayList<>();
-      Budget plan = anyPlan();
+      LimitSpec plan = anyPlan();
       for (int i = random.nextInt(4); i >= 0; i--) {
         plan = random.nextInt(3) == 0 ? anyPlan() : plan;
-        model.permits = plan.quota().permits();
+        model.permits = plan.rate().permits();
         long cost = 1 + random.nextLong(1 + model.permits / (1 + random.nextInt(4)));
         Action action = random.nextInt(4) == 0 ? Action.PEEK : Action.ACQUIRE;
-        answers.add(engine.decideAsync(action, List.of(new Claim(plan, "key", cost))));
+        answers.add(engine.decideAsync(action, List.of(new PermitRequest(plan, "key", cost))));
         long now = bench.now();
         long wait = model.waitFor(now, cost);
         if (wait == 0 && action == Action.ACQUIRE) {
@@ -109,41 +109,38 @@ class KeyHistoryTest {
 
     /** The model has one line of time, so the key is checked against the promises, and reset. */
     void stepBack() {
-      Budget plan = anyPlan();
+      LimitSpec plan = anyPlan();
       long remaining = peek(plan, 1).remaining();
       long step = 1 + random.nextLong(random.nextBoolean() ? period : 1_000 * period);
       bench.advance(ofMillis(-step));
-      long cost = 1 + random.nextLong(plan.quota().permits());
-      Verdict verdict = peek(plan, cost);
-      assertThat(verdict.remaining()).isLessThanOrEqualTo(remaining);
+      long cost = 1 + random.nextLong(plan.rate().permits());
+      LimitResult result = peek(plan, cost);
+      assertThat(result.remaining()).isLessThanOrEqualTo(remaining);
       // Within its window, a weighted one asks for up to two periods on any clock.
       boolean inWindow = counting == Counting.WEIGHTED && step < 2 * period;
-      assertThat(verdict.resetMillis()).isLessThanOrEqualTo(inWindow ? 2 * period : period);
-      if (!verdict.fits()) {
-        bench.advance(ofMillis(verdict.retryMillis() - 1));
+      assertThat(result.resetMillis()).isLessThanOrEqualTo(inWindow ? 2 * period : period);
+      if (!result.fits()) {
+        bench.advance(ofMillis(result.retryMillis() - 1));
         assertThat(peek(plan, cost).retryMillis()).isOne();
         bench.advance(ofMillis(1));
         assertThat(peek(plan, cost).fits()).isTrue();
       }
-      engine.decide(Action.RESET, List.of(new Claim(plan, "key", 1)));
+      engine.decide(Action.RESET, List.of(new PermitRequest(plan, "key", 1)));
       model.reset();
     }
 
-    private Verdict peek(Budget plan, long cost) {
-      return engine.decide(Action.PEEK, List.of(new Claim(plan, "key", cost))).get(0);
+    private LimitResult peek(LimitSpec plan, long cost) {
+      return engine.decide(Action.PEEK, List.of(new PermitRequest(plan, "key", cost))).get(0);
     }
 
-    private Budget anyPlan() {
+    private LimitSpec anyPlan() {
       return plans.get(random.nextInt(plans.size()));
     }
 
-    private static List<Long> numbers(Verdict verdict) {
-      assertThat(verdict.degraded()).isFalse();
+    private static List<Long> numbers(LimitResult result) {
+      assertThat(result.degraded()).isFalse();
       return List.of(
-          verdict.retryMillis(),
-          verdict.remaining(),
-          verdict.resetMillis(),
-          verdict.refillMillis());
+          result.retryMillis(), result.remaining(), result.resetMillis(), result.refillMillis());
     }
   }
 }

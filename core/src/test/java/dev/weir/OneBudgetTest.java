@@ -6,7 +6,7 @@ import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.weir.internal.store.Verdict;
+import dev.weir.internal.store.LimitResult;
 import dev.weir.testkit.Await;
 import dev.weir.testkit.Child;
 import dev.weir.testkit.Crowd;
@@ -163,7 +163,7 @@ class OneBudgetTest {
 
     assertThat(decisions.stream().filter(Decision::allowed).count()).isBetween(32_768L, 50_000L);
     assertThat(decisions.stream().filter(Decision::degraded))
-        .allMatch(decision -> ((Verdict) decision).isUnavailable());
+        .allMatch(decision -> ((LimitResult) decision).isUnavailable());
   }
 
   @Test

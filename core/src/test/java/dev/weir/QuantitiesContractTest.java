@@ -5,12 +5,12 @@ import static java.time.Duration.ofMillis;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.weir.internal.counting.MemoryShelves;
+import dev.weir.internal.counting.MemoryStockStore;
 import dev.weir.internal.counting.Sequences;
-import dev.weir.internal.engine.Remote;
+import dev.weir.internal.engine.RedisOperations;
 import dev.weir.internal.rules.Rule;
 import dev.weir.internal.runtime.Throttles;
-import dev.weir.internal.store.Budget;
+import dev.weir.internal.store.LimitSpec;
 import dev.weir.internal.store.memory.MemoryStore;
 import dev.weir.testkit.Await;
 import dev.weir.testkit.Crowd;
@@ -78,7 +78,7 @@ class QuantitiesContractTest {
     void aTakeIsRememberedForADay() {
       HandSetClock clock = new HandSetClock();
       Stock stock =
-          new Stock(new MemoryShelves(new MemoryStore(100, clock).balances(), clock), "s", "s");
+          new Stock(new MemoryStockStore(new MemoryStore(100, clock).balances(), clock), "s", "s");
       stock.initialize("a", 5);
       stock.tryTake("a", 1, "order");
       clock.advance(ofDays(1).toMillis() - 1);
@@ -224,7 +224,8 @@ class QuantitiesContractTest {
               () ->
                   Rule.of(
                       "both",
-                      List.of(Budget.of("rate", rate.quota), Budget.ofStock("paid", "credits"))))
+                      List.of(
+                          LimitSpec.of("rate", rate.rate), LimitSpec.ofStock("paid", "credits"))))
           .tryAcquire("bob", cost)
           .allowed();
     }
@@ -320,10 +321,10 @@ class QuantitiesContractTest {
     void aDailySequenceStartsAnewAtItsZonesMidnight() {
       HandSetClock clock = new HandSetClock();
       clock.advance(Instant.parse("2031-01-31T14:59:59.999Z").toEpochMilli() - clock.millis());
-      Optional<Remote> remote =
+      Optional<RedisOperations> remote =
           Optional.of(Throttles.of(weir).engine())
-              .filter(Remote.class::isInstance)
-              .map(Remote.class::cast);
+              .filter(RedisOperations.class::isInstance)
+              .map(RedisOperations.class::cast);
       Sequence sequence =
           new Sequence(
                   new Sequences(remote, clock),

@@ -7,9 +7,9 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 import dev.weir.internal.engine.Engine;
 import dev.weir.internal.runtime.Throttles;
 import dev.weir.internal.store.Action;
-import dev.weir.internal.store.Budget;
-import dev.weir.internal.store.Claim;
-import dev.weir.internal.store.Verdict;
+import dev.weir.internal.store.LimitResult;
+import dev.weir.internal.store.LimitSpec;
+import dev.weir.internal.store.PermitRequest;
 import dev.weir.testkit.Await;
 import dev.weir.testkit.Ports;
 import dev.weir.testkit.PrivateCa;
@@ -165,13 +165,13 @@ class RedisAccessTest {
     try (Weir weir = connect("redis://weir:secret@PLAIN/1")) {
       Engine engine = Throttles.of(weir).engine();
       for (Limit limit : limits) {
-        Budget budget = Budget.of("api", limit.quota);
+        LimitSpec spec = LimitSpec.of("api", limit.rate);
         for (Action action : Action.values()) {
-          Verdict receipt = engine.acquire(budget, "alice", 3);
-          engine.acquire(budget, "alice", 3);
-          assertThat(engine.decide(action, List.of(new Claim(budget, "alice", 3, receipt))))
-              .noneMatch(Verdict::degraded);
-          assertThat(engine.acquire(budget, "alice", 10).degraded()).isFalse();
+          LimitResult receipt = engine.acquire(spec, "alice", 3);
+          engine.acquire(spec, "alice", 3);
+          assertThat(engine.decide(action, List.of(new PermitRequest(spec, "alice", 3, receipt))))
+              .noneMatch(LimitResult::degraded);
+          assertThat(engine.acquire(spec, "alice", 10).degraded()).isFalse();
           weir.limiter("api", limit).reset("alice");
         }
       }

@@ -9,9 +9,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.weir.internal.engine.Engine;
 import dev.weir.internal.runtime.Throttles;
 import dev.weir.internal.store.Action;
-import dev.weir.internal.store.Budget;
-import dev.weir.internal.store.Claim;
-import dev.weir.internal.store.Verdict;
+import dev.weir.internal.store.LimitResult;
+import dev.weir.internal.store.LimitSpec;
+import dev.weir.internal.store.PermitRequest;
 import dev.weir.testkit.Await;
 import dev.weir.testkit.Child;
 import dev.weir.testkit.CommandCounts;
@@ -94,11 +94,11 @@ class RedisTest {
   @EnumSource(Counting.class)
   void aRefundFindsItsWindowAndLeavesATtl(Counting counting) {
     Engine engine = Throttles.of(WEIR).engine();
-    Budget budget = Budget.of("login", counting.limit(5, ofDays(1)).quota);
-    engine.acquire(budget, "alice", 1);
+    LimitSpec spec = LimitSpec.of("login", counting.limit(5, ofDays(1)).rate);
+    engine.acquire(spec, "alice", 1);
     for (int login = 0; login < 20; login++) {
-      Verdict receipt = engine.acquire(budget, "alice", 2);
-      List<Claim> refund = List.of(new Claim(budget, "alice", 2, receipt));
+      LimitResult receipt = engine.acquire(spec, "alice", 2);
+      List<PermitRequest> refund = List.of(new PermitRequest(spec, "alice", 2, receipt));
       assertThat(engine.decide(Action.REFUND, refund).get(0).remaining()).isEqualTo(4);
     }
     assertThat(keys())
@@ -114,7 +114,7 @@ class RedisTest {
     assertThat(keys())
         .singleElement()
         .asString()
-        .matches("weir:v1:\\{[\\w-]{22}}:log%20in:" + limit.quota.algorithm() + ":3600000");
+        .matches("weir:v1:\\{[\\w-]{22}}:log%20in:" + limit.rate.algorithm() + ":3600000");
     assertThat(CONNECTION.call("PTTL", keys().get(0)).number()).isBetween(reset - 60_000, reset);
   }
 

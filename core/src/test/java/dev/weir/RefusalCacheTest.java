@@ -8,9 +8,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.weir.Bench.Store;
 import dev.weir.internal.engine.Engine;
 import dev.weir.internal.store.Action;
-import dev.weir.internal.store.Budget;
-import dev.weir.internal.store.Claim;
-import dev.weir.internal.store.Verdict;
+import dev.weir.internal.store.LimitResult;
+import dev.weir.internal.store.LimitSpec;
+import dev.weir.internal.store.PermitRequest;
 import dev.weir.testkit.RedisServer;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -57,13 +57,13 @@ class RefusalCacheTest {
 
   @Test
   void aLateChargeAndARefundAreSeenAtOnce() {
-    Budget budget = Budget.of("api", TEN.quota);
-    Verdict receipt = engine.acquire(budget, "key", 10);
-    assertThat(engine.acquire(budget, "key", 1).retryMillis()).isEqualTo(66_000);
-    engine.decide(Action.CHARGE, List.of(new Claim(budget, "key", 2)));
-    assertThat(engine.acquire(budget, "key", 1).retryMillis()).isEqualTo(75_000);
-    engine.decide(Action.REFUND, List.of(new Claim(budget, "key", 10, receipt)));
-    assertThat(engine.acquire(budget, "key", 1).allowed()).isTrue();
+    LimitSpec spec = LimitSpec.of("api", TEN.rate);
+    LimitResult receipt = engine.acquire(spec, "key", 10);
+    assertThat(engine.acquire(spec, "key", 1).retryMillis()).isEqualTo(66_000);
+    engine.decide(Action.CHARGE, List.of(new PermitRequest(spec, "key", 2)));
+    assertThat(engine.acquire(spec, "key", 1).retryMillis()).isEqualTo(75_000);
+    engine.decide(Action.REFUND, List.of(new PermitRequest(spec, "key", 10, receipt)));
+    assertThat(engine.acquire(spec, "key", 1).allowed()).isTrue();
   }
 
   @Test

@@ -6,11 +6,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.weir.internal.engine.Engine;
 import dev.weir.internal.runtime.Throttles;
 import dev.weir.internal.store.Action;
-import dev.weir.internal.store.Budget;
-import dev.weir.internal.store.Claim;
-import dev.weir.internal.store.Verdict;
+import dev.weir.internal.store.LimitResult;
+import dev.weir.internal.store.LimitSpec;
+import dev.weir.internal.store.PermitRequest;
 import dev.weir.internal.store.algorithm.Algorithm;
-import dev.weir.internal.store.algorithm.Quota;
+import dev.weir.internal.store.algorithm.Rate;
 import dev.weir.testkit.Await;
 import dev.weir.testkit.FaultyProxy;
 import dev.weir.testkit.RedisCluster;
@@ -95,13 +95,16 @@ class ShardedEndpointTest {
 
   private static void assertOneLimitSpansAllSubjects(Weir weir) {
     Engine engine = Throttles.of(weir).engine();
-    Budget budget =
-        Budget.of("n" + UUID.randomUUID(), new Quota(Algorithm.FIXED_WINDOW, 5, 900_000));
-    List<Verdict> decisions =
+    LimitSpec spec =
+        LimitSpec.of("n" + UUID.randomUUID(), new Rate(Algorithm.FIXED_WINDOW, 5, 900_000));
+    List<LimitResult> decisions =
         IntStream.range(0, 30)
-            .mapToObj(i -> List.of(new Claim(budget, "user" + i, 1), new Claim(budget, "all", 1)))
-            .map(claims -> Verdict.tightest(engine.decide(Action.ACQUIRE, claims)))
+            .mapToObj(
+                i ->
+                    List.of(
+                        new PermitRequest(spec, "user" + i, 1), new PermitRequest(spec, "all", 1)))
+            .map(requests -> LimitResult.tightest(engine.decide(Action.ACQUIRE, requests)))
             .toList();
-    assertThat(decisions).noneMatch(Verdict::degraded).filteredOn(Verdict::fits).hasSize(5);
+    assertThat(decisions).noneMatch(LimitResult::degraded).filteredOn(LimitResult::fits).hasSize(5);
   }
 }

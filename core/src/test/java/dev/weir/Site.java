@@ -4,13 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.internal.config.Configuration;
 import dev.weir.internal.config.yaml.FileText;
-import dev.weir.internal.enforce.Admission;
+import dev.weir.internal.enforce.Reservation;
 import dev.weir.internal.rules.Charge;
 import dev.weir.internal.rules.Outcome;
-import dev.weir.internal.rules.key.Caller;
+import dev.weir.internal.rules.key.InvocationContext;
 import dev.weir.internal.rules.request.Paths;
 import dev.weir.internal.rules.request.PlainRequest;
-import dev.weir.internal.store.Verdict;
+import dev.weir.internal.store.LimitResult;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
@@ -38,30 +38,31 @@ final class Site {
   }
 
   /** Decides on a request whose work has yet to end. */
-  Admission begin(PlainRequest request) {
-    Caller caller = Caller.of(configuration.http().callers(), request, List.of());
+  Reservation begin(PlainRequest request) {
+    InvocationContext caller =
+        InvocationContext.of(configuration.http().callers(), request, List.of());
     List<Charge> charges =
         configuration.rules().matching(request.method(), Paths.readings(request)).stream()
             .map(match -> match.rule().charge(caller))
             .toList();
-    Admission admission = Admission.decide(bench.engine(), charges);
-    assertThat(admission.verdict().degraded()).isFalse();
-    return admission;
+    Reservation reservation = Reservation.decide(bench.engine(), charges);
+    assertThat(reservation.result().degraded()).isFalse();
+    return reservation;
   }
 
-  Admission begin() {
+  Reservation begin() {
     return begin(new PlainRequest("GET /"));
   }
 
-  Verdict serve(PlainRequest request, Outcome outcome) {
-    Admission admission = begin(request);
-    if (admission.awaitsOutcome()) {
-      admission.settle(outcome);
+  LimitResult serve(PlainRequest request, Outcome outcome) {
+    Reservation reservation = begin(request);
+    if (reservation.awaitsOutcome()) {
+      reservation.settle(outcome);
     }
-    return admission.verdict();
+    return reservation.result();
   }
 
-  Verdict serve(int status) {
+  LimitResult serve(int status) {
     return serve(new PlainRequest("GET /"), status(status));
   }
 

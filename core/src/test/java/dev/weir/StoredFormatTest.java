@@ -7,7 +7,7 @@ import static java.time.Duration.ofMinutes;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.internal.counting.Sequences;
-import dev.weir.internal.engine.Remote;
+import dev.weir.internal.engine.RedisOperations;
 import dev.weir.internal.rules.request.PlainRequest;
 import dev.weir.internal.store.algorithm.Algorithm;
 import dev.weir.internal.store.redis.HandSetRedis;
@@ -209,7 +209,7 @@ class StoredFormatTest {
   void aDailySequenceGoesOnAfterTheLastIdOfItsDay() {
     Sequences sequences =
         new Sequences(
-            Optional.of((Remote) bench.engine()), InstantSource.fixed(Instant.parse(NOW)));
+            Optional.of((RedisOperations) bench.engine()), InstantSource.fixed(Instant.parse(NOW)));
     Sequence orders =
         new Sequence(sequences, new Sequences.Options("orders:sequence", 1, Optional.empty()));
 

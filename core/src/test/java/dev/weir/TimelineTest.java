@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.Bench.Store;
 import dev.weir.internal.store.Action;
-import dev.weir.internal.store.Budget;
-import dev.weir.internal.store.Claim;
-import dev.weir.internal.store.Verdict;
+import dev.weir.internal.store.LimitResult;
+import dev.weir.internal.store.LimitSpec;
+import dev.weir.internal.store.PermitRequest;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -27,15 +27,15 @@ import net.jqwik.api.Tuple;
 
 /** Holds the Java and the Lua of every algorithm to {@link Model} on random timelines. */
 class TimelineTest {
-  private static final long MOST = 1_000_000_000_000L;
+  private static final long MAX = 1_000_000_000_000L;
   private static final long YEAR = Duration.ofDays(366).toMillis();
 
-  record Rate(Counting counting, long permits, long period) {}
+  record Limiting(Counting counting, long permits, long period) {}
 
   /** After a pause, perhaps a reset, and then requests that arrive at one instant. */
   record Step(long pause, boolean reset, List<Long> costs) {}
 
-  record Timeline(List<Rate> rates, List<Step> steps) {
+  record Timeline(List<Limiting> rates, List<Step> steps) {
     RateLimiter limiterOn(Bench bench) {
       return bench.limiter(
           "timeline",
@@ -68,7 +68,7 @@ class TimelineTest {
         models.forEach(Model::reset);
       }
       assertThat(Answer.of(limiter.peek("key"))).isEqualTo(expect(models, bench.now(), 1, false));
-      // Sent without waiting, so that in Redis several share a call and its tallies.
+      // Sent without waiting, so that in Redis several share a call and its states.
       List<CompletableFuture<Decision>> decisions =
           step.costs.stream().map(cost -> limiter.tryAcquireAsync("key", cost)).toList();
       for (int i = 0; i < decisions.size(); i++) {
@@ -116,40 +116,42 @@ class TimelineTest {
   @Property(seed = "4", tries = 400)
   void refundsAndForcedChargesLeaveWhatTheModelHas(
       @ForAll Store store, @ForAll("timelines") Timeline timeline, @ForAll Random random) {
-    record Receipt(Verdict verdict, Model.Charge charge) {}
+    record Receipt(LimitResult result, Model.Charge charge) {}
     Bench bench = new Bench(store);
-    Rate rate = timeline.rates.get(0);
+    Limiting rate = timeline.rates.get(0);
     // A bucket keeps no history to rewrite. Its refunds are in BucketTest.
     Assume.that(rate.counting != Counting.TOKEN);
-    Budget budget =
-        Budget.of("timeline", rate.counting.limit(rate.permits, ofMillis(rate.period)).quota);
+    LimitSpec spec =
+        LimitSpec.of("timeline", rate.counting.limit(rate.permits, ofMillis(rate.period)).rate);
     Model model = new Model(rate.counting.usage, rate.permits, rate.period);
     List<Receipt> open = new ArrayList<>();
     for (Step step : timeline.steps) {
       bench.advance(ofMillis(step.pause));
       // Sent without waiting, so that in Redis they share a call with the acquire that follows.
-      List<CompletableFuture<List<Verdict>>> sent = new ArrayList<>();
+      List<CompletableFuture<List<LimitResult>>> sent = new ArrayList<>();
       for (long cost : step.costs) {
         if (random.nextInt(6) == 0) {
-          sent.add(send(bench, Action.CHARGE, new Claim(budget, "key", cost)));
+          sent.add(send(bench, Action.CHARGE, new PermitRequest(spec, "key", cost)));
           model.force(bench.now(), cost);
         } else if (!open.isEmpty() && random.nextBoolean()) {
           Receipt receipt = open.remove(random.nextInt(open.size()));
           long paid = receipt.charge.cost();
           long amount = random.nextBoolean() ? paid : 1 + random.nextLong(paid);
-          sent.add(send(bench, Action.REFUND, new Claim(budget, "key", amount, receipt.verdict)));
+          sent.add(
+              send(bench, Action.REFUND, new PermitRequest(spec, "key", amount, receipt.result)));
           model.refund(bench.now(), receipt.charge, amount);
         }
       }
       for (long cost : step.costs) {
-        Verdict verdict = send(bench, Action.ACQUIRE, new Claim(budget, "key", cost)).join().get(0);
-        assertThat(Answer.of(verdict)).isEqualTo(expect(List.of(model), bench.now(), cost, true));
-        assertThat(verdict.refillMillis()).isEqualTo(model.refill(bench.now()));
-        if (verdict.allowed()) {
-          open.add(new Receipt(verdict, new Model.Charge(bench.now(), cost, rate.permits)));
+        LimitResult result =
+            send(bench, Action.ACQUIRE, new PermitRequest(spec, "key", cost)).join().get(0);
+        assertThat(Answer.of(result)).isEqualTo(expect(List.of(model), bench.now(), cost, true));
+        assertThat(result.refillMillis()).isEqualTo(model.refill(bench.now()));
+        if (result.allowed()) {
+          open.add(new Receipt(result, new Model.Charge(bench.now(), cost, rate.permits)));
         }
       }
-      sent.forEach(answer -> assertThat(answer.join()).noneMatch(Verdict::degraded));
+      sent.forEach(answer -> assertThat(answer.join()).noneMatch(LimitResult::degraded));
     }
   }
 
@@ -177,8 +179,8 @@ class TimelineTest {
 
   @Provide
   Arbitrary<Timeline> timelines() {
-    return Combinators.combine(Arbitraries.of(Counting.class), upTo(MOST), upTo(YEAR))
-        .as(Rate::new)
+    return Combinators.combine(Arbitraries.of(Counting.class), upTo(MAX), upTo(YEAR))
+        .as(Limiting::new)
         .list()
         .ofMinSize(1)
         .ofMaxSize(3)
@@ -189,11 +191,11 @@ class TimelineTest {
   }
 
   /** Pauses and costs on the scale of the rates, so that windows fill, fade and end. */
-  private static Arbitrary<Step> steps(List<Rate> rates) {
-    long permits = rates.stream().mapToLong(Rate::permits).min().orElseThrow();
+  private static Arbitrary<Step> steps(List<Limiting> rates) {
+    long permits = rates.stream().mapToLong(Limiting::permits).min().orElseThrow();
     Arbitrary<Long> pauses =
         Arbitraries.of(rates)
-            .map(Rate::period)
+            .map(Limiting::period)
             .flatMap(
                 period ->
                     Arbitraries.frequencyOf(
@@ -203,7 +205,7 @@ class TimelineTest {
     Arbitrary<Long> costs =
         Arbitraries.frequencyOf(
             Tuple.of(4, between(1, permits / 8 + 1)),
-            Tuple.of(1, between(1, Math.min(MOST, permits + 1))));
+            Tuple.of(1, between(1, Math.min(MAX, permits + 1))));
     return Combinators.combine(
             pauses,
             Arbitraries.frequency(Tuple.of(15, false), Tuple.of(1, true)),
@@ -211,8 +213,9 @@ class TimelineTest {
         .as(Step::new);
   }
 
-  private static CompletableFuture<List<Verdict>> send(Bench bench, Action action, Claim claim) {
-    return bench.engine().decideAsync(action, List.of(claim));
+  private static CompletableFuture<List<LimitResult>> send(
+      Bench bench, Action action, PermitRequest request) {
+    return bench.engine().decideAsync(action, List.of(request));
   }
 
   private static Arbitrary<Long> upTo(long most) {

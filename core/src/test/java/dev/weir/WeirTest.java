@@ -83,7 +83,7 @@ class WeirTest {
     assertThat(
             Stream.concat(
                 apart,
-                Stream.of(Counting.values()).map(c -> c.limit(1, ofDays(1)).quota.algorithm())))
+                Stream.of(Counting.values()).map(c -> c.limit(1, ofDays(1)).rate.algorithm())))
         .containsExactlyInAnyOrder(Algorithm.values());
   }
 

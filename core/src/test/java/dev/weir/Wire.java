@@ -2,8 +2,8 @@ package dev.weir;
 
 import dev.weir.internal.engine.Engine;
 import dev.weir.internal.store.Action;
-import dev.weir.internal.store.Claim;
-import dev.weir.internal.store.Verdict;
+import dev.weir.internal.store.LimitResult;
+import dev.weir.internal.store.PermitRequest;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -25,16 +25,17 @@ final class Wire implements Engine {
   }
 
   @Override
-  public List<Verdict> decide(Action action, List<Claim> claims) {
-    costs.add(claims.get(0).cost());
-    return store.decide(action, claims);
+  public List<LimitResult> decide(Action action, List<PermitRequest> requests) {
+    costs.add(requests.get(0).cost());
+    return store.decide(action, requests);
   }
 
   @Override
-  public CompletableFuture<List<Verdict>> decideAsync(Action action, List<Claim> claims) {
-    List<Verdict> verdicts = decide(action, claims);
-    return new CompletableFuture<List<Verdict>>()
-        .completeAsync(() -> verdicts, slow ? answers::add : Runnable::run);
+  public CompletableFuture<List<LimitResult>> decideAsync(
+      Action action, List<PermitRequest> requests) {
+    List<LimitResult> results = decide(action, requests);
+    return new CompletableFuture<List<LimitResult>>()
+        .completeAsync(() -> results, slow ? answers::add : Runnable::run);
   }
 
   @Override

@@ -6,13 +6,13 @@ import java.util.function.BooleanSupplier;
 
 /** Waits for something that happens in another thread or process. */
 public final class Await {
-  private static final Duration PATIENCE = Duration.ofSeconds(90);
+  private static final Duration TIMEOUT = Duration.ofSeconds(90);
 
   private Await() {}
 
   /** Polls until the condition holds, with patience enough for a server on a busy machine. */
   public static void until(String what, BooleanSupplier condition) {
-    until(what, PATIENCE, condition);
+    until(what, TIMEOUT, condition);
   }
 
   /** Polls until the condition holds, and fails when the time is up. */

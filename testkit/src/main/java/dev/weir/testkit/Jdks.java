@@ -11,7 +11,7 @@ import java.util.stream.Stream;
 
 /** The JDKs installed on this machine. */
 public final class Jdks {
-  private static final Path USUAL_PLACE = Path.of("/usr/lib/jvm");
+  private static final Path DEFAULT_PLACE = Path.of("/usr/lib/jvm");
   private static final Pattern VERSION = Pattern.compile("(?m)^JAVA_VERSION=\"(\\d+)");
 
   private Jdks() {}
@@ -25,10 +25,10 @@ public final class Jdks {
       return Optional.of(Path.of(System.getProperty("java.home")));
     }
     String named = System.getProperty("jdk25.home");
-    if (named != null || !Files.isDirectory(USUAL_PLACE)) {
+    if (named != null || !Files.isDirectory(DEFAULT_PLACE)) {
       return Optional.ofNullable(named).map(Path::of);
     }
-    try (Stream<Path> homes = Files.list(USUAL_PLACE)) {
+    try (Stream<Path> homes = Files.list(DEFAULT_PLACE)) {
       return homes.sorted().filter(home -> isAtLeast(home, version)).findFirst();
     } catch (IOException e) {
       throw new UncheckedIOException(e);

@@ -4,17 +4,17 @@ import static dev.weir.internal.support.Log.LOG;
 
 import dev.weir.annotation.RateLimitAgent;
 import dev.weir.internal.agent.http.JerseyMappers;
+import dev.weir.internal.agent.http.RequestScopes;
 import dev.weir.internal.agent.http.ServletEntries;
 import dev.weir.internal.agent.http.SpringHandlers;
-import dev.weir.internal.agent.http.Visits;
 import dev.weir.internal.agent.method.LimitedMethods;
-import dev.weir.internal.agent.weave.Sites;
+import dev.weir.internal.agent.weave.AdviceRegistry;
 import dev.weir.internal.agent.weave.Weaver;
 import dev.weir.internal.config.Configuration;
 import dev.weir.internal.config.RulesFile;
 import dev.weir.internal.config.yaml.RulesException;
-import dev.weir.internal.runtime.Throttle;
-import dev.weir.internal.support.Daemons;
+import dev.weir.internal.runtime.WeirRuntime;
+import dev.weir.internal.support.DaemonThreadFactory;
 import java.lang.instrument.Instrumentation;
 import java.nio.file.Path;
 import java.util.concurrent.Executors;
@@ -57,30 +57,33 @@ public final class Agent {
     Configuration configuration =
         rulesFile.isEmpty() ? Configuration.empty() : RulesFile.at(Path.of(rulesFile)).read();
     Weaver weaver =
-        new Weaver(Sites.install(instrumentation), DaemonThreads.FACTORY, new DaemonThreads());
+        new Weaver(
+            AdviceRegistry.install(instrumentation),
+            DaemonThreadAdvice.FACTORY,
+            new DaemonThreadAdvice());
     instrumentation.addTransformer(weaver);
 
-    Throttle throttle = new Throttle(configuration).withAdminPort();
-    Visits visits = new Visits(throttle.gate());
-    LimitedMethods methods = new LimitedMethods(throttle, visits);
+    WeirRuntime runtime = new WeirRuntime(configuration).withAdminPort();
+    RequestScopes scopes = new RequestScopes(runtime.httpLimiter());
+    LimitedMethods methods = new LimitedMethods(runtime, scopes);
     weaver.add(methods);
-    weaver.add(new ServletEntries(visits));
+    weaver.add(new ServletEntries(scopes));
     weaver.add(new SpringHandlers());
-    weaver.add(new JerseyMappers(visits));
+    weaver.add(new JerseyMappers(scopes));
     if (methods.hasPatterns()) {
       afterStartUp(methods::reportUnmatched);
     }
     if (rulesFile.isEmpty()) {
-      LOG.info("Weir agent started: @RateLimit only, counting in {}", throttle.store());
+      LOG.info("Weir agent started: @RateLimit only, counting in {}", runtime.store());
     } else {
-      LOG.info("Weir agent started with {}: {}", rulesFile, throttle.summary());
+      LOG.info("Weir agent started with {}: {}", rulesFile, runtime.summary());
     }
   }
 
   /** Runs a task once the application has had time to load its classes, and again at its end. */
   @SuppressWarnings("FutureReturnValueIgnored") // the task only logs
   private static void afterStartUp(Runnable task) {
-    ThreadFactory threads = new Daemons("weir-report");
+    ThreadFactory threads = new DaemonThreadFactory("weir-report");
     ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor(threads);
     timer.schedule(task, 1, TimeUnit.MINUTES);
     timer.shutdown();

@@ -1,8 +1,8 @@
 package dev.weir.internal.bench;
 
 import dev.weir.internal.store.algorithm.Algorithm;
-import dev.weir.internal.store.algorithm.Quota;
-import dev.weir.internal.store.algorithm.Tally;
+import dev.weir.internal.store.algorithm.LimiterState;
+import dev.weir.internal.store.algorithm.Rate;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Locale;
@@ -75,8 +75,8 @@ public final class Accuracy {
 
   /** Judges each decision by what the same algorithm has admitted in the last period. */
   private static Score replay(Algorithm algorithm, long[] times) {
-    Quota quota = new Quota(algorithm, PERMITS, PERIOD);
-    Tally tally = algorithm.newTally();
+    Rate rate = new Rate(algorithm, PERMITS, PERIOD);
+    LimiterState state = algorithm.newState();
     Deque<Long> recent = new ArrayDeque<>();
     int admitted = 0;
     int lenient = 0;
@@ -87,8 +87,8 @@ public final class Accuracy {
         recent.removeFirst();
       }
       boolean fits = recent.size() < PERMITS;
-      if (tally.used(quota, now) < PERMITS) {
-        tally.charge(quota, 1, now);
+      if (state.used(rate, now) < PERMITS) {
+        state.charge(rate, 1, now);
         recent.addLast(now);
         admitted++;
         lenient += fits ? 0 : 1;

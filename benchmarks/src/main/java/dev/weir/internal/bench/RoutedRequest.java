@@ -1,7 +1,7 @@
 package dev.weir.internal.bench;
 
 import dev.weir.Weir;
-import dev.weir.internal.enforce.Gate;
+import dev.weir.internal.enforce.HttpRateLimiter;
 import dev.weir.internal.enforce.Passage;
 import dev.weir.internal.rules.request.DescribedRequest;
 import dev.weir.internal.rules.request.KeptResponse;
@@ -37,7 +37,7 @@ public class RoutedRequest {
           .mapToObj(i -> "10.0." + i / 256 + "." + i % 256)
           .toArray(String[]::new);
   private Weir weir;
-  private Gate gate;
+  private HttpRateLimiter httpLimiter;
 
   /** Each client keeps to one route, so that the keys do not grow with the rules. */
   @Setup
@@ -50,7 +50,7 @@ public class RoutedRequest {
     Path file = Files.writeString(Files.createTempFile("weir-", ".yaml"), yaml);
     file.toFile().deleteOnExit();
     weir = Weir.load(file);
-    gate = Throttles.of(weir).gate();
+    httpLimiter = Throttles.of(weir).httpLimiter();
     for (int i = 0; i < CLIENTS; i++) {
       paths[i] = "/api/r" + i % rules + "/42";
     }
@@ -77,7 +77,7 @@ public class RoutedRequest {
             new HashMap<>(),
             NO_BODY);
     KeptResponse response = new KeptResponse();
-    if (!gate.admit(get, response, Gate.Stage.AUTHENTICATED).equals(Passage.OPEN)
+    if (!httpLimiter.admit(get, response, HttpRateLimiter.Stage.AUTHENTICATED).equals(Passage.OPEN)
         || response.header("X-RateLimit-Limit") == null) {
       throw new IllegalStateException(path + " was not charged and admitted");
     }

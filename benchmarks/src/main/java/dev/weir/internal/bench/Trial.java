@@ -26,7 +26,7 @@ record Trial(
     long nanos,
     Servers.Usage redis) {
   private static final int PRIMING_THREADS = 64;
-  private static final long LONGEST_DECISION = Duration.ofHours(1).toNanos();
+  private static final long MAX_DECISION = Duration.ofHours(1).toNanos();
 
   /** Runs a workload, once every key exists: some libraries pay extra for a key's first use. */
   static Trial run(Workload workload, Limiter limiter, Servers redis, Duration length) {
@@ -67,7 +67,7 @@ record Trial(
   }
 
   static Histogram newHistogram() {
-    return new Histogram(LONGEST_DECISION, 2);
+    return new Histogram(MAX_DECISION, 2);
   }
 
   double perSecond() {

@@ -16,7 +16,7 @@ final class Check extends RulesCommand {
 
   @Override
   Answer run(Configuration rules) {
-    List<String> warnings = new ArrayList<>(Doubts.about(rules));
+    List<String> warnings = new ArrayList<>(ConfigWarnings.about(rules));
     List<String> errors = new ArrayList<>();
     if (connect) {
       RedisCheck.run(store(rules), errors, warnings);

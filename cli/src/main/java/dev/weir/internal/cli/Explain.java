@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.weir.internal.config.Configuration;
 import dev.weir.internal.rules.request.DescribedRequest;
 import dev.weir.internal.rules.request.Request;
-import dev.weir.internal.runtime.Throttle;
+import dev.weir.internal.runtime.WeirRuntime;
 import dev.weir.internal.support.Quoting;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -55,8 +55,8 @@ final class Explain extends RulesCommand {
   @Override
   Answer run(Configuration rules) {
     Request request = request();
-    try (Throttle throttle = connect(rules)) {
-      return new Explanation(rules, throttle.engine(), request)
+    try (WeirRuntime runtime = connect(rules)) {
+      return new Explanation(rules, runtime.engine(), request)
           .answer(store(rules).redis().isPresent());
     }
   }

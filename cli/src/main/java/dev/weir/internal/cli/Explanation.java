@@ -6,8 +6,8 @@ import dev.weir.internal.engine.Engine;
 import dev.weir.internal.rules.Charge;
 import dev.weir.internal.rules.Rule;
 import dev.weir.internal.rules.Rules;
-import dev.weir.internal.rules.key.Caller;
-import dev.weir.internal.rules.key.Unreadable;
+import dev.weir.internal.rules.key.InvalidKeyException;
+import dev.weir.internal.rules.key.InvocationContext;
 import dev.weir.internal.rules.request.Paths;
 import dev.weir.internal.rules.request.Request;
 import dev.weir.internal.runtime.admin.Inspector;
@@ -35,7 +35,10 @@ final class Explanation {
   Answer answer(boolean shared) {
     List<Rules.Match> matches = rules.rules().matching(request.method(), Paths.readings(request));
     boolean exempt =
-        rules.http().exemptions().cover(Caller.of(rules.http().callers(), request, List.of()));
+        rules
+            .http()
+            .exemptions()
+            .cover(InvocationContext.of(rules.http().callers(), request, List.of()));
     boolean preflight = Cors.preflightFor(request) != null;
     if (exempt || preflight) {
       lines.add(
@@ -76,14 +79,15 @@ final class Explanation {
             + (rule.isShadow() ? ", as a shadow" : ""));
     try {
       Charge charge =
-          rule.charge(new Caller(rules.http().callers(), request, null, match::variable));
+          rule.charge(
+              new InvocationContext(rules.http().callers(), request, null, match::variable));
       json.with("applies", charge != null);
       if (charge == null) {
         lines.add("  passed over: exempt, unlimited, in another context, or without its key");
       } else {
         explain(charge, json);
       }
-    } catch (Unreadable problem) {
+    } catch (InvalidKeyException problem) {
       allowed = false;
       json.with("applies", true)
           .with("status", problem.status())
@@ -94,8 +98,8 @@ final class Explanation {
 
   private void explain(Charge charge, Json json) {
     List<Standing> standings =
-        Standings.sure(inspector.status(charge.plan(), charge.key(), charge.cost()));
-    allowed &= standings.stream().allMatch(each -> each.verdict().allowed());
+        KeyStatusText.sure(inspector.status(charge.plan(), charge.key(), charge.cost()));
+    allowed &= standings.stream().allMatch(each -> each.result().allowed());
     List<String> values = Keys.values(charge.key());
     boolean anonymous = Keys.isAnonymous(charge.key());
     String plan = charge.plan().name();
@@ -111,6 +115,6 @@ final class Explanation {
             + String.join(" + ", values));
     lines.add("  plan  " + (plan.isEmpty() ? "the base rate" : plan));
     lines.add("  cost  " + charge.cost());
-    standings.forEach(each -> lines.add("  now   " + Standings.line(each)));
+    standings.forEach(each -> lines.add("  now   " + KeyStatusText.line(each)));
   }
 }

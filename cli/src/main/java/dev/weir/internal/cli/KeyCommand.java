@@ -2,7 +2,7 @@ package dev.weir.internal.cli;
 
 import dev.weir.internal.config.Configuration;
 import dev.weir.internal.rules.Rule;
-import dev.weir.internal.runtime.Throttle;
+import dev.weir.internal.runtime.WeirRuntime;
 import dev.weir.internal.runtime.admin.Inspector;
 import dev.weir.internal.support.Json;
 import java.util.List;
@@ -29,14 +29,14 @@ abstract class KeyCommand extends RulesCommand {
       throw new IllegalArgumentException(
           "these rules count in each server's memory, which only its admin page can reach; for Redis, set store.redis or WEIR_REDIS");
     }
-    try (Throttle throttle = connect(rules)) {
-      act(throttle.inspector(), rule, values);
+    try (WeirRuntime runtime = connect(rules)) {
+      act(runtime.inspector(), rule, values);
       List<Inspector.Standing> standings =
-          Standings.sure(throttle.inspector().status(rule, values));
+          KeyStatusText.sure(runtime.inspector().status(rule, values));
       return new Answer(
           standings.isEmpty()
               ? List.of("not limited")
-              : standings.stream().map(Standings::line).toList(),
+              : standings.stream().map(KeyStatusText::line).toList(),
           new Json()
               .with("limit", limit)
               .with("standings", standings.stream().map(Inspector.Standing::toJson).toList()),

@@ -2,12 +2,12 @@ package dev.weir.internal.cli;
 
 import dev.weir.internal.config.StoreSettings;
 import dev.weir.internal.store.Action;
-import dev.weir.internal.store.Budget;
-import dev.weir.internal.store.Claim;
-import dev.weir.internal.store.Verdict;
+import dev.weir.internal.store.LimitResult;
+import dev.weir.internal.store.LimitSpec;
+import dev.weir.internal.store.PermitRequest;
 import dev.weir.internal.store.algorithm.Algorithm;
-import dev.weir.internal.store.algorithm.Quota;
-import dev.weir.internal.store.connection.Diagnosis;
+import dev.weir.internal.store.algorithm.Rate;
+import dev.weir.internal.store.connection.RedisErrorMessages;
 import dev.weir.internal.store.connection.RedisSource;
 import dev.weir.internal.store.connection.RedissonInternals;
 import dev.weir.internal.store.redis.Layout;
@@ -35,7 +35,7 @@ final class RedisCheck {
       try (RedisStore redis =
           new RedisStore(
               new RedisSource.Borrowed(client),
-              settings.prefix().orElse(StoreSettings.USUAL_PREFIX),
+              settings.prefix().orElse(StoreSettings.DEFAULT_PREFIX),
               "",
               RulesCommand.TIMEOUT,
               InstantSource.system())) {
@@ -45,7 +45,7 @@ final class RedisCheck {
       }
       checkEviction(new RedissonInternals(client, RulesCommand.TIMEOUT), warnings);
     } catch (RuntimeException e) {
-      errors.add(settings + " cannot be used: " + Diagnosis.of(e));
+      errors.add(settings + " cannot be used: " + RedisErrorMessages.of(e));
     } finally {
       if (client != null) {
         source.close(client);
@@ -56,14 +56,14 @@ final class RedisCheck {
   private static void rehearse(RedisStore redis) {
     for (Algorithm algorithm :
         List.of(Algorithm.FIXED_WINDOW, Algorithm.WEIGHTED_WINDOW, Algorithm.SLIDING_WINDOW)) {
-      Budget budget = Budget.of("check", new Quota(algorithm, 3, 60_000));
-      Claim claim = new Claim(budget, UUID.randomUUID().toString(), 1);
-      Verdict first = ask(redis, Action.ACQUIRE, claim);
-      ask(redis, Action.ACQUIRE, claim);
-      ask(redis, Action.ACQUIRE, claim);
-      ask(redis, Action.ACQUIRE, new Claim(budget, claim.key(), 3));
-      ask(redis, Action.REFUND, claim.withReceipt(first));
-      ask(redis, Action.RESET, claim);
+      LimitSpec spec = LimitSpec.of("check", new Rate(algorithm, 3, 60_000));
+      PermitRequest request = new PermitRequest(spec, UUID.randomUUID().toString(), 1);
+      LimitResult first = ask(redis, Action.ACQUIRE, request);
+      ask(redis, Action.ACQUIRE, request);
+      ask(redis, Action.ACQUIRE, request);
+      ask(redis, Action.ACQUIRE, new PermitRequest(spec, request.key(), 3));
+      ask(redis, Action.REFUND, request.withReceipt(first));
+      ask(redis, Action.RESET, request);
     }
   }
 
@@ -82,8 +82,8 @@ final class RedisCheck {
     }
   }
 
-  private static Verdict ask(RedisStore redis, Action action, Claim claim) {
-    return redis.decide(action, List.of(claim), redis.deadlines().next()).join().get(0);
+  private static LimitResult ask(RedisStore redis, Action action, PermitRequest request) {
+    return redis.decide(action, List.of(request), redis.deadlines().next()).join().get(0);
   }
 
   private static void checkEviction(RedissonInternals client, List<String> warnings) {
@@ -99,7 +99,8 @@ final class RedisCheck {
         }
       } catch (CompletionException e) {
         warnings.add(
-            "Redis's eviction policy cannot be read, and should be noeviction: " + Diagnosis.of(e));
+            "Redis's eviction policy cannot be read, and should be noeviction: "
+                + RedisErrorMessages.of(e));
         return;
       }
     }

@@ -2,7 +2,7 @@ package dev.weir.internal.cli;
 
 import dev.weir.internal.cli.replay.HtmlReport;
 import dev.weir.internal.cli.replay.Logs;
-import dev.weir.internal.cli.replay.Rehearsal;
+import dev.weir.internal.cli.replay.ReplayRunner;
 import dev.weir.internal.cli.replay.Report;
 import dev.weir.internal.cli.replay.TextReport;
 import dev.weir.internal.config.Configuration;
@@ -45,7 +45,7 @@ final class Replay extends RulesCommand {
     }
     Report report;
     try (Logs logs = Logs.open(names)) {
-      report = new Rehearsal(rules, context.path()).run(logs);
+      report = new ReplayRunner(rules, context.path()).run(logs);
     }
     if (html != null) {
       try {

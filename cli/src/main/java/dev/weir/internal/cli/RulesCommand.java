@@ -4,7 +4,7 @@ import dev.weir.StoreUnavailableException;
 import dev.weir.internal.config.Configuration;
 import dev.weir.internal.config.RulesFile;
 import dev.weir.internal.config.StoreSettings;
-import dev.weir.internal.runtime.Throttle;
+import dev.weir.internal.runtime.WeirRuntime;
 import dev.weir.internal.support.Json;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -45,8 +45,8 @@ abstract class RulesCommand implements Callable<Integer> {
   }
 
   /** Starts to count where the servers do. */
-  static Throttle connect(Configuration rules) {
-    return new Throttle(rules, rules.store().withTimeout(TIMEOUT));
+  static WeirRuntime connect(Configuration rules) {
+    return new WeirRuntime(rules, rules.store().withTimeout(TIMEOUT));
   }
 
   static StoreSettings store(Configuration rules) {

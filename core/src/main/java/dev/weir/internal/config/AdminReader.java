@@ -1,8 +1,8 @@
 package dev.weir.internal.config;
 
-import dev.weir.internal.config.yaml.Mistakes;
-import dev.weir.internal.config.yaml.Section;
-import dev.weir.internal.config.yaml.Value;
+import dev.weir.internal.config.yaml.ConfigErrors;
+import dev.weir.internal.config.yaml.ConfigNode;
+import dev.weir.internal.config.yaml.ConfigSection;
 import dev.weir.internal.support.Counts;
 import dev.weir.internal.support.Quoting;
 import io.netty.util.NetUtil;
@@ -15,12 +15,12 @@ import java.util.Optional;
 final class AdminReader {
   static final List<String> KEYS = List.of("listen", "token");
 
-  private static final int SHORTEST_TOKEN = 12;
+  private static final int MIN_TOKEN = 12;
 
   private AdminReader() {}
 
-  static Optional<AdminSettings> read(Value value, Mistakes mistakes) {
-    Section admin = new Section(value, KEYS, mistakes);
+  static Optional<AdminSettings> read(ConfigNode value, ConfigErrors mistakes) {
+    ConfigSection admin = new ConfigSection(value, KEYS, mistakes);
     String token = admin.parse("token", AdminReader::token).orElse("");
     Optional<AdminSettings> settings =
         admin.parse("listen", text -> new AdminSettings(address(text), token));
@@ -47,7 +47,7 @@ final class AdminReader {
   }
 
   private static String token(String text) {
-    if (text.length() < SHORTEST_TOKEN || !text.matches("[!-~]+")) {
+    if (text.length() < MIN_TOKEN || !text.matches("[!-~]+")) {
       throw new IllegalArgumentException(
           "the token must be 12 or more ASCII characters, without spaces");
     }

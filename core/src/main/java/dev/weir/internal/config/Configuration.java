@@ -1,9 +1,9 @@
 package dev.weir.internal.config;
 
+import dev.weir.internal.config.yaml.ConfigErrors;
+import dev.weir.internal.config.yaml.ConfigNode;
+import dev.weir.internal.config.yaml.ConfigSection;
 import dev.weir.internal.config.yaml.FileText;
-import dev.weir.internal.config.yaml.Mistakes;
-import dev.weir.internal.config.yaml.Section;
-import dev.weir.internal.config.yaml.Value;
 import dev.weir.internal.config.yaml.Variables;
 import dev.weir.internal.config.yaml.YamlTree;
 import dev.weir.internal.enforce.HttpSettings;
@@ -23,7 +23,7 @@ public final class Configuration {
   /** The file that a configuration was read from, and what it said then. */
   public record Origin(RulesFile file, FileText text) {}
 
-  private final Map<String, Value> written = new HashMap<>();
+  private final Map<String, ConfigNode> written = new HashMap<>();
   private final Optional<Origin> origin;
   private final StoreSettings store;
   private final HttpSettings http;
@@ -32,9 +32,9 @@ public final class Configuration {
   private final boolean statesLimits;
   private final boolean onlySettings;
 
-  private Configuration(Value root, Optional<Origin> origin) {
-    Mistakes mistakes = new Mistakes();
-    Section file = new Section(root, KEYS, mistakes);
+  private Configuration(ConfigNode root, Optional<Origin> origin) {
+    ConfigErrors mistakes = new ConfigErrors();
+    ConfigSection file = new ConfigSection(root, KEYS, mistakes);
     this.origin = origin;
     this.store = StoreSettings.read(file.value("store"), mistakes);
     this.http =
@@ -44,10 +44,10 @@ public final class Configuration {
             mistakes);
     this.admin = AdminReader.read(file.value("admin"), mistakes);
     List<Rule> limits = new ArrayList<>();
-    for (Value.Entry limit : file.read("limits", Value::entries).orElse(List.of())) {
+    for (ConfigNode.Entry limit : file.read("limits", ConfigNode::entries).orElse(List.of())) {
       String name = limit.key().text();
       written.put(name, limit.value());
-      RuleReader.read(name, new Section(limit.value(), RuleReader.KEYS, mistakes))
+      RuleReader.read(name, new ConfigSection(limit.value(), RuleReader.KEYS, mistakes))
           .ifPresent(limits::add);
     }
     mistakes.throwIfAny();
@@ -61,7 +61,7 @@ public final class Configuration {
 
   /** No file at all. */
   public static Configuration empty() {
-    return of(new Value.Text("", ""));
+    return of(new ConfigNode.Text("", ""));
   }
 
   /** Reads a text that does not change, or throws all its mistakes. */
@@ -76,7 +76,7 @@ public final class Configuration {
   }
 
   /** Reads settings that have the shape of a file. */
-  public static Configuration of(Value root) {
+  public static Configuration of(ConfigNode root) {
     return new Configuration(root, Optional.empty());
   }
 
@@ -102,7 +102,7 @@ public final class Configuration {
 
   /** Where a limit of the file is written. */
   public String where(String limit) {
-    return written.getOrDefault(limit, new Value.Text("", "")).where();
+    return written.getOrDefault(limit, new ConfigNode.Text("", "")).where();
   }
 
   /** The {@code limits} section. */
@@ -123,11 +123,11 @@ public final class Configuration {
   /**
    * A limit that is declared in code. What the file says under its name overrides it, key by key.
    */
-  public Rule override(String name, Value declared) {
-    Mistakes mistakes = new Mistakes();
-    Section limit = new Section(declared, RuleReader.KEYS, mistakes);
+  public Rule override(String name, ConfigNode declared) {
+    ConfigErrors mistakes = new ConfigErrors();
+    ConfigSection limit = new ConfigSection(declared, RuleReader.KEYS, mistakes);
     if (written.containsKey(name)) {
-      limit = new Section(written.get(name), RuleReader.KEYS, mistakes).orElse(limit);
+      limit = new ConfigSection(written.get(name), RuleReader.KEYS, mistakes).orElse(limit);
     }
     Optional<Rule> rule = RuleReader.read(name, limit);
     mistakes.throwIfAny();

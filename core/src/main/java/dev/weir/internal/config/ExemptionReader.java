@@ -1,12 +1,12 @@
 package dev.weir.internal.config;
 
-import dev.weir.internal.config.yaml.Value;
+import dev.weir.internal.config.yaml.ConfigNode;
 import dev.weir.internal.rules.Exemptions;
 import dev.weir.internal.rules.Route;
-import dev.weir.internal.rules.key.Key;
-import dev.weir.internal.rules.key.Source;
-import dev.weir.internal.rules.request.Address;
-import dev.weir.internal.rules.request.Range;
+import dev.weir.internal.rules.key.KeyResolver;
+import dev.weir.internal.rules.key.ValueExtractor;
+import dev.weir.internal.rules.request.Cidr;
+import dev.weir.internal.rules.request.IpAddress;
 import dev.weir.internal.support.Quoting;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -21,21 +21,21 @@ final class ExemptionReader {
   private ExemptionReader() {}
 
   /** Only a limit's own list has a key for values to belong to. */
-  static Exemptions read(Value list, Optional<Key> key) {
+  static Exemptions read(ConfigNode list, Optional<KeyResolver> key) {
     List<Route> routes = new ArrayList<>();
-    List<Range> ranges = new ArrayList<>();
+    List<Cidr> ranges = new ArrayList<>();
     Set<String> values = new HashSet<>();
-    for (Value item : list.items()) {
+    for (ConfigNode item : list.items()) {
       String text = item.as(String::strip);
       if (text.regionMatches(true, 0, KEY, 0, KEY.length())) {
-        Key own =
+        KeyResolver own =
             key.orElseThrow(
                 () -> item.mistake("a key value is exempt from one limit; move it there"));
         values.add(item.check(() -> keyValue(own, text.substring(KEY.length()))));
       } else if (text.matches("(?s)(\\p{Alpha}+\\s+)?/.*")) {
         routes.add(item.as(Route::parse));
       } else if (text.matches("[\\p{XDigit}\\[\\]]*[.:][\\p{XDigit}.:/\\[\\]]*")) {
-        ranges.add(item.as(Range::parse));
+        ranges.add(item.as(Cidr::parse));
       } else {
         throw item.mistake(
             "an exemption is a route as GET /health, a range as 10.0.0.0/8, or key:value");
@@ -45,21 +45,21 @@ final class ExemptionReader {
   }
 
   /** A key value as a caller would have it. An empty one would stand for all who lack the key. */
-  static String keyValue(Key key, String written) {
+  static String keyValue(KeyResolver key, String written) {
     String value = key.of(written.strip()).value();
     if (value.isEmpty()) {
       throw new IllegalArgumentException(Quoting.quote(written) + " is an empty key value");
     }
     // A limit that code asks has the default key too, and its values may be anything.
     boolean isAddress =
-        key.sources().get(0).kind() == Source.Kind.IP
-            && Address.parse(value.split("/", -1)[0]) != null;
+        key.sources().get(0).kind() == ValueExtractor.Kind.IP
+            && IpAddress.parse(value.split("/", -1)[0]) != null;
     return isAddress ? client(value) : value;
   }
 
   /** An address as the key {@code ip} spells it. */
   private static String client(String written) {
-    Range range = Range.parse(written);
+    Cidr range = Cidr.parse(written);
     if (range.network().isV4() ? range.bits() < 128 : !written.contains("/")) {
       throw new IllegalArgumentException(
           Quoting.quote(written)

@@ -1,17 +1,17 @@
 package dev.weir.internal.config;
 
-import dev.weir.internal.config.yaml.Mistakes;
-import dev.weir.internal.config.yaml.Section;
-import dev.weir.internal.config.yaml.Value;
-import dev.weir.internal.enforce.Dialect;
+import dev.weir.internal.config.yaml.ConfigErrors;
+import dev.weir.internal.config.yaml.ConfigNode;
+import dev.weir.internal.config.yaml.ConfigSection;
+import dev.weir.internal.enforce.HeaderFormat;
 import dev.weir.internal.enforce.HttpSettings;
-import dev.weir.internal.enforce.RefusalForm;
+import dev.weir.internal.enforce.RefusalFormat;
 import dev.weir.internal.rules.Exemptions;
-import dev.weir.internal.rules.key.Caller;
-import dev.weir.internal.rules.key.Source;
-import dev.weir.internal.rules.request.Proxies;
-import dev.weir.internal.rules.request.Range;
-import dev.weir.internal.store.Budget;
+import dev.weir.internal.rules.key.InvocationContext;
+import dev.weir.internal.rules.key.ValueExtractor;
+import dev.weir.internal.rules.request.Cidr;
+import dev.weir.internal.rules.request.ClientIpResolver;
+import dev.weir.internal.store.LimitSpec;
 import dev.weir.internal.store.algorithm.Algorithm;
 import dev.weir.internal.support.Counts;
 import dev.weir.internal.support.Quoting;
@@ -38,39 +38,43 @@ final class HttpReader {
           "refusal");
   static final List<String> REFUSAL_KEYS = List.of("status", "body", "content-type");
 
-  private static final int USUAL_MAX_BODY = 64 << 10;
-  private static final int MOST_MAX_BODY = 16 << 20;
+  private static final int DEFAULT_MAX_BODY = 64 << 10;
+  private static final int MAX_BODY_LIMIT = 16 << 20;
 
   private HttpReader() {}
 
   static HttpSettings read(
-      Value value, Map<String, Function<Object, @Nullable Object>> resolvers, Mistakes mistakes) {
-    Section http = new Section(value, KEYS, mistakes);
-    Proxies proxies =
-        new Proxies(
-            http.parseList("trusted-proxies", Range::parse),
-            http.parse("forwarded-header", Source::checkHeader).orElse(Proxies.USUAL_HEADER),
+      ConfigNode value,
+      Map<String, Function<Object, @Nullable Object>> resolvers,
+      ConfigErrors mistakes) {
+    ConfigSection http = new ConfigSection(value, KEYS, mistakes);
+    ClientIpResolver proxies =
+        new ClientIpResolver(
+            http.parseList("trusted-proxies", Cidr::parse),
+            http.parse("forwarded-header", ValueExtractor::checkHeader)
+                .orElse(ClientIpResolver.DEFAULT_HEADER),
             http.parse("ipv6-prefix", text -> Counts.between(16, 128, text.replaceFirst("^/", "")))
                 .orElse(64));
     int maxBody =
-        http.parse("max-body", text -> Counts.between(1, MOST_MAX_BODY, text))
-            .orElse(USUAL_MAX_BODY);
+        http.parse("max-body", text -> Counts.between(1, MAX_BODY_LIMIT, text))
+            .orElse(DEFAULT_MAX_BODY);
     return new HttpSettings(
-        new Caller.Settings(proxies, maxBody, resolvers),
+        new InvocationContext.Settings(proxies, maxBody, resolvers),
         http.read("exempt", list -> ExemptionReader.read(list, Optional.empty()))
             .orElse(Exemptions.NONE),
-        http.read("headers", HttpReader::dialects).orElse(List.of(Dialect.X_RATELIMIT)),
+        http.read("headers", HttpReader::formats).orElse(List.of(HeaderFormat.X_RATELIMIT)),
         http.parseList("allow-origins", HttpReader::origin),
         http.parse("preflight-rate", HttpReader::preflights)
             .orElseGet(() -> preflights("1000/min")),
-        refusalForm(new Section(http.value("refusal"), REFUSAL_KEYS, mistakes)));
+        refusalFormat(new ConfigSection(http.value("refusal"), REFUSAL_KEYS, mistakes)));
   }
 
-  private static List<Dialect> dialects(Value list) {
+  private static List<HeaderFormat> formats(ConfigNode list) {
     if (list.asList(Spelling::keyword).equals(List.of("none"))) {
       return List.of();
     }
-    return list.asList(text -> Spelling.choose("header dialect", text, List.of(Dialect.values())));
+    return list.asList(
+        text -> Spelling.choose("header dialect", text, List.of(HeaderFormat.values())));
   }
 
   private static String origin(String text) {
@@ -82,21 +86,21 @@ final class HttpReader {
     return origin;
   }
 
-  private static Budget preflights(String rate) {
-    return Budget.of(
+  private static LimitSpec preflights(String rate) {
+    return LimitSpec.of(
         "cors-preflight", Rates.parse(rate, Algorithm.WEIGHTED_WINDOW, Optional.empty()));
   }
 
-  private static RefusalForm refusalForm(Section refusal) {
+  private static RefusalFormat refusalFormat(ConfigSection refusal) {
     Optional<String> body = refusal.parse("body", text -> text);
     refusal.require(
         body.isPresent() || !refusal.has("content-type"),
         "content-type",
         "content-type goes with a body");
-    return new RefusalForm(
+    return new RefusalFormat(
         refusal
             .parse("status", text -> Counts.between(200, 599, text))
-            .orElse(RefusalForm.USUAL_STATUS),
+            .orElse(RefusalFormat.DEFAULT_STATUS),
         body,
         refusal.parse("content-type", HttpReader::mediaType).orElse(guessType(body.orElse(""))));
   }

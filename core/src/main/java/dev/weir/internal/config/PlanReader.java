@@ -1,14 +1,14 @@
 package dev.weir.internal.config;
 
 import dev.weir.OnOutage;
-import dev.weir.internal.config.yaml.Section;
-import dev.weir.internal.config.yaml.Value;
+import dev.weir.internal.config.yaml.ConfigNode;
+import dev.weir.internal.config.yaml.ConfigSection;
 import dev.weir.internal.rules.Plan;
 import dev.weir.internal.rules.Plans;
-import dev.weir.internal.rules.key.Key;
-import dev.weir.internal.rules.key.Source;
-import dev.weir.internal.store.Budget;
-import dev.weir.internal.store.Policy;
+import dev.weir.internal.rules.key.KeyResolver;
+import dev.weir.internal.rules.key.ValueExtractor;
+import dev.weir.internal.store.LimitOptions;
+import dev.weir.internal.store.LimitSpec;
 import dev.weir.internal.store.algorithm.Bounds;
 import dev.weir.internal.support.Counts;
 import dev.weir.internal.support.Durations;
@@ -24,40 +24,40 @@ import java.util.stream.Stream;
 /** Reads how much a limit allows: its rate, its plans, and the way they are counted. */
 final class PlanReader {
   private final String name;
-  private final Section limit;
-  private final QuotaReader quotas;
+  private final ConfigSection limit;
+  private final RateReader rateReader;
   private final OptionalLong ban;
-  private final Policy policy;
+  private final LimitOptions policy;
 
-  PlanReader(String name, Section limit) {
+  PlanReader(String name, ConfigSection limit) {
     this.name = name;
     this.limit = limit;
-    this.quotas = new QuotaReader(limit);
+    this.rateReader = new RateReader(limit);
     this.ban =
         limit
             .parse("ban", text -> OptionalLong.of(Bounds.millis("ban", Durations.parse(text))))
             .orElse(OptionalLong.empty());
     this.policy =
-        new Policy(
+        new LimitOptions(
             limit.parse("shadow", Spelling::yesOrNo).orElse(false),
             limit.choose("on-outage", OnOutage.values()).orElse(OnOutage.LOCAL),
             limit
-                .parse("instances", text -> Counts.between(1, Policy.MOST_INSTANCES, text))
+                .parse("instances", text -> Counts.between(1, LimitOptions.MAX_INSTANCES, text))
                 .orElse(1),
             limit.parse("lease", text -> Bounds.count("lease", Counts.parse(text))).orElse(0L));
   }
 
   /** Gives nothing if the base rate is missing or a mistake. */
-  Optional<Plans> read(Key key) {
+  Optional<Plans> read(KeyResolver key) {
     if (limit.has("stock")) {
       return stock();
     }
-    Optional<Plan> base = limit.read(quotas.amountKey(), rates -> plan("", rates));
+    Optional<Plan> base = limit.read(rateReader.amountKey(), rates -> plan("", rates));
     Map<String, Plan> named = limit.read("plans", this::named).orElse(Map.of());
     limit.require(
-        limit.has(quotas.amountKey()),
-        quotas.amountKey(),
-        "limit " + Quoting.quote(name) + " needs " + quotas.amountHint());
+        limit.has(rateReader.amountKey()),
+        rateReader.amountKey(),
+        "limit " + Quoting.quote(name) + " needs " + rateReader.amountHint());
     limit.require(
         limit.has("plan") || !limit.has("plans"), "plans", "plans needs plan, to choose one");
     limit.require(
@@ -65,16 +65,16 @@ final class PlanReader {
     limit.require(
         !limit.has("time-zone")
             || Stream.concat(base.stream(), named.values().stream())
-                .flatMap(plan -> plan.budgets().stream())
-                .anyMatch(budget -> budget.quota().calendar() != null),
+                .flatMap(plan -> plan.specs().stream())
+                .anyMatch(spec -> spec.rate().calendar() != null),
         "time-zone",
         "time-zone goes with a rate per day or per month");
-    if (limit.value("plan") instanceof Value.Mapping) {
+    if (limit.value("plan") instanceof ConfigNode.Mapping) {
       Map<String, String> byKey =
           limit.read("plan", map -> byKey(map, key, named)).orElse(Map.of());
       return base.map(plan -> new Plans(plan, named, Optional.empty(), byKey));
     }
-    Optional<Source> source = limit.parse("plan", Source::parse);
+    Optional<ValueExtractor> source = limit.parse("plan", ValueExtractor::parse);
     return base.map(plan -> new Plans(plan, named, source, Map.of()));
   }
 
@@ -84,16 +84,16 @@ final class PlanReader {
       limit.require(!limit.has(key), key, "a limit that spends from a stock cannot have " + key);
     }
     return limit.parse(
-        "stock", stock -> Plans.of(new Plan("", List.of(Budget.ofStock(name, stock)))));
+        "stock", stock -> Plans.of(new Plan("", List.of(LimitSpec.ofStock(name, stock)))));
   }
 
-  private Map<String, Plan> named(Value map) {
+  private Map<String, Plan> named(ConfigNode map) {
     Map<String, Plan> plans = new HashMap<>();
     map.asMap(Plans::fold, rates -> rates)
         .forEach(
             (plan, rates) -> {
               boolean unlimited =
-                  rates instanceof Value.Text text
+                  rates instanceof ConfigNode.Text text
                       && Spelling.keyword(text.text()).equals("unlimited");
               plans.put(
                   plan,
@@ -102,7 +102,7 @@ final class PlanReader {
     return plans;
   }
 
-  private Map<String, String> byKey(Value map, Key key, Map<String, Plan> named) {
+  private Map<String, String> byKey(ConfigNode map, KeyResolver key, Map<String, Plan> named) {
     return map.asMap(
         value -> ExemptionReader.keyValue(key, value),
         plan -> {
@@ -114,10 +114,12 @@ final class PlanReader {
         });
   }
 
-  private Plan plan(String plan, Value rates) {
-    List<Budget> budgets =
-        Budget.of(name, quotas.read(rates)).stream().map(budget -> budget.under(policy)).toList();
-    return Plan.of(plan, budgets, ban, countsOutcomes());
+  private Plan plan(String plan, ConfigNode rates) {
+    List<LimitSpec> specs =
+        LimitSpec.of(name, rateReader.read(rates)).stream()
+            .map(spec -> spec.under(policy))
+            .toList();
+    return Plan.of(plan, specs, ban, countsOutcomes());
   }
 
   private boolean countsOutcomes() {

@@ -2,7 +2,7 @@ package dev.weir.internal.config;
 
 import dev.weir.internal.store.algorithm.Algorithm;
 import dev.weir.internal.store.algorithm.Calendar;
-import dev.weir.internal.store.algorithm.Quota;
+import dev.weir.internal.store.algorithm.Rate;
 import dev.weir.internal.support.Counts;
 import dev.weir.internal.support.Durations;
 import dev.weir.internal.support.Quoting;
@@ -13,7 +13,7 @@ import java.util.regex.Pattern;
 
 /** Rates as people write them: {@code 100/min}, {@code 100 per minute}, {@code 100r/m}. */
 final class Rates {
-  private static final int LONGEST = 100;
+  private static final int MAX_LENGTH = 100;
   private static final Pattern RATE =
       Pattern.compile(
           "(?<permits>.+?) *(?:r|req|reqs|requests?|calls?)? *(?:/| per | every )(?<period>.+)",
@@ -25,9 +25,9 @@ final class Rates {
    * Reads permits/period. A month is a calendar's, in UTC unless a zone is given. With a zone, a
    * day is a calendar's too.
    */
-  static Quota parse(String text, Algorithm algorithm, Optional<ZoneId> zone) {
+  static Rate parse(String text, Algorithm algorithm, Optional<ZoneId> zone) {
     Matcher parts = RATE.matcher(text.strip());
-    if (text.length() > LONGEST || !parts.matches()) {
+    if (text.length() > MAX_LENGTH || !parts.matches()) {
       throw new IllegalArgumentException(
           Quoting.quote(text) + " is not a rate; write permits/period, as in 100/min or 5/15m");
     }
@@ -40,12 +40,12 @@ final class Rates {
       long permits = Counts.parse(parts.group("permits"));
       String period = parts.group("period").strip();
       if (period.matches("(?i)(1 *)?(mo|months?)")) {
-        return Quota.of(permits, new Calendar(true, zone.orElse(ZoneId.of("UTC"))));
+        return Rate.of(permits, new Calendar(true, zone.orElse(ZoneId.of("UTC"))));
       }
       if (zone.isPresent() && period.matches("(?i)(1 *)?(d|days?)")) {
-        return Quota.of(permits, new Calendar(false, zone.get()));
+        return Rate.of(permits, new Calendar(false, zone.get()));
       }
-      return Quota.of(algorithm, permits, Durations.parse(period));
+      return Rate.of(algorithm, permits, Durations.parse(period));
     } catch (IllegalArgumentException e) {
       throw new IllegalArgumentException("rate " + Quoting.quote(text) + ": " + e.getMessage(), e);
     }

@@ -1,14 +1,14 @@
 package dev.weir.internal.config;
 
+import dev.weir.internal.config.yaml.ConfigErrors;
+import dev.weir.internal.config.yaml.ConfigNode;
+import dev.weir.internal.config.yaml.ConfigSection;
 import dev.weir.internal.config.yaml.FileText;
-import dev.weir.internal.config.yaml.Mistakes;
-import dev.weir.internal.config.yaml.Section;
-import dev.weir.internal.config.yaml.Value;
-import dev.weir.internal.store.connection.Authority;
+import dev.weir.internal.store.connection.CaCertificates;
 import dev.weir.internal.store.connection.RedisAddress;
 import dev.weir.internal.store.connection.RedisSource;
+import dev.weir.internal.store.connection.RedissonFactory;
 import dev.weir.internal.store.connection.RedissonFile;
-import dev.weir.internal.store.connection.Servers;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -19,15 +19,16 @@ final class RedisReader {
 
   private RedisReader() {}
 
-  static Optional<RedisSource> read(Section store, Mistakes mistakes) {
+  static Optional<RedisSource> read(ConfigSection store, ConfigErrors mistakes) {
     Optional<List<RedisAddress>> seeds = store.read("redis", RedisReader::seeds);
-    Optional<Authority> ca = store.parse("tls-ca", path -> Authority.read(Path.of(path)));
-    Section watch = new Section(store.value("sentinel"), SENTINEL_KEYS, mistakes);
+    Optional<CaCertificates> ca = store.parse("tls-ca", path -> CaCertificates.read(Path.of(path)));
+    ConfigSection watch = new ConfigSection(store.value("sentinel"), SENTINEL_KEYS, mistakes);
     watch.require(!store.has("sentinel") || watch.has("master"), "master", "sentinel needs master");
-    Optional<Servers.Sentinel> sentinel =
+    Optional<RedissonFactory.Sentinel> sentinel =
         watch.parse(
             "master",
-            master -> new Servers.Sentinel(master, text(watch, "user"), text(watch, "password")));
+            master ->
+                new RedissonFactory.Sentinel(master, text(watch, "user"), text(watch, "password")));
     store.require(
         !(store.has("redisson") && store.has("redis")),
         "redisson",
@@ -40,11 +41,11 @@ final class RedisReader {
         "tls-ca",
         "tls-ca needs an address that starts with rediss://");
     return seeds
-        .<RedisSource>map(all -> new Servers(all, sentinel, ca))
+        .<RedisSource>map(all -> new RedissonFactory(all, sentinel, ca))
         .or(() -> store.parse("redisson", RedisReader::redissonFile));
   }
 
-  private static List<RedisAddress> seeds(Value list) {
+  private static List<RedisAddress> seeds(ConfigNode list) {
     List<RedisAddress> seeds =
         list.asList(RedisAddress::parseAll).stream().flatMap(List::stream).toList();
     if (seeds.isEmpty()) {
@@ -56,7 +57,7 @@ final class RedisReader {
     return seeds;
   }
 
-  private static String text(Section section, String key) {
+  private static String text(ConfigSection section, String key) {
     return section.parse(key, text -> text).orElse("");
   }
 

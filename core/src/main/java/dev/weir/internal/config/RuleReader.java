@@ -1,20 +1,20 @@
 package dev.weir.internal.config;
 
-import dev.weir.internal.config.yaml.Section;
-import dev.weir.internal.config.yaml.Value;
-import dev.weir.internal.rules.Context;
-import dev.weir.internal.rules.Counted;
+import dev.weir.internal.config.yaml.ConfigNode;
+import dev.weir.internal.config.yaml.ConfigSection;
+import dev.weir.internal.rules.ContextPath;
+import dev.weir.internal.rules.Cost;
+import dev.weir.internal.rules.CostTable;
 import dev.weir.internal.rules.Exemptions;
 import dev.weir.internal.rules.MethodPattern;
+import dev.weir.internal.rules.OutcomeMatcher;
 import dev.weir.internal.rules.Plans;
-import dev.weir.internal.rules.Price;
-import dev.weir.internal.rules.Prices;
 import dev.weir.internal.rules.Route;
 import dev.weir.internal.rules.Rule;
 import dev.weir.internal.rules.Scope;
-import dev.weir.internal.rules.key.Key;
+import dev.weir.internal.rules.key.KeyResolver;
 import dev.weir.internal.rules.key.Normalization;
-import dev.weir.internal.rules.key.Source;
+import dev.weir.internal.rules.key.ValueExtractor;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -28,51 +28,54 @@ final class RuleReader {
                   + " burst max-wait max expire-after stock")
               .split(" "));
 
-  private static final int MOST_SOURCES = 8;
+  private static final int MAX_SOURCES = 8;
 
   private RuleReader() {}
 
   /** Gives nothing if the section has a mistake. */
-  static Optional<Rule> read(String name, Section limit) {
-    Key key =
-        new Key(
+  static Optional<Rule> read(String name, ConfigSection limit) {
+    KeyResolver key =
+        new KeyResolver(
             name,
-            limit.read("key", RuleReader::sources).orElse(List.of(Source.IP)),
+            limit.read("key", RuleReader::sources).orElse(List.of(ValueExtractor.IP)),
             limit.choose("normalize", Normalization.values()).orElse(Normalization.NONE),
-            limit.choose("on-missing-key", Key.IfMissing.values()).orElse(Key.IfMissing.IP));
+            limit
+                .choose("on-missing-key", KeyResolver.IfMissing.values())
+                .orElse(KeyResolver.IfMissing.IP));
     Scope scope =
         new Scope(
             limit.parseList("http", Route::parse),
             limit.parseList("methods", MethodPattern::parse),
-            limit.parse("context", text -> new Context(name, text)),
+            limit.parse("context", text -> new ContextPath(name, text)),
             limit
                 .read("exempt", list -> ExemptionReader.read(list, Optional.of(key)))
                 .orElse(Exemptions.NONE));
-    Prices prices = limit.read("cost", RuleReader::prices).orElse(Prices.ONE);
-    List<Counted> counted = limit.parseList("count", Counted::parse);
+    CostTable costs = limit.read("cost", RuleReader::costs).orElse(CostTable.ONE);
+    List<OutcomeMatcher> counted = limit.parseList("count", OutcomeMatcher::parse);
     Optional<Plans> plans = new PlanReader(name, limit).read(key);
-    Optional<Rule> rule = plans.map(each -> Rule.of(name, scope, key, each, prices, counted));
+    Optional<Rule> rule = plans.map(each -> Rule.of(name, scope, key, each, costs, counted));
     rule.ifPresent(each -> checkFit(each, limit));
     return rule.filter(each -> limit.isSound());
   }
 
   /** Checks that what a limit reads is there to be read wherever it applies. */
-  private static void checkFit(Rule rule, Section limit) {
+  private static void checkFit(Rule rule, ConfigSection limit) {
     List<Route> routes = rule.scope().routes();
-    for (Source source : rule.sources()) {
+    for (ValueExtractor source : rule.sources()) {
       String where = rule.key().sources().contains(source) ? "key" : "http";
-      Source.Kind kind = source.kind();
+      ValueExtractor.Kind kind = source.kind();
       limit.require(
-          kind != Source.Kind.ARG || routes.isEmpty(),
+          kind != ValueExtractor.Kind.ARG || routes.isEmpty(),
           where,
           "an HTTP request has no arguments; arg: is a key for methods");
       limit.require(
-          (kind != Source.Kind.JSON && kind != Source.Kind.PATH) || !routes.isEmpty(),
+          (kind != ValueExtractor.Kind.JSON && kind != ValueExtractor.Kind.PATH)
+              || !routes.isEmpty(),
           where,
           source + " is read only by a limit with http; for a method use arg:");
       String variable = "{" + source.name() + "}";
       limit.require(
-          kind != Source.Kind.PATH
+          kind != ValueExtractor.Kind.PATH
               || routes.stream().allMatch(route -> route.segments().contains(variable)),
           where,
           source + " needs " + variable + " in each of the limit's routes");
@@ -82,26 +85,28 @@ final class RuleReader {
             || !(limit.has("count")
                 || limit.has("ban")
                 || rule.isShadow()
-                || rule.prices().areRevised()),
+                || rule.costs().areRevised()),
         "lease",
         "leased permits are handed out unseen by Redis, so lease cannot go with count, ban, shadow or a cost from an attribute");
     limit.require(
-        !routes.isEmpty() || rule.counted().stream().allMatch(Counted.Thrown.class::isInstance),
+        !routes.isEmpty()
+            || rule.counted().stream().allMatch(OutcomeMatcher.Thrown.class::isInstance),
         "count",
         "only a limit with http sees statuses and redirects; for a method count an exception");
   }
 
-  private static List<Source> sources(Value list) {
-    List<Source> sources = list.asList(Source::parse);
-    if (sources.isEmpty() || sources.size() > MOST_SOURCES) {
-      throw list.mistake("a key has from 1 to " + MOST_SOURCES + " sources");
+  private static List<ValueExtractor> sources(ConfigNode list) {
+    List<ValueExtractor> sources = list.asList(ValueExtractor::parse);
+    if (sources.isEmpty() || sources.size() > MAX_SOURCES) {
+      throw list.mistake("a key has from 1 to " + MAX_SOURCES + " sources");
     }
     return sources;
   }
 
-  private static Prices prices(Value cost) {
-    return cost instanceof Value.Mapping
-        ? new Prices(Price.ONE, cost.asMap(Route::parse, price -> price.as(Price::parse)))
-        : new Prices(cost.as(Price::parse), Map.of());
+  private static CostTable costs(ConfigNode cost) {
+    return cost instanceof ConfigNode.Mapping
+        ? new CostTable(
+            Cost.ONE, cost.asMap(Route::parse, costSource -> costSource.as(Cost::parse)))
+        : new CostTable(cost.as(Cost::parse), Map.of());
   }
 }

@@ -1,12 +1,12 @@
 package dev.weir.internal.config;
 
-import dev.weir.internal.config.yaml.Mistakes;
-import dev.weir.internal.config.yaml.Section;
-import dev.weir.internal.config.yaml.Value;
+import dev.weir.internal.config.yaml.ConfigErrors;
+import dev.weir.internal.config.yaml.ConfigNode;
+import dev.weir.internal.config.yaml.ConfigSection;
 import dev.weir.internal.store.algorithm.Bounds;
 import dev.weir.internal.store.connection.RedisAddress;
 import dev.weir.internal.store.connection.RedisSource;
-import dev.weir.internal.store.connection.Servers;
+import dev.weir.internal.store.connection.RedissonFactory;
 import dev.weir.internal.support.Counts;
 import dev.weir.internal.support.Durations;
 import dev.weir.internal.support.Quoting;
@@ -41,10 +41,10 @@ public record StoreSettings(
           "refusal-cache",
           "max-waiters");
 
-  public static final String USUAL_PREFIX = "weir";
+  public static final String DEFAULT_PREFIX = "weir";
 
   private static final String REDIS_VARIABLE = "WEIR_REDIS";
-  private static final Duration LONGEST_TIMEOUT = Duration.ofMinutes(1);
+  private static final Duration MAX_TIMEOUT = Duration.ofMinutes(1);
 
   /** Tells the source whether it is sharded, since the two may be set in different places. */
   public StoreSettings {
@@ -66,8 +66,8 @@ public record StoreSettings(
     this(redis, prefix, secret, timeout, maxKeys, refusalCache, maxWaiters, Optional.empty());
   }
 
-  static StoreSettings read(Value value, Mistakes mistakes) {
-    Section store = new Section(value, KEYS, mistakes);
+  static StoreSettings read(ConfigNode value, ConfigErrors mistakes) {
+    ConfigSection store = new ConfigSection(value, KEYS, mistakes);
     return new StoreSettings(
         RedisReader.read(store, mistakes),
         store.parse("prefix", StoreSettings::checkPrefix),
@@ -100,7 +100,8 @@ public record StoreSettings(
 
   /** Takes the address from {@code WEIR_REDIS} if nothing else has set one. */
   public StoreSettings orElse(Map<String, String> environment) {
-    Value url = new Value.Text(REDIS_VARIABLE, environment.getOrDefault(REDIS_VARIABLE, ""));
+    ConfigNode url =
+        new ConfigNode.Text(REDIS_VARIABLE, environment.getOrDefault(REDIS_VARIABLE, ""));
     return redis.isPresent() || url.isEmpty()
         ? this
         : new StoreSettings(
@@ -116,7 +117,7 @@ public record StoreSettings(
 
   /** Reads a Redis URL, or several with commas between them. */
   public static RedisSource servers(String url) {
-    return new Servers(RedisAddress.parseAll(url), Optional.empty(), Optional.empty());
+    return new RedissonFactory(RedisAddress.parseAll(url), Optional.empty(), Optional.empty());
   }
 
   /** Keeps out of a prefix whatever would steer a cluster slot or trouble an ACL pattern. */
@@ -130,7 +131,7 @@ public record StoreSettings(
 
   /** Checks the time that a decision may take. */
   public static Duration checkTimeout(Duration timeout) {
-    if (timeout.isNegative() || timeout.isZero() || timeout.compareTo(LONGEST_TIMEOUT) > 0) {
+    if (timeout.isNegative() || timeout.isZero() || timeout.compareTo(MAX_TIMEOUT) > 0) {
       throw new IllegalArgumentException(
           "timeout must be from 1 ms to 1 min, but is " + Durations.describe(timeout));
     }

@@ -1,7 +1,7 @@
 package dev.weir.internal.counting;
 
-import dev.weir.internal.engine.Remote;
-import dev.weir.internal.support.Housekeeping;
+import dev.weir.internal.engine.RedisOperations;
+import dev.weir.internal.support.Scheduler;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.Map;
@@ -12,27 +12,27 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 
 /** The counters of one Weir. Those with the same options share one buffer and one cache. */
 public final class Counters implements AutoCloseable {
-  private final Map<Options, Totals> stateful = new ConcurrentHashMap<>();
-  private final Queue<BufferedTotals> buffers = new ConcurrentLinkedQueue<>();
-  private final MemoryTotals.Cells cells;
-  private final Optional<Remote> remote;
-  private final Housekeeping housekeeping;
+  private final Map<CounterOptions, CounterStore> stateful = new ConcurrentHashMap<>();
+  private final Queue<BufferedCounterStore> buffers = new ConcurrentLinkedQueue<>();
+  private final MemoryCounterStore.Cells cells;
+  private final Optional<RedisOperations> remote;
+  private final Scheduler scheduler;
   private volatile boolean closed;
 
   /** Keeps them in Redis if there is one. In memory, buffers, shards and caches are left out. */
-  public Counters(Optional<Remote> remote, Housekeeping housekeeping, InstantSource clock) {
-    this.cells = new MemoryTotals.Cells(clock);
+  public Counters(Optional<RedisOperations> remote, Scheduler scheduler, InstantSource clock) {
+    this.cells = new MemoryCounterStore.Cells(clock);
     this.remote = remote;
-    this.housekeeping = housekeeping;
-    housekeeping.sweep(cells::sweep);
+    this.scheduler = scheduler;
+    scheduler.sweep(cells::sweep);
   }
 
   /** A counter's totals. */
-  public Totals of(Options options) {
+  public CounterStore of(CounterOptions options) {
     if (remote.isEmpty()) {
-      return new MemoryTotals(cells, options.id(), options.ttl());
+      return new MemoryCounterStore(cells, options.id(), options.ttl());
     }
-    RedisTotals direct = new RedisTotals(remote.get(), options);
+    RedisCounterStore direct = new RedisCounterStore(remote.get(), options);
     return closed || (options.flushEvery() == 0 && options.cacheFor() == 0)
         ? direct
         : stateful.computeIfAbsent(options, absent -> layered(direct));
@@ -42,21 +42,21 @@ public final class Counters implements AutoCloseable {
   @Override
   public void close() {
     closed = true;
-    buffers.forEach(BufferedTotals::close);
+    buffers.forEach(BufferedCounterStore::close);
   }
 
   @SuppressWarnings("FutureReturnValueIgnored") // a flush reports its own failure
-  private Totals layered(RedisTotals direct) {
-    Options options = direct.options();
-    Totals totals = direct;
+  private CounterStore layered(RedisCounterStore direct) {
+    CounterOptions options = direct.options();
+    CounterStore totals = direct;
     if (options.flushEvery() > 0) {
-      BufferedTotals buffer = new BufferedTotals(direct);
+      BufferedCounterStore buffer = new BufferedCounterStore(direct);
       buffers.add(buffer);
-      housekeeping.every(Duration.ofMillis(options.flushEvery()), buffer::flush);
+      scheduler.every(Duration.ofMillis(options.flushEvery()), buffer::flush);
       totals = buffer;
     }
     return options.cacheFor() == 0
         ? totals
-        : new CachedTotals(totals, options.cacheFor(), Housekeeping::ticks);
+        : new CachedCounterStore(totals, options.cacheFor(), Scheduler::ticks);
   }
 }

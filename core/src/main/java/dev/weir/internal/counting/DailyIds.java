@@ -16,11 +16,11 @@ final class DailyIds implements Ids {
 
   private final String id;
   private final Calendar days;
-  private final Function<Run, Ids> opener;
+  private final Function<IdRange, Ids> opener;
   private final InstantSource clock;
   private volatile @Nullable Day day;
 
-  DailyIds(String id, Calendar days, Function<Run, Ids> opener, InstantSource clock) {
+  DailyIds(String id, Calendar days, Function<IdRange, Ids> opener, InstantSource clock) {
     this.id = id;
     this.days = days;
     this.opener = opener;
@@ -52,7 +52,8 @@ final class DailyIds implements Ids {
       long floor = Long.parseLong(date) * PER_DAY;
       known =
           new Day(
-              days.end(now), opener.apply(new Run(id + ":" + date, floor, floor + PER_DAY - 1)));
+              days.end(now),
+              opener.apply(new IdRange(id + ":" + date, floor, floor + PER_DAY - 1)));
       day = known;
     }
     return known.ids();

@@ -3,7 +3,7 @@ package dev.weir.internal.counting;
 import java.util.concurrent.atomic.AtomicLong;
 
 /** Ids from this JVM alone. */
-record MemoryIds(Run run, AtomicLong last) implements Ids {
+record MemoryIds(IdRange run, AtomicLong last) implements Ids {
   @Override
   public long next() {
     return last.updateAndGet(

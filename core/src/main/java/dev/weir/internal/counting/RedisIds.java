@@ -1,6 +1,6 @@
 package dev.weir.internal.counting;
 
-import dev.weir.internal.engine.Remote;
+import dev.weir.internal.engine.RedisOperations;
 import dev.weir.internal.store.redis.Operation;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -16,9 +16,9 @@ final class RedisIds implements Ids {
     }
   }
 
-  private final Mark mark;
-  private final Remote redis;
-  private final Run run;
+  private final HighWaterMark mark;
+  private final RedisOperations redis;
+  private final IdRange run;
   private final int size;
   private final List<String> keys;
   private volatile Segment current = Segment.empty();
@@ -26,7 +26,7 @@ final class RedisIds implements Ids {
   /** Guarded by this. */
   private @Nullable CompletableFuture<Segment> ahead;
 
-  RedisIds(Remote redis, Run run, int size, Mark mark) {
+  RedisIds(RedisOperations redis, IdRange run, int size, HighWaterMark mark) {
     this.mark = mark;
     this.redis = redis;
     this.run = run;
@@ -71,7 +71,7 @@ final class RedisIds implements Ids {
       fetch = ahead == null || ahead.isCompletedExceptionally() ? fetch() : ahead;
       ahead = fetch;
     }
-    Segment fresh = Remote.await(fetch);
+    Segment fresh = RedisOperations.await(fetch);
     synchronized (this) {
       if (fetch == ahead) {
         current = fresh;

@@ -1,6 +1,6 @@
 package dev.weir.internal.counting;
 
-import dev.weir.internal.engine.Remote;
+import dev.weir.internal.engine.RedisOperations;
 import dev.weir.internal.store.algorithm.Calendar;
 import java.time.InstantSource;
 import java.time.ZoneId;
@@ -20,12 +20,12 @@ public final class Sequences {
 
   private final Map<Options, Ids> known = new ConcurrentHashMap<>();
   private final Map<String, AtomicLong> inMemory = new ConcurrentHashMap<>();
-  private final Map<String, Mark> marks = new ConcurrentHashMap<>();
-  private final Optional<Remote> remote;
+  private final Map<String, HighWaterMark> marks = new ConcurrentHashMap<>();
+  private final Optional<RedisOperations> remote;
   private final InstantSource clock;
 
   /** Keeps them in Redis if there is one. */
-  public Sequences(Optional<Remote> remote, InstantSource clock) {
+  public Sequences(Optional<RedisOperations> remote, InstantSource clock) {
     this.remote = remote;
     this.clock = clock;
   }
@@ -37,16 +37,19 @@ public final class Sequences {
 
   private Ids make(Options options) {
     if (options.zone().isEmpty()) {
-      return open(new Run(options.id(), 0, Long.MAX_VALUE), options.segmentSize());
+      return open(new IdRange(options.id(), 0, Long.MAX_VALUE), options.segmentSize());
     }
     Calendar days = new Calendar(false, options.zone().get());
     return new DailyIds(options.id(), days, run -> open(run, options.segmentSize()), clock);
   }
 
-  private Ids open(Run run, int segmentSize) {
+  private Ids open(IdRange run, int segmentSize) {
     return remote.isPresent()
         ? new RedisIds(
-            remote.get(), run, segmentSize, marks.computeIfAbsent(run.id(), id -> new Mark()))
+            remote.get(),
+            run,
+            segmentSize,
+            marks.computeIfAbsent(run.id(), id -> new HighWaterMark()))
         : new MemoryIds(run, inMemory.computeIfAbsent(run.id(), id -> new AtomicLong(run.floor())));
   }
 }

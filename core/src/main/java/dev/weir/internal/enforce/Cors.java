@@ -24,10 +24,10 @@ public final class Cors {
   }
 
   /** Lets a script read the limit headers, if it may read the response at all. */
-  static void expose(List<Dialect> dialects, Request request, Response response) {
+  static void expose(List<HeaderFormat> formats, Request request, Response response) {
     if (!request.headers("Origin").isEmpty()) {
       StringBuilder names = new StringBuilder("Retry-After");
-      dialects.forEach(dialect -> names.append(", ").append(dialect.names));
+      formats.forEach(format -> names.append(", ").append(format.names));
       response.addHeader("Access-Control-Expose-Headers", names.toString());
     }
   }

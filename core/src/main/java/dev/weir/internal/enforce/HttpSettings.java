@@ -1,8 +1,8 @@
 package dev.weir.internal.enforce;
 
 import dev.weir.internal.rules.Exemptions;
-import dev.weir.internal.rules.key.Caller;
-import dev.weir.internal.store.Budget;
+import dev.weir.internal.rules.key.InvocationContext;
+import dev.weir.internal.store.LimitSpec;
 import java.util.List;
 
 /**
@@ -12,9 +12,9 @@ import java.util.List;
  * @param preflights the budget of each address for CORS preflights
  */
 public record HttpSettings(
-    Caller.Settings callers,
+    InvocationContext.Settings callers,
     Exemptions exemptions,
-    List<Dialect> dialects,
+    List<HeaderFormat> formats,
     List<String> origins,
-    Budget preflights,
-    RefusalForm refusalForm) {}
+    LimitSpec preflights,
+    RefusalFormat refusalFormat) {}

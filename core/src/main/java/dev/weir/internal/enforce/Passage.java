@@ -21,12 +21,12 @@ public sealed interface Passage {
   }
 
   /** The request may go on, and its charges depend on how it ends. */
-  record Provisional(Admission admission, Response response) implements Passage {
+  record Provisional(Reservation reservation, Response response) implements Passage {
     /** To be called once, when the response is complete. It never throws. */
     public void end(@Nullable Throwable thrown) {
       try {
         int status = thrown == null || response.isCommitted() ? response.status() : 500;
-        admission.settle(new Outcome(status, response.header("Location"), thrown));
+        reservation.settle(new Outcome(status, response.header("Location"), thrown));
       } catch (RuntimeException e) {
         LOG.error("Weir failed to settle a request, which stays charged", e);
       }

@@ -1,47 +1,47 @@
 package dev.weir.internal.enforce;
 
-import dev.weir.internal.rules.key.Unreadable;
-import dev.weir.internal.store.Verdict;
+import dev.weir.internal.rules.key.InvalidKeyException;
+import dev.weir.internal.store.LimitResult;
 import dev.weir.internal.support.Durations;
 
 /**
  * Why a request or a call may not go on.
  *
- * @param retryMillis {@link Verdict#NEVER} if waiting cannot help
+ * @param retryMillis {@link LimitResult#NEVER} if waiting cannot help
  */
 public record Refusal(int status, String limit, long retryMillis, String detail) {
   static final int TOO_MANY_REQUESTS = 429;
   static final int UNAVAILABLE = 503;
 
   /** A limit's refusal. */
-  public static Refusal of(Verdict verdict) {
-    String limit = verdict.budget().name();
-    if (verdict.budget().isStock() && !verdict.degraded()) {
+  public static Refusal of(LimitResult result) {
+    String limit = result.spec().name();
+    if (result.spec().isStock() && !result.degraded()) {
       return new Refusal(
           TOO_MANY_REQUESTS,
           limit,
-          Verdict.NEVER,
+          LimitResult.NEVER,
           "Limit '" + limit + "' has too few credits left.");
     }
-    return verdict.isUnavailable()
+    return result.isUnavailable()
         ? new Refusal(
             UNAVAILABLE,
             limit,
-            verdict.retryMillis(),
+            result.retryMillis(),
             "Limit '" + limit + "' cannot be checked just now.")
-        : spent(limit, verdict.retryMillis());
+        : spent(limit, result.retryMillis());
   }
 
   /** A caller whom a limit cannot count. */
-  public static Refusal of(String limit, Unreadable problem) {
+  public static Refusal of(String limit, InvalidKeyException problem) {
     return new Refusal(
-        problem.status(), limit, Verdict.NEVER, String.valueOf(problem.getMessage()));
+        problem.status(), limit, LimitResult.NEVER, String.valueOf(problem.getMessage()));
   }
 
   /** A limit that has too little left. */
   public static Refusal spent(String limit, long retryMillis) {
     String detail =
-        retryMillis == Verdict.NEVER
+        retryMillis == LimitResult.NEVER
             ? "The request costs more than limit '" + limit + "' ever allows."
             : "Limit '"
                 + limit
@@ -53,6 +53,6 @@ public record Refusal(int status, String limit, long retryMillis, String detail)
 
   /** Whether waiting can help. */
   public boolean retryable() {
-    return retryMillis != Verdict.NEVER;
+    return retryMillis != LimitResult.NEVER;
   }
 }

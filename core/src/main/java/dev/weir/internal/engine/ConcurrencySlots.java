@@ -1,9 +1,9 @@
 package dev.weir.internal.engine;
 
 import dev.weir.internal.store.Action;
-import dev.weir.internal.store.Claim;
-import dev.weir.internal.store.Hold;
-import dev.weir.internal.store.Verdict;
+import dev.weir.internal.store.ConcurrencyPermit;
+import dev.weir.internal.store.LimitResult;
+import dev.weir.internal.store.PermitRequest;
 import java.lang.ref.WeakReference;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -23,7 +23,7 @@ final class ConcurrencySlots {
   private static final long RETRY_MILLIS = 1_000;
 
   /** The slots, each with its caller's handle. One whose handle is lost is released. */
-  private final Map<Slot, WeakReference<Hold>> held = new ConcurrentHashMap<>();
+  private final Map<Slot, WeakReference<ConcurrencyPermit>> held = new ConcurrentHashMap<>();
 
   private final SlotRenewals renewals = new SlotRenewals();
   private final AsyncStore store;
@@ -35,23 +35,23 @@ final class ConcurrencySlots {
     this.ticker = ticker;
   }
 
-  /** Takes on the slots that a decision has charged, and adds their handle to its verdicts. */
-  List<Verdict> hold(Action action, List<Claim> claims, List<Verdict> verdicts) {
+  /** Takes on the slots that a decision has charged, and adds their handle to its results. */
+  List<LimitResult> hold(Action action, List<PermitRequest> requests, List<LimitResult> results) {
     List<Slot> slots = new ArrayList<>(1);
-    List<Verdict> answers = new ArrayList<>(verdicts);
-    for (int i = 0; i < claims.size(); i++) {
-      Verdict verdict = verdicts.get(i);
-      if (verdict.budget().isHeld()) {
-        answers.set(i, verdict.retryWithin(RETRY_MILLIS));
-        if (action == Action.ACQUIRE && verdict.isChargedIn(verdicts)) {
-          slots.add(new Slot(claims.get(i), verdict, ticker.getAsLong()));
+    List<LimitResult> answers = new ArrayList<>(results);
+    for (int i = 0; i < requests.size(); i++) {
+      LimitResult result = results.get(i);
+      if (result.spec().isConcurrency()) {
+        answers.set(i, result.retryWithin(RETRY_MILLIS));
+        if (action == Action.ACQUIRE && result.isChargedIn(results)) {
+          slots.add(new Slot(requests.get(i), result, ticker.getAsLong()));
         }
       }
     }
     if (!slots.isEmpty()) {
-      Hold handle = new Handle(slots);
+      ConcurrencyPermit handle = new Handle(slots);
       slots.forEach(slot -> held.put(slot, new WeakReference<>(handle)));
-      answers.replaceAll(verdict -> verdict.holding(handle));
+      answers.replaceAll(result -> result.holding(handle));
     }
     return answers;
   }
@@ -87,7 +87,7 @@ final class ConcurrencySlots {
     return slot.release(store).whenComplete((answer, failure) -> held.remove(slot));
   }
 
-  private final class Handle implements Hold {
+  private final class Handle implements ConcurrencyPermit {
     private final List<Slot> slots;
 
     Handle(List<Slot> slots) {

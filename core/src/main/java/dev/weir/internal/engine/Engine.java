@@ -1,23 +1,23 @@
 package dev.weir.internal.engine;
 
 import dev.weir.internal.store.Action;
-import dev.weir.internal.store.Budget;
-import dev.weir.internal.store.Claim;
-import dev.weir.internal.store.Verdict;
+import dev.weir.internal.store.LimitResult;
+import dev.weir.internal.store.LimitSpec;
+import dev.weir.internal.store.PermitRequest;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
-/** Makes one all-or-nothing decision over some claims, and always makes it in time. */
+/** Makes one all-or-nothing decision over some requests, and always makes it in time. */
 public interface Engine extends AutoCloseable {
-  /** Gives a verdict for each claim, in order. */
-  List<Verdict> decide(Action action, List<Claim> claims);
+  /** Gives a result for each request, in order. */
+  List<LimitResult> decide(Action action, List<PermitRequest> requests);
 
   /** Like {@link #decide}, but never blocks. */
-  CompletableFuture<List<Verdict>> decideAsync(Action action, List<Claim> claims);
+  CompletableFuture<List<LimitResult>> decideAsync(Action action, List<PermitRequest> requests);
 
   /** Acquires from a single budget. */
-  default Verdict acquire(Budget budget, String key, long cost) {
-    return decide(Action.ACQUIRE, List.of(new Claim(budget, key, cost))).get(0);
+  default LimitResult acquire(LimitSpec spec, String key, long cost) {
+    return decide(Action.ACQUIRE, List.of(new PermitRequest(spec, key, cost))).get(0);
   }
 
   @Override

@@ -1,9 +1,9 @@
 package dev.weir.internal.engine;
 
 import dev.weir.internal.store.Action;
-import dev.weir.internal.store.Budget;
-import dev.weir.internal.store.Claim;
-import dev.weir.internal.store.Verdict;
+import dev.weir.internal.store.LimitResult;
+import dev.weir.internal.store.LimitSpec;
+import dev.weir.internal.store.PermitRequest;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.LongSupplier;
@@ -20,23 +20,26 @@ public final class HoldingEngine implements Engine {
   }
 
   @Override
-  public Verdict acquire(Budget budget, String key, long cost) {
-    return budget.isHeld()
-        ? Engine.super.acquire(budget, key, cost)
-        : engine.acquire(budget, key, cost);
+  public LimitResult acquire(LimitSpec spec, String key, long cost) {
+    return spec.isConcurrency()
+        ? Engine.super.acquire(spec, key, cost)
+        : engine.acquire(spec, key, cost);
   }
 
   @Override
-  public List<Verdict> decide(Action action, List<Claim> claims) {
-    List<Verdict> verdicts = engine.decide(action, claims);
-    return Claim.anyOn(claims, Budget::isHeld) ? slots.hold(action, claims, verdicts) : verdicts;
+  public List<LimitResult> decide(Action action, List<PermitRequest> requests) {
+    List<LimitResult> results = engine.decide(action, requests);
+    return PermitRequest.anyOn(requests, LimitSpec::isConcurrency)
+        ? slots.hold(action, requests, results)
+        : results;
   }
 
   @Override
-  public CompletableFuture<List<Verdict>> decideAsync(Action action, List<Claim> claims) {
-    CompletableFuture<List<Verdict>> decided = engine.decideAsync(action, claims);
-    return Claim.anyOn(claims, Budget::isHeld)
-        ? decided.thenApply(verdicts -> slots.hold(action, claims, verdicts))
+  public CompletableFuture<List<LimitResult>> decideAsync(
+      Action action, List<PermitRequest> requests) {
+    CompletableFuture<List<LimitResult>> decided = engine.decideAsync(action, requests);
+    return PermitRequest.anyOn(requests, LimitSpec::isConcurrency)
+        ? decided.thenApply(results -> slots.hold(action, requests, results))
         : decided;
   }
 

@@ -1,8 +1,8 @@
 package dev.weir.internal.engine;
 
-import dev.weir.internal.store.Budget;
-import dev.weir.internal.store.Verdict;
-import dev.weir.internal.store.algorithm.Quota;
+import dev.weir.internal.store.LimitResult;
+import dev.weir.internal.store.LimitSpec;
+import dev.weir.internal.store.algorithm.Rate;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
@@ -17,7 +17,7 @@ final class Lease {
 
   private final AtomicLong permits = new AtomicLong();
   private final AtomicBoolean fetching = new AtomicBoolean();
-  private final Verdict opening;
+  private final LimitResult opening;
   private final long asked;
   private final long ends;
 
@@ -30,10 +30,10 @@ final class Lease {
   private volatile boolean revoked;
 
   /** Opens an empty lease on the window of a charge. It ends no later than that window does. */
-  Lease(Verdict charge, long asked) {
+  Lease(LimitResult charge, long asked) {
     this.opening = charge;
     this.asked = asked;
-    this.ends = asked + charge.budget().quota().timeLeftInWindow(charge.resetMillis()) - 1;
+    this.ends = asked + charge.spec().rate().timeLeftInWindow(charge.resetMillis()) - 1;
     this.unleased = charge.remaining();
   }
 
@@ -51,7 +51,7 @@ final class Lease {
   }
 
   /** Hands out permits, or gives null if it has too few. */
-  @Nullable Verdict take(Budget budget, long cost, long now) {
+  @Nullable LimitResult take(LimitSpec spec, long cost, long now) {
     long held;
     do {
       held = permits.get();
@@ -59,13 +59,13 @@ final class Lease {
         return null;
       }
     } while (!permits.weakCompareAndSetVolatile(held, held - cost));
-    return verdict(budget, held - cost, now);
+    return result(spec, held - cost, now);
   }
 
   /** Like {@link #take}, but takes nothing. */
-  @Nullable Verdict peek(Budget budget, long cost, long now) {
+  @Nullable LimitResult peek(LimitSpec spec, long cost, long now) {
     long held = permits.get();
-    return held < cost ? null : verdict(budget, held, now);
+    return held < cost ? null : result(spec, held, now);
   }
 
   /** What it can give toward a cost that it cannot cover, which it hands out if asked to. */
@@ -78,12 +78,12 @@ final class Lease {
    * Redis's answer for the rest of a cost, with what is held here counted as remaining. A part
    * whose window has ended meanwhile is worth nothing, so that request must come again.
    */
-  Verdict complete(Verdict rest, boolean hasPart, long now) {
+  LimitResult complete(LimitResult rest, boolean hasPart, long now) {
     boolean alive = isAlive(now);
     long wait = hasPart && !alive && rest.fits() ? 1 : rest.retryMillis();
     long remaining = Math.min(rest.limit(), rest.remaining() + (alive ? permits.get() : 0));
-    return new Verdict(
-        rest.budget(),
+    return new LimitResult(
+        rest.spec(),
         remaining,
         wait,
         rest.resetMillis(),
@@ -124,16 +124,16 @@ final class Lease {
     fetching.set(false);
   }
 
-  private Verdict verdict(Budget budget, long held, long now) {
+  private LimitResult result(LimitSpec spec, long held, long now) {
     long age = now - asked;
-    Quota quota = budget.quota();
+    Rate rate = spec.rate();
     long left = unleased;
-    long remaining = Math.min(quota.permits(), left + held);
+    long remaining = Math.min(rate.permits(), left + held);
     long reset = opening.resetMillis();
-    long refill = quota.refillAtCount(quota.permits() - left, reset, opening.refillMillis());
+    long refill = rate.refillAtCount(rate.permits() - left, reset, opening.refillMillis());
     // A weighted window goes on fading, at times that only Redis knows.
-    return new Verdict(
-        budget,
+    return new LimitResult(
+        spec,
         remaining,
         0,
         reset - age,

@@ -1,8 +1,8 @@
 package dev.weir.internal.engine;
 
-import dev.weir.internal.store.Budget;
 import dev.weir.internal.store.Keys;
-import dev.weir.internal.store.Verdict;
+import dev.weir.internal.store.LimitResult;
+import dev.weir.internal.store.LimitSpec;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
@@ -10,15 +10,15 @@ import org.jspecify.annotations.Nullable;
 
 /** The leases of an instance. Keys for which there is no room simply have none. */
 final class Leases {
-  private static final int MOST_PER_BUDGET = 10_000;
+  private static final int MAX_PER_BUDGET = 10_000;
   private static final long SWEEP_MILLIS = 1_000;
 
   private final Map<String, Map<String, Lease>> byBudget = new ConcurrentHashMap<>();
   private final AtomicLong nextSweep = new AtomicLong(Long.MIN_VALUE);
 
   /** The key's lease, if it has one that is alive. */
-  @Nullable Lease find(Budget budget, String key, long now) {
-    Map<String, Lease> leases = byBudget.get(budget.id());
+  @Nullable Lease find(LimitSpec spec, String key, long now) {
+    Map<String, Lease> leases = byBudget.get(spec.id());
     Lease lease = leases == null ? null : leases.get(Keys.brief(key));
     return lease != null && lease.isAlive(now) ? lease : null;
   }
@@ -27,7 +27,7 @@ final class Leases {
    * The key's lease, opened if need be on the window of a charge that was asked for then. There is
    * none if that window may have ended: a late block must not join the next window's lease.
    */
-  @Nullable Lease open(String key, Verdict charge, long asked, long now) {
+  @Nullable Lease open(String key, LimitResult charge, long asked, long now) {
     Lease opened = new Lease(charge, asked);
     if (!opened.isAlive(now)) {
       return null;
@@ -37,8 +37,8 @@ final class Leases {
       byBudget.values().forEach(leases -> leases.values().removeIf(each -> !each.isAlive(now)));
     }
     Map<String, Lease> leases =
-        byBudget.computeIfAbsent(charge.budget().id(), id -> new ConcurrentHashMap<>());
-    boolean full = leases.size() >= MOST_PER_BUDGET;
+        byBudget.computeIfAbsent(charge.spec().id(), id -> new ConcurrentHashMap<>());
+    boolean full = leases.size() >= MAX_PER_BUDGET;
     return leases.compute(
         Keys.brief(key),
         (brief, old) -> {
@@ -49,8 +49,8 @@ final class Leases {
         });
   }
 
-  void drop(Budget budget, String key) {
-    Map<String, Lease> leases = byBudget.get(budget.id());
+  void drop(LimitSpec spec, String key) {
+    Map<String, Lease> leases = byBudget.get(spec.id());
     Lease lease = leases == null ? null : leases.remove(Keys.brief(key));
     if (lease != null) {
       lease.revoke();

@@ -2,9 +2,9 @@ package dev.weir.internal.engine;
 
 import dev.weir.OnOutage;
 import dev.weir.internal.store.Action;
-import dev.weir.internal.store.Budget;
-import dev.weir.internal.store.Claim;
-import dev.weir.internal.store.Verdict;
+import dev.weir.internal.store.LimitResult;
+import dev.weir.internal.store.LimitSpec;
+import dev.weir.internal.store.PermitRequest;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Iterator;
@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Takes permits from Redis in blocks, ahead of need, and hands them out from memory. A block is an
- * ordinary charge, so the instances together never admit more than the limit. A claim that finds
+ * ordinary charge, so the instances together never admit more than the limit. A request that finds
  * too little in its lease goes to Redis like any other, and nobody waits for a block.
  */
 public final class LeasingEngine implements Engine {
@@ -30,37 +30,38 @@ public final class LeasingEngine implements Engine {
   }
 
   @Override
-  public Verdict acquire(Budget budget, String key, long cost) {
-    if (!budget.isLeased()) {
-      return engine.acquire(budget, key, cost);
+  public LimitResult acquire(LimitSpec spec, String key, long cost) {
+    if (!spec.isLeased()) {
+      return engine.acquire(spec, key, cost);
     }
     long now = ticker.getAsLong();
-    Lease lease = leases.find(budget, key, now);
-    Verdict verdict = lease == null ? null : lease.take(budget, cost, now);
-    if (lease == null || verdict == null) {
-      return decide(Action.ACQUIRE, List.of(new Claim(budget, key, cost))).get(0);
+    Lease lease = leases.find(spec, key, now);
+    LimitResult result = lease == null ? null : lease.take(spec, cost, now);
+    if (lease == null || result == null) {
+      return decide(Action.ACQUIRE, List.of(new PermitRequest(spec, key, cost))).get(0);
     }
-    topUp(lease, budget, key);
-    return verdict;
+    topUp(lease, spec, key);
+    return result;
   }
 
   @Override
-  public List<Verdict> decide(Action action, List<Claim> claims) {
-    if (!concerns(action, claims)) {
-      dropIfReset(action, claims);
-      return engine.decide(action, claims);
+  public List<LimitResult> decide(Action action, List<PermitRequest> requests) {
+    if (!concerns(action, requests)) {
+      dropIfReset(action, requests);
+      return engine.decide(action, requests);
     }
-    Split split = new Split(action, claims);
+    Split split = new Split(action, requests);
     return split.merge(split.rest.isEmpty() ? List.of() : engine.decide(action, split.rest));
   }
 
   @Override
-  public CompletableFuture<List<Verdict>> decideAsync(Action action, List<Claim> claims) {
-    if (!concerns(action, claims)) {
-      dropIfReset(action, claims);
-      return engine.decideAsync(action, claims);
+  public CompletableFuture<List<LimitResult>> decideAsync(
+      Action action, List<PermitRequest> requests) {
+    if (!concerns(action, requests)) {
+      dropIfReset(action, requests);
+      return engine.decideAsync(action, requests);
     }
-    Split split = new Split(action, claims);
+    Split split = new Split(action, requests);
     return split.rest.isEmpty()
         ? CompletableFuture.completedFuture(split.merge(List.of()))
         : engine.decideAsync(action, split.rest).thenApply(split::merge);
@@ -71,33 +72,33 @@ public final class LeasingEngine implements Engine {
     engine.close();
   }
 
-  private static boolean concerns(Action action, List<Claim> claims) {
+  private static boolean concerns(Action action, List<PermitRequest> requests) {
     return (action == Action.ACQUIRE || action == Action.PEEK)
-        && Claim.anyOn(claims, Budget::isLeased);
+        && PermitRequest.anyOn(requests, LimitSpec::isLeased);
   }
 
-  private void dropIfReset(Action action, List<Claim> claims) {
+  private void dropIfReset(Action action, List<PermitRequest> requests) {
     if (action == Action.RESET) {
-      claims.forEach(claim -> leases.drop(claim.budget(), claim.key()));
+      requests.forEach(request -> leases.drop(request.spec(), request.key()));
     }
   }
 
   @SuppressWarnings("FutureReturnValueIgnored") // the block goes to the lease
-  private void topUp(Lease lease, Budget budget, String key) {
-    long size = lease.startFetch(budget.policy().lease());
+  private void topUp(Lease lease, LimitSpec spec, String key) {
+    long size = lease.startFetch(spec.policy().lease());
     if (size == 0) {
       return;
     }
     // In an outage a block must not be taken from the local count.
-    Budget strict = budget.under(budget.policy().with(OnOutage.DENY));
+    LimitSpec strict = spec.under(spec.policy().with(OnOutage.DENY));
     long asked = ticker.getAsLong();
     engine
-        .decideAsync(Action.ACQUIRE, List.of(new Claim(strict, key, size)))
-        .thenAccept(verdicts -> receive(lease, key, size, verdicts.get(0), asked))
+        .decideAsync(Action.ACQUIRE, List.of(new PermitRequest(strict, key, size)))
+        .thenAccept(results -> receive(lease, key, size, results.get(0), asked))
         .whenComplete((done, failure) -> lease.fetched());
   }
 
-  private void receive(Lease asking, String key, long size, Verdict block, long asked) {
+  private void receive(Lease asking, String key, long size, LimitResult block, long asked) {
     if (block.degraded()) {
       asking.missBlock();
       return;
@@ -115,72 +116,72 @@ public final class LeasingEngine implements Engine {
   /** A decision, parted into what leases answer and the rest. */
   private final class Split {
     private final long asked = ticker.getAsLong();
-    private final List<Claim> rest = new ArrayList<>();
+    private final List<PermitRequest> rest = new ArrayList<>();
     private final boolean taking;
-    private final List<Claim> claims;
-    private final Verdict[] verdicts;
+    private final List<PermitRequest> requests;
+    private final LimitResult[] results;
     private final @Nullable Lease[] answering;
 
-    /** What each claim has from its lease: its whole cost, or the part that was there. */
+    /** What each request has from its lease: its whole cost, or the part that was there. */
     private final long[] covered;
 
-    Split(Action action, List<Claim> claims) {
+    Split(Action action, List<PermitRequest> requests) {
       this.taking = action == Action.ACQUIRE;
-      this.claims = claims;
-      this.verdicts = new Verdict[claims.size()];
-      this.answering = new Lease[claims.size()];
-      this.covered = new long[claims.size()];
-      for (int i = 0; i < verdicts.length; i++) {
-        Claim claim = claims.get(i);
+      this.requests = requests;
+      this.results = new LimitResult[requests.size()];
+      this.answering = new Lease[requests.size()];
+      this.covered = new long[requests.size()];
+      for (int i = 0; i < results.length; i++) {
+        PermitRequest request = requests.get(i);
         Lease lease =
-            claim.budget().isLeased() ? leases.find(claim.budget(), claim.key(), asked) : null;
-        Verdict verdict = lease == null ? null : ask(lease, claim);
+            request.spec().isLeased() ? leases.find(request.spec(), request.key(), asked) : null;
+        LimitResult result = lease == null ? null : ask(lease, request);
         answering[i] = lease;
-        if (verdict != null) {
-          verdicts[i] = verdict;
-          covered[i] = claim.cost();
+        if (result != null) {
+          results[i] = result;
+          covered[i] = request.cost();
         } else {
-          boolean possible = claim.cost() <= claim.budget().quota().permits();
-          covered[i] = lease != null && possible ? lease.part(claim.cost(), taking) : 0;
-          rest.add(new Claim(claim.budget(), claim.key(), claim.cost() - covered[i]));
+          boolean possible = request.cost() <= request.spec().rate().permits();
+          covered[i] = lease != null && possible ? lease.part(request.cost(), taking) : 0;
+          rest.add(new PermitRequest(request.spec(), request.key(), request.cost() - covered[i]));
         }
       }
     }
 
-    List<Verdict> merge(List<Verdict> answers) {
-      boolean allowed = answers.stream().allMatch(Verdict::allowed);
-      Iterator<Verdict> next = answers.iterator();
-      for (int i = 0; i < verdicts.length; i++) {
-        Claim claim = claims.get(i);
+    List<LimitResult> merge(List<LimitResult> answers) {
+      boolean allowed = answers.stream().allMatch(LimitResult::allowed);
+      Iterator<LimitResult> next = answers.iterator();
+      for (int i = 0; i < results.length; i++) {
+        PermitRequest request = requests.get(i);
         Lease lease = answering[i];
         if (taking && lease != null && !allowed) {
           lease.add(covered[i]);
         }
-        if (covered[i] < claim.cost()) {
-          Verdict answer = next.next();
-          verdicts[i] =
+        if (covered[i] < request.cost()) {
+          LimitResult answer = next.next();
+          results[i] =
               lease == null ? answer : lease.complete(answer, covered[i] > 0, ticker.getAsLong());
-          lease = taking && allowed ? follow(claim, answer) : null;
+          lease = taking && allowed ? follow(request, answer) : null;
         }
         if (taking && lease != null && allowed) {
-          topUp(lease, claim.budget(), claim.key());
+          topUp(lease, request.spec(), request.key());
         }
       }
-      return Arrays.asList(verdicts);
+      return Arrays.asList(results);
     }
 
-    private @Nullable Verdict ask(Lease lease, Claim claim) {
+    private @Nullable LimitResult ask(Lease lease, PermitRequest request) {
       return taking
-          ? lease.take(claim.budget(), claim.cost(), asked)
-          : lease.peek(claim.budget(), claim.cost(), asked);
+          ? lease.take(request.spec(), request.cost(), asked)
+          : lease.peek(request.spec(), request.cost(), asked);
     }
 
     /** Learns from a charge in Redis which window is open, and what is left in it. */
-    private @Nullable Lease follow(Claim claim, Verdict charge) {
-      if (!claim.budget().isLeased() || charge.degraded()) {
+    private @Nullable Lease follow(PermitRequest request, LimitResult charge) {
+      if (!request.spec().isLeased() || charge.degraded()) {
         return null;
       }
-      Lease lease = leases.open(claim.key(), charge, asked, ticker.getAsLong());
+      Lease lease = leases.open(request.key(), charge, asked, ticker.getAsLong());
       if (lease != null) {
         lease.noteUnleased(charge.remaining());
       }

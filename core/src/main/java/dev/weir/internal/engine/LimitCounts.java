@@ -3,7 +3,7 @@ package dev.weir.internal.engine;
 import static dev.weir.internal.support.Log.LOG;
 
 import dev.weir.WeirListener.Outcome;
-import dev.weir.internal.support.Occasionally;
+import dev.weir.internal.support.LogThrottle;
 import dev.weir.internal.support.Quoting;
 import java.util.concurrent.atomic.LongAdder;
 
@@ -14,7 +14,7 @@ public final class LimitCounts {
   private final LongAdder shadowRefused = new LongAdder();
   private final LongAdder degraded = new LongAdder();
   private final String limit;
-  private final Occasionally line = Occasionally.everyMinute();
+  private final LogThrottle line = LogThrottle.everyMinute();
 
   private long reportedReal;
   private long reportedShadowed;

@@ -1,10 +1,10 @@
 package dev.weir.internal.engine;
 
 import dev.weir.internal.store.Action;
-import dev.weir.internal.store.Budget;
-import dev.weir.internal.store.Claim;
-import dev.weir.internal.store.Role;
-import dev.weir.internal.store.Verdict;
+import dev.weir.internal.store.BanRole;
+import dev.weir.internal.store.LimitResult;
+import dev.weir.internal.store.LimitSpec;
+import dev.weir.internal.store.PermitRequest;
 import dev.weir.internal.store.memory.MemoryStore;
 import java.util.List;
 
@@ -14,25 +14,25 @@ import java.util.List;
  * instances: n} it holds an nth of each limit.
  */
 record LocalCount(MemoryStore memory) {
-  /** Takes over what Redis has just said of a claim's key. */
-  void follow(Claim claim, Verdict answer) {
-    Budget share = share(new Claim(claim.budget(), claim.key(), 1)).budget();
+  /** Takes over what Redis has just said of a request's key. */
+  void follow(PermitRequest request, LimitResult answer) {
+    LimitSpec share = share(new PermitRequest(request.spec(), request.key(), 1)).spec();
     int parts = parts(share);
-    long used = Math.max(0, share.quota().permits() - (answer.remaining() + parts - 1) / parts);
-    memory.setUsed(share, claim.key(), answer.resetMillis(), known -> used);
+    long used = Math.max(0, share.rate().permits() - (answer.remaining() + parts - 1) / parts);
+    memory.setUsed(share, request.key(), answer.resetMillis(), known -> used);
   }
 
-  List<Verdict> decide(Action action, List<Claim> claims) {
-    List<Claim> shares = claims.stream().map(LocalCount::share).toList();
-    return memory.decide(action, shares).stream().map(Verdict::asDegraded).toList();
+  List<LimitResult> decide(Action action, List<PermitRequest> requests) {
+    List<PermitRequest> shares = requests.stream().map(LocalCount::share).toList();
+    return memory.decide(action, shares).stream().map(LimitResult::asDegraded).toList();
   }
 
   /** Frees a call's slots. Slots are all alike, so it takes the oldest and needs no receipt. */
-  void release(Claim slot) {
-    memory.setUsed(share(slot).budget(), slot.key(), 0, known -> Math.max(0, known - slot.cost()));
+  void release(PermitRequest slot) {
+    memory.setUsed(share(slot).spec(), slot.key(), 0, known -> Math.max(0, known - slot.cost()));
   }
 
-  void renew(Claim slot) {
+  void renew(PermitRequest slot) {
     boolean wasCounted = used(slot) >= slot.cost();
     decide(Action.CHARGE, List.of(slot));
     if (wasCounted) {
@@ -40,21 +40,21 @@ record LocalCount(MemoryStore memory) {
     }
   }
 
-  long used(Claim claim) {
-    return memory.used(share(claim).budget(), claim.key());
+  long used(PermitRequest request) {
+    return memory.used(share(request).spec(), request.key());
   }
 
   /** This instance's part of the limit, rounded up, and enough for one request that could pass. */
-  private static Claim share(Claim claim) {
-    Budget budget = claim.budget();
-    if (parts(budget) == 1 || claim.cost() > budget.quota().permits()) {
-      return claim;
+  private static PermitRequest share(PermitRequest request) {
+    LimitSpec spec = request.spec();
+    if (parts(spec) == 1 || request.cost() > spec.rate().permits()) {
+      return request;
     }
-    Budget share = budget.with(budget.quota().divided(parts(budget), claim.cost()));
-    return new Claim(share, claim.key(), claim.cost(), claim.receipt());
+    LimitSpec share = spec.with(spec.rate().divided(parts(spec), request.cost()));
+    return new PermitRequest(share, request.key(), request.cost(), request.receipt());
   }
 
-  private static int parts(Budget budget) {
-    return budget.role() == Role.BAN ? 1 : budget.policy().instances();
+  private static int parts(LimitSpec spec) {
+    return spec.role() == BanRole.BAN ? 1 : spec.policy().instances();
   }
 }

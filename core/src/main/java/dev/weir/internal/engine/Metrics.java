@@ -4,7 +4,7 @@ import static dev.weir.internal.support.Log.LOG;
 
 import dev.weir.WeirListener;
 import dev.weir.WeirListener.Outcome;
-import dev.weir.internal.support.Occasionally;
+import dev.weir.internal.support.LogThrottle;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
@@ -20,13 +20,13 @@ import org.jspecify.annotations.Nullable;
 /** What one Weir has done since start-up. It passes everything on to the listeners. */
 public final class Metrics {
   /** Code may make up any number of names. Those beyond this are counted together. */
-  private static final int MOST_LIMITS = 2_000;
+  private static final int MAX_LIMITS = 2_000;
 
   private static final int SECONDS_PER_ROTATION = 60;
 
   private final Map<String, LimitCounts> limits = new ConcurrentHashMap<>();
   private final List<Consumer<LimitCounts>> limitWatchers = new CopyOnWriteArrayList<>();
-  private final Occasionally listenerWarning = Occasionally.everyMinute();
+  private final LogThrottle listenerWarning = LogThrottle.everyMinute();
   private final AtomicLong reloadsApplied = new AtomicLong();
   private final AtomicLong reloadsRejected = new AtomicLong();
   private final List<WeirListener> listeners;
@@ -89,7 +89,7 @@ public final class Metrics {
     if (counts != null) {
       return counts;
     }
-    LimitCounts fresh = new LimitCounts(limits.size() < MOST_LIMITS ? limit : "(other)");
+    LimitCounts fresh = new LimitCounts(limits.size() < MAX_LIMITS ? limit : "(other)");
     counts = limits.putIfAbsent(fresh.limit(), fresh);
     if (counts != null) {
       return counts;

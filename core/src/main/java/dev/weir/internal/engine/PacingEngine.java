@@ -3,9 +3,9 @@ package dev.weir.internal.engine;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.weir.internal.store.Action;
-import dev.weir.internal.store.Budget;
-import dev.weir.internal.store.Claim;
-import dev.weir.internal.store.Verdict;
+import dev.weir.internal.store.LimitResult;
+import dev.weir.internal.store.LimitSpec;
+import dev.weir.internal.store.PermitRequest;
 import dev.weir.internal.support.Callbacks;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -27,43 +27,42 @@ public final class PacingEngine implements Engine {
   }
 
   @Override
-  public Verdict acquire(Budget budget, String key, long cost) {
-    return budget.isPaced()
-        ? Engine.super.acquire(budget, key, cost)
-        : engine.acquire(budget, key, cost);
+  public LimitResult acquire(LimitSpec spec, String key, long cost) {
+    return spec.isPaced() ? Engine.super.acquire(spec, key, cost) : engine.acquire(spec, key, cost);
   }
 
   @Override
-  public List<Verdict> decide(Action action, List<Claim> claims) {
-    if (!concerns(action, claims)) {
-      return engine.decide(action, claims);
+  public List<LimitResult> decide(Action action, List<PermitRequest> requests) {
+    if (!concerns(action, requests)) {
+      return engine.decide(action, requests);
     }
     if (!seats.tryAcquire()) {
-      return engine.decide(action, claims.stream().map(PacingEngine::impatient).toList());
+      return engine.decide(action, requests.stream().map(PacingEngine::impatient).toList());
     }
     try {
-      List<Verdict> verdicts = engine.decide(action, claims);
-      sleep(delay(claims, verdicts));
-      return verdicts;
+      List<LimitResult> results = engine.decide(action, requests);
+      sleep(delay(requests, results));
+      return results;
     } finally {
       seats.release();
     }
   }
 
   @Override
-  public CompletableFuture<List<Verdict>> decideAsync(Action action, List<Claim> claims) {
-    CompletableFuture<List<Verdict>> decided = engine.decideAsync(action, claims);
-    if (!concerns(action, claims)) {
+  public CompletableFuture<List<LimitResult>> decideAsync(
+      Action action, List<PermitRequest> requests) {
+    CompletableFuture<List<LimitResult>> decided = engine.decideAsync(action, requests);
+    if (!concerns(action, requests)) {
       return handOver(decided);
     }
     return handOver(decided)
         .thenCompose(
-            verdicts -> {
-              long delay = delay(claims, verdicts);
+            results -> {
+              long delay = delay(requests, results);
               return delay == 0
                   ? decided
                   : CompletableFuture.supplyAsync(
-                      () -> verdicts,
+                      () -> results,
                       CompletableFuture.delayedExecutor(delay, MILLISECONDS, callbacks));
             });
   }
@@ -80,13 +79,13 @@ public final class PacingEngine implements Engine {
   }
 
   /** A caller's turn comes when all that stood before its own charge has drained. */
-  private static long delay(List<Claim> claims, List<Verdict> verdicts) {
+  private static long delay(List<PermitRequest> requests, List<LimitResult> results) {
     long longest = 0;
-    for (int i = 0; i < claims.size(); i++) {
-      Verdict verdict = verdicts.get(i);
-      if (verdict.budget().isPaced() && verdict.isChargedIn(verdicts)) {
-        long own = verdict.budget().quota().timeToDrain(claims.get(i).cost());
-        longest = Math.max(longest, verdict.resetMillis() - own);
+    for (int i = 0; i < requests.size(); i++) {
+      LimitResult result = results.get(i);
+      if (result.spec().isPaced() && result.isChargedIn(results)) {
+        long own = result.spec().rate().timeToDrain(requests.get(i).cost());
+        longest = Math.max(longest, result.resetMillis() - own);
       }
     }
     return longest;
@@ -105,15 +104,15 @@ public final class PacingEngine implements Engine {
     }
   }
 
-  /** The same claim, which passes only if its turn is now. */
-  private static Claim impatient(Claim claim) {
-    Budget budget = claim.budget();
-    return budget.isPaced()
-        ? new Claim(budget.with(budget.quota().withoutWaiting()), claim.key(), claim.cost())
-        : claim;
+  /** The same request, which passes only if its turn is now. */
+  private static PermitRequest impatient(PermitRequest request) {
+    LimitSpec spec = request.spec();
+    return spec.isPaced()
+        ? new PermitRequest(spec.with(spec.rate().withoutWaiting()), request.key(), request.cost())
+        : request;
   }
 
-  private static boolean concerns(Action action, List<Claim> claims) {
-    return action == Action.ACQUIRE && Claim.anyOn(claims, Budget::isPaced);
+  private static boolean concerns(Action action, List<PermitRequest> requests) {
+    return action == Action.ACQUIRE && PermitRequest.anyOn(requests, LimitSpec::isPaced);
   }
 }

@@ -1,10 +1,10 @@
 package dev.weir.internal.engine;
 
 import dev.weir.internal.store.Action;
-import dev.weir.internal.store.Budget;
-import dev.weir.internal.store.Claim;
 import dev.weir.internal.store.Keys;
-import dev.weir.internal.store.Verdict;
+import dev.weir.internal.store.LimitResult;
+import dev.weir.internal.store.LimitSpec;
+import dev.weir.internal.store.PermitRequest;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -16,16 +16,16 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Repeats Redis's refusals without asking again, so that a flood does not reach it. Usage only
- * falls with time, so the same claims stay refused until their wait is over. Resets, refunds and
+ * falls with time, so the same requests stay refused until their wait is over. Resets, refunds and
  * upgrades on other instances are seen within a second.
  *
- * <p>A refusal answers only the very same claims, costs included, so its wait stays exact. Each has
- * one place in a table of fixed size, where it replaces whatever was there.
+ * <p>A refusal answers only the very same requests, costs included, so its wait stays exact. Each
+ * has one place in a table of fixed size, where it replaces whatever was there.
  */
 public final class RefusalCache implements Engine {
   private static final int PLACES = 1 << 16;
   private static final int STRIPES = 1 << 12;
-  private static final long LONGEST_MILLIS = 1_000;
+  private static final long MAX_MILLIS = 1_000;
 
   /**
    * A refusal. It ends by the time of the question and is aged from that of the answer, so that it
@@ -33,8 +33,8 @@ public final class RefusalCache implements Engine {
    */
   private record Entry(
       int hash,
-      List<Claim> claims,
-      List<Verdict> verdicts,
+      List<PermitRequest> requests,
+      List<LimitResult> results,
       int version,
       long answered,
       long ends) {}
@@ -57,35 +57,38 @@ public final class RefusalCache implements Engine {
   }
 
   @Override
-  public List<Verdict> decide(Action action, List<Claim> claims) {
+  public List<LimitResult> decide(Action action, List<PermitRequest> requests) {
     if (action != Action.ACQUIRE) {
       try {
-        return engine.decide(action, claims);
+        return engine.decide(action, requests);
       } finally {
-        forget(action, claims);
+        forget(action, requests);
       }
     }
     long now = ticker.getAsLong();
-    int version = version(claims);
-    List<Verdict> known = recall(claims, version, now);
-    return known != null ? known : remember(claims, engine.decide(action, claims), version, now);
+    int version = version(requests);
+    List<LimitResult> known = recall(requests, version, now);
+    return known != null
+        ? known
+        : remember(requests, engine.decide(action, requests), version, now);
   }
 
   @Override
-  public CompletableFuture<List<Verdict>> decideAsync(Action action, List<Claim> claims) {
+  public CompletableFuture<List<LimitResult>> decideAsync(
+      Action action, List<PermitRequest> requests) {
     if (action != Action.ACQUIRE) {
       return engine
-          .decideAsync(action, claims)
-          .whenComplete((any, failure) -> forget(action, claims));
+          .decideAsync(action, requests)
+          .whenComplete((any, failure) -> forget(action, requests));
     }
     long now = ticker.getAsLong();
-    int version = version(claims);
-    List<Verdict> known = recall(claims, version, now);
+    int version = version(requests);
+    List<LimitResult> known = recall(requests, version, now);
     return known != null
         ? CompletableFuture.completedFuture(known)
         : engine
-            .decideAsync(action, claims)
-            .thenApply(verdicts -> remember(claims, verdicts, version, now));
+            .decideAsync(action, requests)
+            .thenApply(results -> remember(requests, results, version, now));
   }
 
   @Override
@@ -93,90 +96,90 @@ public final class RefusalCache implements Engine {
     engine.close();
   }
 
-  private @Nullable List<Verdict> recall(List<Claim> claims, int version, long now) {
-    int hash = hash(claims);
+  private @Nullable List<LimitResult> recall(List<PermitRequest> requests, int version, long now) {
+    int hash = hash(requests);
     Entry entry = entries.get(hash & (PLACES - 1));
     if (entry == null
         || entry.hash() != hash
         || entry.version() != version
         || now >= entry.ends()
-        || !same(entry.claims(), claims)) {
+        || !same(entry.requests(), requests)) {
       return null;
     }
     long age = Math.max(0, now - entry.answered());
     if (age == 0) {
-      return entry.verdicts();
+      return entry.results();
     }
-    if (claims.size() == 1) {
-      return List.of(entry.verdicts().get(0).after(age));
+    if (requests.size() == 1) {
+      return List.of(entry.results().get(0).after(age));
     }
-    return entry.verdicts().stream().map(verdict -> verdict.after(age)).toList();
+    return entry.results().stream().map(result -> result.after(age)).toList();
   }
 
-  private List<Verdict> remember(
-      List<Claim> claims, List<Verdict> verdicts, int version, long asked) {
-    Verdict tightest = Verdict.tightest(verdicts);
+  private List<LimitResult> remember(
+      List<PermitRequest> requests, List<LimitResult> results, int version, long asked) {
+    LimitResult tightest = LimitResult.tightest(results);
     if (tightest.allowed()) {
-      claims.forEach(claim -> admissions.incrementAndGet(stripe(claim)));
-      return verdicts;
+      requests.forEach(request -> admissions.incrementAndGet(stripe(request)));
+      return results;
     }
-    if (!verdicts.stream().allMatch(RefusalCache::lasts)) {
-      return verdicts;
+    if (!results.stream().allMatch(RefusalCache::lasts)) {
+      return results;
     }
-    List<Claim> kept = new ArrayList<>(claims.size());
-    claims.forEach(
-        claim -> kept.add(new Claim(claim.budget(), Keys.brief(claim.key()), claim.cost())));
-    int hash = hash(claims);
-    long ends = asked + Math.min(LONGEST_MILLIS, tightest.retryMillis());
+    List<PermitRequest> kept = new ArrayList<>(requests.size());
+    requests.forEach(
+        request ->
+            kept.add(new PermitRequest(request.spec(), Keys.brief(request.key()), request.cost())));
+    int hash = hash(requests);
+    long ends = asked + Math.min(MAX_MILLIS, tightest.retryMillis());
     entries.set(
-        hash & (PLACES - 1), new Entry(hash, kept, verdicts, version, ticker.getAsLong(), ends));
-    return verdicts;
+        hash & (PLACES - 1), new Entry(hash, kept, results, version, ticker.getAsLong(), ends));
+    return results;
   }
 
   /** A call that ends, or a top-up, can end a refusal at any moment. */
-  private static boolean lasts(Verdict verdict) {
-    return !verdict.degraded()
-        && (verdict.fits() || verdict.budget().quota().algorithm().isTimed());
+  private static boolean lasts(LimitResult result) {
+    return !result.degraded() && (result.fits() || result.spec().rate().algorithm().isTimed());
   }
 
-  private void forget(Action action, List<Claim> claims) {
+  private void forget(Action action, List<PermitRequest> requests) {
     if (action != Action.PEEK) {
-      claims.forEach(claim -> versions.incrementAndGet(stripe(claim)));
+      requests.forEach(request -> versions.incrementAndGet(stripe(request)));
     }
   }
 
-  private int version(List<Claim> claims) {
+  private int version(List<PermitRequest> requests) {
     int sum = 0;
-    for (int i = 0; i < claims.size(); i++) {
-      Claim claim = claims.get(i);
-      int stripe = stripe(claim);
-      sum += versions.get(stripe) + (claim.cost() > 1 ? admissions.get(stripe) : 0);
+    for (int i = 0; i < requests.size(); i++) {
+      PermitRequest request = requests.get(i);
+      int stripe = stripe(request);
+      sum += versions.get(stripe) + (request.cost() > 1 ? admissions.get(stripe) : 0);
     }
     return sum;
   }
 
-  private static int stripe(Claim claim) {
-    return claim.key().hashCode() & (STRIPES - 1);
+  private static int stripe(PermitRequest request) {
+    return request.key().hashCode() & (STRIPES - 1);
   }
 
-  private static int hash(List<Claim> claims) {
+  private static int hash(List<PermitRequest> requests) {
     long hash = 0;
-    for (int i = 0; i < claims.size(); i++) {
-      Claim claim = claims.get(i);
-      hash = (hash + claim.key().hashCode()) * 0x9E3779B97F4A7C15L;
-      hash = (hash + claim.budget().id().hashCode() + (claim.cost() << 20)) * 0x9E3779B97F4A7C15L;
+    for (int i = 0; i < requests.size(); i++) {
+      PermitRequest request = requests.get(i);
+      hash = (hash + request.key().hashCode()) * 0x9E3779B97F4A7C15L;
+      hash = (hash + request.spec().id().hashCode() + (request.cost() << 20)) * 0x9E3779B97F4A7C15L;
     }
     return (int) (hash >>> 32);
   }
 
-  private static boolean same(List<Claim> kept, List<Claim> claims) {
-    boolean same = kept.size() == claims.size();
-    for (int i = 0; same && i < claims.size(); i++) {
-      Budget budget = kept.get(i).budget();
+  private static boolean same(List<PermitRequest> kept, List<PermitRequest> requests) {
+    boolean same = kept.size() == requests.size();
+    for (int i = 0; same && i < requests.size(); i++) {
+      LimitSpec spec = kept.get(i).spec();
       same =
-          kept.get(i).cost() == claims.get(i).cost()
-              && Objects.equals(budget, claims.get(i).budget())
-              && kept.get(i).key().equals(Keys.brief(claims.get(i).key()));
+          kept.get(i).cost() == requests.get(i).cost()
+              && Objects.equals(spec, requests.get(i).spec())
+              && kept.get(i).key().equals(Keys.brief(requests.get(i).key()));
     }
     return same;
   }

@@ -2,32 +2,33 @@ package dev.weir.internal.engine;
 
 import dev.weir.WeirListener.Outcome;
 import dev.weir.internal.store.Action;
-import dev.weir.internal.store.Budget;
-import dev.weir.internal.store.Claim;
+import dev.weir.internal.store.LimitResult;
+import dev.weir.internal.store.LimitSpec;
 import dev.weir.internal.store.LimitVerdict;
-import dev.weir.internal.store.Verdict;
+import dev.weir.internal.store.PermitRequest;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
 /** Counts decisions, each limit's once however many budgets it has. It closes its engine. */
 public record ReportingEngine(Engine engine, Metrics metrics) implements Engine {
   @Override
-  public List<Verdict> decide(Action action, List<Claim> claims) {
-    return report(action, claims, engine.decide(action, claims));
+  public List<LimitResult> decide(Action action, List<PermitRequest> requests) {
+    return report(action, requests, engine.decide(action, requests));
   }
 
   @Override
-  public CompletableFuture<List<Verdict>> decideAsync(Action action, List<Claim> claims) {
+  public CompletableFuture<List<LimitResult>> decideAsync(
+      Action action, List<PermitRequest> requests) {
     return engine
-        .decideAsync(action, claims)
-        .thenApply(verdicts -> report(action, claims, verdicts));
+        .decideAsync(action, requests)
+        .thenApply(results -> report(action, requests, results));
   }
 
   @Override
-  public Verdict acquire(Budget budget, String key, long cost) {
-    Verdict verdict = engine.acquire(budget, key, cost);
-    metrics.decided(budget.name(), key, outcome(budget, verdict.fits()), verdict.degraded());
-    return verdict;
+  public LimitResult acquire(LimitSpec spec, String key, long cost) {
+    LimitResult result = engine.acquire(spec, key, cost);
+    metrics.decided(spec.name(), key, outcome(spec, result.fits()), result.degraded());
+    return result;
   }
 
   @Override
@@ -35,25 +36,26 @@ public record ReportingEngine(Engine engine, Metrics metrics) implements Engine 
     engine.close();
   }
 
-  private List<Verdict> report(Action action, List<Claim> claims, List<Verdict> verdicts) {
+  private List<LimitResult> report(
+      Action action, List<PermitRequest> requests, List<LimitResult> results) {
     if (action != Action.ACQUIRE) {
-      return verdicts;
+      return results;
     }
-    boolean passed = Verdict.tightest(verdicts).allowed();
-    for (LimitVerdict limit : LimitVerdict.of(claims, verdicts)) {
+    boolean passed = LimitResult.tightest(results).allowed();
+    for (LimitVerdict limit : LimitVerdict.of(requests, results)) {
       if (passed || !limit.fits()) {
-        Budget budget = limit.claim().budget();
+        LimitSpec spec = limit.request().spec();
         metrics.decided(
-            budget.name(), limit.claim().key(), outcome(budget, limit.fits()), limit.degraded());
+            spec.name(), limit.request().key(), outcome(spec, limit.fits()), limit.degraded());
       }
     }
-    return verdicts;
+    return results;
   }
 
-  private static Outcome outcome(Budget budget, boolean fits) {
+  private static Outcome outcome(LimitSpec spec, boolean fits) {
     if (fits) {
       return Outcome.ALLOWED;
     }
-    return budget.isShadow() ? Outcome.SHADOW_REFUSED : Outcome.REFUSED;
+    return spec.isShadow() ? Outcome.SHADOW_REFUSED : Outcome.REFUSED;
   }
 }

@@ -1,8 +1,8 @@
 package dev.weir.internal.engine;
 
 import dev.weir.internal.store.Action;
-import dev.weir.internal.store.Claim;
-import dev.weir.internal.store.Verdict;
+import dev.weir.internal.store.LimitResult;
+import dev.weir.internal.store.PermitRequest;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
@@ -12,21 +12,21 @@ import org.jspecify.annotations.Nullable;
  * each needs the receipt of the one before.
  */
 final class Slot {
-  private final Claim claim;
-  private CompletableFuture<Verdict> receipt;
+  private final PermitRequest request;
+  private CompletableFuture<LimitResult> receipt;
   private long renewed;
   private @Nullable CompletableFuture<?> released;
 
-  Slot(Claim claim, Verdict charge, long now) {
-    this.claim = claim;
+  Slot(PermitRequest request, LimitResult charge, long now) {
+    this.request = request;
     this.receipt = CompletableFuture.completedFuture(charge);
     this.renewed = now;
   }
 
   synchronized void renewIfDue(long now, SlotRenewals renewals) {
-    boolean due = now - renewed >= claim.budget().quota().period() / 3;
+    boolean due = now - renewed >= request.spec().rate().period() / 3;
     if (due && released == null && receipt.isDone()) {
-      receipt = renewals.add(claim, receipt.join());
+      receipt = renewals.add(request, receipt.join());
       renewed = now;
     }
   }
@@ -36,7 +36,7 @@ final class Slot {
     if (released == null) {
       released =
           receipt.thenCompose(
-              last -> store.decide(Action.REFUND, List.of(claim.withReceipt(last))));
+              last -> store.decide(Action.REFUND, List.of(request.withReceipt(last))));
     }
     return released;
   }

@@ -1,9 +1,9 @@
 package dev.weir.internal.engine;
 
 import dev.weir.internal.store.Action;
-import dev.weir.internal.store.Budget;
-import dev.weir.internal.store.Claim;
-import dev.weir.internal.store.Verdict;
+import dev.weir.internal.store.LimitResult;
+import dev.weir.internal.store.LimitSpec;
+import dev.weir.internal.store.PermitRequest;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
@@ -15,15 +15,14 @@ import java.util.concurrent.CompletableFuture;
  * command, for the sum of their costs. It is for one thread at a time.
  */
 final class SlotRenewals {
-  private record LogEntry(Budget budget, String key, long stamp, boolean local) {}
+  private record LogEntry(LimitSpec spec, String key, long stamp, boolean local) {}
 
   private final Map<LogEntry, Renewal> unsent = new HashMap<>();
 
   /** Adds a slot to the next {@link #send}, and gives the receipt that it has afterwards. */
-  CompletableFuture<Verdict> add(Claim slot, Verdict receipt) {
-    Claim held = slot.withReceipt(receipt);
-    LogEntry entry =
-        new LogEntry(slot.budget(), slot.key(), held.stamp(), held.wasChargedLocally());
+  CompletableFuture<LimitResult> add(PermitRequest slot, LimitResult receipt) {
+    PermitRequest held = slot.withReceipt(receipt);
+    LogEntry entry = new LogEntry(slot.spec(), slot.key(), held.stamp(), held.wasChargedLocally());
     Renewal renewal = unsent.computeIfAbsent(entry, first -> new Renewal(receipt));
     renewal.cost += slot.cost();
     return renewal.receipt;
@@ -39,11 +38,11 @@ final class SlotRenewals {
   }
 
   private static final class Renewal {
-    final CompletableFuture<Verdict> receipt = new CompletableFuture<>();
-    final Verdict previous;
+    final CompletableFuture<LimitResult> receipt = new CompletableFuture<>();
+    final LimitResult previous;
     long cost;
 
-    Renewal(Verdict previous) {
+    Renewal(LimitResult previous) {
       this.previous = previous;
     }
 
@@ -54,12 +53,13 @@ final class SlotRenewals {
      */
     @SuppressWarnings("FutureReturnValueIgnored") // the outcome goes to the receipt
     void send(LogEntry entry, AsyncStore store) {
-      CompletableFuture.completedFuture(new Claim(entry.budget(), entry.key(), cost, previous))
+      CompletableFuture.completedFuture(
+              new PermitRequest(entry.spec(), entry.key(), cost, previous))
           .thenCompose(all -> store.decide(Action.RENEW, List.of(all)))
           .whenComplete(
-              (verdicts, failure) -> {
-                boolean missed = failure != null || (verdicts.get(0).degraded() && !entry.local());
-                receipt.complete(missed ? previous : verdicts.get(0));
+              (results, failure) -> {
+                boolean missed = failure != null || (results.get(0).degraded() && !entry.local());
+                receipt.complete(missed ? previous : results.get(0));
               });
     }
   }

@@ -2,9 +2,9 @@ package dev.weir.internal.engine;
 
 import static dev.weir.internal.support.Log.LOG;
 
-import dev.weir.internal.store.Budget;
-import dev.weir.internal.store.Claim;
-import dev.weir.internal.support.Occasionally;
+import dev.weir.internal.store.LimitSpec;
+import dev.weir.internal.store.PermitRequest;
+import dev.weir.internal.support.LogThrottle;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -22,9 +22,9 @@ final class UnsentCharges {
   private static final long MAX_BYTES = Math.min(32 << 20, Runtime.getRuntime().maxMemory() / 16);
   private static final int BYTES_PER_ENTRY = 200;
 
-  private record Id(String budget, String key) {
-    Id(Claim claim) {
-      this(claim.budget().id(), claim.key());
+  private record Id(String spec, String key) {
+    Id(PermitRequest request) {
+      this(request.spec().id(), request.key());
     }
 
     long bytes() {
@@ -33,20 +33,20 @@ final class UnsentCharges {
   }
 
   /** What is on its way to Redis is still owed, since answers that come before it leave it out. */
-  private record Debt(Budget budget, long unsent, long onItsWay) {}
+  private record Debt(LimitSpec spec, long unsent, long onItsWay) {}
 
   private final Map<Id, Debt> debts = new ConcurrentHashMap<>();
   private final AtomicLong bytes = new AtomicLong();
-  private final Occasionally fullWarning = Occasionally.everyMinute();
+  private final LogThrottle fullWarning = LogThrottle.everyMinute();
   private final LocalCount local;
-  private final Function<Claim, CompletableFuture<Boolean>> charge;
+  private final Function<PermitRequest, CompletableFuture<Boolean>> charge;
 
   /**
    * Makes some with nothing owed.
    *
    * @param charge sends a charge, and gives false if Redis has certainly not made it
    */
-  UnsentCharges(LocalCount local, Function<Claim, CompletableFuture<Boolean>> charge) {
+  UnsentCharges(LocalCount local, Function<PermitRequest, CompletableFuture<Boolean>> charge) {
     this.local = local;
     this.charge = charge;
   }
@@ -55,77 +55,77 @@ final class UnsentCharges {
     return debts.isEmpty();
   }
 
-  /** What a claim's key owes to its budget. */
-  long owed(Claim claim) {
-    Debt debt = debts.get(new Id(claim));
-    return debt == null ? 0 : Math.min(debt.unsent() + debt.onItsWay(), local.used(claim));
+  /** What a request's key owes to its budget. */
+  long owed(PermitRequest request) {
+    Debt debt = debts.get(new Id(request));
+    return debt == null ? 0 : Math.min(debt.unsent() + debt.onItsWay(), local.used(request));
   }
 
-  void add(Claim claim) {
-    if (bytes.get() < MAX_BYTES || debts.containsKey(new Id(claim))) {
-      change(claim, claim.cost(), 0);
+  void add(PermitRequest request) {
+    if (bytes.get() < MAX_BYTES || debts.containsKey(new Id(request))) {
+      change(request, request.cost(), 0);
     } else if (fullWarning.due()) {
       LOG.warn("Weir has admitted too many keys without Redis to charge it for all of them later");
     }
   }
 
-  void subtract(Claim claim, long permits) {
-    change(claim, -permits, 0);
+  void subtract(PermitRequest request, long permits) {
+    change(request, -permits, 0);
   }
 
   /**
-   * Sends what a claim's key owes, and gives whether Redis may have taken it; null if there is
+   * Sends what a request's key owes, and gives whether Redis may have taken it; null if there is
    * nothing to send. A call in flight is not sent from here, but by its next renewal.
    */
-  @Nullable CompletableFuture<Boolean> send(Claim claim) {
-    if (claim.budget().isHeld()) {
+  @Nullable CompletableFuture<Boolean> send(PermitRequest request) {
+    if (request.spec().isConcurrency()) {
       return null;
     }
     long[] cost = {0};
     debts.computeIfPresent(
-        new Id(claim),
+        new Id(request),
         (id, debt) -> {
-          cost[0] = Math.min(debt.unsent(), local.used(claim));
-          return kept(id, new Debt(debt.budget(), 0, debt.onItsWay() + cost[0]));
+          cost[0] = Math.min(debt.unsent(), local.used(request));
+          return kept(id, new Debt(debt.spec(), 0, debt.onItsWay() + cost[0]));
         });
     if (cost[0] == 0) {
       return null;
     }
     return charge
-        .apply(new Claim(claim.budget(), claim.key(), cost[0]))
+        .apply(new PermitRequest(request.spec(), request.key(), cost[0]))
         .thenApply(
             taken -> {
-              change(claim, taken ? 0 : cost[0], -cost[0]);
+              change(request, taken ? 0 : cost[0], -cost[0]);
               return taken;
             });
   }
 
-  /** A claim on each budget and key that owes something, as they are when it is iterated. */
-  Iterable<Claim> all() {
+  /** A request on each budget and key that owes something, as they are when it is iterated. */
+  Iterable<PermitRequest> all() {
     return () ->
         debts.entrySet().stream()
-            .map(entry -> new Claim(entry.getValue().budget(), entry.getKey().key(), 1))
+            .map(entry -> new PermitRequest(entry.getValue().spec(), entry.getKey().key(), 1))
             .iterator();
   }
 
   /** Forgets the charges that have left their windows. */
   void sweep() {
-    for (Claim claim : all()) {
+    for (PermitRequest request : all()) {
       debts.computeIfPresent(
-          new Id(claim),
+          new Id(request),
           (id, debt) ->
-              local.used(claim) > 0 ? debt : kept(id, new Debt(debt.budget(), 0, debt.onItsWay())));
+              local.used(request) > 0 ? debt : kept(id, new Debt(debt.spec(), 0, debt.onItsWay())));
     }
   }
 
-  private void change(Claim claim, long unsent, long onItsWay) {
+  private void change(PermitRequest request, long unsent, long onItsWay) {
     debts.compute(
-        new Id(claim),
+        new Id(request),
         (id, old) -> {
-          Debt debt = old == null ? new Debt(claim.budget(), 0, 0) : old;
+          Debt debt = old == null ? new Debt(request.spec(), 0, 0) : old;
           bytes.addAndGet(old == null ? id.bytes() : 0);
           long left = Math.max(0, debt.unsent() + unsent);
-          return kept(id, new Debt(debt.budget(), left, debt.onItsWay() + onItsWay));
+          return kept(id, new Debt(debt.spec(), left, debt.onItsWay() + onItsWay));
         });
   }
 

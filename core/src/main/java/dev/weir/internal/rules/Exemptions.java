@@ -1,9 +1,9 @@
 package dev.weir.internal.rules;
 
-import dev.weir.internal.rules.key.Caller;
-import dev.weir.internal.rules.request.Address;
+import dev.weir.internal.rules.key.InvocationContext;
+import dev.weir.internal.rules.request.Cidr;
+import dev.weir.internal.rules.request.IpAddress;
 import dev.weir.internal.rules.request.Paths;
-import dev.weir.internal.rules.request.Range;
 import dev.weir.internal.rules.request.Request;
 import java.util.List;
 import java.util.Set;
@@ -14,11 +14,11 @@ public final class Exemptions {
 
   private final Router<Route> router = new Router<>();
   private final boolean hasRoutes;
-  private final List<Range> ranges;
+  private final List<Cidr> ranges;
   private final Set<String> keyValues;
 
   /** Makes some. */
-  public Exemptions(List<Route> routes, List<Range> ranges, Set<String> keyValues) {
+  public Exemptions(List<Route> routes, List<Cidr> ranges, Set<String> keyValues) {
     routes.forEach(route -> router.add(route, route));
     this.hasRoutes = !routes.isEmpty();
     this.ranges = ranges;
@@ -26,13 +26,13 @@ public final class Exemptions {
   }
 
   /** Whether the caller's address is exempt, or its path however that is read. */
-  public boolean cover(Caller caller) {
+  public boolean cover(InvocationContext caller) {
     Request request = caller.request();
     if (request == null) {
       return false;
     }
-    Address address = ranges.isEmpty() ? null : caller.address();
-    return (address != null && Range.anyHolds(ranges, address)) || (hasRoutes && cover(request));
+    IpAddress address = ranges.isEmpty() ? null : caller.address();
+    return (address != null && Cidr.anyHolds(ranges, address)) || (hasRoutes && cover(request));
   }
 
   boolean coverKey(String value) {

@@ -14,7 +14,7 @@ import java.util.stream.Stream;
  * *} stands for any text.
  */
 public record MethodPattern(String text, Glob type, Glob name, Optional<List<Glob>> parameters) {
-  private static final int LONGEST = 1_000;
+  private static final int MAX_LENGTH = 1_000;
   private static final String NAME = "[\\p{javaJavaIdentifierPart}*]";
   private static final String TYPE = NAME + "+(?:\\." + NAME + "+)*+";
   private static final Pattern FORM =
@@ -24,7 +24,7 @@ public record MethodPattern(String text, Glob type, Glob name, Optional<List<Glo
   public static MethodPattern parse(String written) {
     String text = written.strip();
     Matcher parts = FORM.matcher(text);
-    if (text.length() > LONGEST || !parts.matches()) {
+    if (text.length() > MAX_LENGTH || !parts.matches()) {
       throw new IllegalArgumentException(
           Quoting.quote(text)
               + (text.contains("(") != text.contains(")")

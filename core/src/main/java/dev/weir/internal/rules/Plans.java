@@ -1,9 +1,9 @@
 package dev.weir.internal.rules;
 
-import dev.weir.internal.rules.key.Caller;
-import dev.weir.internal.rules.key.Source;
-import dev.weir.internal.rules.key.Subject;
-import dev.weir.internal.store.Claim;
+import dev.weir.internal.rules.key.InvocationContext;
+import dev.weir.internal.rules.key.ResolvedKey;
+import dev.weir.internal.rules.key.ValueExtractor;
+import dev.weir.internal.store.PermitRequest;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -20,7 +20,10 @@ import org.jspecify.annotations.Nullable;
  * @param byKey the plan's name for each key value that has one
  */
 public record Plans(
-    Plan base, Map<String, Plan> named, Optional<Source> source, Map<String, String> byKey) {
+    Plan base,
+    Map<String, Plan> named,
+    Optional<ValueExtractor> source,
+    Map<String, String> byKey) {
   /** One plan for everybody. */
   public static Plans of(Plan base) {
     return new Plans(base, Map.of(), Optional.empty(), Map.of());
@@ -32,7 +35,7 @@ public record Plans(
   }
 
   /** The subject's plan. One that is missing or unknown is the base. */
-  Plan choose(Subject subject, @Nullable Caller caller) {
+  Plan choose(ResolvedKey subject, @Nullable InvocationContext caller) {
     if (named.isEmpty()) {
       return base;
     }
@@ -48,11 +51,11 @@ public record Plans(
     return Stream.concat(Stream.of(base), named.values().stream()).toList();
   }
 
-  /** A claim on each tally that the key could have under any plan, but for a stock. */
-  public List<Claim> claimAll(String key) {
-    List<Claim> claims = new ArrayList<>();
-    all().forEach(plan -> plan.claim(key, 1, claims));
-    claims.removeIf(claim -> claim.budget().isStock());
-    return claims;
+  /** A request on each state that the key could have under any plan, but for a stock. */
+  public List<PermitRequest> requestsForAllPlans(String key) {
+    List<PermitRequest> requests = new ArrayList<>();
+    all().forEach(plan -> plan.addRequests(key, 1, requests));
+    requests.removeIf(request -> request.spec().isStock());
+    return requests;
   }
 }

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 public record Route(String method, List<String> segments) {
   static final String REST = "**";
 
-  private static final int MOST_SEGMENTS = 64;
+  private static final int MAX_SEGMENTS = 64;
   private static final List<String> METHODS =
       List.of(
           ("GET POST PUT PATCH DELETE HEAD OPTIONS QUERY TRACE CONNECT"
@@ -78,8 +78,8 @@ public record Route(String method, List<String> segments) {
     if (path.matches("(?s).*[<>|^\\[\\]\\\\].*")) {
       return "looks like a regular expression; the wildcards are *, ** and {name}";
     }
-    if (segments.size() > MOST_SEGMENTS || segments.indexOf(REST) != segments.lastIndexOf(REST)) {
-      return "may have ** once, and " + MOST_SEGMENTS + " segments at most";
+    if (segments.size() > MAX_SEGMENTS || segments.indexOf(REST) != segments.lastIndexOf(REST)) {
+      return "may have ** once, and " + MAX_SEGMENTS + " segments at most";
     }
     for (String segment : segments) {
       if (segment.contains(REST) && !segment.equals(REST)) {

@@ -47,7 +47,7 @@ public final class Router<T> {
   private static final class Node<T> {
     private final List<Match<T>> matches = new ArrayList<>();
     private final Map<String, Node<T>> literals = new HashMap<>();
-    private @Nullable Wildcards<Node<T>> wildcards;
+    private @Nullable GlobTrie<Node<T>> wildcards;
     private @Nullable Node<T> any;
     private @Nullable Node<T> rest;
 
@@ -61,7 +61,7 @@ public final class Router<T> {
         return any;
       }
       if (segment.contains("*")) {
-        wildcards = wildcards == null ? new Wildcards<>() : wildcards;
+        wildcards = wildcards == null ? new GlobTrie<>() : wildcards;
         return wildcards.add(segment, Node::new);
       }
       return literals.computeIfAbsent(segment, literal -> new Node<>());

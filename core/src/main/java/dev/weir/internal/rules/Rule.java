@@ -1,12 +1,12 @@
 package dev.weir.internal.rules;
 
-import dev.weir.internal.rules.key.Caller;
-import dev.weir.internal.rules.key.Key;
+import dev.weir.internal.rules.key.InvalidKeyException;
+import dev.weir.internal.rules.key.InvocationContext;
+import dev.weir.internal.rules.key.KeyResolver;
 import dev.weir.internal.rules.key.Normalization;
-import dev.weir.internal.rules.key.Source;
-import dev.weir.internal.rules.key.Subject;
-import dev.weir.internal.rules.key.Unreadable;
-import dev.weir.internal.store.Budget;
+import dev.weir.internal.rules.key.ResolvedKey;
+import dev.weir.internal.rules.key.ValueExtractor;
+import dev.weir.internal.store.LimitSpec;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -21,37 +21,44 @@ import org.jspecify.annotations.Nullable;
 public record Rule(
     String name,
     Scope scope,
-    Key key,
+    KeyResolver key,
     Plans plans,
-    Prices prices,
-    List<Counted> counted,
+    CostTable costs,
+    List<OutcomeMatcher> counted,
     String definition,
     boolean late) {
 
   /** Makes a rule. */
   public static Rule of(
-      String name, Scope scope, Key key, Plans plans, Prices prices, List<Counted> counted) {
-    List<Budget> rates = plans.base().budgets().stream().filter(b -> b.role().isRate()).toList();
+      String name,
+      Scope scope,
+      KeyResolver key,
+      Plans plans,
+      CostTable costs,
+      List<OutcomeMatcher> counted) {
+    List<LimitSpec> rates = plans.base().specs().stream().filter(b -> b.role().isRate()).toList();
     String definition =
         name
             + " "
-            + rates.stream().map(Budget::quota).toList()
+            + rates.stream().map(LimitSpec::rate).toList()
             + " by "
             + key
-            + (rates.stream().anyMatch(Budget::isShadow) ? " in shadow" : "");
-    boolean late = sources(key, plans, prices).anyMatch(source -> source.kind().isLate());
-    return new Rule(name, scope, key, plans, prices, counted, definition, late);
+            + (rates.stream().anyMatch(LimitSpec::isShadow) ? " in shadow" : "");
+    boolean late = sources(key, plans, costs).anyMatch(source -> source.kind().isLate());
+    return new Rule(name, scope, key, plans, costs, counted, definition, late);
   }
 
   /** A limit that applies only where code asks it. */
-  public static Rule of(String name, List<Budget> budgets) {
-    Key key = new Key(name, List.of(Source.IP), Normalization.NONE, Key.IfMissing.IP);
-    return of(name, Scope.NOWHERE, key, Plans.of(new Plan("", budgets)), Prices.ONE, List.of());
+  public static Rule of(String name, List<LimitSpec> specs) {
+    KeyResolver key =
+        new KeyResolver(
+            name, List.of(ValueExtractor.IP), Normalization.NONE, KeyResolver.IfMissing.IP);
+    return of(name, Scope.NOWHERE, key, Plans.of(new Plan("", specs)), CostTable.ONE, List.of());
   }
 
   /** All that it reads from a caller. */
-  public List<Source> sources() {
-    return sources(key, plans, prices).toList();
+  public List<ValueExtractor> sources() {
+    return sources(key, plans, costs).toList();
   }
 
   /** Whether work that ends so keeps its charge. */
@@ -61,26 +68,26 @@ public record Rule(
 
   /** Whether it never refuses. */
   public boolean isShadow() {
-    return plans.base().budgets().get(0).isShadow();
+    return plans.base().specs().get(0).isShadow();
   }
 
   /**
    * What a caller owes, or null if the limit does not apply to the caller.
    *
-   * @throws Unreadable if that cannot be told, unless this is a shadow
+   * @throws InvalidKeyException if that cannot be told, unless this is a shadow
    */
-  public @Nullable Charge charge(Caller caller) {
+  public @Nullable Charge charge(InvocationContext caller) {
     try {
-      Subject subject = scope.includes(caller) ? key.of(caller) : null;
+      ResolvedKey subject = scope.includes(caller) ? key.of(caller) : null;
       if (subject == null || scope.exemptions().coverKey(subject.value())) {
         return null;
       }
       Plan plan = plans.choose(subject, caller);
-      Price price = prices.of(caller);
-      return plan.budgets().isEmpty()
+      Cost costSource = costs.of(caller);
+      return plan.specs().isEmpty()
           ? null
-          : new Charge(this, caller, subject.key(), plan, price, price.of(caller));
-    } catch (Unreadable e) {
+          : new Charge(this, caller, subject.key(), plan, costSource, costSource.of(caller));
+    } catch (InvalidKeyException e) {
       if (isShadow()) {
         return null;
       }
@@ -89,14 +96,14 @@ public record Rule(
   }
 
   /** The plan of a subject that code has named, with no request to read one from. */
-  public Plan plan(Subject subject) {
+  public Plan plan(ResolvedKey subject) {
     return scope.exemptions().coverKey(subject.value())
         ? new Plan("", List.of())
         : plans.choose(subject, null);
   }
 
-  private static Stream<Source> sources(Key key, Plans plans, Prices prices) {
-    return Stream.of(key.sources().stream(), plans.source().stream(), prices.sources())
+  private static Stream<ValueExtractor> sources(KeyResolver key, Plans plans, CostTable costs) {
+    return Stream.of(key.sources().stream(), plans.source().stream(), costs.sources())
         .flatMap(sources -> sources);
   }
 }

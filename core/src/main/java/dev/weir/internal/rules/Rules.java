@@ -1,6 +1,6 @@
 package dev.weir.internal.rules;
 
-import dev.weir.internal.rules.key.Unreadable;
+import dev.weir.internal.rules.key.InvalidKeyException;
 import dev.weir.internal.support.Spelling;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -17,7 +17,7 @@ public final class Rules {
     /**
      * The path's value for one of the route's variables.
      *
-     * @throws Unreadable if dots give it two, as in {@code /users/alice/../x}
+     * @throws InvalidKeyException if dots give it two, as in {@code /users/alice/../x}
      */
     public @Nullable String variable(String name) {
       String value = readings.get(0).variable(name);
@@ -25,7 +25,7 @@ public final class Rules {
         String other = reading.variable(name);
         // A value with an encoded slash is counted under its first part, which cannot be varied.
         if (other != null && !other.equals(value) && other.indexOf('/') < 0) {
-          throw new Unreadable(400, "The path gives {" + name + "} two different values.");
+          throw new InvalidKeyException(400, "The path gives {" + name + "} two different values.");
         }
       }
       return value;

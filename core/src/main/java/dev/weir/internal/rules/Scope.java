@@ -1,6 +1,6 @@
 package dev.weir.internal.rules;
 
-import dev.weir.internal.rules.key.Caller;
+import dev.weir.internal.rules.key.InvocationContext;
 import dev.weir.internal.rules.request.Request;
 import java.util.List;
 import java.util.Optional;
@@ -13,7 +13,7 @@ import java.util.Optional;
 public record Scope(
     List<Route> routes,
     List<MethodPattern> methods,
-    Optional<Context> context,
+    Optional<ContextPath> context,
     Exemptions exemptions) {
   static final Scope NOWHERE = new Scope(List.of(), List.of(), Optional.empty(), Exemptions.NONE);
 
@@ -23,7 +23,7 @@ public record Scope(
   }
 
   /** Whether the caller is neither exempt nor in another application. */
-  public boolean includes(Caller caller) {
+  public boolean includes(InvocationContext caller) {
     Request request = caller.request();
     return request == null
         || ((context.isEmpty() || context.get().admits(request)) && !exemptions.cover(caller));

@@ -8,11 +8,11 @@ public final class Throttles {
   private Throttles() {}
 
   /** The throttle behind a Weir. */
-  public static Throttle of(Weir weir) {
+  public static WeirRuntime of(Weir weir) {
     try {
-      return (Throttle)
+      return (WeirRuntime)
           MethodHandles.privateLookupIn(Weir.class, MethodHandles.lookup())
-              .findVarHandle(Weir.class, "throttle", Throttle.class)
+              .findVarHandle(Weir.class, "throttle", WeirRuntime.class)
               .get(weir);
     } catch (ReflectiveOperationException e) {
       throw new LinkageError("Weir's classes are of different versions", e);

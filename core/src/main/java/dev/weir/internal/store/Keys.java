@@ -13,7 +13,7 @@ import java.util.List;
 public final class Keys {
   private static final char MARK = '\0';
 
-  private static final int LONGEST_BRIEF = 40;
+  private static final int MAX_BRIEF = 40;
 
   private Keys() {}
 
@@ -55,7 +55,7 @@ public final class Keys {
 
   /** The key or, for a long one, a hash of it, so that a bound on keys bounds their memory too. */
   public static String brief(String key) {
-    return key.length() > LONGEST_BRIEF ? shortened(key) : key;
+    return key.length() > MAX_BRIEF ? shortened(key) : key;
   }
 
   private static String shortened(String key) {

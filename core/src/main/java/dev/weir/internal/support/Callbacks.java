@@ -10,7 +10,7 @@ import java.util.concurrent.RejectedExecutionException;
  * Nothing that Weir itself waits for runs here, so a slow callback delays only other callbacks.
  */
 public final class Callbacks implements Executor, AutoCloseable {
-  private final Daemons daemons = new Daemons("weir-callbacks");
+  private final DaemonThreadFactory daemons = new DaemonThreadFactory("weir-callbacks");
   private final ForkJoinPool pool =
       new ForkJoinPool(
           Math.max(2, Runtime.getRuntime().availableProcessors()),

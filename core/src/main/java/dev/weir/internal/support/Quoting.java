@@ -6,15 +6,13 @@ import java.util.HexFormat;
 
 /** Keeps text from being read as anything else, wherever it is written. */
 public final class Quoting {
-  private static final int LONGEST_QUOTE = 120;
+  private static final int MAX_QUOTE = 120;
 
   private Quoting() {}
 
   /** For a message: in quotes, on one line, and cut if it is long. */
   public static String quote(String text) {
-    return text.length() > LONGEST_QUOTE
-        ? json(text.substring(0, LONGEST_QUOTE) + "...")
-        : json(text);
+    return text.length() > MAX_QUOTE ? json(text.substring(0, MAX_QUOTE) + "...") : json(text);
   }
 
   /** A JSON string, in which nothing is invisible. */

@@ -3,9 +3,9 @@ package dev.weir.internal.config;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.weir.internal.config.yaml.ConfigNode;
 import dev.weir.internal.config.yaml.FileText;
 import dev.weir.internal.config.yaml.RulesException;
-import dev.weir.internal.config.yaml.Value;
 import dev.weir.internal.rules.Rule;
 import dev.weir.internal.rules.Rules;
 import java.io.IOException;
@@ -139,10 +139,11 @@ class ConfigurationTest {
 
   @Test
   void theFileOverridesALimitDeclaredInCodeKeyByKey() {
-    Value declared =
-        Value.of(
+    ConfigNode declared =
+        ConfigNode.of(
             "Shop.login",
-            Map.of("rate", new Value.Text("", "1/s"), "key", new Value.Text("", "global")));
+            Map.of(
+                "rate", new ConfigNode.Text("", "1/s"), "key", new ConfigNode.Text("", "global")));
     Configuration file = parse(FILE, Map.of("LOGINS", "7/h"));
 
     assertThat(file.override("login", declared).definition())

@@ -7,14 +7,14 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.weir.internal.config.yaml.FileText;
 import dev.weir.internal.rules.Route;
 import dev.weir.internal.rules.Router;
-import dev.weir.internal.rules.request.Address;
+import dev.weir.internal.rules.request.Cidr;
+import dev.weir.internal.rules.request.ClientIpResolver;
+import dev.weir.internal.rules.request.IpAddress;
 import dev.weir.internal.rules.request.Paths;
 import dev.weir.internal.rules.request.PlainRequest;
-import dev.weir.internal.rules.request.Proxies;
-import dev.weir.internal.rules.request.Range;
 import dev.weir.internal.rules.request.UrlEncoded;
 import dev.weir.internal.store.algorithm.Algorithm;
-import dev.weir.internal.store.algorithm.Quota;
+import dev.weir.internal.store.algorithm.Rate;
 import dev.weir.internal.support.Durations;
 import dev.weir.internal.support.Quoting;
 import java.net.URLEncoder;
@@ -45,7 +45,7 @@ class FuzzTest {
 
   @Test
   void aRateIsRefusedByNameOrReadsBackAsPrinted() {
-    Function<String, Quota> parser =
+    Function<String, Rate> parser =
         text -> Rates.parse(text, Algorithm.FIXED_WINDOW, Optional.empty());
 
     assertThat(
@@ -53,11 +53,10 @@ class FuzzTest {
                 texts(4, "1~5~0~000~,~.~-~_~ ~/~1/~ per ~r~s~m~M~h~d~99999999999~é~\n"), parser))
         .hasSizeGreaterThan(20)
         .allSatisfy(
-            quota ->
+            rate ->
                 assertThat(
-                        parser.apply(
-                            quota.permits() + "/" + Durations.formatPeriod(quota.period())))
-                    .isEqualTo(quota));
+                        parser.apply(rate.permits() + "/" + Durations.formatPeriod(rate.period())))
+                    .isEqualTo(rate));
   }
 
   @Test
@@ -75,13 +74,13 @@ class FuzzTest {
   @ParameterizedTest
   @CsvSource({"X-Forwarded-For, 192.0.2.7", "Forwarded, 'for=\"192.0.2.7:80\";host=\"a,b\"'"})
   void nothingThatAClientWritesChangesWhatItsProxySays(String header, String hop) {
-    Proxies proxies = new Proxies(List.of(Range.parse("10.0.0.0/8")), header, 64);
+    ClientIpResolver proxies = new ClientIpResolver(List.of(Cidr.parse("10.0.0.0/8")), header, 64);
     Function<String, String> client =
         line -> proxies.client(new PlainRequest("GET /").from("10.0.0.1").header(header, line));
 
     for (String junk : texts(9, "for=~\"~\\~,~;~ ~[~]~:~::~.~%~1~ffff~10.1.1.1~203.0.113.1~é")) {
       assertThat(client.apply(junk + ", " + hop)).as(junk).isEqualTo("192.0.2.7");
-      assertThat(Address.parse(client.apply(junk).replace("/64", ""))).as(junk).isNotNull();
+      assertThat(IpAddress.parse(client.apply(junk).replace("/64", ""))).as(junk).isNotNull();
     }
   }
 
@@ -100,22 +99,22 @@ class FuzzTest {
   void anAddressIsRefusedOrReadsBackAsPrinted() {
     String pieces = "1~0~255~256~.~1.2.3.4~:~::~ffff~::ffff:~[~]~%~:80~ ~-~g~٣~\n";
 
-    assertThat(texts(5, pieces).stream().map(Address::parse).filter(Objects::nonNull))
+    assertThat(texts(5, pieces).stream().map(IpAddress::parse).filter(Objects::nonNull))
         .hasSizeGreaterThan(200)
-        .allSatisfy(address -> assertThat(Address.parse(address.toString())).isEqualTo(address));
+        .allSatisfy(address -> assertThat(IpAddress.parse(address.toString())).isEqualTo(address));
   }
 
   @Test
   void aRangeIsRefusedByNameOrHoldsItsNetworkAndNothingOfTheOtherFamily() {
     String pieces = "1.2.3.4~::~::ffff:~fd00~1~.~:~/~/0~/8~/96~/129~-~[~]~,~ ~é~\n";
 
-    assertThat(accepted(texts(4, pieces), Range::parse))
+    assertThat(accepted(texts(4, pieces), Cidr::parse))
         .hasSizeGreaterThan(200)
         .allSatisfy(
             range -> {
-              Address other = Address.parse(range.network().isV4() ? "::1" : "0.0.0.1");
-              assertThat(Range.anyHolds(List.of(range), range.network())).isTrue();
-              assertThat(Range.anyHolds(List.of(range), other)).as("%s", range).isFalse();
+              IpAddress other = IpAddress.parse(range.network().isV4() ? "::1" : "0.0.0.1");
+              assertThat(Cidr.anyHolds(List.of(range), range.network())).isTrue();
+              assertThat(Cidr.anyHolds(List.of(range), other)).as("%s", range).isFalse();
             });
   }
 
@@ -143,7 +142,7 @@ class FuzzTest {
 
     assertThat(accepted(texts, text -> Rates.parse(text, Algorithm.FIXED_WINDOW, Optional.empty())))
         .isEmpty();
-    assertThat(accepted(texts, Range::parse)).isEmpty();
+    assertThat(accepted(texts, Cidr::parse)).isEmpty();
     assertThat(accepted(texts, Route::parse)).allMatch(route -> route.segments().size() <= 64);
   }
 
@@ -163,7 +162,8 @@ class FuzzTest {
     String junk = piece.repeat(LONG / piece.length());
 
     for (String header : List.of("X-Forwarded-For", "Forwarded")) {
-      Proxies proxies = new Proxies(List.of(Range.parse("10.0.0.0/8")), header, 64);
+      ClientIpResolver proxies =
+          new ClientIpResolver(List.of(Cidr.parse("10.0.0.0/8")), header, 64);
       assertThat(proxies.client(new PlainRequest("GET /").from("10.0.0.1").header(header, junk)))
           .isEqualTo("10.0.0.1");
     }

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.weir.internal.store.algorithm.Algorithm;
-import dev.weir.internal.store.algorithm.Quota;
+import dev.weir.internal.store.algorithm.Rate;
 import dev.weir.internal.support.Durations;
 import java.util.Optional;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -31,7 +31,7 @@ class RatesTest {
       1000000000000/366d      | 1000000000000 | 31622400000
       """)
   void aRateIsReadAsPeopleWriteItAndAsWeirPrintsIt(String text, long permits, long millis) {
-    Quota expected = new Quota(Algorithm.FIXED_WINDOW, permits, millis);
+    Rate expected = new Rate(Algorithm.FIXED_WINDOW, permits, millis);
 
     assertThat(parse(text)).isEqualTo(expected);
     assertThat(parse(permits + "/" + Durations.formatPeriod(millis))).isEqualTo(expected);
@@ -45,7 +45,7 @@ class RatesTest {
         .hasMessageContaining('"' + text + '"');
   }
 
-  private static Quota parse(String text) {
+  private static Rate parse(String text) {
     return Rates.parse(text, Algorithm.FIXED_WINDOW, Optional.empty());
   }
 }

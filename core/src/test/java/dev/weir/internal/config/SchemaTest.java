@@ -3,9 +3,9 @@ package dev.weir.internal.config;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.OnOutage;
-import dev.weir.internal.rules.key.Key;
+import dev.weir.internal.rules.key.KeyResolver;
 import dev.weir.internal.rules.key.Normalization;
-import dev.weir.internal.rules.key.Source;
+import dev.weir.internal.rules.key.ValueExtractor;
 import dev.weir.internal.store.algorithm.Algorithm;
 import dev.weir.internal.support.Spelling;
 import java.io.IOException;
@@ -41,9 +41,9 @@ class SchemaTest {
   static Stream<Arguments> keywords() {
     return Stream.of(
         Arguments.of("algorithm", List.of(Algorithm.choices())),
-        Arguments.of("key", List.of(Source.Kind.values())),
+        Arguments.of("key", List.of(ValueExtractor.Kind.values())),
         Arguments.of("normalize", List.of(Normalization.values())),
-        Arguments.of("on-missing-key", List.of(Key.IfMissing.values())),
+        Arguments.of("on-missing-key", List.of(KeyResolver.IfMissing.values())),
         Arguments.of("on-outage", List.of(OnOutage.values())));
   }
 

@@ -8,10 +8,10 @@ import dev.weir.internal.config.Configuration;
 import dev.weir.internal.config.RulesFile;
 import dev.weir.internal.config.yaml.FileText;
 import dev.weir.internal.engine.Engine;
-import dev.weir.internal.engine.SharedEngine;
+import dev.weir.internal.engine.RedisEngine;
 import dev.weir.internal.rules.request.KeptResponse;
 import dev.weir.internal.store.connection.RedisAddress;
-import dev.weir.internal.store.connection.Servers;
+import dev.weir.internal.store.connection.RedissonFactory;
 import dev.weir.internal.store.memory.MemoryStore;
 import dev.weir.internal.store.redis.RedisStore;
 import dev.weir.testkit.RedisServer;
@@ -72,9 +72,9 @@ class OutageTest {
 
   private Engine engine(Duration skew, Duration timeout) {
     InstantSource clock = InstantSource.offset(InstantSource.system(), skew);
-    Servers servers = new Servers(RedisAddress.parse(redis.url()));
+    RedissonFactory servers = new RedissonFactory(RedisAddress.parse(redis.url()));
     RedisStore store = new RedisStore(servers, "weir", "", timeout, clock);
-    return new SharedEngine(store, new MemoryStore(1000, clock), clock);
+    return new RedisEngine(store, new MemoryStore(1000, clock), clock);
   }
 
   private static long retryAfter(KeptResponse refusal) {
@@ -94,7 +94,8 @@ class OutageTest {
     Configuration file =
         new RulesFile(() -> new FileText("weir.yaml", RULES), Map.of(), Map.of()).read();
     KeptResponse reply = new KeptResponse();
-    new Gate(file::rules, file::http, engine).admit(Site.get(path), reply, Gate.Stage.ARRIVED);
+    new HttpRateLimiter(file::rules, file::http, engine)
+        .admit(Site.get(path), reply, HttpRateLimiter.Stage.ARRIVED);
     return reply;
   }
 }

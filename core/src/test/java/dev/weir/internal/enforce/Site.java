@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.weir.internal.config.Configuration;
 import dev.weir.internal.config.RulesFile;
 import dev.weir.internal.config.yaml.FileText;
-import dev.weir.internal.engine.LocalEngine;
+import dev.weir.internal.engine.InMemoryEngine;
 import dev.weir.internal.rules.request.KeptResponse;
 import dev.weir.internal.rules.request.PlainRequest;
 import dev.weir.internal.store.memory.MemoryStore;
@@ -22,7 +22,7 @@ import java.util.stream.Stream;
 final class Site {
   static final Instant NOW = Instant.ofEpochSecond(1_800_000_000);
 
-  private final Gate gate;
+  private final HttpRateLimiter httpLimiter;
 
   Site(String rules) {
     this(rules, Map.of());
@@ -32,7 +32,7 @@ final class Site {
     Configuration file =
         new RulesFile(() -> new FileText("weir.yaml", rules), Map.of(), resolvers).read();
     MemoryStore store = new MemoryStore(1000, InstantSource.fixed(NOW));
-    gate = new Gate(file::rules, file::http, new LocalEngine(store));
+    httpLimiter = new HttpRateLimiter(file::rules, file::http, new InMemoryEngine(store));
   }
 
   KeptResponse send(PlainRequest request) {
@@ -42,8 +42,10 @@ final class Site {
   /** Takes the request through both stages, as the agent does. */
   KeptResponse send(PlainRequest request, KeptResponse reply) {
     try {
-      if (!gate.admit(request, reply, Gate.Stage.ARRIVED).equals(Passage.CLOSED)) {
-        gate.admit(request, reply, Gate.Stage.AUTHENTICATED);
+      if (!httpLimiter
+          .admit(request, reply, HttpRateLimiter.Stage.ARRIVED)
+          .equals(Passage.CLOSED)) {
+        httpLimiter.admit(request, reply, HttpRateLimiter.Stage.AUTHENTICATED);
       }
       return reply;
     } catch (IOException e) {

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.internal.config.Configuration;
 import dev.weir.internal.config.yaml.FileText;
-import dev.weir.internal.rules.key.Caller;
+import dev.weir.internal.rules.key.InvocationContext;
 import dev.weir.internal.rules.request.PlainRequest;
 import java.util.List;
 import java.util.Map;
@@ -73,8 +73,10 @@ class RuleTest {
 
   @Test
   void aResetLeavesAStockAlone() {
-    assertThat(file("stock: credits").rules().require("a").plans().claimAll("key")).isEmpty();
-    assertThat(file("rate: 5/s, ban: 1h").rules().require("a").plans().claimAll("key")).hasSize(2);
+    assertThat(file("stock: credits").rules().require("a").plans().requestsForAllPlans("key"))
+        .isEmpty();
+    assertThat(file("rate: 5/s, ban: 1h").rules().require("a").plans().requestsForAllPlans("key"))
+        .hasSize(2);
   }
 
   @Test
@@ -89,7 +91,9 @@ class RuleTest {
 
   private static Charge charge(String limit, PlainRequest request) {
     Configuration file = file(limit);
-    return file.rules().require("a").charge(Caller.of(file.http().callers(), request, List.of()));
+    return file.rules()
+        .require("a")
+        .charge(InvocationContext.of(file.http().callers(), request, List.of()));
   }
 
   private static Configuration file(String limit) {

@@ -21,27 +21,27 @@ import org.jspecify.annotations.Nullable;
  * @param request the container's own, without any wrapper
  * @param context its {@code ServletContext}
  */
-public record FormParser(FormHabits habits, Object request, Object context) {
+public record FormParser(ContainerFormQuirks quirks, Object request, Object context) {
   /** For a container that does not tell its own limit. */
-  private static final int MOST_PARAMETERS = 10_000;
+  private static final int MAX_PARAMETERS = 10_000;
 
-  private static final int USUAL_IN_UNDERTOW = 1_000;
+  private static final int DEFAULT_IN_UNDERTOW = 1_000;
 
   /** Adds the values of each name, in the charset that the request names by now. */
   public void parse(byte[] form, @Nullable String encoding, Map<String, List<String>> fields) {
     Optional<Charset> named = Optional.ofNullable(encoding).flatMap(ContentType::named);
-    Charset charset = named.orElse(habits.usualCharset());
+    Charset charset = named.orElse(quirks.usualCharset());
     String text = new String(form, ISO_8859_1);
     try {
-      switch (habits) {
+      switch (quirks) {
         case TOMCAT -> byTomcat(form, charset, fields);
         case JETTY ->
             fields.putAll(likeJetty(text, charset, encoding == null || named.isPresent()));
         case UNDERTOW -> fields.putAll(upTo(mostInUndertow(), text, charset));
-        case SPECIFIED -> fields.putAll(upTo(MOST_PARAMETERS, text, charset));
+        case SPECIFIED -> fields.putAll(upTo(MAX_PARAMETERS, text, charset));
       }
     } catch (ReflectiveOperationException anotherVersion) {
-      fields.putAll(upTo(MOST_PARAMETERS, text, charset));
+      fields.putAll(upTo(MAX_PARAMETERS, text, charset));
     }
   }
 
@@ -86,7 +86,7 @@ public record FormParser(FormHabits habits, Object request, Object context) {
     Object options =
         call(call(call(request, "getExchange"), "getConnection"), "getUndertowOptions");
     Object option = type("io.undertow.UndertowOptions").getField("MAX_PARAMETERS").get(null);
-    return (Integer) call(options, "get", Objects.requireNonNull(option), USUAL_IN_UNDERTOW);
+    return (Integer) call(options, "get", Objects.requireNonNull(option), DEFAULT_IN_UNDERTOW);
   }
 
   private static Map<String, List<String>> upTo(int most, String text, Charset charset) {

@@ -23,11 +23,11 @@ public final class JerseyMappers implements Pointcut {
   private static final String FACTORY = "org/glassfish/jersey/internal/ExceptionMapperFactory";
 
   private final List<Target> targets;
-  private final Visits visits;
+  private final RequestScopes scopes;
 
   /** Makes the pointcut. */
-  public JerseyMappers(Visits visits) {
-    this.visits = visits;
+  public JerseyMappers(RequestScopes scopes) {
+    this.scopes = scopes;
     this.targets = List.of(target("jakarta"), target("javax"));
   }
 
@@ -112,9 +112,9 @@ public final class JerseyMappers implements Pointcut {
 
     private Object answer(Class<?> responseClass) throws IOException, ReflectiveOperationException {
       KeptResponse answer = new KeptResponse();
-      Visit visit = visits.current();
-      Request request = visit == null ? null : visit.request();
-      visits.gate.refuse(Refusals.read(refusal, request), request, answer);
+      RequestScope scope = scopes.current();
+      Request request = scope == null ? null : scope.request();
+      scopes.httpLimiter.refuse(Refusals.read(refusal, request), request, answer);
       return toJaxRs(answer, responseClass);
     }
   }

@@ -5,7 +5,7 @@ import dev.weir.internal.agent.types.ClassFile;
 import dev.weir.internal.agent.types.Hierarchy;
 import dev.weir.internal.enforce.Refusal;
 import dev.weir.internal.rules.request.Request;
-import dev.weir.internal.store.Verdict;
+import dev.weir.internal.store.LimitResult;
 import dev.weir.internal.support.Causes;
 import java.lang.reflect.Constructor;
 import java.time.Duration;
@@ -102,7 +102,7 @@ public final class Refusals {
           (String) type.getMethod("limitName").invoke(exception),
           (Boolean) type.getMethod("retryable").invoke(exception)
               ? retryAfter.toMillis()
-              : Verdict.NEVER);
+              : LimitResult.NEVER);
     } catch (ReflectiveOperationException e) {
       throw new LinkageError("the application has a foreign " + NAME, e);
     }

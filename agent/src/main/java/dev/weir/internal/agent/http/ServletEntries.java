@@ -3,7 +3,7 @@ package dev.weir.internal.agent.http;
 import dev.weir.internal.agent.types.ClassFile;
 import dev.weir.internal.agent.weave.Advice;
 import dev.weir.internal.agent.weave.Pointcut;
-import dev.weir.internal.enforce.Gate;
+import dev.weir.internal.enforce.HttpRateLimiter;
 import dev.weir.internal.enforce.Passage;
 import dev.weir.internal.servlet.Exchange;
 import java.io.IOException;
@@ -27,11 +27,11 @@ public final class ServletEntries implements Pointcut {
       Pattern.compile("\\(L([^;]+/servlet/)ServletRequest;L\\1ServletResponse;\\)V");
 
   private final Map<String, List<Target>> byDescriptor = new ConcurrentHashMap<>();
-  private final Visits visits;
+  private final RequestScopes scopes;
 
   /** Makes the pointcut. */
-  public ServletEntries(Visits visits) {
-    this.visits = visits;
+  public ServletEntries(RequestScopes scopes) {
+    this.scopes = scopes;
   }
 
   @Override
@@ -50,15 +50,15 @@ public final class ServletEntries implements Pointcut {
     }
     ServletApi api = new ServletApi(parts.group(1));
     return List.of(
-        new Target("doFilter", descriptor, new Entry(api, Gate.Stage.ARRIVED)),
-        new Target("service", descriptor, new Entry(api, Gate.Stage.AUTHENTICATED)));
+        new Target("doFilter", descriptor, new Entry(api, HttpRateLimiter.Stage.ARRIVED)),
+        new Target("service", descriptor, new Entry(api, HttpRateLimiter.Stage.AUTHENTICATED)));
   }
 
   private final class Entry implements Advice {
     private final ServletApi api;
-    private final Gate.Stage stage;
+    private final HttpRateLimiter.Stage stage;
 
-    Entry(ServletApi api, Gate.Stage stage) {
+    Entry(ServletApi api, HttpRateLimiter.Stage stage) {
       this.api = api;
       this.stage = stage;
     }
@@ -69,17 +69,18 @@ public final class ServletEntries implements Pointcut {
       if (exchange == null) {
         return null;
       }
-      Visit outer = visits.current();
+      RequestScope outer = scopes.current();
       boolean due =
-          outer == null || (stage == Gate.Stage.AUTHENTICATED && !outer.settles(exchange));
+          outer == null
+              || (stage == HttpRateLimiter.Stage.AUTHENTICATED && !outer.settles(exchange));
       Passage passage = due ? admit(exchange) : Passage.OPEN;
       if (passage == Passage.CLOSED) {
         return SKIP;
       }
       arguments[0] = exchange.original();
-      Visit visit = new Visit(visits, outer, exchange, passage);
-      visits.setCurrent(visit);
-      return visit;
+      RequestScope scope = new RequestScope(scopes, outer, exchange, passage);
+      scopes.setCurrent(scope);
+      return scope;
     }
 
     @Override
@@ -95,7 +96,7 @@ public final class ServletEntries implements Pointcut {
     private Passage admit(Exchange exchange) {
       try {
         return exchange.dispatch().isLimited()
-            ? visits.gate.admit(exchange, exchange, stage)
+            ? scopes.httpLimiter.admit(exchange, exchange, stage)
             : Passage.OPEN;
       } catch (IOException refusedAndGone) {
         return Passage.CLOSED;

@@ -4,7 +4,7 @@ import dev.weir.annotation.RateLimit;
 import dev.weir.internal.agent.types.Hierarchy.Declaration;
 import dev.weir.internal.agent.types.Outline;
 import dev.weir.internal.config.Configuration;
-import dev.weir.internal.config.yaml.Value;
+import dev.weir.internal.config.yaml.ConfigNode;
 import dev.weir.internal.config.yaml.YamlTree;
 import dev.weir.internal.rules.Rule;
 import java.lang.reflect.Method;
@@ -49,8 +49,8 @@ record LimitedMethod(String title, String name, List<Declared> limits) {
     }
 
     /** An attribute is the file's key of the same name: {@code maxWait} is {@code max-wait}. */
-    private Value asInAFile(Map<String, String> written) {
-      Map<String, Value> settings = new HashMap<>();
+    private ConfigNode asInAFile(Map<String, String> written) {
+      Map<String, ConfigNode> settings = new HashMap<>();
       written.forEach(
           (attribute, text) -> {
             if (!attribute.equals("name") && !text.equals(DEFAULTS.get(attribute))) {
@@ -59,7 +59,7 @@ record LimitedMethod(String title, String name, List<Declared> limits) {
               settings.put(key, YamlTree.setting(where, text));
             }
           });
-      return Value.of(where, settings);
+      return ConfigNode.of(where, settings);
     }
   }
 

@@ -2,15 +2,15 @@ package dev.weir.internal.agent.method;
 
 import static dev.weir.internal.support.Log.LOG;
 
-import dev.weir.internal.agent.http.Visits;
+import dev.weir.internal.agent.http.RequestScopes;
 import dev.weir.internal.agent.types.ClassFile;
 import dev.weir.internal.agent.types.Hierarchy;
 import dev.weir.internal.agent.types.Hierarchy.Declaration;
-import dev.weir.internal.agent.types.Origins;
+import dev.weir.internal.agent.types.IgnoredTypes;
 import dev.weir.internal.agent.types.Outline;
 import dev.weir.internal.agent.types.OutlineReader;
 import dev.weir.internal.agent.weave.Pointcut;
-import dev.weir.internal.runtime.Throttle;
+import dev.weir.internal.runtime.WeirRuntime;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.List;
@@ -26,14 +26,14 @@ public final class LimitedMethods implements Pointcut {
   private final Map<LimitedMethod, MethodGuard> guards = new ConcurrentHashMap<>();
   private final Calls calls = new Calls();
   private final List<NamedMethods> patterns;
-  private final Throttle throttle;
-  private final Visits visits;
+  private final WeirRuntime runtime;
+  private final RequestScopes scopes;
 
   /** Makes a pointcut whose advice counts in the throttle. */
-  public LimitedMethods(Throttle throttle, Visits visits) {
-    this.patterns = NamedMethods.of(throttle.configuration().rules());
-    this.throttle = throttle;
-    this.visits = visits;
+  public LimitedMethods(WeirRuntime runtime, RequestScopes scopes) {
+    this.patterns = NamedMethods.of(runtime.configuration().rules());
+    this.runtime = runtime;
+    this.scopes = scopes;
   }
 
   /** Whether any rule names methods. */
@@ -48,7 +48,7 @@ public final class LimitedMethods implements Pointcut {
 
   @Override
   public List<Target> select(ClassFile type) {
-    if (Origins.isWeir(type.name())) {
+    if (IgnoredTypes.isWeir(type.name())) {
       return List.of();
     }
     List<NamedMethods> named = new ArrayList<>(0);
@@ -60,12 +60,13 @@ public final class LimitedMethods implements Pointcut {
       }
     }
     boolean annotated = type.mentions(ANNOTATION);
-    if ((named.isEmpty() && !annotated && !Origins.mayExtendApplication(type))
-        || Origins.isProxy(type)) {
+    if ((named.isEmpty() && !annotated && !IgnoredTypes.mayExtendApplication(type))
+        || IgnoredTypes.isProxy(type)) {
       return List.of();
     }
     List<Outline> ancestors =
-        hierarchy.ancestors(type, intoLibraries ? name -> true : name -> !Origins.isLibrary(name));
+        hierarchy.ancestors(
+            type, intoLibraries ? name -> true : name -> !IgnoredTypes.isLibrary(name));
     named.removeIf(pattern -> !pattern.namesAnyOf(type, ancestors));
     if (named.isEmpty() && !annotated && ancestors.stream().noneMatch(Outline::isAnnotated)) {
       return List.of();
@@ -81,7 +82,7 @@ public final class LimitedMethods implements Pointcut {
       LimitedMethod limited = limits(Hierarchy.declarations(type, method, ancestors), named);
       if (!limited.limits().isEmpty() && canLimit(method, limited.title())) {
         MethodGuard guard =
-            guards.computeIfAbsent(limited, key -> new MethodGuard(key, throttle, visits, calls));
+            guards.computeIfAbsent(limited, key -> new MethodGuard(key, runtime, scopes, calls));
         targets.add(new Target(method.name(), method.descriptor(), guard));
       }
     }

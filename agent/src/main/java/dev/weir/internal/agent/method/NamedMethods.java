@@ -4,18 +4,18 @@ import static dev.weir.internal.support.Log.LOG;
 
 import dev.weir.internal.agent.types.ClassFile;
 import dev.weir.internal.agent.types.Hierarchy.Declaration;
-import dev.weir.internal.agent.types.Origins;
+import dev.weir.internal.agent.types.IgnoredTypes;
 import dev.weir.internal.agent.types.Outline;
 import dev.weir.internal.rules.MethodPattern;
 import dev.weir.internal.rules.Rules;
-import dev.weir.internal.support.Occasionally;
+import dev.weir.internal.support.LogThrottle;
 import dev.weir.internal.support.Spelling;
 import java.lang.reflect.Modifier;
 import java.util.List;
 
 /** One pattern from a rule's {@code methods}, and whether it has found anything. */
 final class NamedMethods {
-  private final Occasionally warning = Occasionally.once();
+  private final LogThrottle warning = LogThrottle.once();
   private final String limit;
   private final MethodPattern pattern;
   private final ClassFile.Constant name;
@@ -28,7 +28,7 @@ final class NamedMethods {
     this.pattern = pattern;
     this.name = new ClassFile.Constant(pattern.name().pattern());
     this.exactName = !pattern.name().pattern().contains("*");
-    this.inLibrary = Origins.isLibrary(pattern.type().pattern().replace('.', '/'));
+    this.inLibrary = IgnoredTypes.isLibrary(pattern.type().pattern().replace('.', '/'));
   }
 
   static List<NamedMethods> of(Rules rules) {
@@ -46,7 +46,9 @@ final class NamedMethods {
   /** A quick look, which spares most classes the reading of their supertypes. */
   boolean mayMatch(ClassFile type) {
     return pattern.matchesType(type.name().replace('/', '.'))
-        || (inLibrary ? !exactName || type.mentions(name) : Origins.mayExtendApplication(type));
+        || (inLibrary
+            ? !exactName || type.mentions(name)
+            : IgnoredTypes.mayExtendApplication(type));
   }
 
   /** Whether it names the class or one of its supertypes. */

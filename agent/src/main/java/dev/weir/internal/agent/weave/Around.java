@@ -25,7 +25,7 @@ import org.objectweb.asm.commons.Method;
 final class Around extends AdviceAdapter {
   private static final Type OBJECT = Type.getType(Object.class);
   private static final Type BOOLEAN = Type.getType(Boolean.class);
-  private static final Type BRIDGE = Type.getObjectType(Sites.BRIDGE);
+  private static final Type BRIDGE = Type.getObjectType(AdviceRegistry.BRIDGE);
   private static final Method ENTER = Method.getMethod("Object enter(int, Object, Object[])");
   private static final Method RETURNED = Method.getMethod("Object returned(Object, Object)");
   private static final Method THREW = Method.getMethod("Throwable threw(Throwable, Object)");

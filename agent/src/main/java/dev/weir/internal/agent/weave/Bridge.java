@@ -5,8 +5,9 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What advised methods call. {@link Sites} defines a copy in {@code java.lang}, which every class
- * loader and module can see, so it may use only JDK types, and no lambdas or nested classes.
+ * What advised methods call. {@link AdviceRegistry} defines a copy in {@code java.lang}, which
+ * every class loader and module can see, so it may use only JDK types, and no lambdas or nested
+ * classes.
  */
 @SuppressWarnings({"NullAway.Init", "NonFinalStaticField", "unchecked"}) // set by Sites
 public final class Bridge {

@@ -4,7 +4,7 @@ import static dev.weir.internal.support.Log.LOG;
 
 import dev.weir.internal.agent.types.ClassFile;
 import dev.weir.internal.agent.weave.Pointcut.Target;
-import dev.weir.internal.support.Occasionally;
+import dev.weir.internal.support.LogThrottle;
 import java.lang.instrument.ClassFileTransformer;
 import java.security.ProtectionDomain;
 import java.util.ArrayList;
@@ -22,9 +22,9 @@ public final class Weaver implements ClassFileTransformer {
   private final ClassLoader platform = ClassLoader.getPlatformClassLoader();
   private final ClassLoader own = Weaver.class.getClassLoader();
   private final List<Pointcut> pointcuts = new CopyOnWriteArrayList<>();
-  private final Occasionally unreadableWarning = Occasionally.everyMinute();
+  private final LogThrottle unreadableWarning = LogThrottle.everyMinute();
   private final boolean verbose = Boolean.getBoolean("weir.verbose");
-  private final Sites sites;
+  private final AdviceRegistry sites;
   private final String ownName;
   private final Pointcut ownPointcut;
 
@@ -32,7 +32,7 @@ public final class Weaver implements ClassFileTransformer {
    * Makes a weaver that leaves the agent's classes alone, but for one. To look at the others could
    * need the very class that is loading.
    */
-  public Weaver(Sites sites, String ownName, Pointcut ownPointcut) {
+  public Weaver(AdviceRegistry sites, String ownName, Pointcut ownPointcut) {
     this.sites = sites;
     this.ownName = ownName;
     this.ownPointcut = ownPointcut;

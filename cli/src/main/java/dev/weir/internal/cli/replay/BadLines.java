@@ -7,8 +7,8 @@ import java.util.List;
 
 /** How many lines could not be read, and the first few. */
 public final class BadLines {
-  private static final int MOST_SHOWN = 5;
-  private static final int LONGEST_SHOWN = 160;
+  private static final int MAX_SHOWN = 5;
+  private static final int MAX_SHOWN_LENGTH = 160;
 
   private final List<String> examples = new ArrayList<>();
   private long count;
@@ -23,13 +23,13 @@ public final class BadLines {
   }
 
   void add(String log, long number, String line) {
-    if (count++ < MOST_SHOWN) {
+    if (count++ < MAX_SHOWN) {
       examples.add(
           log
               + ":"
               + number
               + ": "
-              + line.substring(0, Math.min(LONGEST_SHOWN, line.length())).strip());
+              + line.substring(0, Math.min(MAX_SHOWN_LENGTH, line.length())).strip());
     }
   }
 

@@ -1,9 +1,9 @@
 package dev.weir.internal.cli.replay;
 
-import dev.weir.internal.store.Claim;
 import dev.weir.internal.store.Keys;
-import dev.weir.internal.store.algorithm.Quota;
-import dev.weir.internal.store.algorithm.Tally;
+import dev.weir.internal.store.PermitRequest;
+import dev.weir.internal.store.algorithm.LimiterState;
+import dev.weir.internal.store.algorithm.Rate;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -12,26 +12,26 @@ import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 
 /**
- * What the clients of one limit asked of it. Each has tallies without a limit, whose peak is the
+ * What the clients of one limit asked of it. Each has states without a limit, whose peak is the
  * least limit that would have spared that client. Past a bound it keeps a sample, chosen by hash.
  */
 final class Clients {
   private final Map<String, Client> byKey = new HashMap<>();
-  private final List<Quota> rates;
+  private final List<Rate> rates;
   private final int most;
 
   /** One client in two to this power is kept. */
   private int thinning;
 
-  Clients(List<Quota> rates, int most) {
+  Clients(List<Rate> rates, int most) {
     this.rates = rates;
     this.most = most;
   }
 
   /** Notes a request, which keeps its charge only if its outcome is one that the limit counts. */
-  void add(Claim claim, boolean counted, boolean refused, long now) {
-    String key = claim.key();
-    long cost = claim.cost();
+  void add(PermitRequest request, boolean counted, boolean refused, long now) {
+    String key = request.key();
+    long cost = request.cost();
     String brief = Keys.brief(key);
     if (!isSampled(brief)) {
       return;
@@ -39,10 +39,10 @@ final class Clients {
     Client client = byKey.computeIfAbsent(brief, absent -> new Client(rates));
     client.refused |= refused;
     // The advice is for the base rate, so what is asked under another plan is left out of it.
-    for (int i = 0; i < rates.size() && claim.budget().quota().equals(rates.get(0)); i++) {
-      client.peaks[i] = Math.max(client.peaks[i], client.tallies[i].used(rates.get(i), now) + cost);
+    for (int i = 0; i < rates.size() && request.spec().rate().equals(rates.get(0)); i++) {
+      client.peaks[i] = Math.max(client.peaks[i], client.states[i].used(rates.get(i), now) + cost);
       if (counted) {
-        client.tallies[i].charge(rates.get(i), cost, now);
+        client.states[i].charge(rates.get(i), cost, now);
       }
     }
     if (byKey.size() > most) {
@@ -69,10 +69,10 @@ final class Clients {
         : IntStream.range(0, rates.size()).mapToObj(this::sparing).toList();
   }
 
-  private Report.Sparing sparing(int rate) {
+  private Report.Sparing sparing(int index) {
     long[] peaks =
-        byKey.values().stream().mapToLong(client -> client.peaks[rate]).sorted().toArray();
-    return new Report.Sparing(rates.get(rate), atShare(peaks, 990), atShare(peaks, 999));
+        byKey.values().stream().mapToLong(client -> client.peaks[index]).sorted().toArray();
+    return new Report.Sparing(rates.get(index), atShare(peaks, 990), atShare(peaks, 999));
   }
 
   private static long atShare(long[] sorted, int perMille) {
@@ -85,14 +85,14 @@ final class Clients {
   }
 
   private static final class Client {
-    final Tally[] tallies;
+    final LimiterState[] states;
     final long[] peaks;
     boolean refused;
 
-    Client(List<Quota> rates) {
-      tallies = new Tally[rates.size()];
+    Client(List<Rate> rates) {
+      states = new LimiterState[rates.size()];
       peaks = new long[rates.size()];
-      Arrays.setAll(tallies, i -> rates.get(i).algorithm().newTally());
+      Arrays.setAll(states, i -> rates.get(i).algorithm().newState());
     }
   }
 }

@@ -1,6 +1,6 @@
 package dev.weir.internal.cli.replay;
 
-import dev.weir.internal.rules.request.Address;
+import dev.weir.internal.rules.request.IpAddress;
 import java.time.OffsetDateTime;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeParseException;
@@ -84,7 +84,7 @@ final class LineParser {
     if (line.startsWith("- ", second)) {
       return 0;
     }
-    return Address.parse(line.substring(second, line.indexOf(' ', second))) == null ? 0 : second;
+    return IpAddress.parse(line.substring(second, line.indexOf(' ', second))) == null ? 0 : second;
   }
 
   private static int status(String line, int start) {

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The lines of a stream, which may be gzip. A line that is too long is cut, not held. */
 final class Lines implements Closeable {
-  private static final int LONGEST = 1 << 15;
+  private static final int MAX_LENGTH = 1 << 15;
   private static final int BUFFER = 1 << 16;
 
   private final char[] buffer = new char[BUFFER];
@@ -51,7 +51,7 @@ final class Lines implements Closeable {
       if (skipping) {
         skipping = buffer[at] != '\n';
         start = at + 1;
-      } else if (at - start == LONGEST) {
+      } else if (at - start == MAX_LENGTH) {
         skipping = true;
         return take(at, at);
       }

@@ -21,8 +21,8 @@ public final class Logs implements Closeable {
   public static final String STANDARD_INPUT = "-";
 
   static final long HOLD_MILLIS = 120_000;
-  private static final int MOST_HELD = 20_000;
-  private static final long MOST_CHARACTERS_HELD = Runtime.getRuntime().maxMemory() / 8;
+  private static final int MAX_HELD = 20_000;
+  private static final long MAX_CHARACTERS_HELD = Runtime.getRuntime().maxMemory() / 8;
 
   private record Head(Entry entry, Log log) {}
 
@@ -49,8 +49,8 @@ public final class Logs implements Closeable {
   /** The next entry, or null at the end. */
   @Nullable Entry next() {
     while (!heads.isEmpty()
-        && held.size() < MOST_HELD
-        && charactersHeld < MOST_CHARACTERS_HELD
+        && held.size() < MAX_HELD
+        && charactersHeld < MAX_CHARACTERS_HELD
         && (held.size() == 0 || heads.element().entry().time() < held.earliest() + HOLD_MILLIS)) {
       Head head = heads.remove();
       held.add(head.entry());

@@ -1,6 +1,6 @@
 package dev.weir.internal.cli.replay;
 
-import dev.weir.internal.support.Daemons;
+import dev.weir.internal.support.DaemonThreadFactory;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Iterator;
@@ -15,7 +15,7 @@ final class ReadAhead implements AutoCloseable {
   private static final int BATCH_CHARACTERS = 1 << 20;
 
   private final ExecutorService reader =
-      Executors.newSingleThreadExecutor(new Daemons("weir-reader"));
+      Executors.newSingleThreadExecutor(new DaemonThreadFactory("weir-reader"));
   private final Logs logs;
   private Iterator<Entry> current = Collections.emptyIterator();
   private CompletableFuture<List<Entry>> ahead;

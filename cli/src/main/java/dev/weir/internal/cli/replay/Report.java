@@ -1,7 +1,7 @@
 package dev.weir.internal.cli.replay;
 
 import dev.weir.internal.runtime.admin.TopRefused;
-import dev.weir.internal.store.algorithm.Quota;
+import dev.weir.internal.store.algorithm.Rate;
 import java.util.List;
 import java.util.Map;
 
@@ -33,10 +33,10 @@ public record Report(
       List<String> notes) {}
 
   /** The permits in place of a rate's that would have spared 99% and 99.9% of the clients. */
-  record Sparing(Quota rate, long most, long nearlyAll) {
+  record Sparing(Rate rate, long most, long nearlyAll) {
     /** For a bucket it is the burst that changes. */
     String with(long permits) {
-      return new Quota(rate.algorithm(), permits, rate.period(), rate.calendar(), rate.flow())
+      return new Rate(rate.algorithm(), permits, rate.period(), rate.calendar(), rate.refill())
           .toString();
     }
   }

@@ -16,7 +16,7 @@ import java.nio.file.Path;
 
 /** The text of a rules file, however an editor saved it, under the name that messages use. */
 public record FileText(String name, String text) {
-  static final int MOST_BYTES = 1 << 20;
+  static final int MAX_BYTES = 1 << 20;
 
   /** Reads a file. */
   public static FileText read(Path file) {
@@ -33,8 +33,8 @@ public record FileText(String name, String text) {
 
   /** Reads a stream, which the caller closes. */
   public static FileText read(String name, InputStream in) throws IOException {
-    byte[] bytes = in.readNBytes(MOST_BYTES + 1);
-    if (bytes.length > MOST_BYTES) {
+    byte[] bytes = in.readNBytes(MAX_BYTES + 1);
+    if (bytes.length > MAX_BYTES) {
       throw new RulesException(name, "is larger than 1 MiB, the most that a rules file may be");
     }
     String text = decode(bytes).replace("\ufeff", "").replace("\r\n", "\n").replace('\r', '\n');

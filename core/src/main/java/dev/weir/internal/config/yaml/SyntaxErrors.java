@@ -10,7 +10,7 @@ final class SyntaxErrors {
   static final String NO_TAGS = "YAML tags are not read; put a value that starts with ! in quotes";
 
   /** How much of a line is searched for a likely cause. */
-  private static final int LONGEST_LINE = 1_000;
+  private static final int MAX_LINE = 1_000;
 
   private SyntaxErrors() {}
 
@@ -20,8 +20,7 @@ final class SyntaxErrors {
           marked.getContextMark() != null && marked.getContext().startsWith("while scanning");
       int line = (unfinished ? marked.getContextMark() : marked.getProblemMark()).getLine();
       String text = file.text().lines().skip(line).findFirst().orElse("");
-      return at(
-          file, line, describe(marked, text.substring(0, Math.min(LONGEST_LINE, text.length()))));
+      return at(file, line, describe(marked, text.substring(0, Math.min(MAX_LINE, text.length()))));
     }
     if (error instanceof ReaderException unreadable) {
       String before = file.text().substring(0, file.text().indexOf(unreadable.getCodePoint()));

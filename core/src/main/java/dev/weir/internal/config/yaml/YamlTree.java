@@ -21,20 +21,22 @@ import org.yaml.snakeyaml.parser.ParserImpl;
 import org.yaml.snakeyaml.reader.StreamReader;
 import org.yaml.snakeyaml.resolver.Resolver;
 
-/** Turns YAML into {@link Value}s. It stops at YAML's node tree, so no tag can build an object. */
+/**
+ * Turns YAML into {@link ConfigNode}s. It stops at YAML's node tree, so no tag can build an object.
+ */
 public final class YamlTree {
-  private static final int DEEPEST = 12;
-  private static final int MOST_ALIASES = 1_000;
+  private static final int MAX_DEPTH = 12;
+  private static final int MAX_ALIASES = 1_000;
 
   /** Counted with aliases expanded, since a few of them can stand for billions of values. */
-  private static final int MOST_VALUES = 200_000;
+  private static final int MAX_VALUES = 200_000;
 
   private static final Set<Tag> PLAIN_TAGS =
       Set.of(Tag.STR, Tag.INT, Tag.FLOAT, Tag.BOOL, Tag.NULL, Tag.TIMESTAMP, Tag.SEQ, Tag.MAP);
 
   private final FileText file;
   private final UnaryOperator<String> expansion;
-  private final Mistakes mistakes = new Mistakes();
+  private final ConfigErrors mistakes = new ConfigErrors();
   private int values;
 
   private YamlTree(FileText file, UnaryOperator<String> expansion) {
@@ -43,18 +45,18 @@ public final class YamlTree {
   }
 
   /** Parses a file, and expands the variables in it. */
-  public static Value parse(FileText file, Variables variables) {
+  public static ConfigNode parse(FileText file, Variables variables) {
     return parse(file, variables::expand);
   }
 
-  private static Value parse(FileText file, UnaryOperator<String> expansion) {
+  private static ConfigNode parse(FileText file, UnaryOperator<String> expansion) {
     if (file.text().isBlank()) {
       // More likely a failed copy than a wish to lift every limit.
       throw new RulesException(file.name(), "the file is empty; for no limits, write limits: {}");
     }
     LoaderOptions options = new LoaderOptions();
-    options.setNestingDepthLimit(DEEPEST);
-    options.setMaxAliasesForCollections(MOST_ALIASES);
+    options.setNestingDepthLimit(MAX_DEPTH);
+    options.setMaxAliasesForCollections(MAX_ALIASES);
     ParserImpl parser = new ParserImpl(new StreamReader(new StringReader(file.text())), options);
     Node root;
     try {
@@ -63,10 +65,10 @@ public final class YamlTree {
       throw SyntaxErrors.explain(file, e, parser);
     }
     if (root == null) {
-      return new Value.Text(file.name() + ":1", "");
+      return new ConfigNode.Text(file.name() + ":1", "");
     }
     YamlTree tree = new YamlTree(file, expansion);
-    Value value = tree.convert(root, 0);
+    ConfigNode value = tree.convert(root, 0);
     tree.mistakes.throwIfAny();
     return value;
   }
@@ -75,27 +77,27 @@ public final class YamlTree {
    * Reads a setting that comes as a plain string, as an init-param or an annotation's attribute
    * does. In brackets it is a list, as in a file.
    */
-  public static Value setting(String where, String text) {
+  public static ConfigNode setting(String where, String text) {
     if (!text.strip().matches("(?s)\\[(.*]|[^]]*)")) {
-      return new Value.Text(where, text);
+      return new ConfigNode.Text(where, text);
     }
-    Value list = parse(new FileText(where, text), UnaryOperator.identity());
-    return new Value.Sequence(where, list.asList(item -> new Value.Text(where, item)));
+    ConfigNode list = parse(new FileText(where, text), UnaryOperator.identity());
+    return new ConfigNode.Sequence(where, list.asList(item -> new ConfigNode.Text(where, item)));
   }
 
-  private Value convert(Node node, int depth) {
+  private ConfigNode convert(Node node, int depth) {
     String where = file.name() + ":" + (node.getStartMark().getLine() + 1);
-    if (depth > DEEPEST || ++values > MOST_VALUES) {
+    if (depth > MAX_DEPTH || ++values > MAX_VALUES) {
       throw new RulesException(where, "aliases make this too deep or too large; use fewer");
     }
     if (!PLAIN_TAGS.contains(node.getTag())) {
       throw new RulesException(where, SyntaxErrors.NO_TAGS);
     }
     if (node instanceof MappingNode mapping) {
-      return new Value.Mapping(where, entries(mapping, depth + 1));
+      return new ConfigNode.Mapping(where, entries(mapping, depth + 1));
     }
     if (node instanceof SequenceNode sequence) {
-      return new Value.Sequence(
+      return new ConfigNode.Sequence(
           where, sequence.getValue().stream().map(item -> convert(item, depth + 1)).toList());
     }
     String text = node.getTag().equals(Tag.NULL) ? "" : ((ScalarNode) node).getValue();
@@ -103,29 +105,29 @@ public final class YamlTree {
       throw new RulesException(
           where, "& starts an anchor; put a value that starts with & in quotes");
     }
-    Value written = new Value.Text(where, text);
-    return new Value.Text(where, mistakes.attempt(() -> written.as(expansion)).orElse(text));
+    ConfigNode written = new ConfigNode.Text(where, text);
+    return new ConfigNode.Text(where, mistakes.attempt(() -> written.as(expansion)).orElse(text));
   }
 
-  private List<Value.Entry> entries(MappingNode mapping, int depth) {
-    List<Value.Entry> entries = new ArrayList<>();
-    List<Value.Entry> merged = new ArrayList<>();
-    Map<String, Value> seen = new HashMap<>();
+  private List<ConfigNode.Entry> entries(MappingNode mapping, int depth) {
+    List<ConfigNode.Entry> entries = new ArrayList<>();
+    List<ConfigNode.Entry> merged = new ArrayList<>();
+    Map<String, ConfigNode> seen = new HashMap<>();
     for (NodeTuple tuple : mapping.getValue()) {
-      Value value = convert(tuple.getValueNode(), depth);
+      ConfigNode value = convert(tuple.getValueNode(), depth);
       if (tuple.getKeyNode().getTag().equals(Tag.MERGE)) {
         value.items().forEach(map -> merged.addAll(map.entries()));
         continue;
       }
-      Value written = convert(tuple.getKeyNode(), depth);
-      Value.Text key = written.as(text -> new Value.Text(written.where(), text));
-      Value first = seen.put(key.text(), key);
+      ConfigNode written = convert(tuple.getKeyNode(), depth);
+      ConfigNode.Text key = written.as(text -> new ConfigNode.Text(written.where(), text));
+      ConfigNode first = seen.put(key.text(), key);
       if (first != null) {
         throw key.mistake(Quoting.quote(key.text()) + " is given twice, first at " + first.where());
       }
-      entries.add(new Value.Entry(key, value));
+      entries.add(new ConfigNode.Entry(key, value));
     }
-    for (Value.Entry entry : merged) {
+    for (ConfigNode.Entry entry : merged) {
       if (seen.putIfAbsent(entry.key().text(), entry.key()) == null) {
         entries.add(entry);
       }

@@ -24,7 +24,7 @@ final class Argument {
     return new Argument(text);
   }
 
-  @Nullable Object read(Caller caller) {
+  @Nullable Object read(InvocationContext caller) {
     List<?> arguments = caller.arguments() == null ? List.of() : caller.arguments();
     if (index >= arguments.size()) {
       throw new IllegalArgumentException(

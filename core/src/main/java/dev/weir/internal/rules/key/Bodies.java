@@ -17,7 +17,7 @@ final class Bodies {
   private Bodies() {}
 
   /** All that {@code getParameterValues} could give the application, the query's included. */
-  static List<String> formField(Caller caller, String name) {
+  static List<String> formField(InvocationContext caller, String name) {
     Request request = caller.request();
     if (request == null) {
       return List.of();
@@ -35,7 +35,7 @@ final class Bodies {
   }
 
   /** A body that looks like JSON is read whatever its type, as some applications do. */
-  static List<String> jsonField(Caller caller, JsonField field) {
+  static List<String> jsonField(InvocationContext caller, JsonField field) {
     Request request = caller.request();
     if (request == null || caller.arguments() != null) {
       return List.of();
@@ -72,16 +72,16 @@ final class Bodies {
     return type.charset().filter(charset -> charset.name().matches("UTF-(16|32).*")).isPresent();
   }
 
-  private static byte[] body(Caller caller, Request request) {
+  private static byte[] body(InvocationContext caller, Request request) {
     int most = caller.settings().maxBody();
     byte[] body;
     try {
       body = request.body(most);
     } catch (IOException e) {
-      throw new Unreadable(400, "The request's body could not be read.");
+      throw new InvalidKeyException(400, "The request's body could not be read.");
     }
     if (body == null) {
-      throw new Unreadable(413, "The request's body is larger than " + most + " bytes.");
+      throw new InvalidKeyException(413, "The request's body is larger than " + most + " bytes.");
     }
     return body;
   }

@@ -13,14 +13,14 @@ import java.util.List;
 
 /** A field of a JSON object, such as {@code user.phone}. */
 final class JsonField {
-  private static final int DEEPEST = 64;
+  private static final int MAX_DEPTH = 64;
 
   /** It keeps nothing on the container's threads, and no table of the names that clients send. */
   private final JsonFactory parsers =
       JsonFactory.builder()
           .recyclerPool(JsonRecyclerPools.nonRecyclingPool())
           .disable(JsonFactory.Feature.CANONICALIZE_FIELD_NAMES)
-          .streamReadConstraints(StreamReadConstraints.builder().maxNestingDepth(DEEPEST).build())
+          .streamReadConstraints(StreamReadConstraints.builder().maxNestingDepth(MAX_DEPTH).build())
           .build();
 
   private final List<String> path;
@@ -41,14 +41,15 @@ final class JsonField {
         if (token == JsonToken.FIELD_NAME && isAtField(parser.getParsingContext())) {
           JsonToken value = parser.nextToken();
           if (value == null || !value.isScalarValue()) {
-            throw new Unreadable(400, "The field " + this + " must be a single value.");
+            throw new InvalidKeyException(400, "The field " + this + " must be a single value.");
           }
           values.add(value == JsonToken.VALUE_NULL ? "" : text(parser));
         }
       }
       return values;
     } catch (IOException | ArithmeticException | NumberFormatException e) {
-      throw new Unreadable(400, "The body is not JSON, or nests more than " + DEEPEST + " deep.");
+      throw new InvalidKeyException(
+          400, "The body is not JSON, or nests more than " + MAX_DEPTH + " deep.");
     }
   }
 

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns an application's object into the text of a key. */
 final class Values {
-  private static final int DEEPEST = 8;
+  private static final int MAX_DEPTH = 8;
 
   private Values() {}
 
@@ -38,7 +38,7 @@ final class Values {
 
   private static boolean showsIdentity(@Nullable Object value, String text, int depth) {
     return value != null
-        && depth <= DEEPEST
+        && depth <= MAX_DEPTH
         && (text.contains(identity(value))
             || parts(value).anyMatch(part -> showsIdentity(part, text, depth + 1)));
   }

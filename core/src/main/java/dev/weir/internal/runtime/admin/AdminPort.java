@@ -4,8 +4,8 @@ import static dev.weir.internal.support.Log.LOG;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.weir.internal.config.AdminSettings;
-import dev.weir.internal.support.Daemons;
-import dev.weir.internal.support.Housekeeping;
+import dev.weir.internal.support.DaemonThreadFactory;
+import dev.weir.internal.support.Scheduler;
 import io.netty.bootstrap.ServerBootstrap;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
@@ -30,11 +30,11 @@ import org.jspecify.annotations.Nullable;
  */
 @SuppressWarnings("FutureReturnValueIgnored") // a connection that fails is simply gone
 public final class AdminPort implements AutoCloseable {
-  private static final int MOST_CONNECTIONS = 64;
-  private static final int LONGEST_BODY = 16 << 10;
-  private static final int LONGEST_CONNECTION_SECONDS = 10;
+  private static final int MAX_CONNECTIONS = 64;
+  private static final int MAX_BODY = 16 << 10;
+  private static final int MAX_CONNECTION_SECONDS = 10;
 
-  private final Daemons daemons = new Daemons("weir-admin");
+  private final DaemonThreadFactory daemons = new DaemonThreadFactory("weir-admin");
   private final AtomicInteger connections = new AtomicInteger();
   private final Routes routes;
   private volatile @Nullable Channel listening;
@@ -44,12 +44,12 @@ public final class AdminPort implements AutoCloseable {
   }
 
   /** Opens the port, or logs why it cannot. */
-  public static AdminPort open(AdminSettings settings, Watched weir, Housekeeping housekeeping) {
+  public static AdminPort open(AdminSettings settings, AdminView weir, Scheduler scheduler) {
     Dashboard dashboard = new Dashboard(weir);
-    housekeeping.every(Duration.ofSeconds(1), dashboard::tick);
+    scheduler.every(Duration.ofSeconds(1), dashboard::tick);
     AdminPort port =
         new AdminPort(new Routes(new Access(settings), Page.load(), dashboard, weir.metrics()));
-    Daemons.runApart(() -> port.bind(settings));
+    DaemonThreadFactory.runApart(() -> port.bind(settings));
     return port;
   }
 
@@ -57,11 +57,11 @@ public final class AdminPort implements AutoCloseable {
   public void close() {
     Channel open = listening;
     if (open != null) {
-      Daemons.runApart(
+      DaemonThreadFactory.runApart(
           () -> {
             open.close().awaitUninterruptibly();
             open.eventLoop().parent().shutdownGracefully(0, 2, SECONDS).awaitUninterruptibly();
-            Daemons.awaitNetty();
+            DaemonThreadFactory.awaitNetty();
           });
       daemons.awaitEnd();
     }
@@ -95,16 +95,16 @@ public final class AdminPort implements AutoCloseable {
     @Override
     protected void initChannel(Channel channel) {
       channel.closeFuture().addListener(closed -> connections.decrementAndGet());
-      if (connections.incrementAndGet() > MOST_CONNECTIONS) {
+      if (connections.incrementAndGet() > MAX_CONNECTIONS) {
         channel.close();
         return;
       }
       var limit =
-          channel.eventLoop().schedule(() -> channel.close(), LONGEST_CONNECTION_SECONDS, SECONDS);
+          channel.eventLoop().schedule(() -> channel.close(), MAX_CONNECTION_SECONDS, SECONDS);
       channel.closeFuture().addListener(closed -> limit.cancel(false));
       channel
           .pipeline()
-          .addLast(new HttpServerCodec(), new HttpObjectAggregator(LONGEST_BODY), new Answerer());
+          .addLast(new HttpServerCodec(), new HttpObjectAggregator(MAX_BODY), new Answerer());
     }
   }
 

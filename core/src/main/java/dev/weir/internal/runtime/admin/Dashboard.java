@@ -6,7 +6,7 @@ import dev.weir.internal.engine.LimitCounts;
 import dev.weir.internal.engine.Metrics;
 import dev.weir.internal.rules.Plan;
 import dev.weir.internal.rules.Rule;
-import dev.weir.internal.store.Role;
+import dev.weir.internal.store.BanRole;
 import dev.weir.internal.support.Durations;
 import dev.weir.internal.support.Json;
 import dev.weir.internal.support.Spelling;
@@ -23,10 +23,10 @@ final class Dashboard {
 
   private final History history = new History();
   private final TopRefused top;
-  private final Watched weir;
+  private final AdminView weir;
   private long seconds;
 
-  Dashboard(Watched weir) {
+  Dashboard(AdminView weir) {
     this.weir = weir;
     this.top = new TopRefused((limit, key) -> mask(weir.limits().get(limit), key));
     weir.metrics().watchRefusals(top::count);
@@ -101,13 +101,13 @@ final class Dashboard {
 
   private static String plan(Plan plan) {
     String amounts =
-        plan.budgets().stream()
-            .filter(budget -> budget.role() != Role.FAILURES)
+        plan.specs().stream()
+            .filter(spec -> spec.role() != BanRole.FAILURES)
             .map(
-                budget ->
-                    budget.role() == Role.BAN
-                        ? "ban " + Durations.format(budget.quota().period())
-                        : budget.quota().toString())
+                spec ->
+                    spec.role() == BanRole.BAN
+                        ? "ban " + Durations.format(spec.rate().period())
+                        : spec.rate().toString())
             .collect(Collectors.joining(", "));
     return (plan.name().isEmpty() ? "" : plan.name() + ": ")
         + (amounts.isEmpty() ? "unlimited" : amounts);
@@ -129,7 +129,7 @@ final class Dashboard {
   }
 
   private static String mask(@Nullable Rule rule, String key) {
-    return Masks.show(
+    return KeyMasks.show(
         key, rule == null || rule.scope().isNowhere() ? List.of() : rule.key().sources());
   }
 }

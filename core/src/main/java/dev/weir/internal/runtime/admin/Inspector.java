@@ -3,14 +3,14 @@ package dev.weir.internal.runtime.admin;
 import dev.weir.internal.engine.Engine;
 import dev.weir.internal.rules.Plan;
 import dev.weir.internal.rules.Rule;
-import dev.weir.internal.rules.key.Source;
-import dev.weir.internal.rules.request.Address;
-import dev.weir.internal.rules.request.Proxies;
+import dev.weir.internal.rules.key.ValueExtractor;
+import dev.weir.internal.rules.request.ClientIpResolver;
+import dev.weir.internal.rules.request.IpAddress;
 import dev.weir.internal.store.Action;
-import dev.weir.internal.store.Claim;
+import dev.weir.internal.store.BanRole;
 import dev.weir.internal.store.Keys;
-import dev.weir.internal.store.Role;
-import dev.weir.internal.store.Verdict;
+import dev.weir.internal.store.LimitResult;
+import dev.weir.internal.store.PermitRequest;
 import dev.weir.internal.support.Durations;
 import dev.weir.internal.support.Json;
 import dev.weir.internal.support.Quoting;
@@ -21,33 +21,33 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Looks up and resets a key that is given as a person knows it: one value for each source. */
-public record Inspector(Engine engine, Proxies proxies) {
+public record Inspector(Engine engine, ClientIpResolver proxies) {
   /**
    * Where a key stands with one budget.
    *
    * @param plan empty for the base rate
    * @param anonymous whether this is the address's count of requests that lacked the key
    */
-  public record Standing(String plan, boolean anonymous, Verdict verdict) {
+  public record Standing(String plan, boolean anonymous, LimitResult result) {
     /** The rate, or the word for a ban. */
     public String what() {
-      return verdict.budget().role() == Role.BAN ? "ban" : verdict.budget().quota().toString();
+      return result.spec().role() == BanRole.BAN ? "ban" : result.spec().rate().toString();
     }
 
     /** As the admin port and the command line give it. */
     public Json toJson() {
-      boolean waits = !verdict.fits() && verdict.retryMillis() != Verdict.NEVER;
+      boolean waits = !result.fits() && result.retryMillis() != LimitResult.NEVER;
       return new Json()
           .with("plan", plan)
           .with("anonymous", anonymous)
           .with("what", what())
-          .with("limit", verdict.limit())
-          .with("remaining", verdict.remaining())
-          .with("fits", verdict.fits())
+          .with("limit", result.limit())
+          .with("remaining", result.remaining())
+          .with("fits", result.fits())
           .with(
               "retryAfterSeconds",
-              waits ? Long.valueOf(Durations.wholeSeconds(verdict.retryMillis())) : null)
-          .with("degraded", verdict.degraded());
+              waits ? Long.valueOf(Durations.wholeSeconds(result.retryMillis())) : null)
+          .with("degraded", result.degraded());
     }
   }
 
@@ -68,13 +68,14 @@ public record Inspector(Engine engine, Proxies proxies) {
 
   /** A stored key's standing under one plan, for a request of some cost. */
   public List<Standing> status(Plan plan, String key, long cost) {
-    List<Claim> claims = new ArrayList<>();
-    plan.claim(key, cost, claims);
-    List<Verdict> verdicts = claims.isEmpty() ? List.of() : engine.decide(Action.PEEK, claims);
-    return verdicts.stream()
+    List<PermitRequest> requests = new ArrayList<>();
+    plan.addRequests(key, cost, requests);
+    List<LimitResult> results =
+        requests.isEmpty() ? List.of() : engine.decide(Action.PEEK, requests);
+    return results.stream()
         .filter(
             each ->
-                each.budget().role().isRate() || (each.budget().role() == Role.BAN && !each.fits()))
+                each.spec().role().isRate() || (each.spec().role() == BanRole.BAN && !each.fits()))
         .map(each -> new Standing(plan.name(), Keys.isAnonymous(key), each))
         .toList();
   }
@@ -82,12 +83,12 @@ public record Inspector(Engine engine, Proxies proxies) {
   /** Gives the key its whole budget back, and lifts its ban. A stock is left as it is. */
   public void reset(Rule rule, List<String> values) {
     for (String key : keys(rule, values)) {
-      List<Claim> claims = rule.plans().claimAll(key);
-      if (claims.isEmpty()) {
+      List<PermitRequest> requests = rule.plans().requestsForAllPlans(key);
+      if (requests.isEmpty()) {
         throw new IllegalArgumentException(
             "limit " + Quoting.quote(rule.name()) + " spends from a stock; add to that");
       }
-      engine.decide(Action.RESET, claims);
+      engine.decide(Action.RESET, requests);
     }
   }
 
@@ -116,24 +117,24 @@ public record Inspector(Engine engine, Proxies proxies) {
 
   /** An address may also stand for its requests that lacked the key. */
   private List<String> keysOfCallers(Rule rule, List<String> values) {
-    List<Source> sources = rule.key().sources();
-    Source.Kind only = sources.size() == 1 ? sources.get(0).kind() : null;
-    if (only == Source.Kind.GLOBAL) {
+    List<ValueExtractor> sources = rule.key().sources();
+    ValueExtractor.Kind only = sources.size() == 1 ? sources.get(0).kind() : null;
+    if (only == ValueExtractor.Kind.GLOBAL) {
       return List.of(Keys.of("global"));
     }
     List<String> keys = new ArrayList<>(2);
     if (values.size() == sources.size()) {
       List<String> parts = new ArrayList<>();
       for (int i = 0; i < values.size(); i++) {
-        Source source = sources.get(i);
+        ValueExtractor source = sources.get(i);
         parts.add(
-            source.kind() == Source.Kind.IP
+            source.kind() == ValueExtractor.Kind.IP
                 ? client(values.get(i))
                 : rule.key().normalize(source, values.get(i)));
       }
       keys.add(parts.size() == 1 ? Keys.of(parts.get(0)) : Keys.combined(parts));
     }
-    if (only != Source.Kind.IP && values.size() == 1 && address(values.get(0)) != null) {
+    if (only != ValueExtractor.Kind.IP && values.size() == 1 && address(values.get(0)) != null) {
       keys.add(Keys.anonymous(client(values.get(0))));
     }
     if (keys.isEmpty()) {
@@ -149,7 +150,7 @@ public record Inspector(Engine engine, Proxies proxies) {
   }
 
   private String client(String value) {
-    Address address = address(value);
+    IpAddress address = address(value);
     if (address == null || (address.isV4() && value.contains("/"))) {
       throw new IllegalArgumentException(
           Quoting.quote(value) + " is not the address of one client");
@@ -157,7 +158,7 @@ public record Inspector(Engine engine, Proxies proxies) {
     return proxies.client(address);
   }
 
-  private static @Nullable Address address(String value) {
-    return Address.parse(value.replaceFirst("/\\d+$", ""));
+  private static @Nullable IpAddress address(String value) {
+    return IpAddress.parse(value.replaceFirst("/\\d+$", ""));
   }
 }

@@ -13,7 +13,7 @@ import java.util.function.BinaryOperator;
  * counted; each trim makes room, so one that keeps being refused soon has its place.
  */
 public final class TopRefused {
-  private static final int MOST_TRACKED = 1_000;
+  private static final int MAX_TRACKED = 1_000;
 
   private record Client(String limit, String briefKey) {}
 
@@ -22,7 +22,7 @@ public final class TopRefused {
   /** A client as it may be shown, and its recent refusals. */
   public record Row(String limit, String client, long refusals) {}
 
-  private final Map<Client, Tally> tallies = new ConcurrentHashMap<>();
+  private final Map<Client, Tally> states = new ConcurrentHashMap<>();
   private final BinaryOperator<String> mask;
 
   /** Takes what shows a limit's key. Only that form of it is kept. */
@@ -33,38 +33,38 @@ public final class TopRefused {
   /** Counts a refusal. */
   public void count(String limit, String key) {
     Client client = new Client(limit, Keys.brief(key));
-    Tally tally = tallies.get(client);
-    if (tally == null && tallies.size() < MOST_TRACKED) {
-      tally =
-          tallies.computeIfAbsent(
+    Tally state = states.get(client);
+    if (state == null && states.size() < MAX_TRACKED) {
+      state =
+          states.computeIfAbsent(
               client, absent -> new Tally(limit, mask.apply(limit, key), new LongAdder()));
     }
-    if (tally != null) {
-      tally.refusals().increment();
+    if (state != null) {
+      state.refusals().increment();
     }
   }
 
   /** Keeps the more refused half of a full table. */
   public void trim() {
-    if (tallies.size() >= MOST_TRACKED) {
-      tallies.entrySet().stream()
+    if (states.size() >= MAX_TRACKED) {
+      states.entrySet().stream()
           .map(entry -> Map.entry(entry.getKey(), entry.getValue().refusals().sum()))
           .sorted(Map.Entry.comparingByValue())
-          .limit(MOST_TRACKED / 2)
-          .forEach(least -> tallies.remove(least.getKey()));
+          .limit(MAX_TRACKED / 2)
+          .forEach(least -> states.remove(least.getKey()));
     }
   }
 
   /** Halves every count, so that the past fades. */
   public void fade() {
-    tallies.values().forEach(tally -> tally.refusals().add(-(tally.refusals().sum() + 1) / 2));
-    tallies.values().removeIf(tally -> tally.refusals().sum() <= 0);
+    states.values().forEach(state -> state.refusals().add(-(state.refusals().sum() + 1) / 2));
+    states.values().removeIf(state -> state.refusals().sum() <= 0);
   }
 
   /** The most refused, in order. */
   public List<Row> top(int rows) {
-    return tallies.values().stream()
-        .map(tally -> new Row(tally.limit(), tally.shown(), tally.refusals().sum()))
+    return states.values().stream()
+        .map(state -> new Row(state.limit(), state.shown(), state.refusals().sum()))
         .sorted(Comparator.comparingLong(Row::refusals).reversed())
         .limit(rows)
         .toList();

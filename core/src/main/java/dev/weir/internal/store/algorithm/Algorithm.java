@@ -4,7 +4,7 @@ import dev.weir.internal.support.Spelling;
 import java.util.EnumSet;
 import java.util.function.Supplier;
 
-/** The ways of counting. Each is a {@link Tally} here and a Lua file named after it. */
+/** The ways of counting. Each is a {@link LimiterState} here and a Lua file named after it. */
 public enum Algorithm {
   FIXED_WINDOW(FixedWindow::new),
   WEIGHTED_WINDOW(WeightedWindow::new),
@@ -15,12 +15,12 @@ public enum Algorithm {
   STOCK(Balance::new);
 
   @SuppressWarnings("ImmutableEnumChecker") // a constructor reference
-  private final Supplier<Tally> tallies;
+  private final Supplier<LimiterState> states;
 
   private final String keyword = Spelling.keyword(name());
 
-  Algorithm(Supplier<Tally> tallies) {
-    this.tallies = tallies;
+  Algorithm(Supplier<LimiterState> states) {
+    this.states = states;
   }
 
   /** Those that {@code algorithm} can name. A stock is named by a key of its own. */
@@ -34,8 +34,8 @@ public enum Algorithm {
   }
 
   /** The state of a key that has spent nothing. */
-  public Tally newTally() {
-    return tallies.get();
+  public LimiterState newState() {
+    return states.get();
   }
 
   /** Whether all that is charged belongs to one window, until that ends. */

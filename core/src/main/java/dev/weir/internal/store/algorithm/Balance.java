@@ -1,7 +1,7 @@
 package dev.weir.internal.store.algorithm;
 
-/** The units of one key of a stock. As a tally, what is in use is what is not in stock. */
-public final class Balance extends Tally {
+/** The units of one key of a stock. As a state, what is in use is what is not in stock. */
+public final class Balance extends LimiterState {
   private long units;
   private long expires;
 
@@ -32,32 +32,32 @@ public final class Balance extends Tally {
   }
 
   @Override
-  public long used(Quota quota, long now) {
-    return quota.permits() - units(now);
+  public long used(Rate rate, long now) {
+    return rate.permits() - units(now);
   }
 
   @Override
-  public long timeUntil(Quota quota, long target, long now) {
+  public long timeUntil(Rate rate, long target, long now) {
     return Long.MAX_VALUE;
   }
 
   @Override
-  public long timeUntilIdle(Quota quota, long now) {
+  public long timeUntilIdle(Rate rate, long now) {
     return 0;
   }
 
   @Override
-  public void charge(Quota quota, long cost, long now) {
+  public void charge(Rate rate, long cost, long now) {
     units -= cost;
   }
 
   @Override
-  public void setUsed(Quota quota, long used, long untilIdle, long now) {
-    units = quota.permits() - used;
+  public void setUsed(Rate rate, long used, long untilIdle, long now) {
+    units = rate.permits() - used;
   }
 
   @Override
-  public void refund(Quota quota, long cost, long stamp, long now) {
-    units = Math.min(quota.permits() - 1, units + cost);
+  public void refund(Rate rate, long cost, long stamp, long now) {
+    units = Math.min(rate.permits() - 1, units + cost);
   }
 }

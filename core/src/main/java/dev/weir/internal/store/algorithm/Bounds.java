@@ -12,7 +12,7 @@ public final class Bounds {
   public static final long MAX_USED = 2 * MAX_COUNT;
 
   /** The longest wait that a bucket reports, in milliseconds: over a century. */
-  static final long LONGEST_DEBT = 1L << 42;
+  static final long MAX_DEBT = 1L << 42;
 
   private static final Duration MIN_TIME = Duration.ofMillis(1);
   private static final Duration MAX_TIME = Duration.ofDays(366);

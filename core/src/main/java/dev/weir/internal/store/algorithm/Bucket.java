@@ -12,7 +12,7 @@ import java.util.Objects;
  * <p>The level falls at the rate of whoever asks, so asking must not change it. It is gone at the
  * latest when the rate of its last charge has drained it, which is when its key in Redis expires.
  */
-final class Bucket extends Tally {
+final class Bucket extends LimiterState {
   /** Redis keeps a key through the last millisecond of its TTL, and has no TTL of zero. */
   private static final long MIN_LIFETIME = 2;
 
@@ -22,7 +22,7 @@ final class Bucket extends Tally {
   private long expires;
 
   @Override
-  public long used(Quota quota, long now) {
+  public long used(Rate rate, long now) {
     if (now < at) {
       expires -= at - now;
       at = now;
@@ -32,42 +32,42 @@ final class Bucket extends Tally {
     }
     return now == at
         ? whole
-        : Math.max(0, whole - Exact.mulAddDiv(rate(quota), now - at, part, quota.period()));
+        : Math.max(0, whole - LongMath.mulAddDiv(perPeriod(rate), now - at, part, rate.period()));
   }
 
   @Override
-  public long usedAsCharged(Quota quota, long now) {
-    return now >= expires ? 0 : whole - Exact.mulDiv(whole, Math.max(0, now - at), expires - at);
+  public long usedAsCharged(Rate rate, long now) {
+    return now >= expires ? 0 : whole - LongMath.mulDiv(whole, Math.max(0, now - at), expires - at);
   }
 
   @Override
-  public long timeUntil(Quota quota, long target, long now) {
-    return Math.min(whenDownTo(quota, target), expires) - now;
+  public long timeUntil(Rate rate, long target, long now) {
+    return Math.min(whenDownTo(rate, target), expires) - now;
   }
 
   @Override
-  public long timeUntilIdle(Quota quota, long now) {
-    return timeUntil(quota, 0, now);
+  public long timeUntilIdle(Rate rate, long now) {
+    return timeUntil(rate, 0, now);
   }
 
   @Override
-  public long timeUntilWithinMaxWait(Quota quota, long now) {
-    long maxWait = Objects.requireNonNull(quota.flow()).maxWait();
-    return Math.min(whenDownTo(quota, 0) - maxWait, expires) - now;
+  public long timeUntilWithinMaxWait(Rate rate, long now) {
+    long maxWait = Objects.requireNonNull(rate.refill()).maxWait();
+    return Math.min(whenDownTo(rate, 0) - maxWait, expires) - now;
   }
 
   /** A late charge to a bucket that has been lowered adds its own time to the wait, and no more. */
   @Override
-  public void charge(Quota quota, long cost, long now) {
-    drain(quota, now);
-    expires = whole > quota.permits() ? expires + timeToFall(quota, cost, 0) : Long.MAX_VALUE;
+  public void charge(Rate rate, long cost, long now) {
+    drain(rate, now);
+    expires = whole > rate.permits() ? expires + timeToFall(rate, cost, 0) : Long.MAX_VALUE;
     whole += cost;
-    expireWhenIdle(quota, now);
+    expireWhenIdle(rate, now);
   }
 
   @Override
-  public void setUsed(Quota quota, long used, long untilIdle, long now) {
-    drain(quota, now);
+  public void setUsed(Rate rate, long used, long untilIdle, long now) {
+    drain(rate, now);
     whole = used;
     part = used == 0 ? 0 : part;
     expires = now + untilIdle;
@@ -78,49 +78,51 @@ final class Bucket extends Tally {
    * only if it is the last, or two callers would share a turn.
    */
   @Override
-  public void refund(Quota quota, long cost, long stamp, long now) {
-    boolean paces = Objects.requireNonNull(quota.flow()).paces();
-    if (now < stamp && (!paces || whenDownTo(quota, 0) == stamp)) {
-      drain(quota, now);
-      whole = Math.max(0, whole - undrained(quota, cost, stamp - now));
+  public void refund(Rate rate, long cost, long stamp, long now) {
+    boolean paces = Objects.requireNonNull(rate.refill()).paces();
+    if (now < stamp && (!paces || whenDownTo(rate, 0) == stamp)) {
+      drain(rate, now);
+      whole = Math.max(0, whole - undrained(rate, cost, stamp - now));
       if (whole == 0) {
         expires = now;
       } else {
-        expireWhenIdle(quota, now);
+        expireWhenIdle(rate, now);
       }
     }
   }
 
   /** Moves {@code at} to now. */
-  private void drain(Quota quota, long now) {
-    long left = used(quota, now);
+  private void drain(Rate rate, long now) {
+    long left = used(rate, now);
     // The remainder is small, so it is right even where both products wrap around.
-    part = left == 0 ? 0 : part + rate(quota) * (now - at) - (whole - left) * quota.period();
+    part = left == 0 ? 0 : part + perPeriod(rate) * (now - at) - (whole - left) * rate.period();
     whole = left;
     at = now;
   }
 
-  private void expireWhenIdle(Quota quota, long now) {
-    expires = now + Math.max(MIN_LIFETIME, timeUntilIdle(quota, now));
+  private void expireWhenIdle(Rate rate, long now) {
+    expires = now + Math.max(MIN_LIFETIME, timeUntilIdle(rate, now));
   }
 
-  private long whenDownTo(Quota quota, long target) {
-    return at + timeToFall(quota, whole - target, part);
+  private long whenDownTo(Rate rate, long target) {
+    return at + timeToFall(rate, whole - target, part);
   }
 
   /** How much of a charge is left, rounded up, if it is gone in so many milliseconds. */
-  private static long undrained(Quota quota, long cost, long millis) {
-    return Math.min(cost, Exact.mulAddDiv(rate(quota), millis, quota.period() - 1, quota.period()));
+  private static long undrained(Rate rate, long cost, long millis) {
+    return Math.min(
+        cost, LongMath.mulAddDiv(perPeriod(rate), millis, rate.period() - 1, rate.period()));
   }
 
   /** {@code (permits × period − part) / rate}, rounded up. */
-  private static long timeToFall(Quota quota, long permits, long part) {
-    long rate = rate(quota);
+  private static long timeToFall(Rate rate, long permits, long part) {
+    long perPeriod = perPeriod(rate);
     return Math.min(
-        Bounds.LONGEST_DEBT, Exact.mulAddDiv(permits, quota.period(), rate - 1 - part, rate));
+        Bounds.MAX_DEBT,
+        LongMath.mulAddDiv(permits, rate.period(), perPeriod - 1 - part, perPeriod));
   }
 
-  private static long rate(Quota quota) {
-    return Objects.requireNonNull(quota.flow()).permits();
+  private static long perPeriod(Rate rate) {
+    return Objects.requireNonNull(rate.refill()).permits();
   }
 }

@@ -1,56 +1,56 @@
 package dev.weir.internal.store.algorithm;
 
 /** One count, in a window that opens with the key's first request. */
-final class FixedWindow extends Tally {
+final class FixedWindow extends LimiterState {
   private long end;
   private long count;
 
   @Override
-  public long used(Quota quota, long now) {
-    if (end - now > quota.maxWindow()) {
-      end = endOfWindowOpenedAt(quota, now);
+  public long used(Rate rate, long now) {
+    if (end - now > rate.maxWindow()) {
+      end = endOfWindowOpenedAt(rate, now);
     }
-    return usedAsCharged(quota, now);
+    return usedAsCharged(rate, now);
   }
 
   @Override
-  public long usedAsCharged(Quota quota, long now) {
+  public long usedAsCharged(Rate rate, long now) {
     return now < end ? count : 0;
   }
 
   @Override
-  public long timeUntil(Quota quota, long target, long now) {
+  public long timeUntil(Rate rate, long target, long now) {
     return end - now;
   }
 
   @Override
-  public long timeUntilIdle(Quota quota, long now) {
+  public long timeUntilIdle(Rate rate, long now) {
     return end - now;
   }
 
   @Override
-  public void charge(Quota quota, long cost, long now) {
-    if (usedAsCharged(quota, now) == 0) {
-      end = endOfWindowOpenedAt(quota, now);
+  public void charge(Rate rate, long cost, long now) {
+    if (usedAsCharged(rate, now) == 0) {
+      end = endOfWindowOpenedAt(rate, now);
       count = 0;
     }
     count += cost;
   }
 
   @Override
-  public void setUsed(Quota quota, long used, long untilIdle, long now) {
+  public void setUsed(Rate rate, long used, long untilIdle, long now) {
     count = used;
     end = now + untilIdle;
   }
 
   @Override
-  public void refund(Quota quota, long cost, long stamp, long now) {
+  public void refund(Rate rate, long cost, long stamp, long now) {
     if (end == stamp) {
       count = Math.max(0, count - cost);
     }
   }
 
-  private static long endOfWindowOpenedAt(Quota quota, long now) {
-    return quota.calendar() == null ? now + quota.period() : quota.calendar().end(now);
+  private static long endOfWindowOpenedAt(Rate rate, long now) {
+    return rate.calendar() == null ? now + rate.period() : rate.calendar().end(now);
   }
 }

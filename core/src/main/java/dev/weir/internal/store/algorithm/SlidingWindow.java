@@ -2,13 +2,13 @@ package dev.weir.internal.store.algorithm;
 
 /**
  * A log of what was admitted in the last period, one entry for each millisecond with a charge, or
- * for each {@link Quota#resolution}.
+ * for each {@link Rate#resolution}.
  *
  * <p>An entry holds its time and the running total of all charges up to it. Both rise along the
  * log, so every question is a subtraction or a binary search, whatever the cost of a request and
  * however many entries expire at once. Totals may wrap around; only their differences count.
  */
-final class SlidingWindow extends Tally {
+final class SlidingWindow extends LimiterState {
   private static final int TIME = 0;
   private static final int TOTAL = 1;
 
@@ -24,30 +24,30 @@ final class SlidingWindow extends Tally {
   private int growthTaken;
 
   @Override
-  public long used(Quota quota, long now) {
+  public long used(Rate rate, long now) {
     if (size > 0 && ring[slot(size - 1, TIME)] > now) {
       mergeFrom(now);
     }
-    expire(now - quota.period());
+    expire(now - rate.period());
     return total() - expired;
   }
 
   @Override
-  public long timeUntil(Quota quota, long target, long now) {
+  public long timeUntil(Rate rate, long target, long now) {
     long freeing = total() - target;
     int lastToGo = ring[slot(0, TOTAL)] - freeing >= 0 ? 0 : firstAtLeast(TOTAL, freeing);
-    return ring[slot(lastToGo, TIME)] + quota.period() - now;
+    return ring[slot(lastToGo, TIME)] + rate.period() - now;
   }
 
   @Override
-  public long timeUntilIdle(Quota quota, long now) {
-    return ring[slot(size - 1, TIME)] + quota.period() - now;
+  public long timeUntilIdle(Rate rate, long now) {
+    return ring[slot(size - 1, TIME)] + rate.period() - now;
   }
 
   @Override
-  public void charge(Quota quota, long cost, long now) {
+  public void charge(Rate rate, long cost, long now) {
     long total = total();
-    if (size == 0 || now - ring[slot(size - 1, TIME)] >= quota.resolution()) {
+    if (size == 0 || now - ring[slot(size - 1, TIME)] >= rate.resolution()) {
       if (2 * size == ring.length) {
         resize(2 * size);
       }
@@ -58,10 +58,10 @@ final class SlidingWindow extends Tally {
 
   /** More goes to the newest entry, and less comes off the oldest ones. */
   @Override
-  public void setUsed(Quota quota, long used, long untilIdle, long now) {
+  public void setUsed(Rate rate, long used, long untilIdle, long now) {
     long more = used - (total() - expired);
     if (more > 0) {
-      charge(quota, more, Math.min(now, now + untilIdle - quota.period()));
+      charge(rate, more, Math.min(now, now + untilIdle - rate.period()));
     } else if (more < 0) {
       expired -= more;
       int gone = firstAtLeast(TOTAL, expired + 1);
@@ -71,8 +71,8 @@ final class SlidingWindow extends Tally {
   }
 
   @Override
-  public void refund(Quota quota, long cost, long stamp, long now) {
-    long time = stamp - quota.period();
+  public void refund(Rate rate, long cost, long stamp, long now) {
+    long time = stamp - rate.period();
     int charged = firstAtLeast(TIME, time);
     if (charged == size || ring[slot(charged, TIME)] != time) {
       return;

@@ -13,50 +13,50 @@ package dev.weir.internal.store.algorithm;
  * <p>When the clock steps back to before the window, both counts fade over one period from then.
  * The key's windows follow on from that one, and are aligned again once it has been idle.
  */
-final class WeightedWindow extends Tally {
+final class WeightedWindow extends LimiterState {
   private long start;
   private long previous;
   private long current;
 
   @Override
-  public long used(Quota quota, long now) {
-    roll(quota.period(), now);
-    return previous - Exact.mulDiv(previous, now - start, quota.period()) + current;
+  public long used(Rate rate, long now) {
+    roll(rate.period(), now);
+    return previous - LongMath.mulDiv(previous, now - start, rate.period()) + current;
   }
 
   @Override
-  public long timeUntil(Quota quota, long target, long now) {
-    long period = quota.period();
+  public long timeUntil(Rate rate, long target, long now) {
+    long period = rate.period();
     long end = start + period;
     return current <= target
-        ? end - Exact.mulDiv(target - current, period, previous) - now
-        : end + period - Exact.mulDiv(target, period, current) - now;
+        ? end - LongMath.mulDiv(target - current, period, previous) - now
+        : end + period - LongMath.mulDiv(target, period, current) - now;
   }
 
   @Override
-  public long timeUntilIdle(Quota quota, long now) {
-    return timeUntil(quota, 0, now);
+  public long timeUntilIdle(Rate rate, long now) {
+    return timeUntil(rate, 0, now);
   }
 
   @Override
-  public void charge(Quota quota, long cost, long now) {
-    roll(quota.period(), now);
+  public void charge(Rate rate, long cost, long now) {
+    roll(rate.period(), now);
     current += cost;
   }
 
   /** What it has not seen before counts as current, where it lasts longest. */
   @Override
-  public void setUsed(Quota quota, long used, long untilIdle, long now) {
-    long fading = used(quota, now) - current;
+  public void setUsed(Rate rate, long used, long untilIdle, long now) {
+    long fading = used(rate, now) - current;
     current = Math.max(0, used - fading);
-    previous = used < fading ? Exact.mulDiv(previous, used, fading) : previous;
+    previous = used < fading ? LongMath.mulDiv(previous, used, fading) : previous;
   }
 
   @Override
-  public void refund(Quota quota, long cost, long stamp, long now) {
-    if (stamp == start + 2 * quota.period()) {
+  public void refund(Rate rate, long cost, long stamp, long now) {
+    if (stamp == start + 2 * rate.period()) {
       current = Math.max(0, current - cost);
-    } else if (stamp == start + quota.period()) {
+    } else if (stamp == start + rate.period()) {
       previous = Math.max(0, previous - cost);
     }
   }

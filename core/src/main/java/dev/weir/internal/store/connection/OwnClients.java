@@ -1,6 +1,6 @@
 package dev.weir.internal.store.connection;
 
-import dev.weir.internal.support.Daemons;
+import dev.weir.internal.support.DaemonThreadFactory;
 import java.util.concurrent.TimeUnit;
 import org.redisson.api.RedissonClient;
 import org.redisson.client.codec.ByteArrayCodec;
@@ -22,6 +22,6 @@ final class OwnClients {
 
   static void closeAndWait(RedissonClient client) {
     close(client);
-    Daemons.awaitNetty();
+    DaemonThreadFactory.awaitNetty();
   }
 }

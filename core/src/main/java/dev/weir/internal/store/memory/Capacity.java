@@ -5,12 +5,12 @@ import java.util.concurrent.atomic.AtomicLong;
 
 /** How many keys and bytes a store may hold, and how many it does. */
 final class Capacity {
-  /** A key of 40 characters, its place in a table, and a tally that has not grown. */
+  /** A key of 40 characters, its place in a table, and a state that has not grown. */
   private static final int BYTES_PER_KEY = 200;
 
   final AtomicInteger keys = new AtomicInteger();
 
-  /** The bytes by which the tallies have grown. */
+  /** The bytes by which the states have grown. */
   final AtomicLong growth = new AtomicLong();
 
   private final int maxKeys;

@@ -1,11 +1,11 @@
 package dev.weir.internal.store.memory;
 
 import dev.weir.internal.store.Action;
-import dev.weir.internal.store.Budget;
-import dev.weir.internal.store.Claim;
-import dev.weir.internal.store.Verdict;
-import dev.weir.internal.store.algorithm.Quota;
-import dev.weir.internal.store.algorithm.Tally;
+import dev.weir.internal.store.LimitResult;
+import dev.weir.internal.store.LimitSpec;
+import dev.weir.internal.store.PermitRequest;
+import dev.weir.internal.store.algorithm.LimiterState;
+import dev.weir.internal.store.algorithm.Rate;
 import java.time.InstantSource;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -14,14 +14,14 @@ import java.util.function.LongUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Decides from tallies on the heap. A decision locks only the tallies that it reads, in the order
- * in which they were made, so decisions on different keys never wait for each other.
+ * Decides from states on the heap. A decision locks only the states that it reads, in the order in
+ * which they were made, so decisions on different keys never wait for each other.
  */
 public final class MemoryStore {
-  private static final Comparator<Tally> LOCK_ORDER =
-      Comparator.comparingInt(tally -> tally.lockOrder);
+  private static final Comparator<LimiterState> LOCK_ORDER =
+      Comparator.comparingInt(state -> state.lockOrder);
 
-  private final Tables tables;
+  private final StateMaps tables;
   private final InstantSource clock;
 
   /** Makes a store that tracks about {@code maxKeys} keys at most, over all limits. */
@@ -31,66 +31,66 @@ public final class MemoryStore {
 
   /** Makes one whose keys and their counts also take about {@code maxBytes} of heap at most. */
   public MemoryStore(int maxKeys, long maxBytes, InstantSource clock) {
-    this.tables = new Tables(new Capacity(maxKeys, maxBytes), clock);
+    this.tables = new StateMaps(new Capacity(maxKeys, maxBytes), clock);
     this.clock = clock;
   }
 
-  /** The common case of {@link #decide}, which allocates nothing but its verdict. */
-  public Verdict acquire(Budget budget, String key, long cost) {
+  /** The common case of {@link #decide}, which allocates nothing but its result. */
+  public LimitResult acquire(LimitSpec spec, String key, long cost) {
     while (true) {
-      Tally tally = tables.open(budget, key, List.of());
-      Verdict verdict;
+      LimiterState state = tables.open(spec, key, List.of());
+      LimitResult result;
       boolean grown;
-      synchronized (tally) {
-        if (Table.isDropped(tally)) {
+      synchronized (state) {
+        if (StateMap.isDropped(state)) {
           continue;
         }
-        verdict = Ruling.acquire(tally, budget, cost, clock.millis());
-        grown = tables.countGrowth(budget, tally);
+        result = LocalDecider.acquire(state, spec, cost, clock.millis());
+        grown = tables.countGrowth(spec, state);
       }
       if (grown) {
-        tables.trim(budget, List.of(tally));
+        tables.trim(spec, List.of(state));
       }
-      return verdict;
+      return result;
     }
   }
 
-  /** Acts on all the claims in one step, and gives a verdict for each. */
-  public List<Verdict> decide(Action action, List<Claim> claims) {
+  /** Acts on all the requests in one step, and gives a result for each. */
+  public List<LimitResult> decide(Action action, List<PermitRequest> requests) {
     if (action == Action.RESET) {
-      claims.forEach(claim -> tables.remove(claim.budget(), claim.key()));
+      requests.forEach(request -> tables.remove(request.spec(), request.key()));
     }
     boolean charging =
         action == Action.ACQUIRE || action == Action.CHARGE || action == Action.RENEW;
-    if (action == Action.ACQUIRE && claims.size() == 1) {
-      Claim only = claims.get(0);
-      return List.of(acquire(only.budget(), only.key(), only.cost()));
+    if (action == Action.ACQUIRE && requests.size() == 1) {
+      PermitRequest only = requests.get(0);
+      return List.of(acquire(only.spec(), only.key(), only.cost()));
     }
-    Tally[] tallies = new Tally[claims.size()];
-    List<Verdict> verdicts = null;
-    while (verdicts == null) {
-      for (int i = 0; i < tallies.length; i++) {
-        Claim claim = claims.get(i);
-        tallies[i] =
+    LimiterState[] states = new LimiterState[requests.size()];
+    List<LimitResult> results = null;
+    while (results == null) {
+      for (int i = 0; i < states.length; i++) {
+        PermitRequest request = requests.get(i);
+        states[i] =
             charging
-                ? tables.open(claim.budget(), claim.key(), Arrays.asList(tallies))
-                : tables.look(claim.budget(), claim.key());
+                ? tables.open(request.spec(), request.key(), Arrays.asList(states))
+                : tables.look(request.spec(), request.key());
       }
-      Tally[] locks = tallies.clone();
+      LimiterState[] locks = states.clone();
       Arrays.sort(locks, LOCK_ORDER);
-      verdicts = lockAndDecide(locks, 0, action, claims, tallies);
+      results = lockAndDecide(locks, 0, action, requests, states);
     }
     if (charging && tables.isOverfull()) {
-      claims.forEach(claim -> tables.trim(claim.budget(), Arrays.asList(tallies)));
+      requests.forEach(request -> tables.trim(request.spec(), Arrays.asList(states)));
     }
-    return verdicts;
+    return results;
   }
 
   /** The permits that a key has in use. */
-  public long used(Budget budget, String key) {
-    Tally tally = tables.look(budget, key);
-    synchronized (tally) {
-      return tally.used(budget.quota(), clock.millis());
+  public long used(LimitSpec spec, String key) {
+    LimiterState state = tables.look(spec, key);
+    synchronized (state) {
+      return state.used(spec.rate(), clock.millis());
     }
   }
 
@@ -99,17 +99,17 @@ public final class MemoryStore {
    *
    * @param untilIdle when that store has nothing in use
    */
-  public void setUsed(Budget budget, String key, long untilIdle, LongUnaryOperator change) {
-    Tally tally = untilIdle == 0 ? tables.look(budget, key) : tables.openToFollow(budget, key);
+  public void setUsed(LimitSpec spec, String key, long untilIdle, LongUnaryOperator change) {
+    LimiterState state = untilIdle == 0 ? tables.look(spec, key) : tables.openToFollow(spec, key);
     boolean grown;
-    synchronized (tally) {
+    synchronized (state) {
       long now = clock.millis();
-      Quota quota = budget.quota();
-      tally.setUsed(quota, change.applyAsLong(tally.used(quota, now)), untilIdle, now);
-      grown = !Table.isDropped(tally) && tables.countGrowth(budget, tally);
+      Rate rate = spec.rate();
+      state.setUsed(rate, change.applyAsLong(state.used(rate, now)), untilIdle, now);
+      grown = !StateMap.isDropped(state) && tables.countGrowth(spec, state);
     }
     if (grown) {
-      tables.trim(budget, List.of(tally));
+      tables.trim(spec, List.of(state));
     }
   }
 
@@ -128,20 +128,24 @@ public final class MemoryStore {
     return tables.size();
   }
 
-  /** Gives null if a tally was dropped before it could be locked. */
-  private @Nullable List<Verdict> lockAndDecide(
-      Tally[] locks, int held, Action action, List<Claim> claims, Tally[] tallies) {
+  /** Gives null if a state was dropped before it could be locked. */
+  private @Nullable List<LimitResult> lockAndDecide(
+      LimiterState[] locks,
+      int held,
+      Action action,
+      List<PermitRequest> requests,
+      LimiterState[] states) {
     if (held == locks.length) {
-      List<Verdict> verdicts = Ruling.decide(action, claims, tallies, clock.millis());
-      for (int i = 0; i < tallies.length; i++) {
-        tables.countGrowth(claims.get(i).budget(), tallies[i]);
+      List<LimitResult> results = LocalDecider.decide(action, requests, states, clock.millis());
+      for (int i = 0; i < states.length; i++) {
+        tables.countGrowth(requests.get(i).spec(), states[i]);
       }
-      return verdicts;
+      return results;
     }
     synchronized (locks[held]) {
-      return Table.isDropped(locks[held])
+      return StateMap.isDropped(locks[held])
           ? null
-          : lockAndDecide(locks, held + 1, action, claims, tallies);
+          : lockAndDecide(locks, held + 1, action, requests, states);
     }
   }
 }

@@ -1,12 +1,12 @@
 package dev.weir.internal.store.redis;
 
-import dev.weir.internal.store.redis.Unanswered.Kind;
+import dev.weir.internal.store.redis.RedisUnavailableException.Kind;
 import java.nio.ByteBuffer;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** One atomic step of the script, on its way to Redis and back. */
-abstract class Command<T> extends Pending<T> {
+abstract class Command<T> extends PendingReply<T> {
   /** The Lua module that runs a command. The order is known to main.lua. */
   enum Step {
     ACQUIRE,
@@ -17,8 +17,8 @@ abstract class Command<T> extends Pending<T> {
 
   final List<String> keys;
 
-  /** Its lane, and how many answers that had given when this joined it. */
-  private @Nullable Lane lane;
+  /** Its batcher, and how many answers that had given when this joined it. */
+  private @Nullable CommandBatcher batcher;
 
   private long answersBefore;
 
@@ -34,7 +34,7 @@ abstract class Command<T> extends Pending<T> {
 
   abstract Step step();
 
-  abstract void writeOperands(Call call);
+  abstract void writeOperands(ScriptCall call);
 
   /** Reads the whole of this command's answer, given at Redis's time {@code now}. */
   abstract T readAnswer(ByteBuffer reply, long now);
@@ -43,8 +43,8 @@ abstract class Command<T> extends Pending<T> {
     complete(readAnswer(reply, now));
   }
 
-  final void join(Lane joined) {
-    lane = joined;
+  final void join(CommandBatcher joined) {
+    batcher = joined;
     answersBefore = joined.answers();
   }
 
@@ -67,7 +67,7 @@ abstract class Command<T> extends Pending<T> {
 
   void fail(Kind kind, String reason) {
     abandoned = true;
-    completeExceptionally(new Unanswered(kind, sent, reason));
+    completeExceptionally(new RedisUnavailableException(kind, sent, reason));
   }
 
   @Override
@@ -75,7 +75,7 @@ abstract class Command<T> extends Pending<T> {
     if (migrating) {
       fail(Kind.MIGRATION, "its slot is being moved");
     } else {
-      boolean alive = lane != null && (lane.answers() > answersBefore || lane.isCrowded());
+      boolean alive = batcher != null && (batcher.answers() > answersBefore || batcher.isCrowded());
       fail(alive ? Kind.OVERLOAD : Kind.OUTAGE, "no answer came within the timeout");
     }
   }

@@ -3,11 +3,11 @@ package dev.weir.internal.store.redis;
 import static dev.weir.internal.support.Log.LOG;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
-import dev.weir.internal.store.connection.Diagnosis;
+import dev.weir.internal.store.connection.RedisErrorMessages;
 import dev.weir.internal.store.connection.RedisSource;
 import dev.weir.internal.store.connection.RedissonInternals;
 import dev.weir.internal.store.connection.RedissonVersion;
-import dev.weir.internal.support.Daemons;
+import dev.weir.internal.support.DaemonThreadFactory;
 import java.time.Duration;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executors;
@@ -25,19 +25,19 @@ final class Connector implements AutoCloseable {
   private static final Duration SURVEY_TIMEOUT = Duration.ofSeconds(3);
 
   /** Redisson gives a call up this much later than Weir, so that a pause of the JVM does not. */
-  private static final Duration LONGEST_PAUSE = Duration.ofSeconds(5);
+  private static final Duration MAX_PAUSE = Duration.ofSeconds(5);
 
   private static final String NOT_YET = "not connected";
 
-  private final Daemons daemons = new Daemons("weir-connector");
+  private final DaemonThreadFactory daemons = new DaemonThreadFactory("weir-connector");
   private final ScheduledExecutorService thread =
       Executors.newSingleThreadScheduledExecutor(daemons);
   private final RedisSource source;
   private final KeyScheme scheme;
-  private final BiFunction<RedissonInternals, Sharding, Link> links;
+  private final BiFunction<RedissonInternals, Sharding, ScriptExecutor> executors;
   private final Duration timeout;
   private volatile @Nullable RedissonClient client;
-  private volatile @Nullable Nodes nodes;
+  private volatile @Nullable NodeRouter nodes;
 
   /** Why there is no connection. Each new reason is logged. */
   private volatile String problem = NOT_YET;
@@ -46,11 +46,11 @@ final class Connector implements AutoCloseable {
       RedisSource source,
       KeyScheme scheme,
       Duration timeout,
-      BiFunction<RedissonInternals, Sharding, Link> links) {
+      BiFunction<RedissonInternals, Sharding, ScriptExecutor> executors) {
     this.source = source;
     this.scheme = scheme;
     this.timeout = timeout;
-    this.links = links;
+    this.executors = executors;
   }
 
   /** Waits for the first attempt, so that a Redis which is up counts the very first request. */
@@ -68,7 +68,7 @@ final class Connector implements AutoCloseable {
   }
 
   /** The way to Redis, once there is one. */
-  @Nullable Nodes nodes() {
+  @Nullable NodeRouter nodes() {
     return nodes;
   }
 
@@ -90,7 +90,7 @@ final class Connector implements AutoCloseable {
   public void close() {
     thread.shutdownNow();
     daemons.awaitEnd();
-    Nodes connected = nodes;
+    NodeRouter connected = nodes;
     problem = "Weir has been closed";
     nodes = null;
     if (connected != null) {
@@ -98,7 +98,7 @@ final class Connector implements AutoCloseable {
     }
     RedissonClient opened = client;
     if (opened != null) {
-      Daemons.runApart(() -> source.close(opened));
+      DaemonThreadFactory.runApart(() -> source.close(opened));
     }
   }
 
@@ -107,9 +107,9 @@ final class Connector implements AutoCloseable {
     try {
       RedissonClient opened = source.open(timeout);
       client = opened;
-      RedissonInternals internals = new RedissonInternals(opened, timeout.plus(LONGEST_PAUSE));
+      RedissonInternals internals = new RedissonInternals(opened, timeout.plus(MAX_PAUSE));
       Sharding sharding = new Sharding(source);
-      Nodes connected = new Nodes(internals, links.apply(internals, sharding));
+      NodeRouter connected = new NodeRouter(internals, executors.apply(internals, sharding));
       survey(sharding, true);
       nodes = connected;
       if (!problem.equals(NOT_YET)) {
@@ -119,7 +119,7 @@ final class Connector implements AutoCloseable {
       if (thread.isShutdown()) {
         return;
       }
-      String reason = Diagnosis.of(e);
+      String reason = RedisErrorMessages.of(e);
       if (!reason.equals(problem)) {
         LOG.warn(
             "Weir cannot reach Redis ({}) and decides without it until it can: {}", source, reason);
@@ -139,7 +139,10 @@ final class Connector implements AutoCloseable {
         return;
       }
       if (first) {
-        LOG.info("Weir cannot tell yet whether Redis ({}) is sharded: {}", source, Diagnosis.of(e));
+        LOG.info(
+            "Weir cannot tell yet whether Redis ({}) is sharded: {}",
+            source,
+            RedisErrorMessages.of(e));
       }
       thread.schedule(() -> survey(sharding, false), SURVEY_RETRY_MILLIS, MILLISECONDS);
     }

@@ -1,6 +1,6 @@
 package dev.weir.internal.store.redis;
 
-import dev.weir.internal.support.Housekeeping;
+import dev.weir.internal.support.Scheduler;
 import java.time.Duration;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -15,8 +15,8 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 public final class Deadlines implements AutoCloseable {
   private static final Duration TICK = Duration.ofMillis(10);
 
-  private final Queue<Pending<?>> awaited = new ConcurrentLinkedQueue<>();
-  private final Housekeeping timer = new Housekeeping("weir-deadlines");
+  private final Queue<PendingReply<?>> awaited = new ConcurrentLinkedQueue<>();
+  private final Scheduler timer = new Scheduler("weir-deadlines");
   private final long timeout;
 
   /** The most that one tick counts for. A tick that takes longer has met a pause. */
@@ -43,7 +43,7 @@ public final class Deadlines implements AutoCloseable {
   }
 
   /** Expires an answer at its deadline, unless it has come by then. */
-  void watch(Pending<?> answer) {
+  void watch(PendingReply<?> answer) {
     if (!answer.isDone()) {
       awaited.add(answer);
       if (closed) {
@@ -68,7 +68,7 @@ public final class Deadlines implements AutoCloseable {
     awaited.removeIf(this::endIfLate);
   }
 
-  private boolean endIfLate(Pending<?> answer) {
+  private boolean endIfLate(PendingReply<?> answer) {
     if (!answer.isDone() && (closed || now >= answer.deadline)) {
       answer.expire();
     }

@@ -1,6 +1,6 @@
 package dev.weir.internal.store.redis;
 
-import dev.weir.internal.store.connection.Diagnosis;
+import dev.weir.internal.store.connection.RedisErrorMessages;
 import dev.weir.internal.store.connection.RedissonInternals;
 import java.util.List;
 import java.util.UUID;
@@ -58,7 +58,7 @@ public enum Layout {
 
   /** Whether a call was refused, without being run, for having keys of several shards. */
   static boolean isCrossSlot(Throwable failure) {
-    return Diagnosis.of(failure).contains("CROSSSLOT");
+    return RedisErrorMessages.of(failure).contains("CROSSSLOT");
   }
 
   /** Whether there is certainly more than one server. */

@@ -1,11 +1,11 @@
 package dev.weir.internal.store.redis;
 
 import dev.weir.internal.store.Action;
-import dev.weir.internal.store.Budget;
-import dev.weir.internal.store.Claim;
-import dev.weir.internal.store.Verdict;
+import dev.weir.internal.store.LimitResult;
+import dev.weir.internal.store.LimitSpec;
+import dev.weir.internal.store.PermitRequest;
 import dev.weir.internal.store.algorithm.Algorithm;
-import dev.weir.internal.store.algorithm.Quota;
+import dev.weir.internal.store.algorithm.Rate;
 import dev.weir.internal.store.connection.RedisSource;
 import java.time.Duration;
 import java.time.InstantSource;
@@ -43,7 +43,7 @@ public final class RedisStore implements AutoCloseable {
             scheme,
             timeout,
             (client, sharding) ->
-                new Link(
+                new ScriptExecutor(
                     client, sharding, script, deadlines, clock, nanos -> stopwatch.accept(nanos)));
     try {
       connector.start();
@@ -55,18 +55,20 @@ public final class RedisStore implements AutoCloseable {
   }
 
   /**
-   * Acts on all the claims in one step, and gives a verdict for each. If it {@link #isSharded} they
-   * must have one home.
+   * Acts on all the requests in one step, and gives a result for each. If it {@link #isSharded}
+   * they must have one home.
    *
-   * @param deadline by the clock of {@link #deadlines}; it then fails with {@link Unanswered}
+   * @param deadline by the clock of {@link #deadlines}; it then fails with {@link
+   *     RedisUnavailableException}
    */
-  public CompletableFuture<List<Verdict>> decide(Action action, List<Claim> claims, long deadline) {
-    return submit(new Decide(action, claims, keys(claims), deadline, clock));
+  public CompletableFuture<List<LimitResult>> decide(
+      Action action, List<PermitRequest> requests, long deadline) {
+    return submit(new DecideCommand(action, requests, keys(requests), deadline, clock));
   }
 
   /** Runs an operation, and gives its results. */
   public CompletableFuture<List<String>> operate(Operation operation) {
-    return submit(new Operate(operation, deadlines.next()));
+    return submit(new OperationCommand(operation, deadlines.next()));
   }
 
   /** What gives its commands their time. */
@@ -86,8 +88,8 @@ public final class RedisStore implements AutoCloseable {
 
   /** Whether it is connected to what may be several servers, so that subjects share no step. */
   public boolean isSharded() {
-    Nodes nodes = connector.nodes();
-    return nodes != null && nodes.link.isSharded();
+    NodeRouter nodes = connector.nodes();
+    return nodes != null && nodes.executor.isSharded();
   }
 
   /** Finds out afresh what stands behind the client. Waits for Redis, and throws if it fails. */
@@ -98,13 +100,13 @@ public final class RedisStore implements AutoCloseable {
   /** Why it has counted by this host's clock, if it has. */
   public Optional<String> clockWarning() {
     return Optional.ofNullable(connector.nodes())
-        .map(nodes -> nodes.link.timeRefusal())
+        .map(nodes -> nodes.executor.timeRefusal())
         .map(refusal -> NO_TIME.formatted(refusal));
   }
 
   /** Whether it is connected, and every master is being asked. */
   public boolean isUp() {
-    Nodes nodes = connector.nodes();
+    NodeRouter nodes = connector.nodes();
     return nodes != null && nodes.areUp();
   }
 
@@ -114,10 +116,10 @@ public final class RedisStore implements AutoCloseable {
     deadlines.close();
   }
 
-  private <T> Pending<T> submit(Command<T> command) {
-    Nodes nodes = connector.nodes();
+  private <T> PendingReply<T> submit(Command<T> command) {
+    NodeRouter nodes = connector.nodes();
     if (nodes == null) {
-      command.fail(Unanswered.Kind.OUTAGE, connector.problem());
+      command.fail(RedisUnavailableException.Kind.OUTAGE, connector.problem());
     } else {
       nodes.submit(command);
       deadlines.watch(command);
@@ -125,27 +127,27 @@ public final class RedisStore implements AutoCloseable {
     return command;
   }
 
-  private List<String> keys(List<Claim> claims) {
-    List<String> keys = new ArrayList<>(claims.size());
+  private List<String> keys(List<PermitRequest> requests) {
+    List<String> keys = new ArrayList<>(requests.size());
     String hashed = null;
     String subject = "";
-    for (Claim claim : claims) {
-      if (!claim.key().equals(hashed)) {
-        hashed = claim.key();
+    for (PermitRequest request : requests) {
+      if (!request.key().equals(hashed)) {
+        hashed = request.key();
         subject = scheme.subject(hashed);
       }
-      String id = claim.budget().id();
+      String id = request.spec().id();
       keys.add(
-          claim.budget().isStock() ? scheme.member(id, claim.key()) : scheme.name(subject, id));
+          request.spec().isStock() ? scheme.member(id, request.key()) : scheme.name(subject, id));
     }
     return keys;
   }
 
   /** Loads the script and the classes on its way, which could cost a first request its deadline. */
   private void warmUp() {
-    Budget budget = Budget.of("warm-up", new Quota(Algorithm.FIXED_WINDOW, 1, 1));
+    LimitSpec spec = LimitSpec.of("warm-up", new Rate(Algorithm.FIXED_WINDOW, 1, 1));
     long deadline = deadlines.now() + Duration.ofSeconds(5).toNanos();
-    decide(Action.PEEK, List.of(new Claim(budget, "", 1)), deadline)
+    decide(Action.PEEK, List.of(new PermitRequest(spec, "", 1)), deadline)
         .exceptionally(failure -> List.of())
         .join();
   }

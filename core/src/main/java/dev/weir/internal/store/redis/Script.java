@@ -15,8 +15,8 @@ record Script(String source, String sha) {
   private static final List<String> MODULES =
       List.of(
           "clock",
-          "tallies",
-          "quotas",
+          "states",
+          "rates",
           "exact",
           "acquire",
           "merged",

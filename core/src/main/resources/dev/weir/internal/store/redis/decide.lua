@@ -1,4 +1,4 @@
--- One decision: check every claim, then charge all of them or none. It is the twin of Ruling.java.
+-- One decision: check every request, then charge all of them or none. It is the twin of LocalDecider.java.
 --
 -- Operands: the action and, for each key, where in ARGV its budget stands, the cost and, in a refund,
 -- the stamp.
@@ -8,72 +8,72 @@ local ACQUIRE, RESET, CHARGE, REFUND, RENEW = 0, 2, 3, 4, 5 -- as in Action.java
 local NEVER, NONE = -1, {}
 local MAX_USED = 2e12 -- as in Bounds.java
 
-local tallies, quotaAt, waitFor = use('tallies'), use('quotas').at, use('quotas').waitFor
-local verdict = use('quotas').verdict
+local states, rateAt, waitFor = use('states'), use('rates').at, use('rates').waitFor
+local result = use('rates').result
 local input, pack, unpack = ARGV[1], struct.pack, struct.unpack
 
-local function charge(tally, quota, cost)
-  quota.algorithm.charge(tally, quota, cost)
-  tally.used, tally.changed = tally.used + cost, true
+local function charge(state, rate, cost)
+  rate.algorithm.charge(state, rate, cost)
+  state.used, state.changed = state.used + cost, true
 end
 
-local function refund(key, quota, cost, stamp)
-  tallies.flush(key)
-  local tally = tallies.open(key, quota)
-  if tally.used > 0 then
-    quota.algorithm.refund(tally, quota, cost, stamp)
-    tallies.flush(key)
+local function refund(key, rate, cost, stamp)
+  states.flush(key)
+  local state = states.open(key, rate)
+  if state.used > 0 then
+    rate.algorithm.refund(state, rate, cost, stamp)
+    states.flush(key)
   end
 end
 
--- What the first pass found out about each claim. Decisions take turns with these tables.
-local opened, quotas, costs, waits = {}, {}, {}, {}
+-- What the first pass found out about each request. Decisions take turns with these tables.
+local opened, rates, costs, waits = {}, {}, {}, {}
 
-return function(firstKey, claims, start)
+return function(firstKey, requests, start)
   local action, position = unpack('>B', input, start)
   local enforcedFit, exceeded, spentShadows = true, false, NONE
-  for i = 1, claims do
+  for i = 1, requests do
     local key, index, cost, stamp = KEYS[firstKey + i - 1], nil, nil, nil
     index, cost, position = unpack('>I2d', input, position)
-    local quota = quotaAt(index)
+    local rate = rateAt(index)
     if action == RESET then
-      tallies.delete(key)
+      states.delete(key)
     elseif action >= REFUND then
       stamp, position = unpack('>d', input, position)
-      refund(key, quota, cost, stamp)
+      refund(key, rate, cost, stamp)
     end
-    local tally = tallies.open(key, quota)
-    local wait = action < CHARGE and waitFor(tally, quota, cost) or 0
-    if quota.isBan then
+    local state = states.open(key, rate)
+    local wait = action < CHARGE and waitFor(state, rate, cost) or 0
+    if rate.isBan then
       if exceeded and wait == 0 and action == ACQUIRE then
-        charge(tally, quota, cost)
-        wait = quota.period
+        charge(state, rate, cost)
+        wait = rate.period
       end
       exceeded = false
     end
     if wait ~= 0 then
-      if quota.shadow then
+      if rate.shadow then
         spentShadows = spentShadows == NONE and {} or spentShadows
-        spentShadows[quota.shadow] = true
+        spentShadows[rate.shadow] = true
       else
         enforcedFit = false
       end
-      exceeded = exceeded or (quota.startsBan and wait ~= NEVER)
+      exceeded = exceeded or (rate.startsBan and wait ~= NEVER)
     end
-    opened[i], quotas[i], costs[i], waits[i] = tally, quota, cost, wait
+    opened[i], rates[i], costs[i], waits[i] = state, rate, cost, wait
   end
 
   local answer = '\0'
-  for i = 1, claims do
-    local tally, quota = opened[i], quotas[i]
+  for i = 1, requests do
+    local state, rate = opened[i], rates[i]
     if action == ACQUIRE then
-      if quota.isRate and enforcedFit and not spentShadows[quota.shadow] then
-        charge(tally, quota, costs[i])
+      if rate.isRate and enforcedFit and not spentShadows[rate.shadow] then
+        charge(state, rate, costs[i])
       end
-    elseif (action == CHARGE or action == RENEW) and tally.used < MAX_USED then
-      charge(tally, quota, math.min(costs[i], MAX_USED - tally.used))
+    elseif (action == CHARGE or action == RENEW) and state.used < MAX_USED then
+      charge(state, rate, math.min(costs[i], MAX_USED - state.used))
     end
-    answer = answer .. pack('>dddd', verdict(tally, quota, waits[i]))
+    answer = answer .. pack('>dddd', result(state, rate, waits[i]))
   end
   return answer
 end

@@ -5,26 +5,26 @@ local exact, now = use('exact'), use('clock')
 local SLACK = 50
 
 -- The length of a window that opens now. A calendar's comes with the ends to choose from.
-local function length(quota)
-  if quota.more ~= '' then
-    for ending in string.gmatch(quota.more, '%d+') do
+local function length(rate)
+  if rate.more ~= '' then
+    for ending in string.gmatch(rate.more, '%d+') do
       if tonumber(ending) > now then
         return ending - now
       end
     end
   end
-  return quota.period
+  return rate.period
 end
 
-local function load(key, quota)
+local function load(key, rate)
   local value = redis.call('GET', key)
   if value then
     local count = exact.stored(exact.expect(string.match(value, '^%d+$')))
     local left = redis.call('PTTL', key)
     -- More is left than a window has if the clock has stepped back. See Quota.maxWindow.
-    local longest = quota.more == '' and quota.period or quota.period + quota.period / 24
+    local longest = rate.more == '' and rate.period or rate.period + rate.period / 24
     if left == -1 or left > longest then
-      left = length(quota)
+      left = length(rate)
       redis.call('PEXPIRE', key, exact.text(left))
     end
     -- A key lives through the millisecond in which its TTL is 0. The window does not.
@@ -32,28 +32,28 @@ local function load(key, quota)
       return { used = count, stored = count, left = left }
     end
   end
-  return { used = 0, left = length(quota) }
+  return { used = 0, left = length(rate) }
 end
 
-local function timeUntil(tally)
-  return tally.left
+local function timeUntil(state)
+  return state.left
 end
 
 local function charge()
   -- `used` is all there is to it.
 end
 
-local function refund(tally, _, cost, stamp)
-  if now < stamp and now + tally.left <= stamp + SLACK then
-    tally.used, tally.changed = math.max(0, tally.used - cost), true
+local function refund(state, _, cost, stamp)
+  if now < stamp and now + state.left <= stamp + SLACK then
+    state.used, state.changed = math.max(0, state.used - cost), true
   end
 end
 
-local function save(tally)
-  if tally.stored then
-    redis.call('INCRBY', tally.key, exact.text(tally.used - tally.stored))
+local function save(state)
+  if state.stored then
+    redis.call('INCRBY', state.key, exact.text(state.used - state.stored))
   else
-    redis.call('SET', tally.key, exact.text(tally.used), 'PX', exact.text(tally.left))
+    redis.call('SET', state.key, exact.text(state.used), 'PX', exact.text(state.left))
   end
 end
 

@@ -3,14 +3,14 @@
 -- KEYS      the keys of all commands, in order
 -- ARGV[1]   eight bytes that tell the call from any other, the caller's time, then for each
 --           command: its step, how many keys it has, the length of its operands, and the operands
---           (Call.java writes them)
+--           (ScriptCall.java writes them)
 -- ARGV[2..] texts that operands point to, so that what many commands share is sent once
 --
 -- The reply is one string: those eight bytes, the time, a 0 if that is Redis's or else a 1 and a
 -- message, then for each command a 0 and its answer, or a 1 and a message.
 local STEPS = { 'acquire', 'decide', 'merged', 'operate' } -- as in Command.java
 local HEADER, START = '>BI2I4', 17
-local tallies = use('tallies')
+local states = use('states')
 local input, unpack, pcall = ARGV[1], struct.unpack, pcall
 
 local function failure(problem)
@@ -26,7 +26,7 @@ while position <= size do
   local step, keys, length, operands = unpack(HEADER, input, position)
   local ok, reply = pcall(modules[STEPS[step]] or use(STEPS[step]), key, keys, operands)
   if not ok then
-    tallies.recover()
+    states.recover()
     reply = failure(reply)
   end
   count = count + 1
@@ -34,7 +34,7 @@ while position <= size do
 end
 
 -- An answer that rests on a charge which could not be written is no answer.
-local unsaved = tallies.saveAll()
+local unsaved = states.saveAll()
 if unsaved then
   position, key = START, 1
   for command = 2, count do

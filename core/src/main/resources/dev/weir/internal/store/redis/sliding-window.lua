@@ -1,6 +1,6 @@
 -- The key is a ZSet with one entry for each millisecond that has a charge. The score is that
 -- time. The member is "from:to", the running total of all charges before and after it, so what
--- is in use is the newest `to` less the oldest live `from`, whatever lies between. A quota with a
+-- is in use is the newest `to` less the oldest live `from`, whatever lies between. A rate with a
 -- coarser resolution lets later charges join an entry too.
 local exact, now = use('exact'), use('clock')
 local text = exact.text
@@ -26,15 +26,15 @@ local function firstFrom(key, time)
   return entry(redis.call('ZRANGEBYSCORE', key, text(time), '+inf', 'WITHSCORES', 'LIMIT', 0, 1))
 end
 
-local function prepare(quota)
-  quota.resolution = tonumber(quota.more) or 1
+local function prepare(rate)
+  rate.resolution = tonumber(rate.more) or 1
 end
 
 -- The clock has stepped back. What seems to lie in the future counts as charged now.
-local function mergeFuture(key, quota, newest)
+local function mergeFuture(key, rate, newest)
   local first = firstFrom(key, now)
   redis.call('ZADD', key, text(now), text(first.from) .. ':' .. text(newest.to))
-  redis.call('PEXPIRE', key, text(quota.period))
+  redis.call('PEXPIRE', key, text(rate.period))
   if first.member ~= newest.member then
     redis.call('ZREM', key, first.member)
     redis.call('ZREMRANGEBYRANK', key, redis.call('ZCOUNT', key, '-inf', text(now)), -1)
@@ -42,11 +42,11 @@ local function mergeFuture(key, quota, newest)
   return entryAt(key, -1)
 end
 
-local function load(key, quota)
-  local cutoff = now - quota.period
+local function load(key, rate)
+  local cutoff = now - rate.period
   local newest = entryAt(key, -1)
-  if newest and newest.time > now and use('tallies').hasOneClock() then
-    newest = mergeFuture(key, quota, newest)
+  if newest and newest.time > now and use('states').hasOneClock() then
+    newest = mergeFuture(key, rate, newest)
   end
   if not newest or newest.time <= cutoff then
     return { used = 0, added = 0, time = now, stale = newest, found = newest }
@@ -57,26 +57,26 @@ local function load(key, quota)
   return { used = used, added = 0, time = time, oldest = oldest, newest = newest, found = true }
 end
 
-local function timeUntilIdle(tally, quota)
-  return tally.time + quota.period - now
+local function timeUntilIdle(state, rate)
+  return state.time + rate.period - now
 end
 
-local function timeUntil(tally, quota, target)
-  local excess, oldest = tally.used - target, tally.oldest
-  if excess > tally.used - tally.added then
-    return timeUntilIdle(tally, quota)
+local function timeUntil(state, rate, target)
+  local excess, oldest = state.used - target, state.oldest
+  if excess > state.used - state.added then
+    return timeUntilIdle(state, rate)
   end
   local function freesEnough(candidate)
     return (candidate.to - oldest.from) % WRAP >= excess
   end
   local lastToGo = oldest
   if not freesEnough(oldest) then
-    local low = redis.call('ZRANK', tally.key, oldest.member) + 1
-    local high = redis.call('ZCARD', tally.key) - 1
-    lastToGo = tally.newest
+    local low = redis.call('ZRANK', state.key, oldest.member) + 1
+    local high = redis.call('ZCARD', state.key) - 1
+    lastToGo = state.newest
     while low < high do
       local middle = math.floor((low + high) / 2)
-      local candidate = entryAt(tally.key, middle)
+      local candidate = entryAt(state.key, middle)
       if freesEnough(candidate) then
         high, lastToGo = middle, candidate
       else
@@ -84,20 +84,20 @@ local function timeUntil(tally, quota, target)
       end
     end
   end
-  return lastToGo.time + quota.period - now
+  return lastToGo.time + rate.period - now
 end
 
-local function charge(tally, quota, cost)
-  tally.added = tally.added + cost
-  if now - tally.time >= quota.resolution then
-    tally.time = now
+local function charge(state, rate, cost)
+  state.added = state.added + cost
+  if now - state.time >= rate.resolution then
+    state.time = now
   end
 end
 
 -- The totals of all later entries fall too. There are few: a refund soon follows its charge, and
 -- calls in flight share their entries.
-local function refund(tally, quota, cost, stamp)
-  local key, time = tally.key, stamp - quota.period
+local function refund(state, rate, cost, stamp)
+  local key, time = state.key, stamp - rate.period
   local reply = stamp > now and redis.call('ZRANGEBYSCORE', key, text(time), '+inf', 'WITHSCORES')
   local charged = reply and entry(reply)
   if not charged or charged.time ~= time then
@@ -114,20 +114,20 @@ local function refund(tally, quota, cost, stamp)
   end
 end
 
-local function save(tally, quota)
-  local key, newest = tally.key, tally.newest
-  if tally.stale then
+local function save(state, rate)
+  local key, newest = state.key, state.newest
+  if state.stale then
     redis.call('UNLINK', key)
   end
   local total = newest and newest.to or 0
-  local merging = newest and newest.time == tally.time
-  local member = text(merging and newest.from or total) .. ':' .. text((total + tally.added) % WRAP)
-  redis.call('ZADD', key, text(tally.time), member)
-  redis.call('PEXPIRE', key, text(timeUntilIdle(tally, quota)))
+  local merging = newest and newest.time == state.time
+  local member = text(merging and newest.from or total) .. ':' .. text((total + state.added) % WRAP)
+  redis.call('ZADD', key, text(state.time), member)
+  redis.call('PEXPIRE', key, text(timeUntilIdle(state, rate)))
   if merging then
     redis.call('ZREM', key, newest.member)
   end
-  local expired = newest and redis.call('ZCOUNT', key, '-inf', text(now - quota.period)) or 0
+  local expired = newest and redis.call('ZCOUNT', key, '-inf', text(now - rate.period)) or 0
   if expired > 0 then
     redis.call('ZREMRANGEBYRANK', key, 0, math.min(expired, TRIM) - 1)
   end

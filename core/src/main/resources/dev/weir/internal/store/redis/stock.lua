@@ -1,10 +1,10 @@
 -- The key is one integer, the units that are left. It has a TTL only if its owner gave it one.
 -- As an algorithm, so that a rule can spend from it, what is in use is what is not in stock.
-local exact, tallies = use('exact'), use('tallies')
+local exact, states = use('exact'), use('states')
 local text = exact.text
 local stock = { durable = true }
 
-local MOST = 1e12 -- as in Bounds.java
+local MAX = 1e12 -- as in Bounds.java
 
 local function read(key)
   local value = redis.call('GET', key)
@@ -12,9 +12,9 @@ local function read(key)
   return value and exact.stored(exact.expect(value == '0' and value or string.match(value, '^[1-9]%d*$')))
 end
 
-function stock.load(key, quota)
+function stock.load(key, rate)
   local units = read(key)
-  return { used = quota.permits - (units or 0), units = units }
+  return { used = rate.permits - (units or 0), units = units }
 end
 
 function stock.timeUntil()
@@ -29,20 +29,20 @@ function stock.charge()
   -- `used` is all there is to it.
 end
 
-function stock.refund(tally, _, cost)
-  if tally.units then
-    tally.used, tally.changed = math.max(1, tally.used - cost), true
+function stock.refund(state, _, cost)
+  if state.units then
+    state.used, state.changed = math.max(1, state.used - cost), true
   end
 end
 
-function stock.save(tally, quota)
-  redis.call('INCRBY', tally.key, text(quota.permits - tally.used - tally.units))
+function stock.save(state, rate)
+  redis.call('INCRBY', state.key, text(rate.permits - state.used - state.units))
 end
 
--- The operations of RedisShelves.java follow. A take has a key of its own beside the stock's, which
+-- The operations of RedisStockStore.java follow. A take has a key of its own beside the stock's, which
 -- holds the units taken, or their negative once they have been given back.
 local function current(key)
-  tallies.flush(key)
+  states.flush(key)
   return read(key)
 end
 
@@ -80,7 +80,7 @@ function stock.add(keys, more)
   local units = current(keys[1])
   if not units then
     return 'UNKNOWN', '0'
-  elseif units + more > MOST then
+  elseif units + more > MAX then
     return 'TOO_MANY'
   end
   return 'YES', text(redis.call('INCRBY', keys[1], more))

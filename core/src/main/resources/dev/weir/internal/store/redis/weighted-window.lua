@@ -6,8 +6,8 @@ local call, pack, unpack, mulDiv = redis.call, struct.pack, struct.unpack, exact
 
 local MAX_USED = 2e12 -- as in Bounds.java
 
-local function load(key, quota)
-  local period = quota.period
+local function load(key, rate)
+  local period = rate.period
   local start, previous, current = 0, 0, 0
   local value = call('GET', key)
   if value then
@@ -17,7 +17,7 @@ local function load(key, quota)
       exact.expect()
     end
   end
-  local steppedBack = now < start and use('tallies').hasOneClock()
+  local steppedBack = now < start and use('states').hasOneClock()
   if steppedBack then
     start, previous, current = now, math.min(MAX_USED, previous + current), 0
   elseif now - start >= period then
@@ -38,40 +38,40 @@ local function load(key, quota)
   }
 end
 
-local function timeUntil(tally, quota, target)
-  local period = quota.period
-  local left = tally.start + period - now
-  if tally.current <= target then
-    return left - mulDiv(target - tally.current, period, tally.previous)
+local function timeUntil(state, rate, target)
+  local period = rate.period
+  local left = state.start + period - now
+  if state.current <= target then
+    return left - mulDiv(target - state.current, period, state.previous)
   end
-  return left + period - mulDiv(target, period, tally.current)
+  return left + period - mulDiv(target, period, state.current)
 end
 
-local function timeUntilIdle(tally, quota)
-  return tally.start + (tally.current > 0 and 2 or 1) * quota.period - now
+local function timeUntilIdle(state, rate)
+  return state.start + (state.current > 0 and 2 or 1) * rate.period - now
 end
 
-local function charge(tally, _, cost)
-  tally.current = tally.current + cost
+local function charge(state, _, cost)
+  state.current = state.current + cost
 end
 
-local function refund(tally, quota, cost, stamp)
-  if stamp == tally.start + 2 * quota.period then
-    tally.current, tally.changed = math.max(0, tally.current - cost), true
-  elseif stamp == tally.start + quota.period then
-    tally.previous, tally.changed = math.max(0, tally.previous - cost), true
+local function refund(state, rate, cost, stamp)
+  if stamp == state.start + 2 * rate.period then
+    state.current, state.changed = math.max(0, state.current - cost), true
+  elseif stamp == state.start + rate.period then
+    state.previous, state.changed = math.max(0, state.previous - cost), true
   end
 end
 
 -- Windows are aligned, so the keys of one call mostly have one TTL.
 local lastTtl, lastText
 
-local function save(tally, quota)
-  local ttl = timeUntilIdle(tally, quota)
+local function save(state, rate)
+  local ttl = timeUntilIdle(state, rate)
   if ttl ~= lastTtl then
     lastTtl, lastText = ttl, exact.text(ttl)
   end
-  call('SET', tally.key, pack('>ddd', tally.start, tally.previous, tally.current), 'PX', lastText)
+  call('SET', state.key, pack('>ddd', state.start, state.previous, state.current), 'PX', lastText)
 end
 
 return {

@@ -67,7 +67,7 @@ class FileTextTest {
 
   @Test
   void aHugeFileIsRefused() {
-    assertThatThrownBy(() -> read(new byte[FileText.MOST_BYTES + 1]))
+    assertThatThrownBy(() -> read(new byte[FileText.MAX_BYTES + 1]))
         .hasMessageStartingWith("weir.yaml: is larger than 1 MiB");
   }
 

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.internal.config.Configuration;
 import dev.weir.internal.config.yaml.FileText;
-import dev.weir.internal.engine.LocalEngine;
+import dev.weir.internal.engine.InMemoryEngine;
 import dev.weir.internal.rules.Charge;
 import dev.weir.internal.rules.Rule;
 import dev.weir.internal.rules.request.PlainRequest;
@@ -19,7 +19,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class CredentialsTest {
-  private static final Caller.Settings SETTINGS = Configuration.empty().http().callers();
+  private static final InvocationContext.Settings SETTINGS = Configuration.empty().http().callers();
 
   @ParameterizedTest
   @CsvSource({
@@ -53,14 +53,15 @@ class CredentialsTest {
   @Test
   void anOperatorFindsAndResetsTheKeyByAnySpelling() {
     Rule rule = rule("key: 'header:Authorization'");
-    LocalEngine engine = new LocalEngine(new MemoryStore(10, InstantSource.fixed(Instant.now())));
+    InMemoryEngine engine =
+        new InMemoryEngine(new MemoryStore(10, InstantSource.fixed(Instant.now())));
     Inspector inspector = new Inspector(engine, SETTINGS.proxies());
-    engine.acquire(rule.plans().base().budgets().get(0), "Bearer t", 2);
+    engine.acquire(rule.plans().base().specs().get(0), "Bearer t", 2);
 
-    assertThat(inspector.status(rule, List.of("bearer  t")).get(0).verdict().remaining())
+    assertThat(inspector.status(rule, List.of("bearer  t")).get(0).result().remaining())
         .isEqualTo(3);
     inspector.reset(rule, List.of("BEARER t"));
-    assertThat(inspector.status(rule, List.of("Bearer t")).get(0).verdict().remaining())
+    assertThat(inspector.status(rule, List.of("Bearer t")).get(0).result().remaining())
         .isEqualTo(5);
   }
 
@@ -71,6 +72,6 @@ class CredentialsTest {
 
   private static Charge charge(Rule rule, String header, String value) {
     return rule.charge(
-        Caller.of(SETTINGS, new PlainRequest("GET /").header(header, value), List.of()));
+        InvocationContext.of(SETTINGS, new PlainRequest("GET /").header(header, value), List.of()));
   }
 }

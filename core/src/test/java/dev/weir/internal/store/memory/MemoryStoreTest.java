@@ -5,11 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assertions.assertTimeoutPreemptively;
 
 import dev.weir.internal.store.Action;
-import dev.weir.internal.store.Budget;
-import dev.weir.internal.store.Claim;
-import dev.weir.internal.store.Verdict;
+import dev.weir.internal.store.LimitResult;
+import dev.weir.internal.store.LimitSpec;
+import dev.weir.internal.store.PermitRequest;
 import dev.weir.internal.store.algorithm.Algorithm;
-import dev.weir.internal.store.algorithm.Quota;
+import dev.weir.internal.store.algorithm.Rate;
 import dev.weir.testkit.Crowd;
 import dev.weir.testkit.HandSetClock;
 import java.time.Duration;
@@ -23,8 +23,8 @@ import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class MemoryStoreTest {
-  private static final Budget API = budget("api", 2);
-  private static final Budget LOGIN = budget("login", 2);
+  private static final LimitSpec API = spec("api", 2);
+  private static final LimitSpec LOGIN = spec("login", 2);
 
   private final HandSetClock clock = new HandSetClock();
   private final MemoryStore store = new MemoryStore(100, clock);
@@ -37,30 +37,30 @@ class MemoryStoreTest {
     assertThat(store.size()).isEqualTo(100);
   }
 
-  static Stream<Quota> quotasOfTwo() {
+  static Stream<Rate> quotasOfTwo() {
     Duration second = Duration.ofSeconds(1);
     return Stream.of(
-        Quota.of(Algorithm.FIXED_WINDOW, 2, second),
-        Quota.of(Algorithm.WEIGHTED_WINDOW, 2, second),
-        Quota.of(Algorithm.SLIDING_WINDOW, 2, second),
-        Quota.tokenBucket(2, second, 2),
-        Quota.leakyBucket(2, second, 1, second),
-        Quota.concurrency(2, second));
+        Rate.of(Algorithm.FIXED_WINDOW, 2, second),
+        Rate.of(Algorithm.WEIGHTED_WINDOW, 2, second),
+        Rate.of(Algorithm.SLIDING_WINDOW, 2, second),
+        Rate.tokenBucket(2, second, 2),
+        Rate.leakyBucket(2, second, 1, second),
+        Rate.concurrency(2, second));
   }
 
   @ParameterizedTest
   @MethodSource("quotasOfTwo")
-  void aSweepDropsTheIdleKeysAlone(Quota quota) {
-    Budget budget = Budget.of("api", quota);
-    clock.advance(store.acquire(budget, "idle", 1).resetMillis());
-    Verdict busy = store.acquire(budget, "busy", 1);
+  void aSweepDropsTheIdleKeysAlone(Rate rate) {
+    LimitSpec spec = LimitSpec.of("api", rate);
+    clock.advance(store.acquire(spec, "idle", 1).resetMillis());
+    LimitResult busy = store.acquire(spec, "busy", 1);
     store.sweep();
     assertThat(store.size()).isOne();
-    assertThat(store.acquire(budget, "busy", 2).allowed()).isFalse();
+    assertThat(store.acquire(spec, "busy", 2).allowed()).isFalse();
     clock.advance(busy.resetMillis());
     store.sweep();
     assertThat(store.size()).isZero();
-    assertThat(store.acquire(budget, "busy", 2).allowed()).isTrue();
+    assertThat(store.acquire(spec, "busy", 2).allowed()).isTrue();
   }
 
   @Test
@@ -87,14 +87,15 @@ class MemoryStoreTest {
   @ValueSource(booleans = {false, true})
   void logsThatGrowMakeRoomUnderABoundOnBytesAndGiveItBack(boolean withAnotherLimit) {
     MemoryStore small = new MemoryStore(1_000, 20_000, clock);
-    Budget log = Budget.of("log", new Quota(Algorithm.SLIDING_WINDOW, 1_000, 60_000));
+    LimitSpec log = LimitSpec.of("log", new Rate(Algorithm.SLIDING_WINDOW, 1_000, 60_000));
     small.acquire(LOGIN, "alice", 1);
     for (int i = 0; i < 100; i++) {
       clock.advance(1);
       for (int key = 0; key < 40; key++) {
         String name = "key" + key;
         small.decide(
-            Action.ACQUIRE, withAnotherLimit ? claims(name, log, bucket(999)) : claims(name, log));
+            Action.ACQUIRE,
+            withAnotherLimit ? requests(name, log, bucket(999)) : requests(name, log));
       }
     }
     long entries =
@@ -110,7 +111,7 @@ class MemoryStoreTest {
 
   @Test
   void aBoundOnKeysAloneKeepsThatManyLogsOfAnySize() {
-    Budget log = Budget.of("log", new Quota(Algorithm.SLIDING_WINDOW, 100, 60_000));
+    LimitSpec log = LimitSpec.of("log", new Rate(Algorithm.SLIDING_WINDOW, 100, 60_000));
     for (int i = 0; i < 100; i++) {
       clock.advance(1);
       IntStream.range(0, 100).forEach(key -> store.acquire(log, "key" + key, 1));
@@ -120,7 +121,7 @@ class MemoryStoreTest {
 
   @Test
   void aPeekTracksNoKey() {
-    store.decide(Action.PEEK, claims("alice", API));
+    store.decide(Action.PEEK, requests("alice", API));
     assertThat(store.size()).isZero();
   }
 
@@ -154,7 +155,7 @@ class MemoryStoreTest {
         ofSeconds(20),
         () -> {
           for (int i = 0; i < 500; i++) {
-            full.decide(Action.ACQUIRE, claims("key" + i, API, LOGIN));
+            full.decide(Action.ACQUIRE, requests("key" + i, API, LOGIN));
           }
         });
     assertThat(full.size()).isEqualTo(maxKeys);
@@ -162,16 +163,17 @@ class MemoryStoreTest {
 
   @Test
   void limitsClaimedInOppositeOrdersNeitherDeadlockNorDriftApart() {
-    Budget small = budget("small", 20_000);
-    Budget large = budget("large", 30_000);
+    LimitSpec small = spec("small", 20_000);
+    LimitSpec large = spec("large", 30_000);
     LongAdder admitted = new LongAdder();
     Crowd.run(
         8,
         thread -> {
-          List<Claim> claims =
-              thread % 2 == 0 ? claims("key", small, large) : claims("key", large, small);
+          List<PermitRequest> requests =
+              thread % 2 == 0 ? requests("key", small, large) : requests("key", large, small);
           for (int i = 0; i < 5_000; i++) {
-            admitted.add(Verdict.tightest(store.decide(Action.ACQUIRE, claims)).allowed() ? 1 : 0);
+            admitted.add(
+                LimitResult.tightest(store.decide(Action.ACQUIRE, requests)).allowed() ? 1 : 0);
           }
         });
     assertThat(admitted.sum()).isEqualTo(20_000);
@@ -186,10 +188,10 @@ class MemoryStoreTest {
         6,
         thread -> {
           for (int i = 0; i < 2_000; i++) {
-            List<Claim> claims = claims("key" + i, API, LOGIN);
+            List<PermitRequest> requests = requests("key" + i, API, LOGIN);
             if (thread == 0) {
               roomy.sweep();
-            } else if (Verdict.tightest(roomy.decide(Action.ACQUIRE, claims)).allowed()) {
+            } else if (LimitResult.tightest(roomy.decide(Action.ACQUIRE, requests)).allowed()) {
               admitted.increment();
             }
           }
@@ -203,23 +205,23 @@ class MemoryStoreTest {
     store.acquire(API, key, 1);
   }
 
-  private void flood(Budget budget) {
-    IntStream.range(0, 10_000).forEach(i -> store.acquire(budget, "flood" + i, 2));
+  private void flood(LimitSpec spec) {
+    IntStream.range(0, 10_000).forEach(i -> store.acquire(spec, "flood" + i, 2));
   }
 
-  private static long remaining(MemoryStore store, Budget budget, String key) {
-    return store.decide(Action.PEEK, claims(key, budget)).get(0).remaining();
+  private static long remaining(MemoryStore store, LimitSpec spec, String key) {
+    return store.decide(Action.PEEK, requests(key, spec)).get(0).remaining();
   }
 
-  private static Budget bucket(long perHour) {
-    return Budget.of("plans", Quota.tokenBucket(perHour, Duration.ofHours(1), perHour));
+  private static LimitSpec bucket(long perHour) {
+    return LimitSpec.of("plans", Rate.tokenBucket(perHour, Duration.ofHours(1), perHour));
   }
 
-  private static Budget budget(String name, long permits) {
-    return Budget.of(name, new Quota(Algorithm.FIXED_WINDOW, permits, 60_000));
+  private static LimitSpec spec(String name, long permits) {
+    return LimitSpec.of(name, new Rate(Algorithm.FIXED_WINDOW, permits, 60_000));
   }
 
-  private static List<Claim> claims(String key, Budget... budgets) {
-    return Stream.of(budgets).map(budget -> new Claim(budget, key, 1)).toList();
+  private static List<PermitRequest> requests(String key, LimitSpec... specs) {
+    return Stream.of(specs).map(spec -> new PermitRequest(spec, key, 1)).toList();
   }
 }

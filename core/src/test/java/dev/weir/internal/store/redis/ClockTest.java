@@ -4,11 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.internal.config.StoreSettings;
 import dev.weir.internal.store.Action;
-import dev.weir.internal.store.Budget;
-import dev.weir.internal.store.Claim;
-import dev.weir.internal.store.Verdict;
+import dev.weir.internal.store.LimitResult;
+import dev.weir.internal.store.LimitSpec;
+import dev.weir.internal.store.PermitRequest;
 import dev.weir.internal.store.algorithm.Algorithm;
-import dev.weir.internal.store.algorithm.Quota;
+import dev.weir.internal.store.algorithm.Rate;
 import dev.weir.internal.store.connection.RedisSource;
 import dev.weir.internal.support.BundledLogging;
 import dev.weir.testkit.Child;
@@ -25,8 +25,10 @@ import org.slf4j.event.Level;
 class ClockTest {
   private static final Duration PATIENT = Duration.ofSeconds(20);
   private static final long HOUR = 3_600_000;
-  private static final List<Claim> ONE_AN_HOUR =
-      List.of(new Claim(Budget.of("api", new Quota(Algorithm.SLIDING_WINDOW, 1, HOUR)), "a", 1));
+  private static final List<PermitRequest> ONE_AN_HOUR =
+      List.of(
+          new PermitRequest(
+              LimitSpec.of("api", new Rate(Algorithm.SLIDING_WINDOW, 1, HOUR)), "a", 1));
 
   private final HandSetClock clock = new HandSetClock();
 
@@ -85,7 +87,7 @@ class ClockTest {
     return new RedisStore(StoreSettings.servers(redis.url()), "weir", "", PATIENT, clock);
   }
 
-  private static Verdict acquire(RedisStore store) {
+  private static LimitResult acquire(RedisStore store) {
     long deadline = store.deadlines().next();
     return store.decide(Action.ACQUIRE, ONE_AN_HOUR, deadline).join().get(0);
   }

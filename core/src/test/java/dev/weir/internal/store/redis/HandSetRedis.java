@@ -3,10 +3,10 @@ package dev.weir.internal.store.redis;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.weir.internal.engine.Engine;
-import dev.weir.internal.engine.SharedEngine;
+import dev.weir.internal.engine.RedisEngine;
 import dev.weir.internal.store.connection.RedisAddress;
 import dev.weir.internal.store.connection.RedisSource;
-import dev.weir.internal.store.connection.Servers;
+import dev.weir.internal.store.connection.RedissonFactory;
 import dev.weir.internal.store.memory.MemoryStore;
 import dev.weir.testkit.RedisConnection;
 import dev.weir.testkit.RedisServer;
@@ -48,10 +48,10 @@ public final class HandSetRedis {
     follow(InstantSource.system());
     try (InputStream prelude = HandSetRedis.class.getResourceAsStream("hand-set-clock.lua")) {
       Script script = Script.of(new String(prelude.readAllBytes(), UTF_8) + Script.load().source());
-      RedisSource source = new Servers(RedisAddress.parse(SERVER.url()));
+      RedisSource source = new RedissonFactory(RedisAddress.parse(SERVER.url()));
       RedisStore store =
           new RedisStore(source, new KeyScheme("weir", ""), TIMEOUT, script, new Followed());
-      return new SharedEngine(
+      return new RedisEngine(
           store, new MemoryStore(1, InstantSource.system()), InstantSource.system());
     } catch (IOException e) {
       throw new UncheckedIOException(e);

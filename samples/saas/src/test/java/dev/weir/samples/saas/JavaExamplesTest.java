@@ -27,7 +27,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** Whatever Java a reader copies from the manual must compile as it stands. */
 class JavaExamplesTest {
   private static final Pattern IMPORT = Pattern.compile("(?m)^ *import .*;");
-  private static final String USUAL_IMPORTS =
+  private static final String DEFAULT_IMPORTS =
       """
       import static dev.weir.annotation.RateLimit.Algorithm.*;
       import dev.weir.*;
@@ -103,7 +103,7 @@ class JavaExamplesTest {
   private static String source(Example example, String before, String after) {
     String imports =
         IMPORT.matcher(example.text()).results().map(MatchResult::group).collect(joining());
-    String head = (imports + USUAL_IMPORTS + SURROUNDINGS + before).replace('\n', ' ');
+    String head = (imports + DEFAULT_IMPORTS + SURROUNDINGS + before).replace('\n', ' ');
     return head + IMPORT.matcher(example.atItsLine()).replaceAll("") + after + "}";
   }
 

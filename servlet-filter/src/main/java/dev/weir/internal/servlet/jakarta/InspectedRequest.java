@@ -1,6 +1,6 @@
 package dev.weir.internal.servlet.jakarta;
 
-import dev.weir.internal.servlet.FormHabits;
+import dev.weir.internal.servlet.ContainerFormQuirks;
 import jakarta.servlet.AsyncContext;
 import jakarta.servlet.ServletRequest;
 import jakarta.servlet.ServletRequestWrapper;
@@ -114,8 +114,8 @@ abstract class InspectedRequest extends HttpServletRequestWrapper {
   }
 
   /** Those of the container that serves this request. */
-  final FormHabits habits() {
-    return FormHabits.of(unwrapped(), getServletContext().getServerInfo());
+  final ContainerFormQuirks quirks() {
+    return ContainerFormQuirks.of(unwrapped(), getServletContext().getServerInfo());
   }
 
   /** The container's own request. */

@@ -27,7 +27,7 @@ final class OriginalCycle implements AsyncContext {
   OriginalCycle(AsyncContext cycle, InspectedRequest request) {
     this.cycle = cycle;
     this.firstPath =
-        switch (request.habits()) {
+        switch (request.quirks()) {
           case JETTY -> within(request, request.getRequestURI(), null);
           case UNDERTOW -> beforeAnyDispatch(request);
           case TOMCAT, SPECIFIED -> null;

@@ -12,13 +12,13 @@ import org.jspecify.annotations.Nullable;
 /** The bytes that Weir has read, and then the rest, if the body was too long to read whole. */
 final class ReplayedBody extends ServletInputStream {
   /** Tomcat's default for a form. */
-  private static final int LONGEST_FORM = 2 << 20;
+  private static final int MAX_FORM = 2 << 20;
 
   private final ServletRequest request;
   private final byte[] start;
   private final ByteArrayInputStream unread;
   private final @Nullable ServletInputStream rest;
-  private volatile @Nullable Announcer announcer;
+  private volatile @Nullable ReplayReadListener announcer;
 
   ReplayedBody(ServletRequest request, byte[] start, @Nullable ServletInputStream rest) {
     this.request = request;
@@ -35,9 +35,9 @@ final class ReplayedBody extends ServletInputStream {
   /** The whole body, to be read as a form. The stream is at its end afterwards. */
   byte[] takeForm() {
     try {
-      byte[] more = rest == null ? new byte[0] : rest.readNBytes(LONGEST_FORM + 1);
-      if (more.length > LONGEST_FORM) {
-        throw new IllegalStateException("the form is longer than " + LONGEST_FORM + " bytes");
+      byte[] more = rest == null ? new byte[0] : rest.readNBytes(MAX_FORM + 1);
+      if (more.length > MAX_FORM) {
+        throw new IllegalStateException("the form is longer than " + MAX_FORM + " bytes");
       }
       byte[] whole = Arrays.copyOf(unread.readAllBytes(), start.length + more.length);
       System.arraycopy(more, 0, whole, start.length, more.length);
@@ -76,7 +76,7 @@ final class ReplayedBody extends ServletInputStream {
 
   @Override
   public void setReadListener(ReadListener listener) {
-    Announcer told = new Announcer(this, listener);
+    ReplayReadListener told = new ReplayReadListener(this, listener);
     announcer = told;
     if (rest != null && !rest.isFinished()) {
       rest.setReadListener(told);
@@ -87,7 +87,7 @@ final class ReplayedBody extends ServletInputStream {
 
   /** A listener may leave the reading to another thread, and then hears of the end from here. */
   private int replayed(int result) {
-    Announcer told = announcer;
+    ReplayReadListener told = announcer;
     if (told != null && result >= 0 && unread.available() == 0 && told.awaitsReader()) {
       request.getAsyncContext().start(told::announce);
     }

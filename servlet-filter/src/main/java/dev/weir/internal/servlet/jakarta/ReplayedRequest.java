@@ -3,7 +3,7 @@ package dev.weir.internal.servlet.jakarta;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.weir.internal.rules.request.ContentType;
-import dev.weir.internal.servlet.FormHabits;
+import dev.weir.internal.servlet.ContainerFormQuirks;
 import dev.weir.internal.servlet.FormParser;
 import jakarta.servlet.ServletInputStream;
 import jakarta.servlet.ServletResponse;
@@ -84,14 +84,14 @@ final class ReplayedRequest extends InspectedRequest {
   }
 
   private void readForm(Map<String, List<String>> fields) {
-    FormHabits habits = habits();
-    if (habits.parses(getMethod(), streamed || reader != null)) {
+    ContainerFormQuirks quirks = quirks();
+    if (quirks.parses(getMethod(), streamed || reader != null)) {
       HttpServletRequest own = unwrapped();
       try {
-        new FormParser(habits, own, own.getServletContext())
+        new FormParser(quirks, own, own.getServletContext())
             .parse(body.takeForm(), getCharacterEncoding(), fields);
       } catch (RuntimeException e) {
-        refusal = habits.refusesOnce() ? null : e;
+        refusal = quirks.refusesOnce() ? null : e;
         throw e;
       }
     }

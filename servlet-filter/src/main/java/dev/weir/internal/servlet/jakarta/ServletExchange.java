@@ -1,7 +1,7 @@
 package dev.weir.internal.servlet.jakarta;
 
 import dev.weir.internal.enforce.Passage;
-import dev.weir.internal.rules.key.Unreadable;
+import dev.weir.internal.rules.key.InvalidKeyException;
 import dev.weir.internal.rules.request.ContentType;
 import dev.weir.internal.servlet.Exchange;
 import jakarta.servlet.DispatcherType;
@@ -40,7 +40,7 @@ final class ServletExchange implements Exchange {
   public void leave(Passage passage, @Nullable Throwable thrown) {
     if (passage instanceof Passage.Provisional provisional) {
       if (thrown == null && request.isAsyncStarted()) {
-        request.getAsyncContext().addListener(new Completion(request, provisional));
+        request.getAsyncContext().addListener(new CompletionListener(request, provisional));
       } else {
         provisional.end(thrown);
       }
@@ -77,7 +77,7 @@ final class ServletExchange implements Exchange {
       }
       return values == null ? List.of() : List.of(values);
     } catch (RuntimeException e) {
-      throw new Unreadable(400, "The request's parameters could not be read.");
+      throw new InvalidKeyException(400, "The request's parameters could not be read.");
     }
   }
 
@@ -163,7 +163,7 @@ final class ServletExchange implements Exchange {
 
   @Override
   public void send(int status, String contentType, byte[] body) throws IOException {
-    Replacement.send(response, status, contentType, body);
+    ResponseReplacement.send(response, status, contentType, body);
     if (request.isAsyncStarted()) {
       // The code that would have completed it was refused, and the connection would wait for it.
       request.getAsyncContext().complete();

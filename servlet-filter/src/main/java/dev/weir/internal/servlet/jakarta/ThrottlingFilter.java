@@ -3,12 +3,12 @@ package dev.weir.internal.servlet.jakarta;
 import static dev.weir.internal.support.Log.LOG;
 
 import dev.weir.internal.config.yaml.RulesException;
-import dev.weir.internal.enforce.Gate;
+import dev.weir.internal.enforce.HttpRateLimiter;
 import dev.weir.internal.enforce.Passage;
 import dev.weir.internal.rules.Rule;
-import dev.weir.internal.runtime.Throttle;
-import dev.weir.internal.servlet.Deployment;
+import dev.weir.internal.runtime.WeirRuntime;
 import dev.weir.internal.servlet.Exchange;
+import dev.weir.internal.servlet.FilterConfigReader;
 import jakarta.servlet.Filter;
 import jakarta.servlet.FilterChain;
 import jakarta.servlet.FilterConfig;
@@ -27,12 +27,12 @@ import org.jspecify.annotations.Nullable;
 public final class ThrottlingFilter implements Filter {
   private final Exchange.Factory exchanges = new ServletExchanges();
   private final boolean borrowed;
-  private volatile @Nullable Throttle throttle;
+  private volatile @Nullable WeirRuntime runtime;
 
   /** Uses the application's throttle or, given none, runs one of its own. */
-  public ThrottlingFilter(@Nullable Throttle throttle) {
-    this.borrowed = throttle != null;
-    this.throttle = throttle;
+  public ThrottlingFilter(@Nullable WeirRuntime runtime) {
+    this.borrowed = runtime != null;
+    this.runtime = runtime;
   }
 
   @Override
@@ -41,16 +41,16 @@ public final class ThrottlingFilter implements Filter {
       if (borrowed) {
         deployment(config).requireNoParams();
       } else {
-        Deployment.Settings settings = deployment(config).read(System.getenv());
-        throttle = new Throttle(settings.configuration(), settings.overrides()).withAdminPort();
+        FilterConfigReader.Settings settings = deployment(config).read(System.getenv());
+        runtime = new WeirRuntime(settings.configuration(), settings.overrides()).withAdminPort();
       }
     } catch (RulesException e) {
       // Tomcat shows why a filter failed only in a log file of its own.
       LOG.error("Weir cannot start. {}", e.getMessage());
       throw new ServletException("Weir cannot start. " + e.getMessage(), e);
     }
-    LOG.info("Weir filter {} started: {}", config.getFilterName(), throttle().summary());
-    for (Rule rule : throttle().configuration().rules().all()) {
+    LOG.info("Weir filter {} started: {}", config.getFilterName(), runtime().summary());
+    for (Rule rule : runtime().configuration().rules().all()) {
       if (!rule.scope().methods().isEmpty()) {
         LOG.warn("Weir limit \"{}\" names methods, which only the agent can limit", rule.name());
       }
@@ -65,7 +65,8 @@ public final class ThrottlingFilter implements Filter {
       chain.doFilter(request, response);
       return;
     }
-    Passage passage = throttle().gate().admit(exchange, exchange, Gate.Stage.AUTHENTICATED);
+    Passage passage =
+        runtime().httpLimiter().admit(exchange, exchange, HttpRateLimiter.Stage.AUTHENTICATED);
     if (passage != Passage.CLOSED) {
       try {
         chain.doFilter((ServletRequest) exchange.original(), response);
@@ -79,17 +80,17 @@ public final class ThrottlingFilter implements Filter {
 
   @Override
   public void destroy() {
-    Throttle running = throttle;
+    WeirRuntime running = runtime;
     if (!borrowed && running != null) {
       running.close();
     }
   }
 
-  private Throttle throttle() {
-    return Objects.requireNonNull(throttle, "the filter's init has not been called");
+  private WeirRuntime runtime() {
+    return Objects.requireNonNull(runtime, "the filter's init has not been called");
   }
 
-  private static Deployment deployment(FilterConfig config) {
+  private static FilterConfigReader deployment(FilterConfig config) {
     Map<String, String> params = new HashMap<>();
     for (String name : Collections.list(config.getInitParameterNames())) {
       params.put(name, config.getInitParameter(name));
@@ -98,6 +99,7 @@ public final class ThrottlingFilter implements Filter {
     ClassLoader loader =
         Objects.requireNonNullElse(
             context.getClassLoader(), ThrottlingFilter.class.getClassLoader());
-    return new Deployment(config.getFilterName(), params, context::getResourceAsStream, loader);
+    return new FilterConfigReader(
+        config.getFilterName(), params, context::getResourceAsStream, loader);
   }
 }

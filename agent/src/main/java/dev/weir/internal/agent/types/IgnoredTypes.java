@@ -1,0 +1,57 @@
+package dev.weir.internal.agent.types;
+
+/** Tells from a class's internal name where it comes from. */
+public final class IgnoredTypes {
+  private static final String[] LIBRARIES =
+      ("org/springframework/ org/apache/ java/ javax/ jakarta/ jdk/ sun/ com/sun/ kotlin/ scala/"
+              + " com/fasterxml/ tools/jackson/ ch/qos/logback/ org/slf4j/ io/micrometer/"
+              + " org/eclipse/jetty/ org/glassfish/ org/jboss/ io/undertow/ org/xnio/ io/netty/"
+              + " org/hibernate/ net/bytebuddy/ org/yaml/ reactor/ com/google/common/"
+              + " io/opentelemetry/")
+          .split(" ");
+
+  private static final String[] PROXY_MARKS =
+      ("$$SpringCGLIB$$ $$EnhancerBy $$FastClassBy $HibernateProxy $$_Weld $MockitoMock$"
+              + " $$_jvst $ByteBuddy$ _ClientProxy")
+          .split(" ");
+
+  private IgnoredTypes() {}
+
+  /**
+   * Whether it is part of a well-known library, which has no {@code @RateLimit} to hand down. Not
+   * to read their supertypes saves most of what the agent would add to start-up.
+   */
+  public static boolean isLibrary(String name) {
+    for (String prefix : LIBRARIES) {
+      if (name.startsWith(prefix)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Whether it, or one of its direct supertypes, is not part of a well-known library. */
+  public static boolean mayExtendApplication(ClassFile type) {
+    for (String supertype : type.supertypes()) {
+      if (!isLibrary(supertype)) {
+        return true;
+      }
+    }
+    return !isLibrary(type.name());
+  }
+
+  /** Whether a framework made it to stand in front of a class that is limited itself. */
+  public static boolean isProxy(ClassFile type) {
+    for (String mark : PROXY_MARKS) {
+      if (type.name().contains(mark)) {
+        return true;
+      }
+    }
+    return type.name().contains("$Proxy") && type.supertypes().contains("java/lang/reflect/Proxy");
+  }
+
+  /** Whether it belongs to a copy of Weir, such as the filter's. */
+  public static boolean isWeir(String name) {
+    return name.startsWith("dev/weir/internal/");
+  }
+}

@@ -1,0 +1,96 @@
+package dev.weir.internal.config.yaml;
+
+import dev.weir.internal.support.Quoting;
+import dev.weir.internal.support.Spelling;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+
+/** A map whose keys are keywords. Any key that is not known is a mistake. */
+public final class ConfigSection {
+  private final Map<String, ConfigNode> values = new HashMap<>();
+  private final ConfigErrors mistakes;
+  private final String where;
+  private boolean sound = true;
+
+  /** Checks the keys of a map, in any letter case. */
+  public ConfigSection(ConfigNode map, List<String> known, ConfigErrors mistakes) {
+    this.mistakes = mistakes;
+    this.where = map.where();
+    for (ConfigNode.Entry entry : read(map, ConfigNode::entries).orElse(List.of())) {
+      String written = entry.key().text();
+      String key = Spelling.keyword(written);
+      if (key.contains(":")) {
+        // What follows the colon is a value, and may be a password.
+        String name = Quoting.quote(written.substring(0, written.indexOf(':') + 1));
+        reject(entry.key().mistake("put a space after " + name));
+      } else if (!known.contains(key)) {
+        reject(entry.key().mistake(Spelling.unknown("key", written, known)));
+      } else if (values.put(key, entry.value()) != null) {
+        reject(entry.key().mistake(Quoting.quote(key) + " is given twice"));
+      }
+    }
+    values.values().removeIf(ConfigNode::isEmpty);
+  }
+
+  /** Takes from another section the keys that this one leaves out. */
+  public ConfigSection orElse(ConfigSection defaults) {
+    defaults.values.forEach(values::putIfAbsent);
+    return this;
+  }
+
+  /** Whether the key has a value. */
+  public boolean has(String key) {
+    return values.containsKey(key);
+  }
+
+  /** The key's value as written, which is empty if it was left out. */
+  public ConfigNode value(String key) {
+    return values.getOrDefault(key, new ConfigNode.Text(where, ""));
+  }
+
+  /** Reads a key's value. It gives nothing if the key is left out or its value is a mistake. */
+  public <T> Optional<T> read(String key, Function<ConfigNode, T> reader) {
+    return has(key) ? read(value(key), reader) : Optional.empty();
+  }
+
+  /** Parses a key's single value. */
+  public <T> Optional<T> parse(String key, Function<String, T> parser) {
+    return read(key, value -> value.as(parser));
+  }
+
+  /** Reads a key's value as one of some keywords. */
+  public <T> Optional<T> choose(String key, T[] choices) {
+    return parse(key, text -> Spelling.choose(key, text, List.of(choices)));
+  }
+
+  /** Parses a key's list of values, which is empty if the key is left out. */
+  public <T> List<T> parseList(String key, Function<String, T> parser) {
+    return read(key, value -> value.asList(parser)).orElse(List.of());
+  }
+
+  /** Notes a mistake at a key, unless an earlier mistake here may be its cause. */
+  public void require(boolean condition, String key, String problem) {
+    if (sound && !condition) {
+      reject(value(key).mistake(problem));
+    }
+  }
+
+  /** Whether no mistake has been found here so far. */
+  public boolean isSound() {
+    return sound;
+  }
+
+  private <T> Optional<T> read(ConfigNode value, Function<ConfigNode, T> reader) {
+    Optional<T> result = mistakes.attempt(() -> value.check(() -> reader.apply(value)));
+    sound &= result.isPresent();
+    return result;
+  }
+
+  private void reject(RulesException mistake) {
+    mistakes.add(mistake);
+    sound = false;
+  }
+}

@@ -1,0 +1,137 @@
+package dev.weir.internal.engine;
+
+import dev.weir.OnOutage;
+import dev.weir.internal.store.Action;
+import dev.weir.internal.store.LimitResult;
+import dev.weir.internal.store.LimitSpec;
+import dev.weir.internal.store.PermitRequest;
+import dev.weir.internal.store.redis.RedisUnavailableException;
+import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+
+/** Decides without Redis, as each limit's outage policy says, and notes what Redis has missed. */
+record OutageFallback(LocalCount local, UnsentCharges unsent, InstantSource clock) {
+  /** The longest pause between two probes of Redis. */
+  private static final long RETRY_MILLIS = 1_000;
+
+  /** Learns from Redis's answers, and gives them less what it has not been charged for yet. */
+  List<LimitResult> follow(Action action, List<PermitRequest> requests, List<LimitResult> answers) {
+    List<LimitResult> results = answers;
+    for (int i = 0; i < requests.size(); i++) {
+      PermitRequest request = requests.get(i);
+      LimitResult answer = answers.get(i);
+      if (action == Action.RENEW) {
+        local.renew(request);
+      }
+      long owed = unsent.isEmpty() ? 0 : unsent.owed(request);
+      if (owed > 0 && (action == Action.ACQUIRE || action == Action.PEEK)) {
+        boolean charged = action == Action.ACQUIRE && answer.isChargedIn(answers);
+        results = new ArrayList<>(results);
+        results.set(i, less(answer, owed, charged ? 0 : request.cost()));
+      } else if (owed == 0 && !request.spec().isStock()) {
+        local.follow(request, answer);
+      }
+    }
+    return results;
+  }
+
+  List<LimitResult> decide(
+      Action action, List<PermitRequest> requests, RedisUnavailableException why) {
+    List<PermitRequest> counted = new ArrayList<>(requests.size());
+    boolean denied = false;
+    for (PermitRequest request : requests) {
+      OnOutage policy = policy(request.spec(), why.kind());
+      denied |= policy == OnOutage.DENY && !request.spec().isShadow();
+      if (policy == OnOutage.LOCAL) {
+        counted.add(request);
+      }
+      keepSlots(action, request);
+    }
+    // A refund that Redis has missed is lost, which errs on the side of the limit.
+    boolean charging = action == Action.CHARGE || (action == Action.ACQUIRE && !denied);
+    Iterator<LimitResult> counts =
+        local.decide(charging ? action : Action.PEEK, counted).iterator();
+    List<LimitResult> results = new ArrayList<>(requests.size());
+    for (PermitRequest request : requests) {
+      LimitSpec spec = request.spec();
+      results.add(
+          switch (policy(spec, why.kind())) {
+            case LOCAL -> counts.next();
+            case ALLOW -> new LimitResult(spec, spec.rate().permits(), 0, 0, clock.millis(), true);
+            case DENY -> unavailable(spec);
+          });
+    }
+    for (int i = 0; charging && i < requests.size(); i++) {
+      PermitRequest request = requests.get(i);
+      // A charge that Redis may have made is not made again. It will expire, but a slot must not.
+      if ((!why.mayHaveRun() || request.spec().isConcurrency())
+          && counted.contains(request)
+          && (action == Action.CHARGE || results.get(i).isChargedIn(results))) {
+        unsent.add(request);
+      }
+    }
+    return results;
+  }
+
+  /** Takes back charges that were made without Redis. */
+  List<LimitResult> refund(List<PermitRequest> requests) {
+    List<LimitResult> results = new ArrayList<>(requests.size());
+    for (PermitRequest request : requests) {
+      unsent.subtract(request, request.cost());
+      keepSlots(Action.REFUND, request);
+      Action rest = request.spec().isConcurrency() ? Action.PEEK : Action.REFUND;
+      results.addAll(local.decide(rest, List.of(request)));
+    }
+    return results;
+  }
+
+  void reset(List<PermitRequest> requests) {
+    requests.forEach(request -> unsent.subtract(request, Long.MAX_VALUE));
+    local.decide(Action.RESET, requests);
+  }
+
+  /**
+   * The local count knows which calls are in flight here, whichever store gave them their slots.
+   */
+  private void keepSlots(Action action, PermitRequest request) {
+    if (action == Action.RENEW) {
+      local.renew(request);
+    } else if (action == Action.REFUND && request.spec().isConcurrency()) {
+      local.release(request);
+    }
+  }
+
+  /** An answer with fewer permits left, which refuses if it no longer has those that it needs. */
+  private static LimitResult less(LimitResult answer, long owed, long needed) {
+    long left = answer.remaining() - owed;
+    boolean overruled = answer.fits() && left < needed;
+    return new LimitResult(
+        answer.spec(),
+        Math.max(0, left),
+        overruled ? RETRY_MILLIS : answer.retryMillis(),
+        answer.resetMillis(),
+        answer.at(),
+        overruled);
+  }
+
+  private LimitResult unavailable(LimitSpec spec) {
+    LimitSpec denying = spec.under(spec.policy().with(OnOutage.DENY));
+    return new LimitResult(denying, 0, RETRY_MILLIS, RETRY_MILLIS, clock.millis(), true);
+  }
+
+  /**
+   * A flood must not be able to switch its limit off by overloading Redis. While Redis still holds
+   * the counts, and other requests are still charged to them, to count apart would admit too much.
+   */
+  private static OnOutage policy(LimitSpec spec, RedisUnavailableException.Kind reason) {
+    OnOutage policy = spec.policy().onOutage();
+    return switch (reason) {
+      case OUTAGE -> policy;
+      case OVERLOAD -> policy == OnOutage.ALLOW ? OnOutage.LOCAL : policy;
+      case QUEUE_FULL -> OnOutage.DENY;
+      case MIGRATION -> policy == OnOutage.LOCAL ? OnOutage.DENY : policy;
+    };
+  }
+}

@@ -1,0 +1,61 @@
+package dev.weir.internal.rules.key;
+
+import static dev.weir.internal.support.Log.LOG;
+
+import dev.weir.internal.rules.request.Request;
+import dev.weir.internal.support.LogThrottle;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** A value that the application supplies as an object. If its code fails, the value is missing. */
+final class ApplicationValue {
+  /** With a resolver's name, the attribute of the servlet context that holds it. */
+  private static final String RESOLVER = "dev.weir.resolver.";
+
+  private final LogThrottle warning = LogThrottle.once();
+  private final String source;
+  private final Function<InvocationContext, @Nullable Object> supplier;
+
+  ApplicationValue(String source, Function<InvocationContext, @Nullable Object> supplier) {
+    this.source = source;
+    this.supplier = supplier;
+  }
+
+  static Function<InvocationContext, @Nullable Object> attribute(String name) {
+    return caller -> caller.request() == null ? null : caller.request().attribute(name);
+  }
+
+  static Function<InvocationContext, @Nullable Object> resolver(String name) {
+    return caller -> {
+      Request request = caller.request();
+      return request == null ? null : find(name, caller, request).apply(request.original());
+    };
+  }
+
+  @Nullable String read(InvocationContext caller) {
+    try {
+      return Values.text(supplier.apply(caller));
+    } catch (RuntimeException e) {
+      if (warning.due()) {
+        String why = e instanceof IllegalArgumentException ? e.getMessage() : e.toString();
+        LOG.warn("Weir cannot read {} and treats it as missing: {}", source, why);
+      }
+      return null;
+    }
+  }
+
+  @SuppressWarnings("unchecked") // a function of another type fails when it is applied
+  private static Function<Object, ?> find(String name, InvocationContext caller, Request request) {
+    Object resolver = caller.settings().resolvers().get(name);
+    resolver = resolver == null ? request.applicationAttribute(RESOLVER + name) : resolver;
+    if (resolver instanceof Function<?, ?> function) {
+      return (Function<Object, ?>) function;
+    }
+    throw new IllegalArgumentException(
+        "there is no such resolver; pass it to Weir.Builder.resolver, or set the servlet context"
+            + " attribute "
+            + RESOLVER
+            + name
+            + " to a Function");
+  }
+}

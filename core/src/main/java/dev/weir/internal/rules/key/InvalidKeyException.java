@@ -1,0 +1,19 @@
+package dev.weir.internal.rules.key;
+
+/** A caller's key cannot be told, and to guess would let the caller escape the count. */
+public final class InvalidKeyException extends RuntimeException {
+  private static final long serialVersionUID = 1L;
+
+  private final int status;
+
+  /** Makes one whose message is for the client, and holds none of the request's text. */
+  public InvalidKeyException(int status, String message) {
+    super(message, null, false, false);
+    this.status = status;
+  }
+
+  /** The HTTP status to answer with. */
+  public int status() {
+    return status;
+  }
+}

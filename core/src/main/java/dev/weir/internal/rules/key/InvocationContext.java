@@ -1,0 +1,49 @@
+package dev.weir.internal.rules.key;
+
+import dev.weir.internal.rules.request.ClientIpResolver;
+import dev.weir.internal.rules.request.IpAddress;
+import dev.weir.internal.rules.request.Request;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All that a key, a cost or a plan can be read from.
+ *
+ * @param request null for a method that is called outside any request
+ * @param arguments those of the limited method; null if it is the request that is limited
+ * @param pathVariables those of the route that matched
+ */
+public record InvocationContext(
+    Settings settings,
+    @Nullable Request request,
+    @Nullable List<?> arguments,
+    Function<String, @Nullable String> pathVariables) {
+
+  /**
+   * How to read any caller.
+   *
+   * @param maxBody the most bytes of a body to read
+   */
+  public record Settings(
+      ClientIpResolver proxies,
+      int maxBody,
+      Map<String, Function<Object, @Nullable Object>> resolvers) {}
+
+  /** The caller of a method. */
+  public static InvocationContext of(
+      Settings settings, @Nullable Request request, List<?> arguments) {
+    return new InvocationContext(settings, request, arguments, name -> null);
+  }
+
+  /** The client as a key; null outside a request. */
+  public @Nullable String client() {
+    return request == null ? null : settings.proxies().client(request);
+  }
+
+  /** The client's address, if it has one. */
+  public @Nullable IpAddress address() {
+    return request == null ? null : settings.proxies().address(request);
+  }
+}

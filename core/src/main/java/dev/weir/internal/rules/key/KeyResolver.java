@@ -1,0 +1,105 @@
+package dev.weir.internal.rules.key;
+
+import static dev.weir.internal.support.Log.LOG;
+
+import dev.weir.internal.store.Keys;
+import dev.weir.internal.support.LogThrottle;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** How one limit tells its callers apart. */
+public final class KeyResolver {
+  /** What becomes of a caller who lacks the key. */
+  public enum IfMissing {
+    IP,
+    SKIP,
+    REJECT
+  }
+
+  private final LogThrottle noRequestWarning = LogThrottle.once();
+  private final String limit;
+  private final List<ValueExtractor> sources;
+  private final Normalization normalization;
+  private final IfMissing ifMissing;
+
+  /** Makes the key of the named limit, from the values of all the sources together. */
+  public KeyResolver(
+      String limit,
+      List<ValueExtractor> sources,
+      Normalization normalization,
+      IfMissing ifMissing) {
+    this.limit = limit;
+    this.sources = sources;
+    this.normalization = normalization;
+    this.ifMissing = ifMissing;
+  }
+
+  /**
+   * The caller as a subject, or null if the limit is to pass over the caller.
+   *
+   * @throws InvalidKeyException if the key cannot be told, or is missing and required
+   */
+  public @Nullable ResolvedKey of(InvocationContext caller) {
+    if (sources.size() == 1) {
+      String value = read(sources.get(0), caller);
+      return value.isEmpty()
+          ? missing(sources.get(0), caller)
+          : new ResolvedKey(value, Keys.of(value));
+    }
+    List<String> values = new ArrayList<>(sources.size());
+    for (ValueExtractor source : sources) {
+      values.add(read(source, caller));
+    }
+    int lacking = values.indexOf("");
+    return lacking >= 0
+        ? missing(sources.get(lacking), caller)
+        : new ResolvedKey(values.get(0), Keys.combined(values));
+  }
+
+  /** The subject that a value stands for, when code or a file gives it in place of a caller. */
+  public ResolvedKey of(String value) {
+    String normal = normalize(sources.get(0), value);
+    return new ResolvedKey(normal, Keys.of(normal));
+  }
+
+  /** Where its parts are read from. */
+  public List<ValueExtractor> sources() {
+    return sources;
+  }
+
+  @Override
+  public String toString() {
+    return sources.size() == 1 ? sources.get(0).toString() : sources.toString();
+  }
+
+  private String read(ValueExtractor source, InvocationContext caller) {
+    String value = source.read(caller);
+    return value == null ? "" : normalize(source, value);
+  }
+
+  /** A value of one of its sources, as it is counted. */
+  public String normalize(ValueExtractor source, String value) {
+    return source.kind() == ValueExtractor.Kind.IP || source.kind() == ValueExtractor.Kind.GLOBAL
+        ? value
+        : normalization.apply(source.usualForm(value));
+  }
+
+  private @Nullable ResolvedKey missing(ValueExtractor source, InvocationContext caller) {
+    if (ifMissing == IfMissing.SKIP) {
+      return null;
+    }
+    if (ifMissing == IfMissing.REJECT) {
+      throw new InvalidKeyException(400, "The request lacks " + source + ".");
+    }
+    String client = caller.client();
+    if (client == null && source.kind() != ValueExtractor.Kind.ARG && noRequestWarning.due()) {
+      LOG.warn(
+          "Weir limit \"{}\" has key {}, but was called outside an HTTP request. All such calls"
+              + " share one budget; if that is meant, set the key to global",
+          limit,
+          this);
+    }
+    return new ResolvedKey("", Keys.anonymous(client == null ? "" : client));
+  }
+}

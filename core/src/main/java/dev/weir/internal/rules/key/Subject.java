@@ -1,9 +1,0 @@
-package dev.weir.internal.rules.key;
-
-/**
- * Whose budget is spent.
- *
- * @param value as people know it, the first of several; empty for a caller who lacks the key
- * @param key as the stores know it
- */
-public record Subject(String value, String key) {}

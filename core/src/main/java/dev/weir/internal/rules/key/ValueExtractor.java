@@ -1,0 +1,159 @@
+package dev.weir.internal.rules.key;
+
+import dev.weir.internal.rules.request.Request;
+import dev.weir.internal.rules.request.UrlEncoded;
+import dev.weir.internal.support.Quoting;
+import dev.weir.internal.support.Spelling;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Where a value is read from, such as {@code ip} or {@code header:X-Api-Key}. */
+public final class ValueExtractor {
+  /** The kinds of source. */
+  public enum Kind {
+    IP,
+    GLOBAL,
+    PRINCIPAL,
+    HEADER,
+    QUERY,
+    COOKIE,
+    PATH,
+    FORM,
+    JSON,
+    ATTRIBUTE,
+    ARG,
+    RESOLVER;
+
+    /** Whether the application provides it, so that it must be read after authentication. */
+    public boolean isLate() {
+      return this == PRINCIPAL || this == ATTRIBUTE || this == RESOLVER;
+    }
+
+    private boolean isNamed() {
+      return this != IP && this != GLOBAL && this != PRINCIPAL;
+    }
+  }
+
+  public static final ValueExtractor IP = parse("ip");
+
+  private final Kind kind;
+  private final String name;
+  private final Function<InvocationContext, @Nullable String> reader;
+
+  private ValueExtractor(Kind kind, String name) {
+    this.kind = kind;
+    this.name = name;
+    this.reader =
+        switch (kind) {
+          case IP -> InvocationContext::client;
+          case GLOBAL -> caller -> "global";
+          case PRINCIPAL -> ofRequest(Request::principal);
+          case HEADER -> ofRequest(request -> only(request.headers(name)));
+          case QUERY ->
+              ofRequest(
+                  request ->
+                      only(UrlEncoded.values(request.query(), name, StandardCharsets.UTF_8)));
+          case COOKIE -> ofRequest(request -> only(cookies(request, name)));
+          case PATH -> caller -> caller.pathVariables().apply(name);
+          case FORM -> caller -> only(Bodies.formField(caller, name));
+          case JSON -> json(new JsonField(name));
+          case ATTRIBUTE ->
+              new ApplicationValue(toString(), ApplicationValue.attribute(name))::read;
+          case ARG -> new ApplicationValue(toString(), Argument.parse(name)::read)::read;
+          case RESOLVER -> new ApplicationValue(toString(), ApplicationValue.resolver(name))::read;
+        };
+  }
+
+  /** Reads {@code kind} or {@code kind:name}. */
+  public static ValueExtractor parse(String written) {
+    String[] parts = written.split(":", 2);
+    Kind kind = Spelling.choose("key source", parts[0], List.of(Kind.values()));
+    String name = parts.length == 2 ? parts[1].strip() : "";
+    if (kind.isNamed() == name.isEmpty()) {
+      throw new IllegalArgumentException(
+          kind.isNamed()
+              ? Quoting.quote(Spelling.keyword(kind.name()))
+                  + " needs more, as in header:X-Api-Key or arg:0"
+              : Quoting.quote(parts[0]) + " takes nothing after it");
+    }
+    if (name.matches("(?s).*,.*") && kind != Kind.HEADER) {
+      throw new IllegalArgumentException(
+          Quoting.quote(written) + " looks like several; write them as a list, as in [a, b]");
+    }
+    return new ValueExtractor(kind, kind == Kind.HEADER ? checkHeader(name) : name);
+  }
+
+  /** Checks the name of a header. */
+  public static String checkHeader(String name) {
+    if (!name.matches("[\\w!#$%&'*+.^`|~-]+")) {
+      throw new IllegalArgumentException(Quoting.quote(name) + " is not the name of a header");
+    }
+    return name;
+  }
+
+  /**
+   * The value, or null if the caller has none or an empty one.
+   *
+   * @throws InvalidKeyException if there is one, but it cannot be told
+   */
+  public @Nullable String read(InvocationContext caller) {
+    String value = reader.apply(caller);
+    return value == null || value.isBlank() ? null : value;
+  }
+
+  /** One spelling for all that HTTP takes for the same value of this source. */
+  String usualForm(String value) {
+    return kind == Kind.HEADER && Credentials.areIn(name) ? Credentials.usualForm(value) : value;
+  }
+
+  /** What kind it is. */
+  public Kind kind() {
+    return kind;
+  }
+
+  /** What follows the colon. */
+  public String name() {
+    return name;
+  }
+
+  @Override
+  public String toString() {
+    return Spelling.keyword(kind.name()) + (name.isEmpty() ? "" : ":" + name);
+  }
+
+  /** The application might use any of several values, so they must agree. */
+  private @Nullable String only(List<String> values) {
+    for (int i = 1; i < values.size(); i++) {
+      if (!values.get(i).equals(values.get(0))) {
+        throw new InvalidKeyException(
+            400, "The request gives " + this + " twice, with different values.");
+      }
+    }
+    return values.isEmpty() ? null : values.get(0);
+  }
+
+  private Function<InvocationContext, @Nullable String> json(JsonField field) {
+    return caller -> only(Bodies.jsonField(caller, field));
+  }
+
+  private static List<String> cookies(Request request, String name) {
+    List<String> values = new ArrayList<>(1);
+    for (String line : request.headers("Cookie")) {
+      for (String cookie : line.split(";", -1)) {
+        int equals = cookie.indexOf('=');
+        if (equals > 0 && cookie.substring(0, equals).strip().equals(name)) {
+          values.add(cookie.substring(equals + 1).replace("\"", "").strip());
+        }
+      }
+    }
+    return values;
+  }
+
+  private static Function<InvocationContext, @Nullable String> ofRequest(
+      Function<Request, @Nullable String> reader) {
+    return caller -> caller.request() == null ? null : reader.apply(caller.request());
+  }
+}

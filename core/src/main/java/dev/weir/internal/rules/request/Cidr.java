@@ -1,0 +1,46 @@
+package dev.weir.internal.rules.request;
+
+import dev.weir.internal.support.Counts;
+import dev.weir.internal.support.Quoting;
+import java.util.List;
+
+/**
+ * A network, such as {@code 10.0.0.0/8}, or one address.
+ *
+ * @param bits the length of its prefix, counted as in IPv6
+ */
+public record Cidr(IpAddress network, int bits) {
+  /** Reads a range. */
+  public static Cidr parse(String text) {
+    if (text.strip().matches("(?s)[^,\\s]*+[,\\s].*[.:].*")) {
+      throw new IllegalArgumentException(
+          Quoting.quote(text) + " looks like several; write them as a list, as in [a, b]");
+    }
+    String[] parts = text.strip().split("/", 2);
+    IpAddress address = IpAddress.literal(parts[0].strip().replaceFirst("^\\[(.*)]$", "$1"));
+    if (address == null) {
+      throw new IllegalArgumentException(
+          Quoting.quote(text)
+              + " is not an address or a range, as 10.0.0.0/8 is; host names are not looked up");
+    }
+    int width = parts[0].contains(":") ? 128 : 32;
+    int bits = 128 - width + (parts.length == 1 ? width : Counts.between(0, width, parts[1]));
+    if (address.isV4() && bits < 96) {
+      throw new IllegalArgumentException(
+          Quoting.quote(text)
+              + " would hold every IPv4 address; write it as IPv4, as in 10.0.0.0/8");
+    }
+    return new Cidr(address.masked(bits), bits);
+  }
+
+  /** Whether any of the ranges holds the address. An IPv6 range holds no IPv4 address. */
+  public static boolean anyHolds(List<Cidr> ranges, IpAddress address) {
+    for (Cidr range : ranges) {
+      if (address.isV4() == range.network.isV4()
+          && address.masked(range.bits).equals(range.network)) {
+        return true;
+      }
+    }
+    return false;
+  }
+}

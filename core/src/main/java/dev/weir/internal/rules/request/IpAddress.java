@@ -1,0 +1,87 @@
+package dev.weir.internal.rules.request;
+
+import io.netty.util.NetUtil;
+import java.nio.ByteBuffer;
+import org.jspecify.annotations.Nullable;
+
+/** An IP address as 128 bits. IPv4 is held in its mapped form, so both spellings are one value. */
+public record IpAddress(long high, long low) {
+  private static final long MAPPED = 0xffffL << 32;
+  private static final long NAT64 = 0x64ff9bL << 32;
+  private static final int MAX_LENGTH = 100;
+
+  /** Reads an address as proxies write them: maybe in brackets, with a port or a zone. */
+  public static @Nullable IpAddress parse(String written) {
+    String text = written.length() > MAX_LENGTH ? "" : host(written.strip());
+    int zone = text.indexOf('%');
+    text = zone > 0 && text.indexOf(':') >= 0 ? text.substring(0, zone) : text;
+    IpAddress address = literal(text);
+    // CloudFront and Azure put a port after an IPv6 address without brackets.
+    return address == null && text.matches(".*:.*:\\d{1,5}")
+        ? literal(text.substring(0, text.lastIndexOf(':')))
+        : address;
+  }
+
+  /** Reads an address that stands alone. */
+  static @Nullable IpAddress literal(String text) {
+    byte[] bytes = isPlain(text) ? NetUtil.createByteArrayFromIpAddressString(text) : null;
+    if (bytes == null) {
+      return null;
+    }
+    ByteBuffer bits = ByteBuffer.wrap(bytes);
+    return bytes.length == 4
+        ? new IpAddress(0, MAPPED | Integer.toUnsignedLong(bits.getInt()))
+        : new IpAddress(bits.getLong(), bits.getLong());
+  }
+
+  /** Whether it is an IPv4 address. */
+  public boolean isV4() {
+    return high == 0 && low >>> 32 == MAPPED >>> 32;
+  }
+
+  /** The first so many of the 128 bits, and zeros. */
+  public IpAddress masked(int bits) {
+    return new IpAddress(high & mask(bits), low & mask(bits - 64));
+  }
+
+  /** One text for one client: the IPv4 address, or the IPv6 network of this length. */
+  public String client(int ipv6Prefix) {
+    if (high == NAT64 && low >>> 32 == 0) {
+      // A translator puts the whole IPv4 internet into this one network (RFC 6052).
+      return new IpAddress(0, MAPPED | low).toString();
+    }
+    return isV4() || ipv6Prefix == 128 ? toString() : masked(ipv6Prefix) + "/" + ipv6Prefix;
+  }
+
+  @Override
+  public String toString() {
+    return isV4()
+        ? NetUtil.intToIpAddress((int) low)
+        : NetUtil.bytesToIpAddress(ByteBuffer.allocate(16).putLong(high).putLong(low).array());
+  }
+
+  private static long mask(int bits) {
+    return bits <= 0 ? 0 : -1L << (64 - Math.min(64, bits));
+  }
+
+  private static String host(String text) {
+    if (text.startsWith("[")) {
+      int end = text.indexOf(']');
+      boolean whole = end > 0 && (end == text.length() - 1 || text.charAt(end + 1) == ':');
+      return whole ? text.substring(1, end) : "";
+    }
+    int colon = text.lastIndexOf(':');
+    int dot = text.indexOf('.');
+    return dot >= 0 && dot < colon ? text.substring(0, colon) : text;
+  }
+
+  private static boolean isPlain(String text) {
+    for (int i = 0; i < text.length(); i++) {
+      char c = text.charAt(i);
+      if (c != '.' && c != ':' && (c > 'f' || Character.digit(c, 16) < 0)) {
+        return false;
+      }
+    }
+    return !text.isEmpty();
+  }
+}

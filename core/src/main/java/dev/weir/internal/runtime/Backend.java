@@ -1,0 +1,122 @@
+package dev.weir.internal.runtime;
+
+import dev.weir.internal.config.StoreSettings;
+import dev.weir.internal.counting.Counters;
+import dev.weir.internal.counting.MemoryStockStore;
+import dev.weir.internal.counting.RedisStockStore;
+import dev.weir.internal.counting.Sequences;
+import dev.weir.internal.counting.StockStore;
+import dev.weir.internal.engine.Engine;
+import dev.weir.internal.engine.HoldingEngine;
+import dev.weir.internal.engine.InMemoryEngine;
+import dev.weir.internal.engine.LeasingEngine;
+import dev.weir.internal.engine.Metrics;
+import dev.weir.internal.engine.PacingEngine;
+import dev.weir.internal.engine.RedisEngine;
+import dev.weir.internal.engine.RedisOperations;
+import dev.weir.internal.engine.RefusalCache;
+import dev.weir.internal.engine.ReportingEngine;
+import dev.weir.internal.store.memory.MemoryStore;
+import dev.weir.internal.store.redis.RedisStore;
+import dev.weir.internal.support.Scheduler;
+import java.time.Duration;
+import java.time.InstantSource;
+import java.util.Optional;
+
+/** Puts together what counts, on the heap or in Redis, as the store settings say. */
+public final class Backend implements AutoCloseable {
+  private static final Duration DEFAULT_TIMEOUT = Duration.ofMillis(250);
+  private static final int DEFAULT_MAX_KEYS = 1_000_000;
+
+  /** Half of Tomcat's and Jetty's threads. */
+  private static final int DEFAULT_MAX_WAITERS = 100;
+
+  private final StoreSettings settings;
+  private final Engine engine;
+  private final StockStore stocks;
+  private final Counters counters;
+  private final Sequences sequences;
+
+  Backend(StoreSettings settings, Scheduler scheduler, Metrics metrics, InstantSource clock) {
+    this.settings = settings;
+    MemoryStore memory = memoryStore(settings, clock);
+    MemoryStockStore inMemory = new MemoryStockStore(memory.balances(), clock);
+    scheduler.sweep(memory::sweep);
+    scheduler.sweep(inMemory::sweep);
+
+    Duration timeout = settings.timeout().orElse(DEFAULT_TIMEOUT);
+    String prefix = settings.prefix().orElse(StoreSettings.DEFAULT_PREFIX);
+    Optional<RedisStore> redis =
+        settings
+            .redis()
+            .map(
+                source ->
+                    new RedisStore(source, prefix, settings.secret().orElse(""), timeout, clock));
+    Optional<RedisEngine> shared = redis.map(store -> new RedisEngine(store, memory, clock));
+    shared.ifPresent(each -> scheduler.every(Duration.ofMillis(200), each::catchUp));
+    shared.ifPresent(each -> scheduler.sweep(each::sweep));
+    Engine deciding =
+        shared.isPresent() ? sparing(shared.get(), settings) : new InMemoryEngine(memory);
+    HoldingEngine holding = new HoldingEngine(deciding, Scheduler::ticks);
+    scheduler.every(Duration.ofMillis(200), holding::renew);
+    this.engine =
+        new ReportingEngine(
+            new PacingEngine(holding, settings.maxWaiters().orElse(DEFAULT_MAX_WAITERS)), metrics);
+    redis.ifPresent(store -> store.time(metrics.timeRedis()));
+    Runnable tick = () -> metrics.tick(redis.isPresent() && !redis.get().isUp(), memory.size());
+    tick.run();
+    scheduler.every(Duration.ofSeconds(1), tick);
+
+    Optional<RedisOperations> remote = shared.map(RedisOperations.class::cast);
+    this.stocks = remote.<StockStore>map(RedisStockStore::new).orElse(inMemory);
+    this.counters = new Counters(remote, scheduler, clock);
+    this.sequences = new Sequences(remote, clock);
+  }
+
+  /** What decides. */
+  public Engine engine() {
+    return engine;
+  }
+
+  /** The stocks. */
+  public StockStore stocks() {
+    return stocks;
+  }
+
+  /** The counters. */
+  public Counters counters() {
+    return counters;
+  }
+
+  /** The sequences. */
+  public Sequences sequences() {
+    return sequences;
+  }
+
+  @Override
+  public void close() {
+    counters.close();
+    engine.close();
+  }
+
+  @Override
+  public String toString() {
+    return settings.toString();
+  }
+
+  /** Adds what spares Redis a question. */
+  private static Engine sparing(Engine shared, StoreSettings settings) {
+    boolean caching = settings.refusalCache().orElse(true);
+    return new LeasingEngine(
+        caching ? new RefusalCache(shared, Scheduler::ticks) : shared, Scheduler::ticks);
+  }
+
+  /** Unless it is told how many, it holds a million keys or as many as fit in half of the heap. */
+  private static MemoryStore memoryStore(StoreSettings settings, InstantSource clock) {
+    long halfOfHeap = Runtime.getRuntime().maxMemory() / 2;
+    return settings
+        .maxKeys()
+        .map(maxKeys -> new MemoryStore(maxKeys, clock))
+        .orElseGet(() -> new MemoryStore(DEFAULT_MAX_KEYS, halfOfHeap, clock));
+  }
+}

@@ -1,0 +1,149 @@
+package dev.weir.internal.runtime;
+
+import static dev.weir.internal.support.Log.LOG;
+
+import dev.weir.internal.config.Configuration;
+import dev.weir.internal.config.RulesFile;
+import dev.weir.internal.config.yaml.FileText;
+import dev.weir.internal.engine.Metrics;
+import dev.weir.internal.rules.MethodPattern;
+import dev.weir.internal.rules.Rule;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+
+/**
+ * The configuration in force, which follows its file. The file's text is compared, since its time
+ * and size miss a swapped symlink. A change counts once two looks in a row have found it the same,
+ * so that a file is not taken while it is being written.
+ */
+final class ConfigReloader {
+  private static final String CUT_SHORT =
+      "the file seems cut short; for no limits, write limits: {}";
+
+  private final AtomicLong looks = new AtomicLong();
+  private final Configuration first;
+  private final Metrics metrics;
+  private volatile Configuration current;
+
+  /** What the last look found, and the last finding that was acted on: a text, or why none. */
+  private Object seen;
+
+  private Object handled;
+
+  ConfigReloader(Configuration first, Metrics metrics) {
+    this.metrics = metrics;
+    this.first = first;
+    this.current = first;
+    this.seen = first.origin().<Object>map(Configuration.Origin::text).orElse("");
+    this.handled = seen;
+    first.origin().ifPresent(origin -> reportIfCutShort(origin.text().name()));
+  }
+
+  Configuration current() {
+    return current;
+  }
+
+  /**
+   * Looks at the file once. That may hang, in the read or in a file that the rules name, so neither
+   * holds the lock, and a look that a later one has overtaken changes nothing.
+   */
+  void poll() {
+    first.origin().ifPresent(origin -> poll(origin.file(), looks.incrementAndGet()));
+  }
+
+  /** Says why the old rules stay. */
+  void keepOld(Object problem) {
+    metrics.reloaded(false);
+    LOG.error("Weir keeps its old rules. {}", problem);
+  }
+
+  private void poll(RulesFile file, long look) {
+    Object found = orWhyNot(file.text());
+    if (isSettledChange(found, look)) {
+      act(found, found instanceof FileText text ? orWhyNot(() -> file.parse(text)) : found, look);
+    }
+  }
+
+  private synchronized boolean isSettledChange(Object found, long look) {
+    if (look != looks.get()) {
+      return false;
+    }
+    Object before = seen;
+    seen = found;
+    return found.equals(before) && !found.equals(handled);
+  }
+
+  private synchronized void act(Object found, Object parsed, long look) {
+    if (look != looks.get()) {
+      return;
+    }
+    handled = found;
+    if (found instanceof FileText text && parsed instanceof Configuration next) {
+      apply(text.name(), next);
+    } else {
+      keepOld(parsed);
+    }
+  }
+
+  private static Object orWhyNot(Supplier<?> step) {
+    try {
+      return step.get();
+    } catch (RuntimeException e) {
+      return String.valueOf(e.getMessage());
+    }
+  }
+
+  /** There are no old rules to keep yet, and code may declare the limits, so the file stands. */
+  private void reportIfCutShort(String name) {
+    if (first.hasOnlySettings()) {
+      LOG.warn(
+          "Weir starts with no limits from {}. Either the file is cut short, or your code declares"
+              + " them all; then add {}",
+          name,
+          "limits: {}");
+    } else if (!first.statesLimits()) {
+      LOG.error("Weir starts with no limits from its file. {}: {}", name, CUT_SHORT);
+    }
+  }
+
+  private void apply(String name, Configuration next) {
+    if (!next.statesLimits() && !current.rules().all().isEmpty()) {
+      // A file that is cut off before its first limit is still valid.
+      keepOld(name + ": " + CUT_SHORT);
+      return;
+    }
+    List<String> removed =
+        current.rules().all().stream()
+            .map(Rule::name)
+            .filter(limit -> next.rules().named(limit).isEmpty())
+            .toList();
+    if (!removed.isEmpty()) {
+      LOG.warn("Weir no longer enforces {}, which {} no longer has", removed, name);
+    }
+    current = next;
+    metrics.reloaded(true);
+    LOG.info("Weir reloaded {}: {}", name, next.rules());
+    if (!next.admin().equals(first.admin())) {
+      LOG.warn("Weir needs a restart to apply the changes under admin in {}", name);
+    }
+    if (!next.store().equals(first.store())) {
+      LOG.warn("Weir needs a restart to apply the changes under store in {}", name);
+    }
+    // Methods are bound to a limit as their classes load. Only dropping them all takes effect.
+    for (Rule rule : next.rules().all()) {
+      Set<String> bound =
+          first.rules().named(rule.name()).map(ConfigReloader::methods).orElse(Set.of());
+      if (!methods(rule).isEmpty() && !methods(rule).equals(bound)) {
+        LOG.warn(
+            "Weir needs a restart to apply the methods of limit \"{}\" in {}", rule.name(), name);
+      }
+    }
+  }
+
+  private static Set<String> methods(Rule rule) {
+    return rule.scope().methods().stream().map(MethodPattern::text).collect(Collectors.toSet());
+  }
+}

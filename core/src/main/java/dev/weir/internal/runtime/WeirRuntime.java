@@ -1,0 +1,130 @@
+package dev.weir.internal.runtime;
+
+import dev.weir.WeirListener;
+import dev.weir.internal.config.Configuration;
+import dev.weir.internal.config.StoreSettings;
+import dev.weir.internal.enforce.HttpRateLimiter;
+import dev.weir.internal.engine.Engine;
+import dev.weir.internal.engine.Metrics;
+import dev.weir.internal.rules.Rule;
+import dev.weir.internal.runtime.admin.AdminPort;
+import dev.weir.internal.runtime.admin.AdminView;
+import dev.weir.internal.runtime.admin.Inspector;
+import dev.weir.internal.support.Scheduler;
+import java.time.Duration;
+import java.time.InstantSource;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentSkipListMap;
+
+/** One running Weir: the rules and the engine that stand behind the API, a filter or the agent. */
+public final class WeirRuntime implements AdminView, AutoCloseable {
+  private final Scheduler scheduler = new Scheduler();
+  private final ConfigReloader rules;
+  private final Optional<ReloadTimer> reloader;
+  private final Backend stores;
+  private final HttpRateLimiter httpLimiter;
+  private final Metrics metrics;
+  private final Map<String, Rule> declared = new ConcurrentSkipListMap<>();
+  private Optional<AdminPort> admin = Optional.empty();
+
+  /** Starts with the file's store, or else the one that the environment names. */
+  public WeirRuntime(Configuration configuration) {
+    this(configuration, configuration.store());
+  }
+
+  /** Starts with store settings that take precedence over the file's. */
+  public WeirRuntime(Configuration configuration, StoreSettings overrides) {
+    this(
+        configuration,
+        overrides.orElse(configuration.store()).orElse(System.getenv()),
+        InstantSource.system(),
+        List.of());
+  }
+
+  /** Starts with exactly these store settings. */
+  public WeirRuntime(
+      Configuration configuration,
+      StoreSettings store,
+      InstantSource clock,
+      List<WeirListener> listeners) {
+    this.metrics = new Metrics(listeners);
+    configuration.rules().all().forEach(rule -> metrics.of(rule.name()));
+    this.rules = new ConfigReloader(configuration, metrics);
+    this.stores = new Backend(store, scheduler, metrics, clock);
+    this.httpLimiter =
+        new HttpRateLimiter(
+            () -> rules.current().rules(), () -> rules.current().http(), stores.engine());
+    this.reloader = configuration.origin().map(file -> new ReloadTimer(rules, file.text().name()));
+    reloader.ifPresent(each -> scheduler.every(Duration.ofSeconds(1), each::tick));
+  }
+
+  /** The rules in force. */
+  public Configuration configuration() {
+    return rules.current();
+  }
+
+  /** What decides. */
+  public Engine engine() {
+    return stores.engine();
+  }
+
+  /** Where everything is counted. */
+  public Backend stores() {
+    return stores;
+  }
+
+  /** What throttles HTTP requests. */
+  public HttpRateLimiter httpLimiter() {
+    return httpLimiter;
+  }
+
+  /** Opens the admin port, if the rules ask for one. A tool that reads the same file does not. */
+  public WeirRuntime withAdminPort() {
+    admin = configuration().admin().map(settings -> AdminPort.open(settings, this, scheduler));
+    return this;
+  }
+
+  /** Makes a limit from an annotation known to the admin port. */
+  public void declare(Rule rule) {
+    declared.put(rule.name(), rule);
+  }
+
+  @Override
+  public Metrics metrics() {
+    return metrics;
+  }
+
+  @Override
+  public Map<String, Rule> limits() {
+    Map<String, Rule> limits = new LinkedHashMap<>();
+    configuration().rules().all().forEach(rule -> limits.put(rule.name(), rule));
+    limits.putAll(declared);
+    return limits;
+  }
+
+  @Override
+  public Inspector inspector() {
+    return new Inspector(engine(), configuration().http().callers().proxies());
+  }
+
+  @Override
+  public String store() {
+    return stores.toString();
+  }
+
+  /** For the start-up line: {@code 2 limits, counting in memory}. */
+  public String summary() {
+    return configuration().rules() + ", counting in " + stores;
+  }
+
+  @Override
+  public void close() {
+    admin.ifPresent(AdminPort::close);
+    scheduler.close();
+    stores.close();
+    reloader.ifPresent(ReloadTimer::close);
+  }
+}

@@ -1,0 +1,176 @@
+package dev.weir.internal.store;
+
+import dev.weir.Decision;
+import dev.weir.OnOutage;
+import dev.weir.internal.store.algorithm.Algorithm;
+import dev.weir.internal.store.algorithm.Rate;
+import java.time.Duration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One budget's answer to a request.
+ *
+ * @param retryMillis the time until the request fits: zero if it does, {@link #NEVER} if it cannot
+ * @param resetMillis the time until the key has nothing in use
+ * @param refillMillis the time until more remains than does now: zero if nothing is in use
+ * @param at the store's clock at the decision, in epoch milliseconds
+ * @param hold the whole decision's, if it has taken places under concurrency limits
+ */
+public record LimitResult(
+    LimitSpec spec,
+    long remaining,
+    long retryMillis,
+    long resetMillis,
+    long refillMillis,
+    long at,
+    boolean degraded,
+    @Nullable ConcurrencyPermit hold)
+    implements Decision {
+  public static final long NEVER = Long.MAX_VALUE;
+
+  /** For a key to which no budget applies. */
+  public static final LimitResult UNLIMITED =
+      new LimitResult(
+          LimitSpec.of("unlimited", new Rate(Algorithm.FIXED_WINDOW, Long.MAX_VALUE, 1)),
+          Long.MAX_VALUE,
+          0,
+          0,
+          0,
+          false);
+
+  /** Makes one that holds nothing, and whose permits all come back at the reset. */
+  public LimitResult(
+      LimitSpec spec,
+      long remaining,
+      long retryMillis,
+      long resetMillis,
+      long at,
+      boolean degraded) {
+    this(spec, remaining, retryMillis, resetMillis, resetMillis, at, degraded, null);
+  }
+
+  /**
+   * The result that speaks for a whole decision. Of refusals it is the one with the longest wait:
+   * usage only falls with time, so by then the others pass too. Else it has the least remaining,
+   * and is degraded if any of them is.
+   */
+  public static LimitResult tightest(List<LimitResult> results) {
+    LimitResult tightest = results.get(0);
+    boolean degraded = tightest.degraded;
+    for (int i = 1; i < results.size(); i++) {
+      LimitResult result = results.get(i);
+      degraded |= result.degraded;
+      if (result.isTighterThan(tightest)) {
+        tightest = result;
+      }
+    }
+    return degraded && tightest.allowed() ? tightest.asDegraded() : tightest;
+  }
+
+  /** The same answer some milliseconds later, if nothing has been charged since. */
+  public LimitResult after(long millis) {
+    long retry = retryMillis == NEVER ? NEVER : Math.max(0, retryMillis - millis);
+    long reset = Math.max(0, resetMillis - millis);
+    long refill = Math.max(0, refillMillis - millis);
+    return new LimitResult(spec, remaining, retry, reset, refill, at + millis, degraded, null);
+  }
+
+  /** The same answer, with the handle that ends its call. */
+  public LimitResult holding(ConcurrencyPermit handle) {
+    return new LimitResult(
+        spec, remaining, retryMillis, resetMillis, refillMillis, at, degraded, handle);
+  }
+
+  /** The same answer, with waits of at most this long, if waiting can help. */
+  public LimitResult retryWithin(long millis) {
+    long retry = retryMillis == NEVER ? NEVER : Math.min(retryMillis, millis);
+    long refill = Math.min(refillMillis, millis);
+    return new LimitResult(spec, remaining, retry, resetMillis, refill, at, degraded, hold);
+  }
+
+  @Override
+  public void release() {
+    if (hold != null) {
+      hold.release();
+    }
+  }
+
+  /** The same answer, marked as made without Redis. */
+  public LimitResult asDegraded() {
+    return new LimitResult(spec, remaining, retryMillis, resetMillis, refillMillis, at, true, hold);
+  }
+
+  /**
+   * Whether an acquisition that had these results has charged this one's budget. A shadow is
+   * charged as if it alone were enforced too.
+   */
+  public boolean isChargedIn(List<LimitResult> decision) {
+    return spec.role().isRate()
+        && decision.stream().noneMatch(other -> !other.fits() && other.spec.holdsBack(spec));
+  }
+
+  /** Whether the request fits. One on a shadow budget is allowed even if it does not. */
+  public boolean fits() {
+    return retryMillis == 0;
+  }
+
+  /** Whether it refuses only because Redis gave no answer. */
+  public boolean isUnavailable() {
+    return degraded && !allowed() && spec.policy().onOutage() == OnOutage.DENY;
+  }
+
+  @Override
+  public boolean allowed() {
+    return fits() || spec.isShadow();
+  }
+
+  @Override
+  public long limit() {
+    return spec.isStock() ? remaining : spec.rate().permits();
+  }
+
+  @Override
+  public boolean retryable() {
+    return retryMillis != NEVER || allowed();
+  }
+
+  @Override
+  public Duration retryAfter() {
+    return allowed() || !retryable() ? Duration.ZERO : Duration.ofMillis(retryMillis);
+  }
+
+  @Override
+  public Duration resetAfter() {
+    return Duration.ofMillis(resetMillis);
+  }
+
+  @Override
+  public String toString() {
+    String retry = retryable() ? "retry after " + retryMillis + " ms" : "can never pass";
+    return "%s (%s): %s, %d left%s"
+        .formatted(
+            spec.name(),
+            spec.rate(),
+            allowed() ? "allowed" : "refused, " + retry,
+            remaining,
+            degraded ? ", degraded" : "");
+  }
+
+  /** A shadow is not the client's concern, nor is a ban that is not in force. */
+  private int standing() {
+    return (spec.isShadow() ? 0 : 2) + (spec.role().isRate() || !fits() ? 1 : 0);
+  }
+
+  private boolean isTighterThan(LimitResult other) {
+    if (standing() != other.standing()) {
+      return standing() > other.standing();
+    }
+    if (retryMillis != other.retryMillis) {
+      return retryMillis > other.retryMillis;
+    }
+    return remaining != other.remaining
+        ? remaining < other.remaining
+        : resetMillis > other.resetMillis;
+  }
+}

@@ -1,0 +1,122 @@
+package dev.weir.internal.store;
+
+import dev.weir.OnOutage;
+import dev.weir.internal.store.algorithm.Algorithm;
+import dev.weir.internal.store.algorithm.Rate;
+import dev.weir.internal.support.Quoting;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * One rate of a named limit. Each key has a state of its own in it.
+ *
+ * @param id what the states are filed under, in both stores: {@code name:algorithm:period}
+ */
+public record LimitSpec(String name, Rate rate, String id, BanRole role, LimitOptions policy) {
+  private static final int MAX_PER_LIMIT = 16;
+
+  /** The budget of a limit with one rate. */
+  public static LimitSpec of(String name, Rate rate) {
+    return new LimitSpec(
+        name, rate, Quoting.ascii(name) + ":" + rate.shape(), BanRole.RATE, LimitOptions.DEFAULT);
+  }
+
+  /** The budget of a limit that spends from a stock, which has no local stand-in. */
+  public static LimitSpec ofStock(String name, String stock) {
+    return new LimitSpec(
+        name,
+        Rate.STOCK,
+        id(stock, "stock"),
+        BanRole.RATE,
+        LimitOptions.DEFAULT.with(OnOutage.DENY));
+  }
+
+  /** What a named thing of some kind is filed under. */
+  public static String id(String name, String kind) {
+    if (name.isBlank()) {
+      throw new IllegalArgumentException("the name of a " + kind + " must not be blank");
+    }
+    return Quoting.ascii(name) + ":" + kind;
+  }
+
+  /** The budget whose window is a limit's ban. It has the limit's permits, to report them. */
+  public static LimitSpec ban(LimitSpec limit, long millis) {
+    Rate whole = new Rate(Algorithm.FIXED_WINDOW, limit.rate.permits(), millis);
+    return new LimitSpec(
+        limit.name, whole, Quoting.ascii(limit.name) + ":ban", BanRole.BAN, limit.policy);
+  }
+
+  /** Whether to find this one spent keeps the other from being charged. */
+  public boolean holdsBack(LimitSpec other) {
+    return !isShadow() || (other.isShadow() && name.equals(other.name));
+  }
+
+  /** The same budget in another part. Failures are counted apart from the rate. */
+  public LimitSpec as(BanRole part) {
+    return new LimitSpec(
+        name, rate, part == BanRole.FAILURES ? id + ":failures" : id, part, policy);
+  }
+
+  /** The same budget, enforced in another way. */
+  public LimitSpec under(LimitOptions other) {
+    if (other.lease() > 0 && !rate.algorithm().hasWindows()) {
+      throw new IllegalArgumentException(
+          "a lease ends with its window, so it needs fixed-window or weighted-window, not "
+              + rate.algorithm());
+    }
+    return new LimitSpec(name, rate, id, role, other);
+  }
+
+  /** The same states under another rate of the same shape. */
+  public LimitSpec with(Rate other) {
+    return new LimitSpec(name, other, id, role, policy);
+  }
+
+  /** Whether it spends from a stock. */
+  public boolean isStock() {
+    return rate.algorithm() == Algorithm.STOCK;
+  }
+
+  /** Whether its permits are places, which are held until a call ends. */
+  public boolean isConcurrency() {
+    return rate.algorithm() == Algorithm.CONCURRENCY;
+  }
+
+  /** Whether its callers wait their turn. */
+  public boolean isPaced() {
+    return rate.refill() != null && rate.refill().paces() && !isShadow();
+  }
+
+  /** Whether instances take its permits in blocks. */
+  public boolean isLeased() {
+    return policy.lease() > 0;
+  }
+
+  /** Whether it never refuses. */
+  public boolean isShadow() {
+    return policy.shadow();
+  }
+
+  /** The budgets of a limit, whose rates must not share a state. */
+  public static List<LimitSpec> of(String name, List<Rate> rates) {
+    if (name.isBlank()) {
+      throw new IllegalArgumentException("a limit's name must not be blank");
+    }
+    if (rates.isEmpty() || rates.size() > MAX_PER_LIMIT) {
+      throw new IllegalArgumentException(
+          "limit " + Quoting.quote(name) + " needs from 1 to " + MAX_PER_LIMIT + " rates");
+    }
+    List<LimitSpec> specs = new ArrayList<>();
+    for (Rate rate : rates) {
+      for (LimitSpec other : specs) {
+        if (other.rate.shape().equals(rate.shape())) {
+          throw new IllegalArgumentException(
+              "limit %s has two rates with the same algorithm and period, %s and %s; keep one"
+                  .formatted(Quoting.quote(name), other.rate, rate));
+        }
+      }
+      specs.add(of(name, rate));
+    }
+    return List.copyOf(specs);
+  }
+}

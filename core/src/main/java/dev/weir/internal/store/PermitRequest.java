@@ -1,0 +1,65 @@
+package dev.weir.internal.store;
+
+import java.util.List;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a request asks of one budget.
+ *
+ * @param key as made by {@link Keys}
+ * @param receipt in a refund, the result of the charge that it undoes
+ */
+public record PermitRequest(LimitSpec spec, String key, long cost, @Nullable LimitResult receipt) {
+  /** Makes one that refunds nothing. */
+  public PermitRequest(LimitSpec spec, String key, long cost) {
+    this(spec, key, cost, null);
+  }
+
+  /** Whether any of the requests is on a budget of some kind. */
+  public static boolean anyOn(List<PermitRequest> requests, Predicate<LimitSpec> kind) {
+    for (int i = 0; i < requests.size(); i++) {
+      if (kind.test(requests.get(i).spec)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** The request that undoes this one, given its result. */
+  public PermitRequest withReceipt(LimitResult charge) {
+    return new PermitRequest(spec, key, cost, charge);
+  }
+
+  /** Whether what it undoes was decided without Redis. */
+  public boolean wasChargedLocally() {
+    return receipt != null && receipt.degraded();
+  }
+
+  /** What its cluster slot follows from. All keys of a stock share one, for the sake of baskets. */
+  public String home() {
+    return spec.isStock() ? spec.id() : key;
+  }
+
+  /** What tells a refund's window from any other. */
+  public long stamp() {
+    return receipt == null ? 0 : receipt.at() + receipt.resetMillis();
+  }
+
+  /**
+   * Adds this to a decision, which must not ask one state twice. Of two requests on a state the
+   * stricter parts are kept.
+   */
+  public void addTo(List<PermitRequest> requests) {
+    for (int i = 0; i < requests.size(); i++) {
+      PermitRequest other = requests.get(i);
+      if (other.spec.id().equals(spec.id()) && other.key.equals(key)) {
+        boolean tighter = spec.rate().permits() < other.spec.rate().permits();
+        requests.set(
+            i, new PermitRequest(tighter ? spec : other.spec, key, Math.max(cost, other.cost)));
+        return;
+      }
+    }
+    requests.add(this);
+  }
+}

@@ -1,0 +1,159 @@
+package dev.weir.internal.store.algorithm;
+
+import dev.weir.internal.support.Durations;
+import java.time.Duration;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * So many permits in so many milliseconds, counted by one algorithm.
+ *
+ * @param calendar for a fixed window that ends with the day or month, whenever it opened
+ * @param refill for a bucket, whose permits are its capacity
+ */
+public record Rate(
+    Algorithm algorithm,
+    long permits,
+    long period,
+    @Nullable Calendar calendar,
+    @Nullable RefillRate refill) {
+  /** How long a concurrency lease outlives a JVM that has died. */
+  public static final Duration DEFAULT_EXPIRY = Duration.ofSeconds(15);
+
+  /** Any stock's. Its permits are so many that charges made without asking stop at zero. */
+  public static final Rate STOCK = new Rate(Algorithm.STOCK, Bounds.MAX_USED, 1);
+
+  private static final Duration MAX_WAIT = Duration.ofHours(1);
+
+  private static final int CONCURRENCY_ENTRIES = 16;
+
+  /** Makes one that knows no calendar. */
+  public Rate(Algorithm algorithm, long permits, long period) {
+    this(algorithm, permits, period, null, null);
+  }
+
+  /** Checks the numbers against {@link Bounds}. */
+  public static Rate of(Algorithm algorithm, long permits, Duration period) {
+    return new Rate(algorithm, Bounds.count("permits", permits), Bounds.millis("period", period));
+  }
+
+  /** So many permits in each day or month. */
+  public static Rate of(long permits, Calendar calendar) {
+    return new Rate(
+        Algorithm.FIXED_WINDOW,
+        Bounds.count("permits", permits),
+        calendar.length().toMillis(),
+        calendar,
+        null);
+  }
+
+  /** A bucket of {@code burst} tokens, which gains so many in each period. */
+  public static Rate tokenBucket(long permits, Duration period, long burst) {
+    return bucket(Algorithm.TOKEN_BUCKET, permits, period, burst, -1);
+  }
+
+  /** A queue for {@code burst} callers, behind the one whose turn it is. */
+  public static Rate leakyBucket(long permits, Duration period, long burst, Duration maxWait) {
+    if (maxWait.isNegative() || maxWait.compareTo(MAX_WAIT) > 0) {
+      throw new IllegalArgumentException(
+          "max-wait must be from 0 to 1 h, but is " + Durations.describe(maxWait));
+    }
+    return bucket(Algorithm.LEAKY_BUCKET, permits, period, burst, maxWait.toMillis());
+  }
+
+  /** So many calls in flight, whose leases last so long unless they are renewed. */
+  public static Rate concurrency(long max, Duration expiry) {
+    if (Bounds.millis("expire-after", expiry) < 1_000) {
+      throw new IllegalArgumentException(
+          "expire-after must be 1 s or more, to leave time to renew");
+    }
+    return new Rate(Algorithm.CONCURRENCY, Bounds.count("max", max), expiry.toMillis());
+  }
+
+  private static Rate bucket(
+      Algorithm algorithm, long permits, Duration period, long burst, long maxWait) {
+    RefillRate refill = new RefillRate(Bounds.count("permits", permits), maxWait);
+    long millis = Bounds.millis("period", period);
+    long capacity = Bounds.count("burst", burst) + (refill.paces() ? 1 : 0);
+    if ((double) capacity * millis / permits >= Bounds.MAX_DEBT) {
+      throw new IllegalArgumentException(
+          "burst is too large: the rate would need over a century to make it up");
+    }
+    return new Rate(algorithm, capacity, millis, null, refill);
+  }
+
+  /** One part of so many, rounded up, and with at least some permits. */
+  public Rate divided(int parts, long least) {
+    RefillRate part =
+        refill == null
+            ? null
+            : new RefillRate((refill.permits() + parts - 1) / parts, refill.maxWait());
+    return new Rate(
+        algorithm, Math.max(least, (permits + parts - 1) / parts), period, calendar, part);
+  }
+
+  /** The same leaky bucket, for a caller who cannot wait. */
+  public Rate withoutWaiting() {
+    return new Rate(
+        algorithm,
+        permits,
+        period,
+        null,
+        new RefillRate(Objects.requireNonNull(refill).permits(), 0));
+  }
+
+  /** How long a bucket needs for so many permits, rounded up. */
+  public long timeToDrain(long cost) {
+    long rate = Objects.requireNonNull(refill).permits();
+    return LongMath.mulAddDiv(cost, period, rate - 1, rate);
+  }
+
+  /**
+   * For how many milliseconds charges join the newest entry of a log. Calls in flight share a few
+   * entries however many they are, because a release rewrites every entry after its own.
+   */
+  public long resolution() {
+    return algorithm == Algorithm.CONCURRENCY ? 1 + (period - 1) / CONCURRENCY_ENTRIES : 1;
+  }
+
+  /** The longest that a fixed window lasts. A day can have 25 hours, and a month 31 days. */
+  public long maxWindow() {
+    return calendar == null ? period : period + period / 24;
+  }
+
+  /** Quotas of one shape can read each other's states, so a changed limit keeps its usage. */
+  public String shape() {
+    return algorithm + ":" + (calendar == null ? period : calendar);
+  }
+
+  /** What is left of the window that was just charged, given the time until the key is idle. */
+  public long timeLeftInWindow(long untilIdle) {
+    return algorithm == Algorithm.WEIGHTED_WINDOW ? untilIdle - period : untilIdle;
+  }
+
+  /**
+   * The time until more remains in the window that was just charged, had it held another count.
+   * That matters in a weighted window with nothing left to fade before it ends.
+   */
+  public long refillAtCount(long used, long untilIdle, long untilRefill) {
+    return used > 0 && untilRefill > timeLeftInWindow(untilIdle)
+        ? untilIdle - LongMath.mulDiv(used - 1, period, used)
+        : untilRefill;
+  }
+
+  @Override
+  public String toString() {
+    if (calendar != null) {
+      return permits + "/" + calendar;
+    }
+    String per = "/" + Durations.formatPeriod(period) + " " + algorithm;
+    if (refill != null) {
+      return refill.permits() + per + ", burst " + (refill.paces() ? permits - 1 : permits);
+    }
+    return switch (algorithm) {
+      case CONCURRENCY -> permits + " in flight";
+      case STOCK -> "stock";
+      default -> permits + per;
+    };
+  }
+}

@@ -1,0 +1,234 @@
+package dev.weir.internal.store.redis;
+
+import static dev.weir.internal.support.Log.LOG;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import dev.weir.internal.store.connection.RedisErrorMessages;
+import dev.weir.internal.store.redis.RedisUnavailableException.Kind;
+import dev.weir.internal.support.LogThrottle;
+import io.netty.util.concurrent.EventExecutor;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import org.redisson.client.RedisTimeoutException;
+
+/**
+ * The way to one Redis server. A command that finds the batcher idle leaves at once. Commands that
+ * arrive while a batch is in flight wait, and leave together in the next. A batch is one call or,
+ * where Redis is sharded, one for each subject.
+ *
+ * <p>Calls are made on the I/O thread, which has to write them anyway. On a caller's thread Netty
+ * would leave thread-locals behind, and they would hold an undeployed application.
+ */
+final class CommandBatcher {
+  /** Redis serves nobody else during a call, so a call is kept to about a millisecond. */
+  private static final int BATCH_SIZE = 128;
+
+  /** A full batch need not wait for the one before it. */
+  private static final int MAX_IN_FLIGHT = 4;
+
+  private static final int MAX_WAITING = 32_768;
+  private static final int MIGRATION_PAUSE_MILLIS = 2;
+
+  /** Each is reported by itself, so that one does not hide another. */
+  private static final Pattern PROBLEM_KINDS =
+      Pattern.compile("FOREIGN|WRONGTYPE|OOM|ACL|READONLY|MISCONF");
+
+  private final Queue<Command<?>> queue = new ConcurrentLinkedQueue<>();
+  private final AtomicInteger waiting = new AtomicInteger();
+  private final AtomicInteger inFlight = new AtomicInteger();
+  private final AtomicBoolean woken = new AtomicBoolean();
+  private final Map<String, LogThrottle> problemWarnings = new HashMap<>();
+  private final ScriptExecutor executor;
+  private final EventExecutor loop;
+  final NodeCircuitBreaker nodeBreaker;
+
+  // Only the I/O thread writes these.
+  private volatile long answers;
+  private boolean flushing;
+
+  CommandBatcher(Supplier<String> server, ScriptExecutor executor, EventExecutor loop) {
+    this.executor = executor;
+    this.loop = loop;
+    this.nodeBreaker = new NodeCircuitBreaker(server, loop);
+  }
+
+  void submit(Command<?> command) {
+    String outage = nodeBreaker.outage();
+    if (outage != null) {
+      command.fail(Kind.OUTAGE, outage);
+    } else if (waiting.get() >= MAX_WAITING) {
+      command.fail(Kind.QUEUE_FULL, "too many commands are waiting");
+    } else {
+      command.join(this);
+      enqueue(command);
+    }
+  }
+
+  /** How many calls the server has answered. */
+  long answers() {
+    return answers;
+  }
+
+  /** Whether more is asked of it than one batch can carry. */
+  boolean isCrowded() {
+    return inFlight.get() > 1 || waiting.get() >= BATCH_SIZE;
+  }
+
+  private void enqueue(Command<?> command) {
+    queue.add(command);
+    waiting.incrementAndGet();
+    wake();
+  }
+
+  /** Follows every change to either count, so no command is left behind in an idle batcher. */
+  private void wake() {
+    if (isDue() && woken.compareAndSet(false, true) && !onLoop(this::flush)) {
+      woken.set(false);
+      failWaiting("the client has been shut down");
+    }
+  }
+
+  private boolean isDue() {
+    int batches = inFlight.get();
+    return batches < MAX_IN_FLIGHT && waiting.get() >= (batches == 0 ? 1 : BATCH_SIZE);
+  }
+
+  private void flush() {
+    flushing = true;
+    try {
+      for (int batches = 0; batches < MAX_IN_FLIGHT && isDue(); batches++) {
+        send(nextBatch());
+      }
+    } finally {
+      flushing = false;
+      woken.set(false);
+      wake();
+    }
+  }
+
+  /** The commands that are still awaited, by the call that is to carry them. */
+  private Collection<List<Command<?>>> nextBatch() {
+    Map<String, List<Command<?>>> byCall = new LinkedHashMap<>();
+    int taken = 0;
+    Command<?> command;
+    for (int size = 0; size < BATCH_SIZE && (command = queue.poll()) != null; taken++) {
+      if (command.depart()) {
+        byCall.computeIfAbsent(executor.groupOf(command), group -> new ArrayList<>()).add(command);
+        size++;
+      }
+    }
+    waiting.addAndGet(-taken);
+    return byCall.values();
+  }
+
+  @SuppressWarnings("FutureReturnValueIgnored") // a call's outcome goes to its commands
+  private void send(Collection<List<Command<?>>> batch) {
+    if (batch.isEmpty()) {
+      return;
+    }
+    // The calls that are unanswered, and one more until all have been made.
+    int[] open = {1 + batch.size()};
+    int unsent = batch.size();
+    inFlight.incrementAndGet();
+    try {
+      for (List<Command<?>> commands : batch) {
+        ScriptCall call = new ScriptCall(CoalescedCommand.runsOf(commands));
+        executor
+            .send(call)
+            .whenComplete(
+                (reply, failure) -> {
+                  if (loop.inEventLoop()) {
+                    onReply(call, commands, open, reply, failure);
+                  } else if (!onLoop(() -> onReply(call, commands, open, reply, failure))) {
+                    call.fail(Kind.OUTAGE, "the client has been shut down");
+                  }
+                });
+        unsent--;
+      }
+    } finally {
+      // Whatever could not be sent, as for lack of memory, must not keep the batch in flight.
+      open[0] -= 1 + unsent;
+      if (open[0] == 0) {
+        inFlight.decrementAndGet();
+      }
+    }
+  }
+
+  @SuppressWarnings({"FutureReturnValueIgnored", "NonAtomicVolatileUpdate"})
+  private void onReply(
+      ScriptCall call,
+      List<Command<?>> commands,
+      int[] open,
+      byte[] reply,
+      @Nullable Throwable failure) {
+    if (failure == null) {
+      answers++;
+      nodeBreaker.succeeded();
+    } else if (executor.isMigration(failure)) {
+      commands.forEach(Command::turnBack);
+      loop.schedule(() -> commands.forEach(this::enqueue), MIGRATION_PAUSE_MILLIS, MILLISECONDS);
+    } else {
+      String key = call.keys().get(0);
+      nodeBreaker.failed(failure, () -> executor.probe(key));
+      if (ScriptExecutor.hasNotRun(failure)) {
+        commands.forEach(Command::turnDown);
+      }
+      boolean overloaded = failure instanceof RedisTimeoutException && isCrowded();
+      call.fail(overloaded ? Kind.OVERLOAD : Kind.OUTAGE, RedisErrorMessages.of(failure));
+      String outage = nodeBreaker.outage();
+      if (outage != null) {
+        failWaiting(outage);
+      }
+    }
+    if (--open[0] == 0) {
+      inFlight.decrementAndGet();
+      if (!flushing) {
+        // Redis works on the next batch while this one's callers are woken.
+        flush();
+      }
+    }
+    if (failure == null) {
+      call.complete(reply, this::report);
+    }
+  }
+
+  private void failWaiting(String reason) {
+    for (Command<?> command = queue.poll(); command != null; command = queue.poll()) {
+      waiting.decrementAndGet();
+      command.fail(Kind.OUTAGE, reason);
+    }
+  }
+
+  private boolean onLoop(Runnable task) {
+    try {
+      loop.execute(task);
+      return true;
+    } catch (RejectedExecutionException shutDown) {
+      return false;
+    }
+  }
+
+  private void report(String problem) {
+    Matcher known = PROBLEM_KINDS.matcher(problem);
+    String kind = known.find() ? known.group() : "";
+    if (kind.equals("READONLY")) {
+      executor.leaveReplica();
+    }
+    if (problemWarnings.computeIfAbsent(kind, first -> LogThrottle.everyMinute()).due()) {
+      LOG.warn("Weir made a decision without Redis, which answered: {}", problem);
+    }
+  }
+}

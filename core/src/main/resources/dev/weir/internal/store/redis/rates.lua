@@ -1,0 +1,53 @@
+-- The budgets that a call's requests point to. DecideCommand.java writes each as its permits, its period,
+-- whether a request that passes is charged to it, whether it starts a ban and whether it is one, the
+-- name of its algorithm, a shadow's name, and then what the algorithm needs.
+local parsed = {}
+
+local function at(index)
+  local rate = parsed[index]
+  if not rate then
+    local permits, period, isRate, startsBan, isBan, name, shadow, more =
+      struct.unpack('>ddBBBI2c0I2c0I2c0', ARGV[index])
+    local algorithm = use(name)
+    rate = {
+      algorithm = algorithm,
+      permits = permits,
+      period = period,
+      more = more,
+      shadow = shadow ~= '' and shadow,
+      isRate = isRate == 1,
+      startsBan = startsBan == 1,
+      isBan = isBan == 1,
+    }
+    if algorithm.prepare then
+      algorithm.prepare(rate)
+    end
+    parsed[index] = rate
+  end
+  return rate
+end
+
+-- The time until a cost fits: 0 if it does, and -1 if it never can.
+local function waitFor(state, rate, cost)
+  local target = rate.permits - cost
+  if target < 0 then
+    return -1
+  end
+  local wait = state.used <= target and 0 or rate.algorithm.timeUntil(state, rate, target)
+  if rate.maxWait and state.used > 0 then
+    return math.max(wait, rate.algorithm.timeUntilWithinMaxWait(state, rate))
+  end
+  return wait
+end
+
+-- What decide.lua describes as the answer for one key. It is the twin of Ruling.result.
+local function result(state, rate, wait)
+  local algorithm, used, permits = rate.algorithm, state.used, rate.permits
+  local remaining = used < permits and permits - used or 0
+  local idle = used > 0 and algorithm.timeUntilIdle(state, rate) or 0
+  local target = permits - remaining - 1
+  local refill = (idle == 0 or target == 0) and idle or algorithm.timeUntil(state, rate, target)
+  return remaining, wait, idle, refill
+end
+
+return { at = at, waitFor = waitFor, result = result }

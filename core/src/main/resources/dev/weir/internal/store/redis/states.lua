@@ -1,0 +1,87 @@
+-- The states that this call has touched. Each is read once, changed in memory by any number of
+-- decisions, and written once at the end.
+--
+-- An algorithm is a module with the functions below; LimiterState.java describes their meaning.
+--   prepare(rate)                   if it has one: reads `rate.more` into fields
+--   load(key, rate)                 a table whose field `used` is the permits in use now, and
+--                                    `found` true if the key is there and its TTL was not read
+--   timeUntil(state, rate, target)
+--   timeUntilIdle(state, rate)
+--   timeUntilWithinMaxWait(state, rate)  if its rate can have a `maxWait`
+--   charge(state, rate, cost)       in memory only, and before `used` is raised
+--   refund(state, rate, cost, stamp)  writes, or marks the state `changed`; it is read anew
+--   save(state, rate)               leaves the key with a TTL
+local byKey, unsaved, loadingKey, loadingRate = {}, nil, nil, nil
+
+local function ensureTtl(key, rate)
+  if not rate.algorithm.durable and redis.call('PTTL', key) == -1 then
+    redis.call('PEXPIRE', key, use('exact').text(2 * rate.period))
+  end
+end
+
+-- After a command has failed. If a key could not be read, a TTL sees to it that this passes.
+local function recover()
+  if loadingKey then
+    pcall(ensureTtl, loadingKey, loadingRate)
+    loadingKey = nil
+  end
+end
+
+-- Writes a state now, and forgets it.
+local function flush(key)
+  local state = byKey[key]
+  byKey[key] = nil
+  if state and state.changed then
+    local ok, problem = pcall(state.rate.algorithm.save, state, state.rate)
+    if not ok then
+      unsaved = unsaved or {}
+      unsaved[key] = problem
+    end
+  elseif state and state.found then
+    pcall(ensureTtl, key, state.rate)
+  end
+end
+
+local function open(key, rate)
+  local state = byKey[key]
+  -- A bucket is read at the rate of one plan.
+  if state and state.rate.refill ~= rate.refill then
+    flush(key)
+    state = nil
+  end
+  if not state then
+    loadingKey, loadingRate = key, rate
+    state = rate.algorithm.load(key, rate)
+    loadingKey = nil
+    state.key, state.rate, byKey[key] = key, rate, state
+  end
+  return state
+end
+
+local function delete(key)
+  redis.call('UNLINK', key)
+  byKey[key] = nil
+end
+
+-- Gives the error of each key that could not be written, or nil if all were.
+local function saveAll()
+  for key in pairs(byKey) do
+    flush(key)
+  end
+  return unsaved
+end
+
+-- Whether a stored time in the future means that the clock has stepped back. Among the clocks of
+-- several callers it only means that they differ, and to follow each in turn would free permits.
+local function hasOneClock()
+  return not timeRefusal
+end
+
+return {
+  open = open,
+  recover = recover,
+  flush = flush,
+  delete = delete,
+  saveAll = saveAll,
+  hasOneClock = hasOneClock,
+}
