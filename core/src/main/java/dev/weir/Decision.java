@@ -1,6 +1,7 @@
 package dev.weir;
 
 import java.time.Duration;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The answer to one request. It is safe for any number of threads. It is not meant to be
@@ -46,4 +47,16 @@ public interface Decision {
    * decision, or when called again. A decision that is lost is released once it is collected.
    */
   void release();
+
+  /**
+   * Ends the call as {@link #release} does, and reports its outcome to a limit that has {@code
+   * count}. If that outcome is not counted, the charge is refunded; if it is, it can lead to a ban.
+   * Without this the charge stays, and leads to none. Only the first report counts.
+   *
+   * @param status the HTTP status that the outcome amounts to, such as 401; zero for none
+   * @param error what the work has thrown, if anything
+   */
+  default void complete(int status, @Nullable Throwable error) {
+    release();
+  }
 }

@@ -1,14 +1,15 @@
 package dev.weir;
 
-import dev.weir.internal.engine.Engine;
-import dev.weir.internal.rules.Plan;
+import dev.weir.internal.enforce.Reservation;
+import dev.weir.internal.engine.Decider;
+import dev.weir.internal.rules.Charge;
 import dev.weir.internal.rules.Rule;
 import dev.weir.internal.rules.key.ResolvedKey;
 import dev.weir.internal.store.Action;
 import dev.weir.internal.store.LimitResult;
+import dev.weir.internal.store.LimitSpec;
 import dev.weir.internal.store.PermitRequest;
 import dev.weir.internal.store.algorithm.Bounds;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
@@ -22,15 +23,15 @@ import java.util.function.Supplier;
  * OnOutage outage policy}, and the decision is {@link Decision#degraded}.
  *
  * <p>A limit from the rules file follows edits of the file. Its normalising, ban, shadow, exempt
- * keys and plans by key apply here too; whatever it would read from a request does not. No outcome
- * is seen here either, so under {@code count} every charge stays and none leads to a ban.
+ * keys and plans by key apply here too; whatever it would read from a request does not. Under
+ * {@code count}, report each outcome to {@link Decision#complete}.
  */
 public final class RateLimiter {
-  private final Engine engine;
+  private final Decider decider;
   private final Supplier<Rule> rules;
 
-  RateLimiter(Engine engine, Supplier<Rule> rules) {
-    this.engine = engine;
+  RateLimiter(Decider decider, Supplier<Rule> rules) {
+    this.decider = decider;
     this.rules = rules;
   }
 
@@ -46,11 +47,16 @@ public final class RateLimiter {
    */
   public Decision tryAcquire(String key, long cost) {
     Rule rule = rules.get();
-    ResolvedKey subject = subject(rule, key);
-    Plan plan = rule.plan(subject);
-    return plan.specs().size() == 1
-        ? engine.acquire(plan.specs().get(0), subject.key(), Bounds.count("cost", cost))
-        : decide(Action.ACQUIRE, key, cost);
+    ResolvedKey subject = rule.key().of(Objects.requireNonNull(key, "key"));
+    List<LimitSpec> specs = rule.plan(subject).specs();
+    if (specs.size() == 1 && rule.counted().isEmpty()) {
+      // Nothing can depend on the outcome, so there is no need to allocate a reservation.
+      return decider.acquire(specs.get(0), subject.key(), Bounds.count("cost", cost));
+    }
+    Charge charge = charge(key, cost);
+    return charge.plan().specs().isEmpty()
+        ? LimitResult.UNLIMITED
+        : Reservation.make(decider, List.of(charge)).result();
   }
 
   /** Like {@link #tryAcquire(String)}, without blocking. */
@@ -63,15 +69,18 @@ public final class RateLimiter {
    * pool of Weir's, so chain slow work to an executor of your own. Cancelling it refunds nothing.
    */
   public CompletableFuture<Decision> tryAcquireAsync(String key, long cost) {
-    List<PermitRequest> requests = requests(key, cost);
-    return requests.isEmpty()
+    Charge charge = charge(key, cost);
+    return charge.plan().specs().isEmpty()
         ? CompletableFuture.completedFuture(LimitResult.UNLIMITED)
-        : engine.decideAsync(Action.ACQUIRE, requests).thenApply(LimitResult::tightest);
+        : Reservation.makeAsync(decider, List.of(charge)).thenApply(Reservation::result);
   }
 
   /** Says whether one permit could be taken now and how many remain, and takes none. */
   public Decision peek(String key) {
-    return decide(Action.PEEK, key, 1);
+    List<PermitRequest> requests = Charge.requests(List.of(charge(key, 1)));
+    return requests.isEmpty()
+        ? LimitResult.UNLIMITED
+        : LimitResult.tightest(decider.decide(Action.PEEK, requests));
   }
 
   /**
@@ -80,29 +89,14 @@ public final class RateLimiter {
    * @throws StoreUnavailableException if Redis does not confirm it in time
    */
   public void reset(String key) {
-    Rule rule = rules.get();
-    List<PermitRequest> requests = rule.plans().requestsForAllPlans(subject(rule, key).key());
+    Charge charge = charge(key, 1);
+    List<PermitRequest> requests = charge.rule().plans().requestsForAllPlans(charge.key());
     if (!requests.isEmpty()) {
-      engine.decide(Action.RESET, requests);
+      decider.decide(Action.RESET, requests);
     }
   }
 
-  private Decision decide(Action action, String key, long cost) {
-    List<PermitRequest> requests = requests(key, cost);
-    return requests.isEmpty()
-        ? LimitResult.UNLIMITED
-        : LimitResult.tightest(engine.decide(action, requests));
-  }
-
-  private List<PermitRequest> requests(String key, long cost) {
-    Rule rule = rules.get();
-    ResolvedKey subject = subject(rule, key);
-    List<PermitRequest> requests = new ArrayList<>(2);
-    rule.plan(subject).addRequests(subject.key(), Bounds.count("cost", cost), requests);
-    return requests;
-  }
-
-  private static ResolvedKey subject(Rule rule, String key) {
-    return rule.key().of(Objects.requireNonNull(key, "key"));
+  private Charge charge(String key, long cost) {
+    return rules.get().charge(Objects.requireNonNull(key, "key"), Bounds.count("cost", cost));
   }
 }

@@ -1,5 +1,6 @@
 package dev.weir;
 
+import dev.weir.adapter.Guard;
 import dev.weir.internal.config.Configuration;
 import dev.weir.internal.config.RulesFile;
 import dev.weir.internal.config.StoreSettings;
@@ -8,6 +9,7 @@ import dev.weir.internal.counting.CounterOptions;
 import dev.weir.internal.counting.Sequences;
 import dev.weir.internal.rules.Rule;
 import dev.weir.internal.rules.Rules;
+import dev.weir.internal.runtime.MetricsAccess;
 import dev.weir.internal.runtime.WeirRuntime;
 import dev.weir.internal.store.LimitSpec;
 import dev.weir.internal.store.connection.RedisSource;
@@ -38,7 +40,11 @@ import org.redisson.api.RedissonClient;
  * }</pre>
  */
 public final class Weir implements AutoCloseable {
-  private final WeirRuntime runtime;
+  static {
+    MetricsAccess.grant(weir -> ((Weir) weir).runtime.metrics());
+  }
+
+  final WeirRuntime runtime;
 
   private Weir(WeirRuntime runtime) {
     this.runtime = runtime;
@@ -76,29 +82,34 @@ public final class Weir implements AutoCloseable {
   public RateLimiter limiter(String name, Limit... limits) {
     if (limits.length > 0) {
       Rule rule = Rule.of(name, Limit.specs(name, limits));
-      return new RateLimiter(runtime.engine(), () -> rule);
+      return new RateLimiter(runtime.decider(), () -> rule);
     }
     // If an edit removes the limit, the limiter keeps it as it was when it was asked for.
     Rule known = rule(name);
     return new RateLimiter(
-        runtime.engine(), () -> runtime.configuration().rules().named(name).orElse(known));
+        runtime.decider(), () -> runtime.configuration().rules().named(name).orElse(known));
+  }
+
+  /** What applies the rules file's {@code http} limits, for an adapter to a server. */
+  public Guard guard() {
+    return runtime.guard();
   }
 
   /** The stock of that name, which is also the one that a rule's {@code stock} spends from. */
   public Stock stock(String name) {
-    return new Stock(runtime.stores().stocks(), name, LimitSpec.id(name, "stock"));
+    return new Stock(runtime.backend().stocks(), name, LimitSpec.id(name, "stock"));
   }
 
   /** The counter of that name. */
   public Counter counter(String name) {
     return new Counter(
-        runtime.stores().counters(), CounterOptions.plain(LimitSpec.id(name, "counter")));
+        runtime.backend().counters(), CounterOptions.plain(LimitSpec.id(name, "counter")));
   }
 
   /** The sequence of that name. */
   public Sequence sequence(String name) {
     return new Sequence(
-        runtime.stores().sequences(),
+        runtime.backend().sequences(),
         new Sequences.Options(LimitSpec.id(name, "sequence"), 1_000, Optional.empty()));
   }
 
@@ -110,6 +121,12 @@ public final class Weir implements AutoCloseable {
   @Override
   public void close() {
     runtime.close();
+  }
+
+  /** How many limits its rules have, and where it counts. It shows no password. */
+  @Override
+  public String toString() {
+    return runtime.summary();
   }
 
   private Rule rule(String name) {

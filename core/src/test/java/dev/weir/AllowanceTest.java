@@ -132,7 +132,7 @@ class AllowanceTest {
     bench.advance(ofMinutes(2));
     assertThat(site.admitted(401)).isEqualTo(5);
 
-    slow.settle(status(200));
+    slow.settle(status(200)).join();
 
     assertThat(site.admitted(401)).isZero();
   }
@@ -145,7 +145,7 @@ class AllowanceTest {
     bench.advance(ofSeconds(2));
     assertThat(site.admitted(401)).isEqualTo(4);
 
-    slow.settle(status(200));
+    slow.settle(status(200)).join();
 
     assertThat(site.admitted(401)).isOne();
   }
@@ -157,7 +157,7 @@ class AllowanceTest {
 
     Crowd.run(16, thread -> running.add(site.begin()));
 
-    assertThat(running).filteredOn(Reservation::awaitsOutcome).hasSize(5);
+    assertThat(running).filteredOn(each -> each.result().allowed()).hasSize(5);
   }
 
   @Test
@@ -167,8 +167,8 @@ class AllowanceTest {
     Reservation second = site.begin();
     assertThat(site.serve(200).retryAfter()).isPositive().isLessThan(ofHours(1));
 
-    first.settle(status(200));
-    second.settle(status(200));
+    first.settle(status(200)).join();
+    second.settle(status(200)).join();
 
     assertThat(site.admitted(200)).isEqualTo(ATTEMPTS);
   }
@@ -306,7 +306,7 @@ class AllowanceTest {
     request.setAttribute("rows", estimate);
     Reservation reservation = site.begin(request);
     request.setAttribute("rows", rows);
-    reservation.settle(status(200));
+    reservation.settle(status(200)).join();
     return reservation.result();
   }
 

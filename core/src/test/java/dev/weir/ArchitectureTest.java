@@ -11,7 +11,6 @@ import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
-import dev.weir.internal.runtime.Throttles;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -35,6 +34,7 @@ class ArchitectureTest {
           "enforce",
           "config.yaml",
           "config",
+          "config.annotation",
           "runtime.admin",
           "runtime");
 
@@ -75,12 +75,11 @@ class ArchitectureTest {
     noClasses()
         .that()
         .resideInAPackage(INTERNAL + ".")
-        .and()
-        .doNotBelongToAnyOf(Throttles.class)
         .should()
         .dependOnClassesThat(
             resideOutsideOfPackage(INTERNAL + ".")
                 .and(resideInAPackage("dev.weir.."))
+                .and(resideOutsideOfPackage("dev.weir.adapter"))
                 .and(
                     not(
                         belongToAnyOf(

@@ -1,8 +1,11 @@
 package dev.weir;
 
+import dev.weir.internal.engine.Decider;
 import dev.weir.internal.engine.Engine;
 import dev.weir.internal.engine.InMemoryEngine;
 import dev.weir.internal.engine.LeasingEngine;
+import dev.weir.internal.engine.Metrics;
+import dev.weir.internal.engine.Pacer;
 import dev.weir.internal.engine.RefusalCache;
 import dev.weir.internal.rules.Rule;
 import dev.weir.internal.store.LimitSpec;
@@ -12,6 +15,7 @@ import dev.weir.testkit.HandSetClock;
 import java.time.Duration;
 import java.time.OffsetDateTime;
 import java.util.List;
+import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
@@ -50,14 +54,27 @@ public final class Bench {
     return limiter(engine, name, limits);
   }
 
+  /** An instance whose callers never sleep. */
+  public static Decider decider(Engine engine, LongSupplier ticker) {
+    return new Decider(engine, new Pacer(100, millis -> {}), new Metrics(List.of()), ticker);
+  }
+
   static RateLimiter limiter(Engine engine, String name, Limit... limits) {
+    return limiter(decider(engine, () -> 0), name, limits);
+  }
+
+  static RateLimiter limiter(Decider decider, String name, Limit... limits) {
     List<LimitSpec> specs =
         Stream.of(limits).map(limit -> LimitSpec.of(name, limit.rate).under(limit.policy)).toList();
-    return new RateLimiter(engine, () -> Rule.of(name, specs));
+    return new RateLimiter(decider, () -> Rule.of(name, specs));
   }
 
   public RateLimiter limiter(Supplier<Rule> rule) {
-    return new RateLimiter(engine, rule);
+    return new RateLimiter(decider(), rule);
+  }
+
+  Decider decider() {
+    return decider(engine, clock::millis);
   }
 
   Engine engine() {

@@ -7,7 +7,9 @@ import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.Bench.Store;
-import dev.weir.internal.engine.PacingEngine;
+import dev.weir.internal.engine.Decider;
+import dev.weir.internal.engine.Metrics;
+import dev.weir.internal.engine.Pacer;
 import dev.weir.internal.store.Action;
 import dev.weir.internal.store.LimitResult;
 import dev.weir.internal.store.LimitSpec;
@@ -53,19 +55,19 @@ class BucketTest {
   void aRefundDoesNotGiveBackTokensThatHaveComeBackAlready() {
     Limit limit = Limit.tokenBucket(1, ofSeconds(1), 10);
     LimitSpec spec = LimitSpec.of("api", limit.rate);
-    LimitResult slow = bench.engine().acquire(spec, "alice", 10);
+    LimitResult slow = bench.decider().acquire(spec, "alice", 10);
     bench.advance(ofSeconds(9));
-    assertThat(bench.engine().acquire(spec, "alice", 9).allowed()).isTrue();
+    assertThat(bench.decider().acquire(spec, "alice", 9).allowed()).isTrue();
 
     PermitRequest refund = new PermitRequest(spec, "alice", 10, slow);
-    assertThat(bench.engine().decide(Action.REFUND, List.of(refund)).get(0).remaining()).isOne();
+    assertThat(bench.decider().decide(Action.REFUND, List.of(refund)).get(0).remaining()).isOne();
   }
 
   @Test
   void onlyTheLastPlaceInAQueueIsGivenBack() {
     LimitSpec spec = LimitSpec.of("api", Limit.leakyBucket(1, ofSeconds(1), 9, ofMinutes(1)).rate);
-    LimitResult first = bench.engine().acquire(spec, "alice", 1);
-    LimitResult last = bench.engine().acquire(spec, "alice", 1);
+    LimitResult first = bench.decider().acquire(spec, "alice", 1);
+    LimitResult last = bench.decider().acquire(spec, "alice", 1);
 
     assertThat(refund(spec, first).remaining()).isEqualTo(8);
     assertThat(refund(spec, last).remaining()).isEqualTo(9);
@@ -74,10 +76,10 @@ class BucketTest {
   @Test
   void aRefundKeepsTheFractionOfATokenThatHasComeBack() {
     LimitSpec spec = LimitSpec.of("api", Limit.tokenBucket(1, ofSeconds(1), 10).rate);
-    bench.engine().acquire(spec, "alice", 5);
+    bench.decider().acquire(spec, "alice", 5);
     bench.advance(ofMillis(400));
 
-    assertThat(refund(spec, bench.engine().acquire(spec, "alice", 1)).resetAfter())
+    assertThat(refund(spec, bench.decider().acquire(spec, "alice", 1)).resetAfter())
         .isEqualTo(ofMillis(4_600));
   }
 
@@ -85,10 +87,10 @@ class BucketTest {
   void aDebtOfCenturiesIsReportedAsOne() {
     LimitSpec spec = LimitSpec.of("api", Limit.tokenBucket(1, ofHours(1), 10).rate);
     bench
-        .engine()
+        .decider()
         .decide(Action.CHARGE, List.of(new PermitRequest(spec, "alice", 1_000_000_000_000L)));
 
-    assertThat(bench.engine().acquire(spec, "alice", 1).retryAfter().toDays() / 365)
+    assertThat(bench.decider().acquire(spec, "alice", 1).retryAfter().toDays() / 365)
         .isBetween(100L, 200L);
   }
 
@@ -184,18 +186,25 @@ class BucketTest {
 
   private void chargeLate(Limit limit, long cost) {
     PermitRequest request = new PermitRequest(LimitSpec.of("api", limit.rate), "alice", cost);
-    bench.engine().decide(Action.CHARGE, List.of(request));
+    bench.decider().decide(Action.CHARGE, List.of(request));
   }
 
   private LimitResult refund(LimitSpec spec, LimitResult receipt) {
     return bench
-        .engine()
+        .decider()
         .decide(Action.REFUND, List.of(new PermitRequest(spec, "alice", 1, receipt)))
         .get(0);
   }
 
   private RateLimiter paced(Limit limit, int maxWaiters) {
-    return Bench.limiter(new PacingEngine(bench.engine(), maxWaiters), "api", limit);
+    return Bench.limiter(
+        new Decider(
+            bench.engine(),
+            new Pacer(maxWaiters, Pacer::sleep),
+            new Metrics(List.of()),
+            bench::now),
+        "api",
+        limit);
   }
 
   private void assertNextTokenAfter(RateLimiter limiter, long millis) {

@@ -69,7 +69,7 @@ class CalendarTest {
     bench.advance(ofMillis(1));
     assertThat(site.admitted(200)).isEqualTo(3);
 
-    slow.settle(Site.status(500));
+    slow.settle(Site.status(500)).join();
 
     assertThat(site.admitted(200)).isZero();
   }

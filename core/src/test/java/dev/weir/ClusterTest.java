@@ -6,6 +6,7 @@ import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.weir.internal.engine.Decider;
 import dev.weir.internal.engine.RedisEngine;
 import dev.weir.internal.store.Action;
 import dev.weir.internal.store.LimitResult;
@@ -116,14 +117,16 @@ class ClusterTest {
             "",
             PATIENT,
             InstantSource.system());
-    try (RedisEngine engine =
-        new RedisEngine(
-            redis, new MemoryStore(100, InstantSource.system()), InstantSource.system())) {
+    try (Decider engine =
+        Bench.decider(
+            new RedisEngine(
+                redis, new MemoryStore(100, InstantSource.system()), InstantSource.system()),
+            () -> 0)) {
       Supplier<Decision> acquire =
           () ->
               LimitResult.tightest(
                   async
-                      ? engine.decideAsync(Action.ACQUIRE, requests).join()
+                      ? engine.acquireAsync(requests).join()
                       : engine.decide(Action.ACQUIRE, requests));
       assertThat(acquire.get()).matches(d -> d.allowed() && !d.degraded());
       Decision refusal = acquire.get();

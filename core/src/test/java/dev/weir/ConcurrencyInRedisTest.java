@@ -4,7 +4,7 @@ import static java.time.Duration.ofMillis;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.Bench.Store;
-import dev.weir.internal.engine.HoldingEngine;
+import dev.weir.internal.engine.Decider;
 import dev.weir.internal.store.redis.HandSetRedis;
 import dev.weir.internal.support.Resources;
 import dev.weir.testkit.CommandCounts;
@@ -47,7 +47,7 @@ class ConcurrencyInRedisTest {
 
   private final Bench bench = new Bench(Store.REDIS);
   private final RedisConnection redis = HandSetRedis.connection();
-  private final HoldingEngine engine = new HoldingEngine(bench.engine(), bench::now);
+  private final Decider engine = Bench.decider(bench.engine(), bench::now);
 
   @Test
   void aReleaseCostsAFewCommandsHoweverManyCallsCameAfterIt() {
@@ -72,7 +72,7 @@ class ConcurrencyInRedisTest {
     int refusals = 0;
     for (int step = 0; step < 600; step++) {
       bench.advance(ofMillis(random.nextInt(300)));
-      engine.renew();
+      engine.renewSlots();
       onOld.replaceAll(
           stamp -> stamp - bench.now() <= 10_000 ? old(stamp, Integer.MAX_VALUE) : stamp);
       int free = MAX - onNew.size() - onOld.size();

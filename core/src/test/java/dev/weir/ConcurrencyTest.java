@@ -6,8 +6,8 @@ import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.Bench.Store;
+import dev.weir.internal.engine.Decider;
 import dev.weir.internal.engine.Engine;
-import dev.weir.internal.engine.HoldingEngine;
 import dev.weir.internal.store.Action;
 import dev.weir.internal.store.LimitResult;
 import dev.weir.internal.store.PermitRequest;
@@ -29,7 +29,7 @@ class ConcurrencyTest {
   private static final Limit ONE = Limit.concurrency(1);
 
   private final Bench bench;
-  private final HoldingEngine engine;
+  private final Decider engine;
   private final RateLimiter here;
   private final RateLimiter there;
 
@@ -64,7 +64,7 @@ class ConcurrencyTest {
     Decision call = here.tryAcquire("alice");
     for (int i = 0; i < 10; i++) {
       bench.advance(ofSeconds(5));
-      engine.renew();
+      engine.renewSlots();
       Await.until("it is renewed", () -> there.peek("alice").resetAfter().equals(ofSeconds(15)));
       assertThat(there.tryAcquire("alice").allowed()).isFalse();
     }
@@ -77,11 +77,11 @@ class ConcurrencyTest {
     Decision call = here.tryAcquire("alice");
     for (int i = 0; i < 2; i++) {
       bench.advance(ofSeconds(4));
-      engine.renew();
+      engine.renewSlots();
       assertThat(here.peek("alice").resetAfter()).isEqualTo(ofSeconds(11));
 
       bench.advance(ofSeconds(1));
-      engine.renew();
+      engine.renewSlots();
       Await.until("it is renewed", () -> here.peek("alice").resetAfter().equals(ofSeconds(15)));
     }
     call.release();
@@ -116,7 +116,7 @@ class ConcurrencyTest {
   @Test
   void tenThousandCallsInFlightAreCountedExactlyAndRenewedInBulk() {
     Recording store = new Recording(bench.engine());
-    HoldingEngine busy = new HoldingEngine(store, bench::now);
+    Decider busy = Bench.decider(store, bench::now);
     RateLimiter limiter = Bench.limiter(busy, "many", Limit.concurrency(10_000));
     List<Decision> calls = new ArrayList<>();
     for (int i = 0; i < 100; i++) {
@@ -129,17 +129,17 @@ class ConcurrencyTest {
     assertThat(calls).allMatch(Decision::allowed);
     for (int second = 0; second < 30; second++) {
       bench.advance(ofSeconds(1));
-      busy.renew();
+      busy.renewSlots();
       assertThat(limiter.tryAcquire("alice").allowed()).isFalse();
     }
     assertThat(store.renewals.get()).isBetween(5, 60);
 
     Collections.shuffle(calls, new Random(1));
     for (int i = 0; i < calls.size(); i++) {
-      ((LimitResult) calls.get(i)).hold().releaseLater();
+      ((LimitResult) calls.get(i)).hold().release();
       if (i % 500 == 499) {
         bench.advance(ofSeconds(1));
-        busy.renew();
+        busy.renewSlots();
         store.awaitIdle();
         assertThat(limiter.peek("alice").remaining()).isEqualTo(i + 1);
       }
@@ -149,15 +149,15 @@ class ConcurrencyTest {
   @Test
   void aReleaseDuringARenewalFreesItsOwnSlotAlone() {
     Recording store = new Recording(bench.engine());
-    HoldingEngine slow = new HoldingEngine(store, bench::now);
+    Decider slow = Bench.decider(store, bench::now);
     RateLimiter limiter = Bench.limiter(slow, "pair", Limit.concurrency(2));
     LimitResult first = (LimitResult) limiter.tryAcquire("alice");
     Decision second = limiter.tryAcquire("alice");
     CompletableFuture<Boolean> answered = store.holdRenewals();
     bench.advance(ofSeconds(5));
-    slow.renew();
+    slow.renewSlots();
 
-    first.hold().releaseLater();
+    first.hold().release();
     answered.complete(true);
     first.release();
 
@@ -169,15 +169,15 @@ class ConcurrencyTest {
   @Test
   void aRenewalWhoseAnswerIsLostNeverFreesAnotherInstancesSlot() {
     Recording store = new Recording(bench.engine());
-    HoldingEngine unlucky = new HoldingEngine(store, bench::now);
-    HoldingEngine other = instance();
+    Decider unlucky = Bench.decider(store, bench::now);
+    Decider other = instance();
     RateLimiter rival = Bench.limiter(other, "pair", Limit.concurrency(2));
     Decision mine = Bench.limiter(unlucky, "pair", Limit.concurrency(2)).tryAcquire("alice");
     Decision theirs = rival.tryAcquire("alice");
     store.holdRenewals().complete(false);
     for (int i = 0; i < 2; i++) {
       bench.advance(ofSeconds(5));
-      unlucky.renew();
+      unlucky.renewSlots();
       store.awaitIdle();
       assertThat(rival.peek("alice").remaining()).isZero();
     }
@@ -211,16 +211,11 @@ class ConcurrencyTest {
     }
 
     @Override
-    public List<LimitResult> decide(Action action, List<PermitRequest> requests) {
-      return engine.decide(action, requests);
-    }
-
-    @Override
     @SuppressWarnings("FutureReturnValueIgnored") // the answer is passed on
-    public CompletableFuture<List<LimitResult>> decideAsync(
+    public CompletableFuture<List<LimitResult>> decide(
         Action action, List<PermitRequest> requests) {
       open.incrementAndGet();
-      CompletableFuture<List<LimitResult>> decided = engine.decideAsync(action, requests);
+      CompletableFuture<List<LimitResult>> decided = engine.decide(action, requests);
       if (action == Action.RENEW) {
         renewals.incrementAndGet();
         decided =
@@ -236,7 +231,7 @@ class ConcurrencyTest {
     public void close() {}
   }
 
-  private HoldingEngine instance() {
-    return new HoldingEngine(bench.withShortcuts(bench.engine()), bench::now);
+  private Decider instance() {
+    return Bench.decider(bench.withShortcuts(bench.engine()), bench::now);
   }
 }

@@ -86,7 +86,7 @@ class KeyHistoryTest {
         model.permits = plan.rate().permits();
         long cost = 1 + random.nextLong(1 + model.permits / (1 + random.nextInt(4)));
         Action action = random.nextInt(4) == 0 ? Action.PEEK : Action.ACQUIRE;
-        answers.add(engine.decideAsync(action, List.of(new PermitRequest(plan, "key", cost))));
+        answers.add(engine.decide(action, List.of(new PermitRequest(plan, "key", cost))));
         long now = bench.now();
         long wait = model.waitFor(now, cost);
         if (wait == 0 && action == Action.ACQUIRE) {
@@ -102,7 +102,11 @@ class KeyHistoryTest {
     void flood() {
       if (model.usedAsCharged(bench.now()) > 1) {
         for (int i = 0; i < 2 * MAX_KEYS; i++) {
-          engine.acquire(anyPlan(), "stranger" + strangers++, 1);
+          engine
+              .decide(
+                  Action.ACQUIRE,
+                  List.of(new PermitRequest(anyPlan(), "stranger" + strangers++, 1)))
+              .join();
         }
       }
     }
@@ -125,12 +129,15 @@ class KeyHistoryTest {
         bench.advance(ofMillis(1));
         assertThat(peek(plan, cost).fits()).isTrue();
       }
-      engine.decide(Action.RESET, List.of(new PermitRequest(plan, "key", 1)));
+      engine.decide(Action.RESET, List.of(new PermitRequest(plan, "key", 1))).join();
       model.reset();
     }
 
     private LimitResult peek(LimitSpec plan, long cost) {
-      return engine.decide(Action.PEEK, List.of(new PermitRequest(plan, "key", cost))).get(0);
+      return engine
+          .decide(Action.PEEK, List.of(new PermitRequest(plan, "key", cost)))
+          .join()
+          .get(0);
     }
 
     private LimitSpec anyPlan() {

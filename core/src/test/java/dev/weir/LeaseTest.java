@@ -88,10 +88,10 @@ class LeaseTest {
   @Test
   void aCostPartlyCoveredByALeaseThatEndsMeanwhileMustComeAgain() {
     limiter.tryAcquire("key");
-    wire.slow = true;
+    wire.stalled = true;
     CompletableFuture<Decision> spanning = limiter.tryAcquireAsync("key", 150);
     bench.advance(ofMinutes(1));
-    wire.slow = false;
+    wire.stalled = false;
     wire.deliver();
 
     assertThat(spanning.join())

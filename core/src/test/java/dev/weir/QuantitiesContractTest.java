@@ -9,7 +9,6 @@ import dev.weir.internal.counting.MemoryStockStore;
 import dev.weir.internal.counting.Sequences;
 import dev.weir.internal.engine.RedisOperations;
 import dev.weir.internal.rules.Rule;
-import dev.weir.internal.runtime.Throttles;
 import dev.weir.internal.store.LimitSpec;
 import dev.weir.internal.store.memory.MemoryStore;
 import dev.weir.testkit.Await;
@@ -220,7 +219,7 @@ class QuantitiesContractTest {
 
     private boolean spend(Limit rate, long cost) {
       return new RateLimiter(
-              Throttles.of(weir).engine(),
+              weir.runtime.decider(),
               () ->
                   Rule.of(
                       "both",
@@ -322,7 +321,7 @@ class QuantitiesContractTest {
       HandSetClock clock = new HandSetClock();
       clock.advance(Instant.parse("2031-01-31T14:59:59.999Z").toEpochMilli() - clock.millis());
       Optional<RedisOperations> remote =
-          Optional.of(Throttles.of(weir).engine())
+          Optional.of(weir.runtime.decider())
               .filter(RedisOperations.class::isInstance)
               .map(RedisOperations.class::cast);
       Sequence sequence =

@@ -4,8 +4,7 @@ import static java.time.Duration.ofDays;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
-import dev.weir.internal.engine.Engine;
-import dev.weir.internal.runtime.Throttles;
+import dev.weir.internal.engine.Decider;
 import dev.weir.internal.store.Action;
 import dev.weir.internal.store.LimitResult;
 import dev.weir.internal.store.LimitSpec;
@@ -163,7 +162,7 @@ class RedisAccessTest {
                     Limit.leakyBucket(1_000, Duration.ofSeconds(1), 10, Duration.ofSeconds(1))))
             .toList();
     try (Weir weir = connect("redis://weir:secret@PLAIN/1")) {
-      Engine engine = Throttles.of(weir).engine();
+      Decider engine = weir.runtime.decider();
       for (Limit limit : limits) {
         LimitSpec spec = LimitSpec.of("api", limit.rate);
         for (Action action : Action.values()) {

@@ -6,8 +6,7 @@ import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofMinutes;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.weir.internal.engine.Engine;
-import dev.weir.internal.runtime.Throttles;
+import dev.weir.internal.engine.Decider;
 import dev.weir.internal.store.Action;
 import dev.weir.internal.store.LimitResult;
 import dev.weir.internal.store.LimitSpec;
@@ -93,7 +92,7 @@ class RedisTest {
   @ParameterizedTest
   @EnumSource(Counting.class)
   void aRefundFindsItsWindowAndLeavesATtl(Counting counting) {
-    Engine engine = Throttles.of(WEIR).engine();
+    Decider engine = WEIR.runtime.decider();
     LimitSpec spec = LimitSpec.of("login", counting.limit(5, ofDays(1)).rate);
     engine.acquire(spec, "alice", 1);
     for (int login = 0; login < 20; login++) {

@@ -6,7 +6,7 @@ import static java.time.Duration.ofMinutes;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.Bench.Store;
-import dev.weir.internal.engine.Engine;
+import dev.weir.internal.engine.Decider;
 import dev.weir.internal.store.Action;
 import dev.weir.internal.store.LimitResult;
 import dev.weir.internal.store.LimitSpec;
@@ -21,7 +21,7 @@ class RefusalCacheTest {
 
   private final Bench bench = new Bench(Store.REDIS);
   private final Wire wire = new Wire(bench.engine());
-  private final Engine engine = bench.withShortcuts(wire);
+  private final Decider engine = Bench.decider(bench.withShortcuts(wire), bench::now);
   private final RateLimiter limiter = Bench.limiter(engine, "api", TEN);
 
   @Test

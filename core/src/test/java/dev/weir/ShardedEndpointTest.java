@@ -3,8 +3,7 @@ package dev.weir;
 import static java.time.Duration.ofDays;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.weir.internal.engine.Engine;
-import dev.weir.internal.runtime.Throttles;
+import dev.weir.internal.engine.Decider;
 import dev.weir.internal.store.Action;
 import dev.weir.internal.store.LimitResult;
 import dev.weir.internal.store.LimitSpec;
@@ -94,7 +93,7 @@ class ShardedEndpointTest {
   }
 
   private static void assertOneLimitSpansAllSubjects(Weir weir) {
-    Engine engine = Throttles.of(weir).engine();
+    Decider engine = weir.runtime.decider();
     LimitSpec spec =
         LimitSpec.of("n" + UUID.randomUUID(), new Rate(Algorithm.FIXED_WINDOW, 5, 900_000));
     List<LimitResult> decisions =

@@ -45,7 +45,7 @@ final class Site {
         configuration.rules().matching(request.method(), Paths.readings(request)).stream()
             .map(match -> match.rule().charge(caller))
             .toList();
-    Reservation reservation = Reservation.decide(bench.engine(), charges);
+    Reservation reservation = Reservation.make(bench.decider(), charges);
     assertThat(reservation.result().degraded()).isFalse();
     return reservation;
   }
@@ -56,8 +56,8 @@ final class Site {
 
   LimitResult serve(PlainRequest request, Outcome outcome) {
     Reservation reservation = begin(request);
-    if (reservation.awaitsOutcome()) {
-      reservation.settle(outcome);
+    if (reservation.result().allowed()) {
+      reservation.settle(outcome).join();
     }
     return reservation.result();
   }

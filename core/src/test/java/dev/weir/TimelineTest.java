@@ -215,7 +215,7 @@ class TimelineTest {
 
   private static CompletableFuture<List<LimitResult>> send(
       Bench bench, Action action, PermitRequest request) {
-    return bench.engine().decideAsync(action, List.of(request));
+    return bench.engine().decide(action, List.of(request));
   }
 
   private static Arbitrary<Long> upTo(long most) {

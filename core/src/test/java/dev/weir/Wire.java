@@ -8,10 +8,14 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
-/** The way to a store. It decides at once, and a test says when asynchronous answers arrive. */
+/** The way to a store. It decides at once, and a test says when the answers arrive. */
 final class Wire implements Engine {
   final List<Long> costs = new ArrayList<>();
+
+  /** Whether the blocks of leases are held back, and whether every answer is. */
   boolean slow;
+
+  boolean stalled;
   private final List<Runnable> answers = new ArrayList<>();
   private final Engine store;
 
@@ -25,19 +29,11 @@ final class Wire implements Engine {
   }
 
   @Override
-  public List<LimitResult> decide(Action action, List<PermitRequest> requests) {
+  public CompletableFuture<List<LimitResult>> decide(Action action, List<PermitRequest> requests) {
     costs.add(requests.get(0).cost());
-    return store.decide(action, requests);
-  }
-
-  @Override
-  public CompletableFuture<List<LimitResult>> decideAsync(
-      Action action, List<PermitRequest> requests) {
-    List<LimitResult> results = decide(action, requests);
+    List<LimitResult> results = store.decide(action, requests).join();
+    boolean block = requests.get(0).spec().policy().onOutage() == OnOutage.DENY;
     return new CompletableFuture<List<LimitResult>>()
-        .completeAsync(() -> results, slow ? answers::add : Runnable::run);
+        .completeAsync(() -> results, stalled || (slow && block) ? answers::add : Runnable::run);
   }
-
-  @Override
-  public void close() {}
 }

@@ -5,7 +5,7 @@ import dev.weir.WeirListener.Outcome;
 import dev.weir.internal.engine.Latency;
 import dev.weir.internal.engine.LimitCounts;
 import dev.weir.internal.engine.Metrics;
-import dev.weir.internal.runtime.Throttles;
+import dev.weir.internal.runtime.MetricsAccess;
 import dev.weir.internal.support.Spelling;
 import io.micrometer.core.instrument.FunctionCounter;
 import io.micrometer.core.instrument.FunctionTimer;
@@ -23,7 +23,7 @@ public final class WeirMetrics implements MeterBinder {
 
   /** Makes one for a Weir. */
   public WeirMetrics(Weir weir) {
-    this.metrics = Throttles.of(weir).metrics();
+    this.metrics = MetricsAccess.of(weir);
   }
 
   @Override

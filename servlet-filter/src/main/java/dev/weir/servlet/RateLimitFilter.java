@@ -1,7 +1,6 @@
 package dev.weir.servlet;
 
 import dev.weir.Weir;
-import dev.weir.internal.runtime.Throttles;
 import dev.weir.internal.servlet.jakarta.ThrottlingFilter;
 import jakarta.servlet.Filter;
 import jakarta.servlet.FilterChain;
@@ -31,7 +30,7 @@ public final class RateLimitFilter implements Filter {
 
   /** Follows the rules of a Weir that the application runs and closes, as a Spring bean does. */
   public RateLimitFilter(Weir weir) {
-    filter = new ThrottlingFilter(Throttles.of(Objects.requireNonNull(weir, "weir")));
+    filter = new ThrottlingFilter(Objects.requireNonNull(weir, "weir"));
   }
 
   @Override

@@ -64,7 +64,8 @@ public final class Agent {
     instrumentation.addTransformer(weaver);
 
     WeirRuntime runtime = new WeirRuntime(configuration).withAdminPort();
-    RequestScopes scopes = new RequestScopes(runtime.httpLimiter());
+    RequestScopes scopes =
+        new RequestScopes(runtime.guard(), () -> runtime.configuration().rules().anyLate());
     LimitedMethods methods = new LimitedMethods(runtime, scopes);
     weaver.add(methods);
     weaver.add(new ServletEntries(scopes));

@@ -1,12 +1,10 @@
 package dev.weir.internal.bench;
 
 import dev.weir.Weir;
-import dev.weir.internal.enforce.HttpRateLimiter;
-import dev.weir.internal.enforce.Passage;
+import dev.weir.adapter.Call;
+import dev.weir.adapter.Guard;
+import dev.weir.adapter.Permit;
 import dev.weir.internal.rules.request.DescribedRequest;
-import dev.weir.internal.rules.request.KeptResponse;
-import dev.weir.internal.rules.request.Request;
-import dev.weir.internal.runtime.Throttles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -37,7 +35,7 @@ public class RoutedRequest {
           .mapToObj(i -> "10.0." + i / 256 + "." + i % 256)
           .toArray(String[]::new);
   private Weir weir;
-  private HttpRateLimiter httpLimiter;
+  private Guard guard;
 
   /** Each client keeps to one route, so that the keys do not grow with the rules. */
   @Setup
@@ -50,7 +48,7 @@ public class RoutedRequest {
     Path file = Files.writeString(Files.createTempFile("weir-", ".yaml"), yaml);
     file.toFile().deleteOnExit();
     weir = Weir.load(file);
-    httpLimiter = Throttles.of(weir).httpLimiter();
+    guard = weir.guard();
     for (int i = 0; i < CLIENTS; i++) {
       paths[i] = "/api/r" + i % rules + "/42";
     }
@@ -64,10 +62,10 @@ public class RoutedRequest {
 
   /** Fails unless a rule charged the request, since a miss would be cheaper. */
   @Benchmark
-  public Object admit() throws IOException {
+  public Object admit() {
     int client = ThreadLocalRandom.current().nextInt(CLIENTS);
     String path = paths[client];
-    Request get =
+    Call get =
         new DescribedRequest(
             "GET",
             new DescribedRequest.Target("", path, path, ""),
@@ -76,11 +74,10 @@ public class RoutedRequest {
             name -> List.of(),
             new HashMap<>(),
             NO_BODY);
-    KeptResponse response = new KeptResponse();
-    if (!httpLimiter.admit(get, response, HttpRateLimiter.Stage.AUTHENTICATED).equals(Passage.OPEN)
-        || response.header("X-RateLimit-Limit") == null) {
+    Permit permit = guard.acquire(get);
+    if (permit.refusal() != null || !permit.headers().containsKey("X-RateLimit-Limit")) {
       throw new IllegalStateException(path + " was not charged and admitted");
     }
-    return response;
+    return permit;
   }
 }

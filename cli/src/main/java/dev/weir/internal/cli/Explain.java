@@ -2,9 +2,9 @@ package dev.weir.internal.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.weir.adapter.Call;
 import dev.weir.internal.config.Configuration;
 import dev.weir.internal.rules.request.DescribedRequest;
-import dev.weir.internal.rules.request.Request;
 import dev.weir.internal.runtime.WeirRuntime;
 import dev.weir.internal.support.Quoting;
 import java.util.ArrayList;
@@ -54,14 +54,14 @@ final class Explain extends RulesCommand {
 
   @Override
   Answer run(Configuration rules) {
-    Request request = request();
+    Call request = request();
     try (WeirRuntime runtime = connect(rules)) {
-      return new Explanation(rules, runtime.engine(), request)
+      return new Explanation(rules, runtime.decider(), request)
           .answer(store(rules).redis().isPresent());
     }
   }
 
-  private Request request() {
+  private Call request() {
     DescribedRequest.Target target = DescribedRequest.Target.parse(path, context.path());
     if (target == null) {
       throw new IllegalArgumentException(

@@ -1,15 +1,15 @@
 package dev.weir.internal.cli;
 
+import dev.weir.adapter.Call;
 import dev.weir.internal.config.Configuration;
 import dev.weir.internal.enforce.Cors;
-import dev.weir.internal.engine.Engine;
+import dev.weir.internal.engine.Decider;
 import dev.weir.internal.rules.Charge;
 import dev.weir.internal.rules.Rule;
 import dev.weir.internal.rules.Rules;
 import dev.weir.internal.rules.key.InvalidKeyException;
 import dev.weir.internal.rules.key.InvocationContext;
 import dev.weir.internal.rules.request.Paths;
-import dev.weir.internal.rules.request.Request;
 import dev.weir.internal.runtime.admin.Inspector;
 import dev.weir.internal.runtime.admin.Inspector.Standing;
 import dev.weir.internal.store.Keys;
@@ -23,12 +23,12 @@ final class Explanation {
   private final List<Json> limits = new ArrayList<>();
   private final Configuration rules;
   private final Inspector inspector;
-  private final Request request;
+  private final Call request;
   private boolean allowed = true;
 
-  Explanation(Configuration rules, Engine engine, Request request) {
+  Explanation(Configuration rules, Decider decider, Call request) {
     this.rules = rules;
-    this.inspector = new Inspector(engine, rules.http().callers().proxies());
+    this.inspector = new Inspector(decider, rules.http().callers().proxies());
     this.request = request;
   }
 

@@ -7,12 +7,14 @@ import dev.weir.internal.enforce.HeaderFormat;
 import dev.weir.internal.enforce.HttpSettings;
 import dev.weir.internal.enforce.RefusalFormat;
 import dev.weir.internal.rules.Exemptions;
+import dev.weir.internal.rules.Rule;
 import dev.weir.internal.rules.key.InvocationContext;
 import dev.weir.internal.rules.key.ValueExtractor;
 import dev.weir.internal.rules.request.Cidr;
 import dev.weir.internal.rules.request.ClientIpResolver;
 import dev.weir.internal.store.LimitSpec;
 import dev.weir.internal.store.algorithm.Algorithm;
+import dev.weir.internal.store.algorithm.Rate;
 import dev.weir.internal.support.Counts;
 import dev.weir.internal.support.Quoting;
 import dev.weir.internal.support.Spelling;
@@ -86,9 +88,9 @@ final class HttpReader {
     return origin;
   }
 
-  private static LimitSpec preflights(String rate) {
-    return LimitSpec.of(
-        "cors-preflight", Rates.parse(rate, Algorithm.WEIGHTED_WINDOW, Optional.empty()));
+  private static Rule preflights(String rate) {
+    Rate each = Rates.parse(rate, Algorithm.WEIGHTED_WINDOW, Optional.empty());
+    return Rule.of("cors-preflight", List.of(LimitSpec.of("cors-preflight", each)));
   }
 
   private static RefusalFormat refusalFormat(ConfigSection refusal) {

@@ -4,11 +4,10 @@ import static dev.weir.internal.support.Log.LOG;
 
 import dev.weir.StoreUnavailableException;
 import dev.weir.internal.engine.BulkWrites;
-import dev.weir.internal.engine.RedisOperations;
+import dev.weir.internal.support.Futures;
 import dev.weir.internal.support.LogThrottle;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
@@ -124,7 +123,7 @@ final class BufferedCounterStore implements CounterStore {
   private void flushNow(String key) {
     Cell cell = cells.get(key);
     if (cell != null) {
-      RedisOperations.await(flush(key, cell));
+      Futures.join(flush(key, cell));
     }
   }
 
@@ -168,7 +167,7 @@ final class BufferedCounterStore implements CounterStore {
 
   private boolean onReply(
       Cell cell, long delta, @Nullable Long total, @Nullable Throwable failure) {
-    Throwable cause = failure instanceof CompletionException ? failure.getCause() : failure;
+    Throwable cause = Futures.unwrap(failure);
     if (total != null) {
       cell.known = total;
     } else if (cause instanceof StoreUnavailableException away && !away.mayHaveHappened()) {

@@ -4,6 +4,7 @@ import dev.weir.StoreUnavailableException;
 import dev.weir.internal.engine.RedisOperations;
 import dev.weir.internal.store.Keys;
 import dev.weir.internal.store.redis.Operation;
+import dev.weir.internal.support.Futures;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ThreadLocalRandom;
@@ -66,7 +67,7 @@ record RedisCounterStore(RedisOperations redis, CounterOptions options) implemen
     long total = 0;
     for (CompletableFuture<List<String>> part : parts) {
       try {
-        total = CounterStore.sum(key, total, number(key, RedisOperations.await(part)));
+        total = CounterStore.sum(key, total, number(key, Futures.join(part)));
       } catch (StoreUnavailableException e) {
         throw new StoreUnavailableException(
             "Redis did not answer for every shard of a counter", true);

@@ -2,6 +2,7 @@ package dev.weir.internal.counting;
 
 import dev.weir.internal.engine.RedisOperations;
 import dev.weir.internal.store.redis.Operation;
+import dev.weir.internal.support.Futures;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
@@ -71,7 +72,7 @@ final class RedisIds implements Ids {
       fetch = ahead == null || ahead.isCompletedExceptionally() ? fetch() : ahead;
       ahead = fetch;
     }
-    Segment fresh = RedisOperations.await(fetch);
+    Segment fresh = Futures.join(fetch);
     synchronized (this) {
       if (fetch == ahead) {
         current = fresh;

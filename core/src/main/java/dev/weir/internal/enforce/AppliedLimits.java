@@ -1,8 +1,8 @@
 package dev.weir.internal.enforce;
 
+import dev.weir.adapter.Call;
 import dev.weir.internal.rules.Charge;
 import dev.weir.internal.rules.Rule;
-import dev.weir.internal.rules.request.Request;
 import java.util.Arrays;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicReference;
@@ -30,7 +30,7 @@ final class AppliedLimits {
   }
 
   @SuppressWarnings("unchecked") // nobody else writes this attribute
-  static AppliedLimits of(Request request) {
+  static AppliedLimits of(Call request) {
     if (request.attribute(ATTRIBUTE) instanceof AtomicReference<?> cells) {
       return new AppliedLimits((AtomicReference<Object[]>) cells);
     }

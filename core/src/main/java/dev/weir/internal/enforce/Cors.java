@@ -1,22 +1,24 @@
 package dev.weir.internal.enforce;
 
-import dev.weir.internal.rules.request.Request;
-import dev.weir.internal.rules.request.Response;
+import dev.weir.adapter.Call;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** What a page of another origin needs from Weir. */
 public final class Cors {
   private static final String ALLOW_ORIGIN = "Access-Control-Allow-Origin";
+  private static final String EXPOSE = "Access-Control-Expose-Headers";
 
   private Cors() {}
 
   /** If the request is a preflight as browsers send them, the method that it asks about. */
-  public static @Nullable String preflightFor(Request request) {
+  public static @Nullable String preflightFor(Call request) {
     if (!request.method().equals("OPTIONS") || request.headers("Origin").isEmpty()) {
       return null;
     }
-    List<String> asked = request.headers("Access-Control-Request-Method");
+    List<String> asked = request.headers("Access-Control-Call-Method");
     boolean hasBody =
         !request.headers("Transfer-Encoding").isEmpty()
             || request.headers("Content-Length").stream().anyMatch(length -> !length.equals("0"));
@@ -24,25 +26,24 @@ public final class Cors {
   }
 
   /** Lets a script read the limit headers, if it may read the response at all. */
-  static void expose(List<HeaderFormat> formats, Request request, Response response) {
+  static void expose(List<HeaderFormat> formats, Call request, Map<String, String> headers) {
     if (!request.headers("Origin").isEmpty()) {
-      StringBuilder names = new StringBuilder("Retry-After");
-      formats.forEach(format -> names.append(", ").append(format.names));
-      response.addHeader("Access-Control-Expose-Headers", names.toString());
+      List<String> names = new ArrayList<>(request.responseHeaders(EXPOSE));
+      names.add("Retry-After");
+      formats.forEach(format -> names.add(format.names));
+      headers.put(EXPOSE, String.join(", ", names));
     }
   }
 
-  /** Does for a refusal what the application's CORS filter would, had the request reached it. */
-  static void allow(List<String> origins, Request request, Response response) {
-    List<String> origin = request.headers("Origin");
-    if (origin.isEmpty() || response.header(ALLOW_ORIGIN) != null) {
-      return;
+  /** What the application's CORS filter would add to a refusal, had the request reached it. */
+  static Map<String, String> allow(List<String> origins, Call request) {
+    List<String> origin = origins.isEmpty() ? List.of() : request.headers("Origin");
+    if (origin.isEmpty() || !request.responseHeaders(ALLOW_ORIGIN).isEmpty()) {
+      return Map.of();
     }
     if (origins.contains(origin.get(0))) {
-      response.setHeader(ALLOW_ORIGIN, origin.get(0));
-      response.setHeader("Access-Control-Allow-Credentials", "true");
-    } else if (origins.contains("*")) {
-      response.setHeader(ALLOW_ORIGIN, "*");
+      return Map.of(ALLOW_ORIGIN, origin.get(0), "Access-Control-Allow-Credentials", "true");
     }
+    return origins.contains("*") ? Map.of(ALLOW_ORIGIN, "*") : Map.of();
   }
 }

@@ -1,35 +1,36 @@
 package dev.weir.internal.enforce;
 
-import dev.weir.internal.rules.request.Response;
+import dev.weir.adapter.Call;
 import dev.weir.internal.store.LimitResult;
 import dev.weir.internal.store.LimitSpec;
 import dev.weir.internal.store.algorithm.Rate;
 import dev.weir.internal.support.Durations;
 import dev.weir.internal.support.Quoting;
+import java.util.LinkedHashMap;
+import java.util.Map;
 
 /** A set of headers that tell a client where it stands with a limit. */
 public enum HeaderFormat {
   X_RATELIMIT("X-RateLimit-Limit, X-RateLimit-Remaining, X-RateLimit-Reset") {
     @Override
-    void write(LimitResult result, Response response) {
-      response.setHeader("X-RateLimit-Limit", Long.toString(result.limit()));
-      response.setHeader("X-RateLimit-Remaining", Long.toString(result.remaining()));
-      response.setHeader(
+    void write(LimitResult result, Map<String, String> headers) {
+      headers.put("X-RateLimit-Limit", Long.toString(result.limit()));
+      headers.put("X-RateLimit-Remaining", Long.toString(result.remaining()));
+      headers.put(
           "X-RateLimit-Reset",
           Long.toString(Durations.wholeSeconds(result.at() + result.resetMillis())));
     }
   },
 
-  /** Later drafts rename the parameters, so each is a dialect of its own. */
+  /** Later drafts rename the parameters, so each is a format of its own. */
   IETF_DRAFT_10("RateLimit, RateLimit-Policy") {
     @Override
-    void write(LimitResult result, Response response) {
+    void write(LimitResult result, Map<String, String> headers) {
       String name = '"' + Quoting.ascii(result.spec().name()) + '"';
-      response.setHeader(
-          "RateLimit-Policy", name + ";q=" + result.limit() + measure(result.spec()));
+      headers.put("RateLimit-Policy", name + ";q=" + result.limit() + measure(result.spec()));
       boolean waiting = !result.allowed() && result.retryable();
       long more = Durations.wholeSeconds(waiting ? result.retryMillis() : result.refillMillis());
-      response.setHeader("RateLimit", name + ";r=" + result.remaining() + ";t=" + more);
+      headers.put("RateLimit", name + ";r=" + result.remaining() + ";t=" + more);
     }
   };
 
@@ -40,7 +41,30 @@ public enum HeaderFormat {
     this.names = names;
   }
 
-  abstract void write(LimitResult result, Response response);
+  /** Tells the client where it stands, unless it has been told of a tighter limit. */
+  static Map<String, String> headers(LimitResult result, HttpSettings http, Call request) {
+    if (result.spec().isShadow()
+        || result.isUnavailable()
+        || (http.formats().isEmpty() && result.allowed())) {
+      return Map.of();
+    }
+    AppliedLimits applied = AppliedLimits.of(request);
+    long earlier = applied.reported();
+    if (result.allowed() && result.remaining() > earlier) {
+      return Map.of();
+    }
+    applied.report(result.remaining());
+    Map<String, String> headers = new LinkedHashMap<>(8);
+    for (HeaderFormat format : http.formats()) {
+      format.write(result, headers);
+    }
+    if (earlier == Long.MAX_VALUE) {
+      Cors.expose(http.formats(), request, headers);
+    }
+    return headers;
+  }
+
+  abstract void write(LimitResult result, Map<String, String> headers);
 
   /** What the permits are of. A bucket's are a burst, which belongs to no window. */
   private static String measure(LimitSpec spec) {

@@ -1,8 +1,8 @@
 package dev.weir.internal.enforce;
 
 import dev.weir.internal.rules.Exemptions;
+import dev.weir.internal.rules.Rule;
 import dev.weir.internal.rules.key.InvocationContext;
-import dev.weir.internal.store.LimitSpec;
 import java.util.List;
 
 /**
@@ -16,5 +16,5 @@ public record HttpSettings(
     Exemptions exemptions,
     List<HeaderFormat> formats,
     List<String> origins,
-    LimitSpec preflights,
+    Rule preflights,
     RefusalFormat refusalFormat) {}

@@ -2,89 +2,107 @@ package dev.weir.internal.enforce;
 
 import static dev.weir.internal.support.Log.LOG;
 
-import dev.weir.internal.engine.Engine;
+import dev.weir.internal.engine.Decider;
 import dev.weir.internal.rules.Charge;
 import dev.weir.internal.rules.Outcome;
+import dev.weir.internal.rules.Rule;
 import dev.weir.internal.rules.key.InvalidKeyException;
 import dev.weir.internal.store.Action;
 import dev.weir.internal.store.BanRole;
-import dev.weir.internal.store.ConcurrencyPermit;
 import dev.weir.internal.store.LimitResult;
 import dev.weir.internal.store.LimitSpec;
+import dev.weir.internal.store.OpenCall;
 import dev.weir.internal.store.PermitRequest;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.BiConsumer;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One decision on some charges. A limit that counts only some outcomes charges first and refunds
  * after, so that attempts in parallel cannot overshoot it.
  */
-public final class Reservation {
-  private final Engine engine;
+public final class Reservation implements OpenCall {
+  private final Decider decider;
   private final List<Charge> charges;
   private final List<PermitRequest> requests;
   private final List<LimitResult> results;
+  private boolean settled;
 
   private Reservation(
-      Engine engine,
+      Decider decider,
       List<Charge> charges,
       List<PermitRequest> requests,
       List<LimitResult> results) {
-    this.engine = engine;
+    this.decider = decider;
     this.charges = charges;
     this.requests = requests;
     this.results = results;
   }
 
   /** Makes all the charges, of which there is at least one, or none. */
-  public static Reservation decide(Engine engine, List<Charge> charges) {
+  public static Reservation make(Decider decider, List<Charge> charges) {
     Charge first = charges.get(0);
     List<LimitSpec> specs = first.plan().specs();
     if (charges.size() == 1 && specs.size() == 1 && !first.isProvisional()) {
-      LimitResult result = engine.acquire(specs.get(0), first.key(), first.cost());
-      return new Reservation(engine, charges, List.of(), List.of(result));
+      LimitResult result = decider.acquire(specs.get(0), first.key(), first.cost());
+      return new Reservation(decider, charges, List.of(), List.of(result));
     }
-    List<PermitRequest> requests = new ArrayList<>(4);
-    for (Charge charge : charges) {
-      charge.addRequests(requests);
-    }
-    return new Reservation(engine, charges, requests, engine.decide(Action.ACQUIRE, requests));
+    List<PermitRequest> requests = Charge.requests(charges);
+    return new Reservation(decider, charges, requests, decider.decide(Action.ACQUIRE, requests));
   }
 
-  /** The result that speaks for the decision. */
+  /** Like {@link #make}, without blocking. */
+  public static CompletableFuture<Reservation> makeAsync(Decider decider, List<Charge> charges) {
+    List<PermitRequest> requests = Charge.requests(charges);
+    return decider
+        .acquireAsync(requests)
+        .thenApply(results -> new Reservation(decider, charges, requests, results));
+  }
+
+  /** The result that speaks for the decision, and that can end its call. */
   public LimitResult result() {
-    return LimitResult.tightest(results);
+    LimitResult tightest = LimitResult.tightest(results);
+    return isProvisional() && tightest.allowed() ? tightest.holding(this) : tightest;
   }
 
-  /** Whether it must hear how the work ends. */
-  public boolean awaitsOutcome() {
-    return results.get(0).hold() != null
-        || (!requests.isEmpty()
-            && result().allowed()
-            && charges.stream().anyMatch(Charge::isProvisional));
+  @Override
+  public CompletableFuture<?> release() {
+    OpenCall slots = results.get(0).hold();
+    return slots == null ? CompletableFuture.completedFuture(this) : slots.release();
   }
 
-  /** Makes the charges final, and waits for the store. */
-  public void settle(Outcome outcome) {
-    results.get(0).release();
-    settle(outcome, engine::decide);
+  @Override
+  public CompletableFuture<?> complete(int status, @Nullable Throwable error) {
+    return settle(new Outcome(status, null, error));
   }
 
-  /** Like {@link #settle}, for a thread that must not block. */
-  @SuppressWarnings("FutureReturnValueIgnored") // nothing depends on the answer
-  public void settleLater(Outcome outcome) {
-    ConcurrencyPermit hold = results.get(0).hold();
-    if (hold != null) {
-      hold.releaseLater();
-    }
-    settle(outcome, engine::decideAsync);
+  boolean isFor(Rule rule) {
+    return charges.get(0).rule().definition().equals(rule.definition());
   }
 
-  private void settle(Outcome outcome, BiConsumer<Action, List<PermitRequest>> store) {
+  /** Frees its slots and makes its charges final. Only the first time counts. */
+  public CompletableFuture<?> settle(Outcome outcome) {
+    CompletableFuture<?> released = release();
+    return isProvisional() && isFirstEnd()
+        ? CompletableFuture.allOf(released, adjust(outcome))
+        : released;
+  }
+
+  private boolean isProvisional() {
+    return !requests.isEmpty() && charges.stream().anyMatch(Charge::isProvisional);
+  }
+
+  private synchronized boolean isFirstEnd() {
+    boolean first = !settled;
+    settled = true;
+    return first;
+  }
+
+  private CompletableFuture<?> adjust(Outcome outcome) {
     List<PermitRequest> refunds = new ArrayList<>();
     List<PermitRequest> more = new ArrayList<>();
-    boolean[] settled = new boolean[requests.size()];
+    boolean[] seen = new boolean[requests.size()];
     for (Charge charge : charges) {
       if (!charge.isProvisional() || !wasCharged(charge)) {
         continue;
@@ -93,8 +111,8 @@ public final class Reservation {
       for (int i = 0; i < requests.size(); i++) {
         PermitRequest request = requests.get(i);
         LimitSpec spec = request.spec();
-        if (!settled[i] && request.key().equals(charge.key()) && isOf(charge, spec)) {
-          settled[i] = true;
+        if (!seen[i] && request.key().equals(charge.key()) && isOf(charge, spec)) {
+          seen[i] = true;
           long paid = spec.role().isRate() ? request.cost() : 0;
           if (owed < paid) {
             refunds.add(new PermitRequest(spec, request.key(), paid - owed, results.get(i)));
@@ -104,12 +122,8 @@ public final class Reservation {
         }
       }
     }
-    if (!more.isEmpty()) {
-      store.accept(Action.CHARGE, more);
-    }
-    if (!refunds.isEmpty()) {
-      store.accept(Action.REFUND, refunds);
-    }
+    return CompletableFuture.allOf(
+        decider.adjust(Action.CHARGE, more), decider.adjust(Action.REFUND, refunds));
   }
 
   /** A spent shadow lets the request pass, but is not charged. */
@@ -130,7 +144,7 @@ public final class Reservation {
       return 0;
     }
     try {
-      return charge.costSource().isRevised()
+      return charge.costSource().isRevised() && charge.caller() != null
           ? charge.costSource().of(charge.caller())
           : charge.cost();
     } catch (InvalidKeyException e) {

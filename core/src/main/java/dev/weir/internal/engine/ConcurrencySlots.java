@@ -1,8 +1,8 @@
 package dev.weir.internal.engine;
 
 import dev.weir.internal.store.Action;
-import dev.weir.internal.store.ConcurrencyPermit;
 import dev.weir.internal.store.LimitResult;
+import dev.weir.internal.store.OpenCall;
 import dev.weir.internal.store.PermitRequest;
 import java.lang.ref.WeakReference;
 import java.util.ArrayList;
@@ -23,14 +23,14 @@ final class ConcurrencySlots {
   private static final long RETRY_MILLIS = 1_000;
 
   /** The slots, each with its caller's handle. One whose handle is lost is released. */
-  private final Map<Slot, WeakReference<ConcurrencyPermit>> held = new ConcurrentHashMap<>();
+  private final Map<Slot, WeakReference<OpenCall>> held = new ConcurrentHashMap<>();
 
   private final SlotRenewals renewals = new SlotRenewals();
-  private final AsyncStore store;
+  private final Engine store;
   private final LongSupplier ticker;
 
   /** The ticker gives milliseconds that never step back. */
-  ConcurrencySlots(AsyncStore store, LongSupplier ticker) {
+  ConcurrencySlots(Engine store, LongSupplier ticker) {
     this.store = store;
     this.ticker = ticker;
   }
@@ -49,7 +49,7 @@ final class ConcurrencySlots {
       }
     }
     if (!slots.isEmpty()) {
-      ConcurrencyPermit handle = new Handle(slots);
+      OpenCall handle = new Handle(slots);
       slots.forEach(slot -> held.put(slot, new WeakReference<>(handle)));
       answers.replaceAll(result -> result.holding(handle));
     }
@@ -87,7 +87,7 @@ final class ConcurrencySlots {
     return slot.release(store).whenComplete((answer, failure) -> held.remove(slot));
   }
 
-  private final class Handle implements ConcurrencyPermit {
+  private final class Handle implements OpenCall {
     private final List<Slot> slots;
 
     Handle(List<Slot> slots) {
@@ -95,13 +95,8 @@ final class ConcurrencySlots {
     }
 
     @Override
-    public void release() {
-      ConcurrencySlots.this.release(slots).join();
-    }
-
-    @Override
-    public void releaseLater() {
-      ConcurrencySlots.this.release(slots);
+    public CompletableFuture<?> release() {
+      return ConcurrencySlots.this.release(slots);
     }
   }
 }

@@ -6,20 +6,18 @@ import dev.weir.internal.store.LimitSpec;
 import dev.weir.internal.store.PermitRequest;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 
-/** Makes one all-or-nothing decision over some requests, and always makes it in time. */
+/** Makes one all-or-nothing decision over some requests. It never blocks, and is always in time. */
 public interface Engine extends AutoCloseable {
-  /** Gives a result for each request, in order. */
-  List<LimitResult> decide(Action action, List<PermitRequest> requests);
+  /** Gives a result for each request, in order. The future may complete on an I/O thread. */
+  CompletableFuture<List<LimitResult>> decide(Action action, List<PermitRequest> requests);
 
-  /** Like {@link #decide}, but never blocks. */
-  CompletableFuture<List<LimitResult>> decideAsync(Action action, List<PermitRequest> requests);
-
-  /** Acquires from a single budget. */
-  default LimitResult acquire(LimitSpec spec, String key, long cost) {
-    return decide(Action.ACQUIRE, List.of(new PermitRequest(spec, key, cost))).get(0);
+  /** Acquires from one rate without a future, or gives null if that takes more than memory. */
+  default @Nullable LimitResult acquireLocally(LimitSpec spec, String key, long cost) {
+    return null;
   }
 
   @Override
-  void close();
+  default void close() {}
 }

@@ -11,21 +11,12 @@ import java.util.concurrent.CompletableFuture;
 /** Decides in this JVM alone. */
 public record InMemoryEngine(MemoryStore store) implements Engine {
   @Override
-  public List<LimitResult> decide(Action action, List<PermitRequest> requests) {
-    return store.decide(action, requests);
+  public CompletableFuture<List<LimitResult>> decide(Action action, List<PermitRequest> requests) {
+    return CompletableFuture.completedFuture(store.decide(action, requests));
   }
 
   @Override
-  public CompletableFuture<List<LimitResult>> decideAsync(
-      Action action, List<PermitRequest> requests) {
-    return CompletableFuture.completedFuture(decide(action, requests));
-  }
-
-  @Override
-  public LimitResult acquire(LimitSpec spec, String key, long cost) {
+  public LimitResult acquireLocally(LimitSpec spec, String key, long cost) {
     return store.acquire(spec, key, cost);
   }
-
-  @Override
-  public void close() {}
 }

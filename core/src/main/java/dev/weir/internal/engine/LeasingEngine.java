@@ -30,41 +30,30 @@ public final class LeasingEngine implements Engine {
   }
 
   @Override
-  public LimitResult acquire(LimitSpec spec, String key, long cost) {
+  public @Nullable LimitResult acquireLocally(LimitSpec spec, String key, long cost) {
     if (!spec.isLeased()) {
-      return engine.acquire(spec, key, cost);
+      return null;
     }
     long now = ticker.getAsLong();
     Lease lease = leases.find(spec, key, now);
     LimitResult result = lease == null ? null : lease.take(spec, cost, now);
     if (lease == null || result == null) {
-      return decide(Action.ACQUIRE, List.of(new PermitRequest(spec, key, cost))).get(0);
+      return null;
     }
     topUp(lease, spec, key);
     return result;
   }
 
   @Override
-  public List<LimitResult> decide(Action action, List<PermitRequest> requests) {
+  public CompletableFuture<List<LimitResult>> decide(Action action, List<PermitRequest> requests) {
     if (!concerns(action, requests)) {
       dropIfReset(action, requests);
       return engine.decide(action, requests);
     }
     Split split = new Split(action, requests);
-    return split.merge(split.rest.isEmpty() ? List.of() : engine.decide(action, split.rest));
-  }
-
-  @Override
-  public CompletableFuture<List<LimitResult>> decideAsync(
-      Action action, List<PermitRequest> requests) {
-    if (!concerns(action, requests)) {
-      dropIfReset(action, requests);
-      return engine.decideAsync(action, requests);
-    }
-    Split split = new Split(action, requests);
     return split.rest.isEmpty()
         ? CompletableFuture.completedFuture(split.merge(List.of()))
-        : engine.decideAsync(action, split.rest).thenApply(split::merge);
+        : engine.decide(action, split.rest).thenApply(split::merge);
   }
 
   @Override
@@ -93,7 +82,7 @@ public final class LeasingEngine implements Engine {
     LimitSpec strict = spec.under(spec.policy().with(OnOutage.DENY));
     long asked = ticker.getAsLong();
     engine
-        .decideAsync(Action.ACQUIRE, List.of(new PermitRequest(strict, key, size)))
+        .decide(Action.ACQUIRE, List.of(new PermitRequest(strict, key, size)))
         .thenAccept(results -> receive(lease, key, size, results.get(0), asked))
         .whenComplete((done, failure) -> lease.fetched());
   }

@@ -4,6 +4,7 @@ import static dev.weir.internal.support.Log.LOG;
 
 import dev.weir.WeirListener;
 import dev.weir.WeirListener.Outcome;
+import dev.weir.internal.store.LimitSpec;
 import dev.weir.internal.support.LogThrottle;
 import java.time.Duration;
 import java.util.Comparator;
@@ -18,7 +19,7 @@ import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** What one Weir has done since start-up. It passes everything on to the listeners. */
-public final class Metrics {
+public final class Metrics implements Decider.Observer {
   /** Code may make up any number of names. Those beyond this are counted together. */
   private static final int MAX_LIMITS = 2_000;
 
@@ -39,6 +40,18 @@ public final class Metrics {
   /** Makes some with nothing counted. */
   public Metrics(List<WeirListener> listeners) {
     this.listeners = listeners;
+  }
+
+  /** A limit that had room for a request that another refused has decided nothing. */
+  @Override
+  public void decided(
+      LimitSpec spec, String key, long cost, boolean fits, boolean passed, boolean degraded) {
+    if (!fits) {
+      decided(
+          spec.name(), key, spec.isShadow() ? Outcome.SHADOW_REFUSED : Outcome.REFUSED, degraded);
+    } else if (passed) {
+      decided(spec.name(), key, Outcome.ALLOWED, degraded);
+    }
   }
 
   /** Counts what a limit made of a request under a key. */

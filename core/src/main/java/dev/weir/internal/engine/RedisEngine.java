@@ -35,13 +35,7 @@ public final class RedisEngine implements Engine, RedisOperations {
   }
 
   @Override
-  public List<LimitResult> decide(Action action, List<PermitRequest> requests) {
-    return await(decideAsync(action, requests));
-  }
-
-  @Override
-  public CompletableFuture<List<LimitResult>> decideAsync(
-      Action action, List<PermitRequest> requests) {
+  public CompletableFuture<List<LimitResult>> decide(Action action, List<PermitRequest> requests) {
     return requests.size() > 1 && redis.isSharded() && CrossSlotDecision.isNeeded(requests)
         ? CrossSlotDecision.decide(action, requests, redis.deadlines(), this::ask, this::refund)
         : ask(action, requests, redis.deadlines().next());
@@ -54,7 +48,7 @@ public final class RedisEngine implements Engine, RedisOperations {
 
   @Override
   public List<String> call(Operation operation) {
-    return await(callAsync(operation));
+    return yielding.forAnswer(callAsync(operation));
   }
 
   @Override
@@ -86,11 +80,6 @@ public final class RedisEngine implements Engine, RedisOperations {
   public void close() {
     catchUp().join();
     redis.close();
-  }
-
-  private <T> T await(CompletableFuture<T> answer) {
-    yielding.until(answer);
-    return RedisOperations.await(answer);
   }
 
   private CompletableFuture<List<LimitResult>> ask(

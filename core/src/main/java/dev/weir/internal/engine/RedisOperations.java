@@ -5,7 +5,6 @@ import dev.weir.internal.store.redis.KeyScheme;
 import dev.weir.internal.store.redis.Operation;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 
 /** Runs operations that have no meaning without Redis, in the decisions' batches and deadline. */
 public interface RedisOperations {
@@ -25,15 +24,4 @@ public interface RedisOperations {
 
   /** What paces background writes, so that they do not hold up decisions. */
   BulkWrites bulkWrites();
-
-  /**
-   * Waits for something that follows from {@link #callAsync}, and throws as {@link #call} would.
-   */
-  static <T> T await(CompletableFuture<T> outcome) {
-    try {
-      return outcome.join();
-    } catch (CompletionException e) {
-      throw e.getCause() instanceof RuntimeException cause ? cause : e;
-    }
-  }
 }

@@ -57,28 +57,10 @@ public final class RefusalCache implements Engine {
   }
 
   @Override
-  public List<LimitResult> decide(Action action, List<PermitRequest> requests) {
-    if (action != Action.ACQUIRE) {
-      try {
-        return engine.decide(action, requests);
-      } finally {
-        forget(action, requests);
-      }
-    }
-    long now = ticker.getAsLong();
-    int version = version(requests);
-    List<LimitResult> known = recall(requests, version, now);
-    return known != null
-        ? known
-        : remember(requests, engine.decide(action, requests), version, now);
-  }
-
-  @Override
-  public CompletableFuture<List<LimitResult>> decideAsync(
-      Action action, List<PermitRequest> requests) {
+  public CompletableFuture<List<LimitResult>> decide(Action action, List<PermitRequest> requests) {
     if (action != Action.ACQUIRE) {
       return engine
-          .decideAsync(action, requests)
+          .decide(action, requests)
           .whenComplete((any, failure) -> forget(action, requests));
     }
     long now = ticker.getAsLong();
@@ -87,7 +69,7 @@ public final class RefusalCache implements Engine {
     return known != null
         ? CompletableFuture.completedFuture(known)
         : engine
-            .decideAsync(action, requests)
+            .decide(action, requests)
             .thenApply(results -> remember(requests, results, version, now));
   }
 

@@ -32,7 +32,7 @@ final class Slot {
   }
 
   /** Only the first call asks the store. */
-  synchronized CompletableFuture<?> release(AsyncStore store) {
+  synchronized CompletableFuture<?> release(Engine store) {
     if (released == null) {
       released =
           receipt.thenCompose(

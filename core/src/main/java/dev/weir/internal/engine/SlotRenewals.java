@@ -28,7 +28,7 @@ final class SlotRenewals {
     return renewal.receipt;
   }
 
-  void send(AsyncStore store) {
+  void send(Engine store) {
     for (Iterator<Map.Entry<LogEntry, Renewal>> all = unsent.entrySet().iterator();
         all.hasNext(); ) {
       Map.Entry<LogEntry, Renewal> next = all.next();
@@ -52,7 +52,7 @@ final class SlotRenewals {
      * unknown renewal has left the same number in a newer entry.
      */
     @SuppressWarnings("FutureReturnValueIgnored") // the outcome goes to the receipt
-    void send(LogEntry entry, AsyncStore store) {
+    void send(LogEntry entry, Engine store) {
       CompletableFuture.completedFuture(
               new PermitRequest(entry.spec(), entry.key(), cost, previous))
           .thenCompose(all -> store.decide(Action.RENEW, List.of(all)))

@@ -1,6 +1,8 @@
 package dev.weir.internal.engine;
 
+import dev.weir.internal.support.Futures;
 import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.LongSupplier;
@@ -36,10 +38,18 @@ final class YieldingWait {
     this.restEnds = nanoTime.getAsLong();
   }
 
+  /** Blocks until the answer is there, which it is by its deadline. An interrupt is kept. */
+  <T> T forAnswer(CompletableFuture<T> answer) {
+    if (!answer.isDone()) {
+      until(answer);
+    }
+    return Futures.join(answer);
+  }
+
   /** Returns when the answer is there, or when it is better to sleep. */
   void until(Future<?> answer) {
     long start = nanoTime.getAsLong();
-    if (start - restEnds < 0 || answer.isDone()) {
+    if (start - restEnds < 0) {
       return;
     }
     long now = start;

@@ -2,15 +2,23 @@ package dev.weir.internal.rules;
 
 import dev.weir.internal.rules.key.InvocationContext;
 import dev.weir.internal.store.PermitRequest;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** What one request or call owes to one limit. */
 public record Charge(
-    Rule rule, InvocationContext caller, String key, Plan plan, Cost costSource, long cost) {
-  /** Adds its requests to a decision. */
-  public void addRequests(List<PermitRequest> requests) {
-    plan.addRequests(key, cost, requests);
+    Rule rule,
+    @Nullable InvocationContext caller,
+    String key,
+    Plan plan,
+    Cost costSource,
+    long cost) {
+  /** What some charges ask of the store together. */
+  public static List<PermitRequest> requests(List<Charge> charges) {
+    List<PermitRequest> requests = new ArrayList<>(4);
+    charges.forEach(charge -> charge.plan.addRequests(charge.key, charge.cost, requests));
+    return requests;
   }
 
   /** Whether it may change once the outcome is known. */

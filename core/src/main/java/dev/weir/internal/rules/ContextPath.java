@@ -2,7 +2,7 @@ package dev.weir.internal.rules;
 
 import static dev.weir.internal.support.Log.LOG;
 
-import dev.weir.internal.rules.request.Request;
+import dev.weir.adapter.Call;
 import dev.weir.internal.support.LogThrottle;
 import dev.weir.internal.support.Quoting;
 
@@ -25,14 +25,14 @@ public final class ContextPath {
   /**
    * Whether the request is for it. The first that is not gets a line, in case of a typing error.
    */
-  boolean admits(Request request) {
-    boolean admits = path.equals(request.context());
+  boolean admits(Call request) {
+    boolean admits = path.equals(request.contextPath());
     if (!admits && notice.isPending() && notice.due()) {
       LOG.info(
           "Weir limit \"{}\" is confined to {}/, so it passes over requests for {}/",
           limit,
           path,
-          request.context());
+          request.contextPath());
     }
     return admits;
   }

@@ -1,9 +1,9 @@
 package dev.weir.internal.rules;
 
+import dev.weir.adapter.Call;
 import dev.weir.internal.rules.key.InvocationContext;
 import dev.weir.internal.rules.key.ValueExtractor;
 import dev.weir.internal.rules.request.Paths;
-import dev.weir.internal.rules.request.Request;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -41,7 +41,7 @@ public final class CostTable {
 
   /** The price for a caller. Of two readings of its path, the dearer counts. */
   Cost of(InvocationContext caller) {
-    Request request = caller.request();
+    Call request = caller.request();
     if (byRoute.isEmpty() || request == null) {
       return usual;
     }

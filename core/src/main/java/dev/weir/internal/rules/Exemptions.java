@@ -1,10 +1,10 @@
 package dev.weir.internal.rules;
 
+import dev.weir.adapter.Call;
 import dev.weir.internal.rules.key.InvocationContext;
 import dev.weir.internal.rules.request.Cidr;
 import dev.weir.internal.rules.request.IpAddress;
 import dev.weir.internal.rules.request.Paths;
-import dev.weir.internal.rules.request.Request;
 import java.util.List;
 import java.util.Set;
 
@@ -27,7 +27,7 @@ public final class Exemptions {
 
   /** Whether the caller's address is exempt, or its path however that is read. */
   public boolean cover(InvocationContext caller) {
-    Request request = caller.request();
+    Call request = caller.request();
     if (request == null) {
       return false;
     }
@@ -39,7 +39,7 @@ public final class Exemptions {
     return !keyValues.isEmpty() && keyValues.contains(value);
   }
 
-  private boolean cover(Request request) {
+  private boolean cover(Call request) {
     for (List<String> path : Paths.readings(request)) {
       if (router.find(request.method(), path).isEmpty()) {
         return false;

@@ -8,9 +8,4 @@ import org.jspecify.annotations.Nullable;
  * @param status zero for a method
  * @param location where a redirect leads
  */
-public record Outcome(int status, @Nullable String location, @Nullable Throwable thrown) {
-  /** The end of a method. */
-  public static Outcome of(@Nullable Throwable thrown) {
-    return new Outcome(0, null, thrown);
-  }
-}
+public record Outcome(int status, @Nullable String location, @Nullable Throwable thrown) {}

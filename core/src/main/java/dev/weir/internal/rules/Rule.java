@@ -91,8 +91,14 @@ public record Rule(
       if (isShadow()) {
         return null;
       }
-      throw e;
+      throw e.in(name);
     }
+  }
+
+  /** What a key owes that code has named, at a cost that code has given. */
+  public Charge charge(String value, long cost) {
+    ResolvedKey subject = key.of(value);
+    return new Charge(this, null, subject.key(), plan(subject), Cost.ONE, cost);
   }
 
   /** The plan of a subject that code has named, with no request to read one from. */

@@ -1,7 +1,7 @@
 package dev.weir.internal.rules;
 
+import dev.weir.adapter.Call;
 import dev.weir.internal.rules.key.InvocationContext;
-import dev.weir.internal.rules.request.Request;
 import java.util.List;
 import java.util.Optional;
 
@@ -24,7 +24,7 @@ public record Scope(
 
   /** Whether the caller is neither exempt nor in another application. */
   public boolean includes(InvocationContext caller) {
-    Request request = caller.request();
+    Call request = caller.request();
     return request == null
         || ((context.isEmpty() || context.get().admits(request)) && !exemptions.cover(caller));
   }

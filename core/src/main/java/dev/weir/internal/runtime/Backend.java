@@ -6,16 +6,15 @@ import dev.weir.internal.counting.MemoryStockStore;
 import dev.weir.internal.counting.RedisStockStore;
 import dev.weir.internal.counting.Sequences;
 import dev.weir.internal.counting.StockStore;
+import dev.weir.internal.engine.Decider;
 import dev.weir.internal.engine.Engine;
-import dev.weir.internal.engine.HoldingEngine;
 import dev.weir.internal.engine.InMemoryEngine;
 import dev.weir.internal.engine.LeasingEngine;
 import dev.weir.internal.engine.Metrics;
-import dev.weir.internal.engine.PacingEngine;
+import dev.weir.internal.engine.Pacer;
 import dev.weir.internal.engine.RedisEngine;
 import dev.weir.internal.engine.RedisOperations;
 import dev.weir.internal.engine.RefusalCache;
-import dev.weir.internal.engine.ReportingEngine;
 import dev.weir.internal.store.memory.MemoryStore;
 import dev.weir.internal.store.redis.RedisStore;
 import dev.weir.internal.support.Scheduler;
@@ -32,7 +31,7 @@ public final class Backend implements AutoCloseable {
   private static final int DEFAULT_MAX_WAITERS = 100;
 
   private final StoreSettings settings;
-  private final Engine engine;
+  private final Decider decider;
   private final StockStore stocks;
   private final Counters counters;
   private final Sequences sequences;
@@ -55,13 +54,11 @@ public final class Backend implements AutoCloseable {
     Optional<RedisEngine> shared = redis.map(store -> new RedisEngine(store, memory, clock));
     shared.ifPresent(each -> scheduler.every(Duration.ofMillis(200), each::catchUp));
     shared.ifPresent(each -> scheduler.sweep(each::sweep));
-    Engine deciding =
+    Engine engine =
         shared.isPresent() ? sparing(shared.get(), settings) : new InMemoryEngine(memory);
-    HoldingEngine holding = new HoldingEngine(deciding, Scheduler::ticks);
-    scheduler.every(Duration.ofMillis(200), holding::renew);
-    this.engine =
-        new ReportingEngine(
-            new PacingEngine(holding, settings.maxWaiters().orElse(DEFAULT_MAX_WAITERS)), metrics);
+    Pacer pacer = new Pacer(settings.maxWaiters().orElse(DEFAULT_MAX_WAITERS), Pacer::sleep);
+    this.decider = new Decider(engine, pacer, metrics, Scheduler::ticks);
+    scheduler.every(Duration.ofMillis(200), decider::renewSlots);
     redis.ifPresent(store -> store.time(metrics.timeRedis()));
     Runnable tick = () -> metrics.tick(redis.isPresent() && !redis.get().isUp(), memory.size());
     tick.run();
@@ -74,8 +71,8 @@ public final class Backend implements AutoCloseable {
   }
 
   /** What decides. */
-  public Engine engine() {
-    return engine;
+  public Decider decider() {
+    return decider;
   }
 
   /** The stocks. */
@@ -96,7 +93,7 @@ public final class Backend implements AutoCloseable {
   @Override
   public void close() {
     counters.close();
-    engine.close();
+    decider.close();
   }
 
   @Override

@@ -1,10 +1,16 @@
 package dev.weir.internal.runtime;
 
 import dev.weir.WeirListener;
+import dev.weir.adapter.Guard;
+import dev.weir.adapter.MethodGuard;
 import dev.weir.internal.config.Configuration;
 import dev.weir.internal.config.StoreSettings;
+import dev.weir.internal.config.annotation.LimitedMethod;
 import dev.weir.internal.enforce.HttpRateLimiter;
-import dev.weir.internal.engine.Engine;
+import dev.weir.internal.enforce.MethodRateLimiter;
+import dev.weir.internal.enforce.Permits;
+import dev.weir.internal.enforce.RunningCalls;
+import dev.weir.internal.engine.Decider;
 import dev.weir.internal.engine.Metrics;
 import dev.weir.internal.rules.Rule;
 import dev.weir.internal.runtime.admin.AdminPort;
@@ -24,8 +30,10 @@ public final class WeirRuntime implements AdminView, AutoCloseable {
   private final Scheduler scheduler = new Scheduler();
   private final ConfigReloader rules;
   private final Optional<ReloadTimer> reloader;
-  private final Backend stores;
-  private final HttpRateLimiter httpLimiter;
+  private final Backend backend;
+  private final Permits permits;
+  private final Guard guard;
+  private final RunningCalls calls = new RunningCalls();
   private final Metrics metrics;
   private final Map<String, Rule> declared = new ConcurrentSkipListMap<>();
   private Optional<AdminPort> admin = Optional.empty();
@@ -53,10 +61,14 @@ public final class WeirRuntime implements AdminView, AutoCloseable {
     this.metrics = new Metrics(listeners);
     configuration.rules().all().forEach(rule -> metrics.of(rule.name()));
     this.rules = new ConfigReloader(configuration, metrics);
-    this.stores = new Backend(store, scheduler, metrics, clock);
-    this.httpLimiter =
-        new HttpRateLimiter(
-            () -> rules.current().rules(), () -> rules.current().http(), stores.engine());
+    try {
+      this.backend = new Backend(store, scheduler, metrics, clock);
+    } catch (RuntimeException e) {
+      scheduler.close();
+      throw e;
+    }
+    this.permits = new Permits(backend.decider(), () -> rules.current().http());
+    this.guard = new HttpRateLimiter(() -> rules.current().rules(), permits);
     this.reloader = configuration.origin().map(file -> new ReloadTimer(rules, file.text().name()));
     reloader.ifPresent(each -> scheduler.every(Duration.ofSeconds(1), each::tick));
   }
@@ -67,18 +79,24 @@ public final class WeirRuntime implements AdminView, AutoCloseable {
   }
 
   /** What decides. */
-  public Engine engine() {
-    return stores.engine();
+  public Decider decider() {
+    return backend.decider();
   }
 
   /** Where everything is counted. */
-  public Backend stores() {
-    return stores;
+  public Backend backend() {
+    return backend;
   }
 
-  /** What throttles HTTP requests. */
-  public HttpRateLimiter httpLimiter() {
-    return httpLimiter;
+  /** What limits HTTP requests. */
+  public Guard guard() {
+    return guard;
+  }
+
+  /** What limits the calls of a method. */
+  public MethodGuard methodGuard(LimitedMethod method) {
+    return new MethodRateLimiter(
+        method.title(), method.name(), new BoundLimits(method, this), permits, calls);
   }
 
   /** Opens the admin port, if the rules ask for one. A tool that reads the same file does not. */
@@ -88,7 +106,7 @@ public final class WeirRuntime implements AdminView, AutoCloseable {
   }
 
   /** Makes a limit from an annotation known to the admin port. */
-  public void declare(Rule rule) {
+  void declare(Rule rule) {
     declared.put(rule.name(), rule);
   }
 
@@ -107,24 +125,24 @@ public final class WeirRuntime implements AdminView, AutoCloseable {
 
   @Override
   public Inspector inspector() {
-    return new Inspector(engine(), configuration().http().callers().proxies());
+    return new Inspector(decider(), configuration().http().callers().proxies());
   }
 
   @Override
   public String store() {
-    return stores.toString();
+    return backend.toString();
   }
 
   /** For the start-up line: {@code 2 limits, counting in memory}. */
   public String summary() {
-    return configuration().rules() + ", counting in " + stores;
+    return configuration().rules() + ", counting in " + backend;
   }
 
   @Override
   public void close() {
     admin.ifPresent(AdminPort::close);
     scheduler.close();
-    stores.close();
+    backend.close();
     reloader.ifPresent(ReloadTimer::close);
   }
 }

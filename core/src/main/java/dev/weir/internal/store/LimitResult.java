@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param resetMillis the time until the key has nothing in use
  * @param refillMillis the time until more remains than does now: zero if nothing is in use
  * @param at the store's clock at the decision, in epoch milliseconds
- * @param hold the whole decision's, if it has taken places under concurrency limits
+ * @param hold the whole decision's, if anything depends on the end of its call
  */
 public record LimitResult(
     LimitSpec spec,
@@ -25,7 +25,7 @@ public record LimitResult(
     long refillMillis,
     long at,
     boolean degraded,
-    @Nullable ConcurrencyPermit hold)
+    @Nullable OpenCall hold)
     implements Decision {
   public static final long NEVER = Long.MAX_VALUE;
 
@@ -77,7 +77,7 @@ public record LimitResult(
   }
 
   /** The same answer, with the handle that ends its call. */
-  public LimitResult holding(ConcurrencyPermit handle) {
+  public LimitResult holding(OpenCall handle) {
     return new LimitResult(
         spec, remaining, retryMillis, resetMillis, refillMillis, at, degraded, handle);
   }
@@ -92,7 +92,14 @@ public record LimitResult(
   @Override
   public void release() {
     if (hold != null) {
-      hold.release();
+      hold.release().join();
+    }
+  }
+
+  @Override
+  public void complete(int status, @Nullable Throwable error) {
+    if (hold != null) {
+      hold.complete(status, error).join();
     }
   }
 

@@ -4,18 +4,13 @@ import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.weir.internal.config.Configuration;
-import dev.weir.internal.config.RulesFile;
-import dev.weir.internal.config.yaml.FileText;
 import dev.weir.internal.engine.Engine;
 import dev.weir.internal.engine.RedisEngine;
-import dev.weir.internal.rules.request.KeptResponse;
 import dev.weir.internal.store.connection.RedisAddress;
 import dev.weir.internal.store.connection.RedissonFactory;
 import dev.weir.internal.store.memory.MemoryStore;
 import dev.weir.internal.store.redis.RedisStore;
 import dev.weir.testkit.RedisServer;
-import java.io.IOException;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.ArrayList;
@@ -41,11 +36,11 @@ class OutageTest {
   @AutoClose private final RedisServer redis = RedisServer.start();
 
   @Test
-  void eachLimitFollowsItsOwnPolicy() throws IOException {
+  void eachLimitFollowsItsOwnPolicy() {
     try (Engine engine = engine(Duration.ZERO, ofSeconds(1))) {
       redis.process().kill();
 
-      KeptResponse denied = send(engine, "/deny");
+      Site.Reply denied = send(engine, "/deny");
       assertThat(denied.status()).isEqualTo(503);
       assertThat(denied.headers()).containsEntry("Retry-After", "1");
       assertThat(Site.text(denied)).contains("\"status\":503");
@@ -58,7 +53,7 @@ class OutageTest {
   }
 
   @Test
-  void instancesWhoseClocksDifferByNinetySecondsAgree() throws IOException {
+  void instancesWhoseClocksDifferByNinetySecondsAgree() {
     try (Engine right = engine(Duration.ZERO, ofMinutes(1));
         Engine ahead = engine(ofSeconds(90), ofMinutes(1))) {
       for (String path : List.of("/fixed", "/weighted", "/sliding")) {
@@ -77,12 +72,12 @@ class OutageTest {
     return new RedisEngine(store, new MemoryStore(1000, clock), clock);
   }
 
-  private static long retryAfter(KeptResponse refusal) {
+  private static long retryAfter(Site.Reply refusal) {
     assertThat(refusal.status()).isEqualTo(429);
     return Long.parseLong(refusal.headers().get("Retry-After"));
   }
 
-  private static List<Integer> fiveTimes(Engine engine, String path) throws IOException {
+  private static List<Integer> fiveTimes(Engine engine, String path) {
     List<Integer> statuses = new ArrayList<>();
     for (int i = 0; i < 5; i++) {
       statuses.add(send(engine, path).status());
@@ -90,12 +85,7 @@ class OutageTest {
     return statuses;
   }
 
-  private static KeptResponse send(Engine engine, String path) throws IOException {
-    Configuration file =
-        new RulesFile(() -> new FileText("weir.yaml", RULES), Map.of(), Map.of()).read();
-    KeptResponse reply = new KeptResponse();
-    new HttpRateLimiter(file::rules, file::http, engine)
-        .admit(Site.get(path), reply, HttpRateLimiter.Stage.ARRIVED);
-    return reply;
+  private static Site.Reply send(Engine engine, String path) {
+    return new Site(RULES, Map.of(), engine).send(Site.get(path));
   }
 }

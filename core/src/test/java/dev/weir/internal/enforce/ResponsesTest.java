@@ -3,7 +3,6 @@ package dev.weir.internal.enforce;
 import static dev.weir.internal.enforce.Site.get;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.weir.internal.rules.request.KeptResponse;
 import dev.weir.internal.rules.request.PlainRequest;
 import java.util.List;
 import java.util.Map;
@@ -85,8 +84,8 @@ class ResponsesTest {
 
   @Test
   void aProgramGetsJsonAndABrowserAPage() {
-    KeptResponse json = refusal("", get("/").header("Accept", "*/*"));
-    KeptResponse page = refusal("", get("/").header("Accept", "text/html,*/*;q=0.8"));
+    Site.Reply json = refusal("", get("/").header("Accept", "*/*"));
+    Site.Reply page = refusal("", get("/").header("Accept", "text/html,*/*;q=0.8"));
 
     assertThat(json.contentType()).isEqualTo("application/problem+json");
     assertThat(Site.text(json)).contains("\"status\":429", "\"violated-policies\":[\"a\\\"<\"]");
@@ -105,7 +104,7 @@ class ResponsesTest {
       body: später, content-type: Text/Plain | text/plain;charset=utf-8 | später
       """)
   void statusAndBodyCanBeReplaced(String settings, String type, String body) {
-    KeptResponse reply = refusal("refusal: {status: 503, " + settings + "}", get("/"));
+    Site.Reply reply = refusal("refusal: {status: 503, " + settings + "}", get("/"));
 
     assertThat(List.of(reply.status(), reply.contentType(), Site.text(reply)))
         .containsExactly(503, type, body);
@@ -114,12 +113,12 @@ class ResponsesTest {
   @Test
   void aRefusalKeepsEarlierHeadersAndExposesItsOwnOnce() {
     Site site = new Site("http: {allow-origins: '*'}" + LIMIT);
-    KeptResponse reply = new KeptResponse();
-    reply.setHeader(ALLOW, "https://app.test");
-    reply.setHeader(EXPOSE, "ETag");
+    PlainRequest request = get("/").header("Origin", "https://app.test");
+    request.response.put(ALLOW, "https://app.test");
+    request.response.put(EXPOSE, "ETag");
     site.send(get("/"));
 
-    assertThat(site.send(get("/").header("Origin", "https://app.test"), reply).headers())
+    assertThat(site.send(request).headers())
         .containsEntry(ALLOW, "https://app.test")
         .containsEntry(
             EXPOSE,
@@ -129,14 +128,14 @@ class ResponsesTest {
   @ParameterizedTest
   @CsvSource({"https://App.test/, https://app.test, true", "https://other.test, ,", "*, *,"})
   void onlyAnAllowedOriginMayReadARefusal(String allowed, String origin, String credentials) {
-    KeptResponse reply =
+    Site.Reply reply =
         refusal("allow-origins: '" + allowed + "'", get("/").header("Origin", "https://app.test"));
 
     assertThat(reply.header(ALLOW)).isEqualTo(origin);
     assertThat(reply.header("Access-Control-Allow-Credentials")).isEqualTo(credentials);
   }
 
-  private static KeptResponse refusal(String settings, PlainRequest request) {
+  private static Site.Reply refusal(String settings, PlainRequest request) {
     Site site = new Site("http: {" + settings + "}" + LIMIT);
     site.send(get("/"));
     return site.send(request);

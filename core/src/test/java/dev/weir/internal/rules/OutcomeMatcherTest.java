@@ -39,7 +39,7 @@ class OutcomeMatcherTest {
     "exception:NotFoundException, false"
   })
   void anExceptionIsCountedByItsClassItsSuperclassesAndItsCauses(String written, boolean counted) {
-    Outcome outcome = Outcome.of(new UncheckedIOException(new FileNotFoundException()));
+    Outcome outcome = new Outcome(0, null, new UncheckedIOException(new FileNotFoundException()));
 
     assertThat(OutcomeMatcher.parse(written).includes(outcome)).isEqualTo(counted);
   }

@@ -1,12 +1,14 @@
 package dev.weir.internal.servlet;
 
-import dev.weir.internal.enforce.Passage;
-import dev.weir.internal.rules.request.Request;
-import dev.weir.internal.rules.request.Response;
+import dev.weir.adapter.Call;
+import dev.weir.adapter.Permit;
+import dev.weir.adapter.Refusal;
+import java.io.IOException;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A servlet request and its response, in whichever namespace the container speaks. */
-public interface Exchange extends Request, Response {
+public interface Exchange extends Call {
   /** The values of {@code DispatcherType}. */
   enum Dispatch {
     REQUEST,
@@ -24,7 +26,7 @@ public interface Exchange extends Request, Response {
   /** Adapts servlet objects for the agent, which cannot name their types. */
   interface Factory {
     /** Gives null unless they are HTTP. */
-    @Nullable Exchange of(Object request, Object response);
+    @Nullable Exchange of(Object request, Object response, boolean beforeAuthentication);
   }
 
   /** How the request came here. */
@@ -32,8 +34,27 @@ public interface Exchange extends Request, Response {
 
   /** The request to hand on, which is a wrapper if the body has been read. */
   @Override
-  Object original();
+  Object nativeRequest();
 
-  /** To be called when the application returns or throws. The passage may end later. */
-  void leave(Passage passage, @Nullable Throwable thrown);
+  /** Sets headers on the response. */
+  void setHeaders(Map<String, String> headers);
+
+  /** Whether some of the response has gone to the client, so that it can no longer be replaced. */
+  boolean isCommitted();
+
+  /** Answers with a refusal, unless the response is already on its way. */
+  void refuse(Refusal refusal) throws IOException;
+
+  /** To be called when the application returns or throws. The permit may be completed later. */
+  void leave(Permit permit, @Nullable Throwable thrown);
+
+  /** Writes a permit to the response, and says whether the request may go on. */
+  default boolean enter(Permit permit) throws IOException {
+    setHeaders(permit.headers());
+    Refusal refusal = permit.refusal();
+    if (refusal != null) {
+      refuse(refusal);
+    }
+    return refusal == null;
+  }
 }

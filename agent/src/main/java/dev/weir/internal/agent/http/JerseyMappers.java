@@ -1,12 +1,11 @@
 package dev.weir.internal.agent.http;
 
+import dev.weir.adapter.Call;
+import dev.weir.adapter.Refusal;
 import dev.weir.internal.agent.types.ClassFile;
 import dev.weir.internal.agent.weave.Advice;
 import dev.weir.internal.agent.weave.Exit;
 import dev.weir.internal.agent.weave.Pointcut;
-import dev.weir.internal.rules.request.KeptResponse;
-import dev.weir.internal.rules.request.Request;
-import java.io.IOException;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
@@ -110,23 +109,20 @@ public final class JerseyMappers implements Pointcut {
       }
     }
 
-    private Object answer(Class<?> responseClass) throws IOException, ReflectiveOperationException {
-      KeptResponse answer = new KeptResponse();
+    private Object answer(Class<?> responseClass) throws ReflectiveOperationException {
       RequestScope scope = scopes.current();
-      Request request = scope == null ? null : scope.request();
-      scopes.httpLimiter.refuse(Refusals.read(refusal, request), request, answer);
-      return toJaxRs(answer, responseClass);
+      Call request = scope == null ? new Call() {} : scope.request();
+      return toJaxRs(Refusals.read(refusal, request, scopes.guard), responseClass);
     }
   }
 
   /** Takes the application's {@code ws.rs.core.Response} class, and gives an instance of it. */
-  private static Object toJaxRs(KeptResponse answer, Class<?> responseClass)
+  private static Object toJaxRs(Refusal answer, Class<?> responseClass)
       throws ReflectiveOperationException {
     Method start = responseClass.getMethod("status", int.class);
     Class<?> builderClass = start.getReturnType();
     Object builder = start.invoke(null, answer.status());
     Method header = builderClass.getMethod("header", String.class, Object.class);
-    header.invoke(builder, "Content-Type", answer.contentType());
     for (Map.Entry<String, String> entry : answer.headers().entrySet()) {
       header.invoke(builder, entry.getKey(), entry.getValue());
     }

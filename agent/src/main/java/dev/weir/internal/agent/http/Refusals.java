@@ -1,11 +1,11 @@
 package dev.weir.internal.agent.http;
 
+import dev.weir.adapter.Call;
+import dev.weir.adapter.Guard;
+import dev.weir.adapter.Refusal;
 import dev.weir.annotation.RateLimitExceededException;
 import dev.weir.internal.agent.types.ClassFile;
 import dev.weir.internal.agent.types.Hierarchy;
-import dev.weir.internal.enforce.Refusal;
-import dev.weir.internal.rules.request.Request;
-import dev.weir.internal.store.LimitResult;
 import dev.weir.internal.support.Causes;
 import java.lang.reflect.Constructor;
 import java.time.Duration;
@@ -56,9 +56,16 @@ public final class Refusals {
    *
    * @param self the call's receiver, or the class of a static method
    */
-  public static RuntimeException exception(Object self, Refusal refusal) {
-    String name = refusal.limit();
-    Duration retryAfter = refusal.retryable() ? Duration.ofMillis(refusal.retryMillis()) : null;
+  public static RuntimeException exception(Object self, Refusal refusal, @Nullable Call request) {
+    RuntimeException exception = make(self, refusal.limit(), refusal.retryAfter().orElse(null));
+    if (request != null) {
+      // The request keeps what the exception cannot say, such as the status.
+      request.setAttribute(NOTE, Map.entry(exception, refusal));
+    }
+    return exception;
+  }
+
+  private static RuntimeException make(Object self, String name, @Nullable Duration retryAfter) {
     Optional<Constructor<?>> own = CONSTRUCTORS.get(classOf(self));
     try {
       return own.isPresent()
@@ -82,15 +89,9 @@ public final class Refusals {
     return KNOWN.get(classOf(handler));
   }
 
-  /** Keeps with the request what its exception cannot say, such as the status. */
-  public static void note(Throwable exception, Refusal refusal, Request request) {
-    request.setAttribute(NOTE, Map.entry(exception, refusal));
-  }
-
   /** What was noted for the exception or, for one from another thread, what it says itself. */
-  static Refusal read(Throwable exception, @Nullable Request request) {
-    if (request != null
-        && request.attribute(NOTE) instanceof Map.Entry<?, ?> note
+  static Refusal read(Throwable exception, Call request, Guard guard) {
+    if (request.attribute(NOTE) instanceof Map.Entry<?, ?> note
         && note.getKey().equals(exception)
         && note.getValue() instanceof Refusal refusal) {
       return refusal;
@@ -98,11 +99,10 @@ public final class Refusals {
     try {
       Class<?> type = exception.getClass();
       Duration retryAfter = (Duration) type.getMethod("retryAfter").invoke(exception);
-      return Refusal.spent(
+      return guard.refusal(
+          request,
           (String) type.getMethod("limitName").invoke(exception),
-          (Boolean) type.getMethod("retryable").invoke(exception)
-              ? retryAfter.toMillis()
-              : LimitResult.NEVER);
+          (Boolean) type.getMethod("retryable").invoke(exception) ? retryAfter : null);
     } catch (ReflectiveOperationException e) {
       throw new LinkageError("the application has a foreign " + NAME, e);
     }

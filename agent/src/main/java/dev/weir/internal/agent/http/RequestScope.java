@@ -1,60 +1,60 @@
 package dev.weir.internal.agent.http;
 
+import dev.weir.adapter.Call;
+import dev.weir.adapter.Permit;
 import dev.weir.internal.agent.weave.Exit;
-import dev.weir.internal.enforce.Passage;
-import dev.weir.internal.enforce.Refusal;
-import dev.weir.internal.rules.Charge;
-import dev.weir.internal.rules.request.Request;
 import dev.weir.internal.servlet.Exchange;
-import dev.weir.internal.store.LimitResult;
 import java.io.IOException;
-import java.util.List;
+import java.util.HashMap;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A request's stay in one filter chain or servlet. Visits nest, and the inner ones see the request
- * as filters have wrapped it. A refusal that leaves a visit becomes its response.
+ * A request's stay in one filter chain or servlet. Scopes nest, and the inner ones see the request
+ * as filters have wrapped it. A refusal that leaves a scope becomes its response.
  */
 public final class RequestScope implements Exit {
   private final RequestScopes scopes;
   private final @Nullable RequestScope outer;
   private final Exchange exchange;
-  private final Passage passage;
 
-  /** Containers ignore headers set during an include, so its result waits for the includer. */
-  private @Nullable LimitResult unreported;
+  /** Null if the guard had no need to be asked. */
+  private final @Nullable Permit permit;
+
+  /** Containers ignore headers that are set during an include, so these wait for the includer. */
+  private Map<String, String> postponed = Map.of();
 
   RequestScope(
-      RequestScopes scopes, @Nullable RequestScope outer, Exchange exchange, Passage passage) {
-    this.passage = passage;
+      RequestScopes scopes,
+      @Nullable RequestScope outer,
+      Exchange exchange,
+      @Nullable Permit permit) {
     this.scopes = scopes;
     this.outer = outer;
     this.exchange = exchange;
+    this.permit = permit;
   }
 
   /** The request. */
-  public Request request() {
+  public Call request() {
     return exchange;
   }
 
-  /** What is left of a method's charge, if the request has paid the same limit as an HTTP rule. */
-  public @Nullable Charge unpaid(Charge charge) {
-    return charge.rule().scope().routes().isEmpty()
-        ? charge
-        : charge.less(scopes.httpLimiter.redeem(exchange, charge));
-  }
-
   /** Tells the client where it stands with the limit of a method. */
-  public void report(LimitResult result) {
+  public void setHeaders(Map<String, String> headers) {
+    if (headers.isEmpty()) {
+      return;
+    }
     if (isIncluded()) {
-      postpone(result);
+      postponed = new HashMap<>(postponed);
+      postponed.putAll(headers);
     } else {
-      scopes.httpLimiter.report(result, exchange, exchange);
+      exchange.setHeaders(headers);
     }
   }
 
   /**
-   * Whether the gate would find nothing new in an inner visit: no rule waits for authentication,
+   * Whether the guard would find nothing new in an inner scope: no rule waits for authentication,
    * and nobody has wrapped or forwarded the request that it judged on arrival.
    */
   @SuppressWarnings("ReferenceEquality") // a wrapper may pass equals on
@@ -62,15 +62,15 @@ public final class RequestScope implements Exit {
     if (outer != null) {
       return outer.settles(inner);
     }
-    return inner.original() == exchange.original()
+    return inner.nativeRequest() == exchange.nativeRequest()
         && inner.dispatch() == Exchange.Dispatch.REQUEST
-        && !scopes.httpLimiter.hasLateRules();
+        && !scopes.hasLateRules.getAsBoolean();
   }
 
   @Override
   public @Nullable Object returned(@Nullable Object result) {
     leave();
-    exchange.leave(passage, null);
+    complete(null);
     return result;
   }
 
@@ -78,7 +78,7 @@ public final class RequestScope implements Exit {
   public @Nullable Throwable threw(Throwable thrown) {
     leave();
     Throwable unanswered = answer(thrown);
-    exchange.leave(passage, unanswered);
+    complete(unanswered);
     return unanswered;
   }
 
@@ -88,9 +88,8 @@ public final class RequestScope implements Exit {
     if (exception == null || isIncluded() || exchange.isCommitted()) {
       return thrown;
     }
-    Refusal refusal = Refusals.read(exception, exchange);
     try {
-      scopes.httpLimiter.refuse(refusal, exchange, exchange);
+      exchange.refuse(Refusals.read(exception, exchange, scopes.guard));
       return null;
     } catch (IOException clientGone) {
       return clientGone;
@@ -99,18 +98,15 @@ public final class RequestScope implements Exit {
 
   private void leave() {
     scopes.setCurrent(outer);
-    if (unreported == null) {
-      return;
-    }
-    if (!isIncluded()) {
-      scopes.httpLimiter.report(unreported, exchange, exchange);
-    } else if (outer != null) {
-      outer.postpone(unreported);
+    if (outer != null) {
+      outer.setHeaders(postponed);
     }
   }
 
-  private void postpone(LimitResult result) {
-    unreported = unreported == null ? result : LimitResult.tightest(List.of(unreported, result));
+  private void complete(@Nullable Throwable thrown) {
+    if (permit != null) {
+      exchange.leave(permit, thrown);
+    }
   }
 
   private boolean isIncluded() {

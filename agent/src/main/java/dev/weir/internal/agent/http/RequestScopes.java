@@ -1,6 +1,7 @@
 package dev.weir.internal.agent.http;
 
-import dev.weir.internal.enforce.HttpRateLimiter;
+import dev.weir.adapter.Guard;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** The request that each thread is serving. */
@@ -8,14 +9,20 @@ public final class RequestScopes {
   @SuppressWarnings("ThreadLocalUsage") // there is one instance
   private final ThreadLocal<@Nullable RequestScope> innermost = new ThreadLocal<>();
 
-  final HttpRateLimiter httpLimiter;
+  final Guard guard;
+  final BooleanSupplier hasLateRules;
 
-  /** Makes one for requests that pass this gate. */
-  public RequestScopes(HttpRateLimiter httpLimiter) {
-    this.httpLimiter = httpLimiter;
+  /**
+   * Makes one for requests that pass a guard.
+   *
+   * @param hasLateRules whether some limit can be applied only after authentication
+   */
+  public RequestScopes(Guard guard, BooleanSupplier hasLateRules) {
+    this.guard = guard;
+    this.hasLateRules = hasLateRules;
   }
 
-  /** This thread's innermost visit, or null outside a request. */
+  /** This thread's innermost scope, or null outside a request. */
   public @Nullable RequestScope current() {
     return innermost.get();
   }

@@ -55,10 +55,11 @@ final class ServletApi {
   }
 
   /** Adapts a {@code ServletRequest} and its response, or gives null if they are not HTTP. */
-  @Nullable Exchange exchange(@Nullable Object request, @Nullable Object response) {
+  @Nullable Exchange exchange(
+      @Nullable Object request, @Nullable Object response, boolean beforeAuthentication) {
     return request == null || response == null
         ? null
-        : byRequestClass.get(request.getClass()).of(request, response);
+        : byRequestClass.get(request.getClass()).of(request, response, beforeAuthentication);
   }
 
   private @Nullable Class<?> requestInterface(@Nullable Class<?> type) {

@@ -1,10 +1,9 @@
 package dev.weir.internal.agent.http;
 
+import dev.weir.adapter.Permit;
 import dev.weir.internal.agent.types.ClassFile;
 import dev.weir.internal.agent.weave.Advice;
 import dev.weir.internal.agent.weave.Pointcut;
-import dev.weir.internal.enforce.HttpRateLimiter;
-import dev.weir.internal.enforce.Passage;
 import dev.weir.internal.servlet.Exchange;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -50,35 +49,34 @@ public final class ServletEntries implements Pointcut {
     }
     ServletApi api = new ServletApi(parts.group(1));
     return List.of(
-        new Target("doFilter", descriptor, new Entry(api, HttpRateLimiter.Stage.ARRIVED)),
-        new Target("service", descriptor, new Entry(api, HttpRateLimiter.Stage.AUTHENTICATED)));
+        new Target("doFilter", descriptor, new Entry(api, true)),
+        new Target("service", descriptor, new Entry(api, false)));
   }
 
   private final class Entry implements Advice {
     private final ServletApi api;
-    private final HttpRateLimiter.Stage stage;
+    private final boolean beforeAuthentication;
 
-    Entry(ServletApi api, HttpRateLimiter.Stage stage) {
+    Entry(ServletApi api, boolean beforeAuthentication) {
       this.api = api;
-      this.stage = stage;
+      this.beforeAuthentication = beforeAuthentication;
     }
 
     @Override
     public @Nullable Object enter(Object self, @Nullable Object[] arguments) {
-      Exchange exchange = api.exchange(arguments[0], arguments[1]);
+      Exchange exchange = api.exchange(arguments[0], arguments[1], beforeAuthentication);
       if (exchange == null) {
         return null;
       }
       RequestScope outer = scopes.current();
-      boolean due =
-          outer == null
-              || (stage == HttpRateLimiter.Stage.AUTHENTICATED && !outer.settles(exchange));
-      Passage passage = due ? admit(exchange) : Passage.OPEN;
-      if (passage == Passage.CLOSED) {
+      boolean due = outer == null || (!beforeAuthentication && !outer.settles(exchange));
+      Permit permit =
+          due && exchange.dispatch().isLimited() ? scopes.guard.acquire(exchange) : null;
+      if (permit != null && !passes(exchange, permit)) {
         return SKIP;
       }
-      arguments[0] = exchange.original();
-      RequestScope scope = new RequestScope(scopes, outer, exchange, passage);
+      arguments[0] = exchange.nativeRequest();
+      RequestScope scope = new RequestScope(scopes, outer, exchange, permit);
       scopes.setCurrent(scope);
       return scope;
     }
@@ -93,13 +91,11 @@ public final class ServletEntries implements Pointcut {
       return "HTTP rules";
     }
 
-    private Passage admit(Exchange exchange) {
+    private static boolean passes(Exchange exchange, Permit permit) {
       try {
-        return exchange.dispatch().isLimited()
-            ? scopes.httpLimiter.admit(exchange, exchange, stage)
-            : Passage.OPEN;
+        return exchange.enter(permit);
       } catch (IOException refusedAndGone) {
-        return Passage.CLOSED;
+        return false;
       }
     }
   }

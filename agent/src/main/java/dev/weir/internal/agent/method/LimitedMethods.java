@@ -10,6 +10,7 @@ import dev.weir.internal.agent.types.IgnoredTypes;
 import dev.weir.internal.agent.types.Outline;
 import dev.weir.internal.agent.types.OutlineReader;
 import dev.weir.internal.agent.weave.Pointcut;
+import dev.weir.internal.config.annotation.LimitedMethod;
 import dev.weir.internal.runtime.WeirRuntime;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
@@ -23,8 +24,7 @@ public final class LimitedMethods implements Pointcut {
       new ClassFile.Constant(OutlineReader.RATE_LIMIT);
 
   private final Hierarchy hierarchy = new Hierarchy();
-  private final Map<LimitedMethod, MethodGuard> guards = new ConcurrentHashMap<>();
-  private final Calls calls = new Calls();
+  private final Map<LimitedMethod, MethodAdvice> guards = new ConcurrentHashMap<>();
   private final List<NamedMethods> patterns;
   private final WeirRuntime runtime;
   private final RequestScopes scopes;
@@ -81,8 +81,9 @@ public final class LimitedMethods implements Pointcut {
     for (Outline.Member method : type.methods()) {
       LimitedMethod limited = limits(Hierarchy.declarations(type, method, ancestors), named);
       if (!limited.limits().isEmpty() && canLimit(method, limited.title())) {
-        MethodGuard guard =
-            guards.computeIfAbsent(limited, key -> new MethodGuard(key, runtime, scopes, calls));
+        MethodAdvice guard =
+            guards.computeIfAbsent(
+                limited, key -> new MethodAdvice(runtime.methodGuard(key), scopes));
         targets.add(new Target(method.name(), method.descriptor(), guard));
       }
     }
@@ -117,7 +118,7 @@ public final class LimitedMethods implements Pointcut {
   }
 
   private static LimitedMethod limits(List<Declaration> declarations, List<NamedMethods> named) {
-    return LimitedMethod.of(
+    return AnnotatedMethods.limits(
         declarations,
         named.stream()
             .filter(each -> each.matches(declarations))

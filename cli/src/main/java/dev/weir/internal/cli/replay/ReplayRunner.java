@@ -1,17 +1,18 @@
 package dev.weir.internal.cli.replay;
 
+import dev.weir.adapter.Guard;
+import dev.weir.adapter.Permit;
 import dev.weir.internal.config.Configuration;
 import dev.weir.internal.enforce.HttpRateLimiter;
 import dev.weir.internal.enforce.HttpSettings;
-import dev.weir.internal.enforce.Passage;
-import dev.weir.internal.engine.Engine;
+import dev.weir.internal.enforce.Permits;
+import dev.weir.internal.engine.Decider;
+import dev.weir.internal.engine.InMemoryEngine;
+import dev.weir.internal.engine.Pacer;
 import dev.weir.internal.rules.Rule;
 import dev.weir.internal.rules.Rules;
 import dev.weir.internal.rules.request.DescribedRequest;
-import dev.weir.internal.rules.request.Response;
-import dev.weir.internal.store.Action;
-import dev.weir.internal.store.LimitResult;
-import dev.weir.internal.store.LimitVerdict;
+import dev.weir.internal.store.LimitSpec;
 import dev.weir.internal.store.PermitRequest;
 import dev.weir.internal.store.memory.MemoryStore;
 import java.io.IOException;
@@ -23,10 +24,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.concurrent.CompletableFuture;
-import org.jspecify.annotations.Nullable;
 
-/** Feeds log entries to the same gate and store as a server has. It is for one run. */
+/** Feeds log entries to the same guard and store as a server has. It is for one run. */
 public final class ReplayRunner {
   private static final int BYTES_PER_KEY = 500;
   private static final int REQUESTS_PER_SWEEP = 1 << 20;
@@ -37,7 +36,7 @@ public final class ReplayRunner {
   private final Present present = new Present();
   private final String context;
   private final MemoryStore store;
-  private final HttpRateLimiter httpLimiter;
+  private final Guard guard;
 
   /** Prepares to replay the requests for an application. */
   public ReplayRunner(Configuration configuration, String context) {
@@ -62,7 +61,10 @@ public final class ReplayRunner {
             http.preflights(),
             http.refusalFormat());
     this.store = new MemoryStore(configuration.store().maxKeys().orElse(keys), present);
-    this.httpLimiter = new HttpRateLimiter(() -> rules, () -> silent, new Observed());
+    Pacer neverSleeping = new Pacer(1, millis -> {});
+    Decider decider =
+        new Decider(new InMemoryEngine(store), neverSleeping, this::note, present::millis);
+    this.guard = new HttpRateLimiter(() -> rules, new Permits(decider, () -> silent));
   }
 
   /** Replays the logs to their end. */
@@ -100,7 +102,7 @@ public final class ReplayRunner {
     return new Report(replayed, refused, outside, late, bad, timeline, limits, skipped);
   }
 
-  private boolean passes(Entry entry, DescribedRequest.Target target) throws IOException {
+  private boolean passes(Entry entry, DescribedRequest.Target target) {
     present.millis = Math.max(present.millis, entry.time());
     present.status = entry.status();
     DescribedRequest logged =
@@ -112,39 +114,19 @@ public final class ReplayRunner {
             entry::header,
             new HashMap<>(2),
             NO_BODY);
-    Passage passage = httpLimiter.admit(logged, present, HttpRateLimiter.Stage.AUTHENTICATED);
-    if (passage instanceof Passage.Provisional provisional) {
-      provisional.end(null);
-    }
-    return passage != Passage.CLOSED;
+    Permit permit = guard.acquire(logged);
+    permit.complete(entry.status(), null);
+    return permit.refusal() == null;
   }
 
-  /** The memory store, with each limit's part in a decision noted. Nobody waits in a bucket. */
-  private final class Observed implements Engine {
-    @Override
-    public List<LimitResult> decide(Action action, List<PermitRequest> requests) {
-      List<LimitResult> results = store.decide(action, requests);
-      if (action == Action.ACQUIRE) {
-        for (LimitVerdict limit : LimitVerdict.of(requests, results)) {
-          Objects.requireNonNull(stats.get(limit.request().spec().name()))
-              .add(limit.request(), limit.fits(), present.status, present.millis);
-        }
-      }
-      return results;
-    }
-
-    @Override
-    public CompletableFuture<List<LimitResult>> decideAsync(
-        Action action, List<PermitRequest> requests) {
-      return CompletableFuture.completedFuture(decide(action, requests));
-    }
-
-    @Override
-    public void close() {}
+  private void note(
+      LimitSpec spec, String key, long cost, boolean fits, boolean passed, boolean degraded) {
+    Objects.requireNonNull(stats.get(spec.name()))
+        .add(new PermitRequest(spec, key, cost), fits, present.status, present.millis);
   }
 
-  /** The time and the response of the entry in hand. The response was sent long ago. */
-  private static final class Present implements InstantSource, Response {
+  /** The time and the status of the entry in hand. */
+  private static final class Present implements InstantSource {
     long millis;
     int status;
 
@@ -157,29 +139,5 @@ public final class ReplayRunner {
     public Instant instant() {
       return Instant.ofEpochMilli(millis);
     }
-
-    @Override
-    public int status() {
-      return status;
-    }
-
-    @Override
-    public boolean isCommitted() {
-      return true;
-    }
-
-    @Override
-    public @Nullable String header(String name) {
-      return null;
-    }
-
-    @Override
-    public void setHeader(String name, String value) {}
-
-    @Override
-    public void addHeader(String name, String value) {}
-
-    @Override
-    public void send(int code, String contentType, byte[] body) {}
   }
 }

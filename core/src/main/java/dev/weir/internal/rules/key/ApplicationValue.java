@@ -2,14 +2,16 @@ package dev.weir.internal.rules.key;
 
 import static dev.weir.internal.support.Log.LOG;
 
-import dev.weir.internal.rules.request.Request;
+import dev.weir.adapter.Call;
 import dev.weir.internal.support.LogThrottle;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** A value that the application supplies as an object. If its code fails, the value is missing. */
 final class ApplicationValue {
-  /** With a resolver's name, the attribute of the servlet context that holds it. */
+  /**
+   * With a resolver's name, the attribute that holds it. The servlet adapter looks in its context.
+   */
   private static final String RESOLVER = "dev.weir.resolver.";
 
   private final LogThrottle warning = LogThrottle.once();
@@ -27,8 +29,8 @@ final class ApplicationValue {
 
   static Function<InvocationContext, @Nullable Object> resolver(String name) {
     return caller -> {
-      Request request = caller.request();
-      return request == null ? null : find(name, caller, request).apply(request.original());
+      Call request = caller.request();
+      return request == null ? null : find(name, caller, request).apply(request.nativeRequest());
     };
   }
 
@@ -45,9 +47,9 @@ final class ApplicationValue {
   }
 
   @SuppressWarnings("unchecked") // a function of another type fails when it is applied
-  private static Function<Object, ?> find(String name, InvocationContext caller, Request request) {
+  private static Function<Object, ?> find(String name, InvocationContext caller, Call request) {
     Object resolver = caller.settings().resolvers().get(name);
-    resolver = resolver == null ? request.applicationAttribute(RESOLVER + name) : resolver;
+    resolver = resolver == null ? request.attribute(RESOLVER + name) : resolver;
     if (resolver instanceof Function<?, ?> function) {
       return (Function<Object, ?>) function;
     }

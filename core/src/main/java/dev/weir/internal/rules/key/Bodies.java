@@ -1,11 +1,13 @@
 package dev.weir.internal.rules.key;
 
+import static dev.weir.internal.support.Log.LOG;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.weir.adapter.Call;
 import dev.weir.internal.rules.request.ContentType;
-import dev.weir.internal.rules.request.Request;
 import dev.weir.internal.rules.request.UrlEncoded;
+import dev.weir.internal.support.LogThrottle;
 import java.io.IOException;
 import java.nio.charset.Charset;
 import java.util.ArrayList;
@@ -14,11 +16,13 @@ import java.util.function.Function;
 
 /** Reads the values of a field from a request's body. */
 final class Bodies {
+  private static final LogThrottle NO_BODY_WARNING = LogThrottle.everyMinute();
+
   private Bodies() {}
 
   /** All that {@code getParameterValues} could give the application, the query's included. */
   static List<String> formField(InvocationContext caller, String name) {
-    Request request = caller.request();
+    Call request = caller.request();
     if (request == null) {
       return List.of();
     }
@@ -26,7 +30,7 @@ final class Bodies {
     // By the time a method is called, the body is the application's.
     byte[] body = type.isForm() && caller.arguments() == null ? body(caller, request) : new byte[0];
     if (body.length == 0) {
-      return request.containerParameters(name);
+      return parsedByServer(request, name);
     }
     String form = new String(body, ISO_8859_1);
     List<String> values = new ArrayList<>(UrlEncoded.values(request.query(), name, UTF_8));
@@ -34,9 +38,18 @@ final class Bodies {
     return values;
   }
 
+  private static List<String> parsedByServer(Call request, String name) {
+    try {
+      List<String> values = request.parameters(name);
+      return values.isEmpty() ? UrlEncoded.values(request.query(), name, UTF_8) : values;
+    } catch (RuntimeException e) {
+      throw new InvalidKeyException(400, "The request's parameters could not be read.");
+    }
+  }
+
   /** A body that looks like JSON is read whatever its type, as some applications do. */
   static List<String> jsonField(InvocationContext caller, JsonField field) {
-    Request request = caller.request();
+    Call request = caller.request();
     if (request == null || caller.arguments() != null) {
       return List.of();
     }
@@ -72,13 +85,18 @@ final class Bodies {
     return type.charset().filter(charset -> charset.name().matches("UTF-(16|32).*")).isPresent();
   }
 
-  private static byte[] body(InvocationContext caller, Request request) {
+  private static byte[] body(InvocationContext caller, Call request) {
     int most = caller.settings().maxBody();
     byte[] body;
     try {
       body = request.body(most);
     } catch (IOException e) {
       throw new InvalidKeyException(400, "The request's body could not be read.");
+    } catch (UnsupportedOperationException e) {
+      if (NO_BODY_WARNING.due()) {
+        LOG.warn("Weir treats form: and json: values as missing: {}", e.getMessage());
+      }
+      return new byte[0];
     }
     if (body == null) {
       throw new InvalidKeyException(413, "The request's body is larger than " + most + " bytes.");

@@ -1,8 +1,8 @@
 package dev.weir.internal.rules.key;
 
+import dev.weir.adapter.Call;
 import dev.weir.internal.rules.request.ClientIpResolver;
 import dev.weir.internal.rules.request.IpAddress;
-import dev.weir.internal.rules.request.Request;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record InvocationContext(
     Settings settings,
-    @Nullable Request request,
+    @Nullable Call request,
     @Nullable List<?> arguments,
     Function<String, @Nullable String> pathVariables) {
 
@@ -32,8 +32,7 @@ public record InvocationContext(
       Map<String, Function<Object, @Nullable Object>> resolvers) {}
 
   /** The caller of a method. */
-  public static InvocationContext of(
-      Settings settings, @Nullable Request request, List<?> arguments) {
+  public static InvocationContext of(Settings settings, @Nullable Call request, List<?> arguments) {
     return new InvocationContext(settings, request, arguments, name -> null);
   }
 

@@ -1,6 +1,7 @@
 package dev.weir.internal.rules.key;
 
-import dev.weir.internal.rules.request.Request;
+import dev.weir.adapter.Call;
+import dev.weir.internal.rules.request.ContentType;
 import dev.weir.internal.rules.request.UrlEncoded;
 import dev.weir.internal.support.Quoting;
 import dev.weir.internal.support.Spelling;
@@ -50,7 +51,7 @@ public final class ValueExtractor {
         switch (kind) {
           case IP -> InvocationContext::client;
           case GLOBAL -> caller -> "global";
-          case PRINCIPAL -> ofRequest(Request::principal);
+          case PRINCIPAL -> ofRequest(Call::principal);
           case HEADER -> ofRequest(request -> only(request.headers(name)));
           case QUERY ->
               ofRequest(
@@ -109,6 +110,12 @@ public final class ValueExtractor {
     return kind == Kind.HEADER && Credentials.areIn(name) ? Credentials.usualForm(value) : value;
   }
 
+  /** Whether it would ask for the request's body. */
+  public boolean readsBody(Call request) {
+    return (kind == Kind.FORM && ContentType.of(request).isForm())
+        || (kind == Kind.JSON && !ContentType.of(request).isMultipart());
+  }
+
   /** What kind it is. */
   public Kind kind() {
     return kind;
@@ -139,7 +146,7 @@ public final class ValueExtractor {
     return caller -> only(Bodies.jsonField(caller, field));
   }
 
-  private static List<String> cookies(Request request, String name) {
+  private static List<String> cookies(Call request, String name) {
     List<String> values = new ArrayList<>(1);
     for (String line : request.headers("Cookie")) {
       for (String cookie : line.split(";", -1)) {
@@ -153,7 +160,7 @@ public final class ValueExtractor {
   }
 
   private static Function<InvocationContext, @Nullable String> ofRequest(
-      Function<Request, @Nullable String> reader) {
+      Function<Call, @Nullable String> reader) {
     return caller -> caller.request() == null ? null : reader.apply(caller.request());
   }
 }

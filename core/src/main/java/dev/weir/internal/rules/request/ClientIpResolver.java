@@ -2,6 +2,7 @@ package dev.weir.internal.rules.request;
 
 import static dev.weir.internal.support.Log.LOG;
 
+import dev.weir.adapter.Call;
 import dev.weir.internal.support.LogThrottle;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -28,7 +29,7 @@ public final class ClientIpResolver {
   }
 
   /** The client as a key. */
-  public String client(Request request) {
+  public String client(Call request) {
     String peer = request.peer();
     if (trusted.isEmpty()) {
       warnIfForwarded(request);
@@ -46,7 +47,7 @@ public final class ClientIpResolver {
   }
 
   /** The client's address, or null if the connection has none, as a Unix socket does not. */
-  public @Nullable IpAddress address(Request request) {
+  public @Nullable IpAddress address(Call request) {
     IpAddress nearest = IpAddress.parse(request.peer());
     if (nearest == null || !Cidr.anyHolds(trusted, nearest)) {
       return nearest;
@@ -77,7 +78,7 @@ public final class ClientIpResolver {
         : text;
   }
 
-  private void warnIfForwarded(Request request) {
+  private void warnIfForwarded(Call request) {
     if (untrustedWarning.isPending()
         && !(request.headers(header).isEmpty() && request.headers(Forwarded.HEADER).isEmpty())
         && untrustedWarning.due()) {

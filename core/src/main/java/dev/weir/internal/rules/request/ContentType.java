@@ -1,5 +1,6 @@
 package dev.weir.internal.rules.request;
 
+import dev.weir.adapter.Call;
 import java.nio.charset.Charset;
 import java.util.List;
 import java.util.Locale;
@@ -12,7 +13,7 @@ import java.util.Optional;
  */
 public record ContentType(String media, Optional<Charset> charset) {
   /** Reads the header. */
-  public static ContentType of(Request request) {
+  public static ContentType of(Call request) {
     List<String> lines = request.headers("Content-Type");
     String[] parts = (lines.isEmpty() ? "" : lines.get(0)).toLowerCase(Locale.ROOT).split(";", -1);
     Optional<Charset> charset = Optional.empty();

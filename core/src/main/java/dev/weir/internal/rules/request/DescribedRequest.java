@@ -1,6 +1,6 @@
 package dev.weir.internal.rules.request;
 
-import java.nio.charset.StandardCharsets;
+import dev.weir.adapter.Call;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
@@ -22,7 +22,7 @@ public record DescribedRequest(
     Function<String, List<String>> headerLines,
     Map<String, Object> attributes,
     byte[] content)
-    implements Request {
+    implements Call {
 
   /** What a request line asks for. */
   public record Target(String context, String uri, String path, String query) {
@@ -63,7 +63,7 @@ public record DescribedRequest(
   }
 
   @Override
-  public String context() {
+  public String contextPath() {
     return target.context();
   }
 
@@ -73,7 +73,7 @@ public record DescribedRequest(
   }
 
   @Override
-  public String uri() {
+  public String rawPath() {
     return target.uri();
   }
 
@@ -85,21 +85,6 @@ public record DescribedRequest(
   @Override
   public byte @Nullable [] body(int most) {
     return content.length > most ? null : content;
-  }
-
-  @Override
-  public List<String> containerParameters(String name) {
-    return UrlEncoded.values(query(), name, StandardCharsets.UTF_8);
-  }
-
-  @Override
-  public Object original() {
-    return this;
-  }
-
-  @Override
-  public @Nullable Object applicationAttribute(String name) {
-    return null;
   }
 
   @Override

@@ -1,5 +1,6 @@
 package dev.weir.internal.rules.request;
 
+import dev.weir.adapter.Call;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -25,9 +26,9 @@ public final class Paths {
    * The paths by which a request may reach a handler. Containers resolve dots and may decode
    * slashes, while Spring and Jersey route by the segments as they were sent.
    */
-  public static List<List<String>> readings(Request request) {
+  public static List<List<String>> readings(Call request) {
     List<String> canonical = split(request.path());
-    String sent = request.uri();
+    String sent = request.rawPath();
     if (sent.indexOf('%') < 0 && !sent.contains("/.")) {
       return List.of(canonical);
     }
@@ -35,7 +36,7 @@ public final class Paths {
         split(sent).stream()
             .map(segment -> UrlEncoded.decodeSegment(segment.split(";", -1)[0]))
             .filter(segment -> !segment.isEmpty())
-            .skip(split(request.context()).size())
+            .skip(split(request.contextPath()).size())
             .toList();
     return literal.equals(canonical) ? List.of(canonical) : List.of(canonical, literal);
   }

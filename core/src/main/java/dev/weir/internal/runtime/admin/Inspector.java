@@ -1,6 +1,6 @@
 package dev.weir.internal.runtime.admin;
 
-import dev.weir.internal.engine.Engine;
+import dev.weir.internal.engine.Decider;
 import dev.weir.internal.rules.Plan;
 import dev.weir.internal.rules.Rule;
 import dev.weir.internal.rules.key.ValueExtractor;
@@ -21,7 +21,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Looks up and resets a key that is given as a person knows it: one value for each source. */
-public record Inspector(Engine engine, ClientIpResolver proxies) {
+public record Inspector(Decider decider, ClientIpResolver proxies) {
   /**
    * Where a key stands with one budget.
    *
@@ -71,7 +71,7 @@ public record Inspector(Engine engine, ClientIpResolver proxies) {
     List<PermitRequest> requests = new ArrayList<>();
     plan.addRequests(key, cost, requests);
     List<LimitResult> results =
-        requests.isEmpty() ? List.of() : engine.decide(Action.PEEK, requests);
+        requests.isEmpty() ? List.of() : decider.decide(Action.PEEK, requests);
     return results.stream()
         .filter(
             each ->
@@ -88,7 +88,7 @@ public record Inspector(Engine engine, ClientIpResolver proxies) {
         throw new IllegalArgumentException(
             "limit " + Quoting.quote(rule.name()) + " spends from a stock; add to that");
       }
-      engine.decide(Action.RESET, requests);
+      decider.decide(Action.RESET, requests);
     }
   }
 

@@ -4,13 +4,13 @@ import static dev.weir.internal.support.Log.LOG;
 
 import dev.weir.internal.store.connection.RedissonInternals;
 import dev.weir.internal.support.Causes;
+import dev.weir.internal.support.Futures;
 import java.net.ConnectException;
 import java.net.NoRouteToHostException;
 import java.net.UnknownHostException;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.LongConsumer;
 import java.util.regex.Pattern;
@@ -137,8 +137,7 @@ final class ScriptExecutor {
       (withSource ? client.eval(key, words) : client.evalSha(key, words))
           .whenComplete(
               (reply, failure) -> {
-                Throwable cause =
-                    failure instanceof CompletionException ? failure.getCause() : failure;
+                Throwable cause = Futures.unwrap(failure);
                 if (cause == null) {
                   answered(call, reply, outcome);
                 } else if (!withSource

@@ -2,8 +2,10 @@ package dev.weir.internal.rules.key;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weir.Bench;
 import dev.weir.internal.config.Configuration;
 import dev.weir.internal.config.yaml.FileText;
+import dev.weir.internal.engine.Decider;
 import dev.weir.internal.engine.InMemoryEngine;
 import dev.weir.internal.rules.Charge;
 import dev.weir.internal.rules.Rule;
@@ -53,8 +55,9 @@ class CredentialsTest {
   @Test
   void anOperatorFindsAndResetsTheKeyByAnySpelling() {
     Rule rule = rule("key: 'header:Authorization'");
-    InMemoryEngine engine =
-        new InMemoryEngine(new MemoryStore(10, InstantSource.fixed(Instant.now())));
+    Decider engine =
+        Bench.decider(
+            new InMemoryEngine(new MemoryStore(10, InstantSource.fixed(Instant.now()))), () -> 0);
     Inspector inspector = new Inspector(engine, SETTINGS.proxies());
     engine.acquire(rule.plans().base().specs().get(0), "Bearer t", 2);
 

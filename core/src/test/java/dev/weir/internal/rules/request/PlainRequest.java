@@ -1,19 +1,23 @@
 package dev.weir.internal.rules.request;
 
+import dev.weir.adapter.Call;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /** A request without a container. */
-public final class PlainRequest implements Request {
+public final class PlainRequest implements Call {
   public static final String PEER = "192.0.2.1";
 
   private final Map<String, List<String>> headers = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
   private final Map<String, Object> attributes = new HashMap<>();
   private final String method;
   private final String[] target;
+  public final Map<String, String> response = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+  public boolean beforeAuthentication;
   private String peer = PEER;
   private String context = "";
   private String path;
@@ -66,7 +70,7 @@ public final class PlainRequest implements Request {
   }
 
   @Override
-  public String context() {
+  public String contextPath() {
     return context;
   }
 
@@ -76,7 +80,7 @@ public final class PlainRequest implements Request {
   }
 
   @Override
-  public String uri() {
+  public String rawPath() {
     return target[0];
   }
 
@@ -86,18 +90,13 @@ public final class PlainRequest implements Request {
   }
 
   @Override
-  public List<String> containerParameters(String name) {
-    return UrlEncoded.values(query(), name, java.nio.charset.StandardCharsets.UTF_8);
+  public boolean isBeforeAuthentication() {
+    return beforeAuthentication;
   }
 
   @Override
-  public Object original() {
-    return this;
-  }
-
-  @Override
-  public Object applicationAttribute(String name) {
-    return attributes.get(name);
+  public List<String> responseHeaders(String name) {
+    return Stream.ofNullable(response.get(name)).toList();
   }
 
   @Override

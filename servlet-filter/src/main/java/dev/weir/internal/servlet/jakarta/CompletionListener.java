@@ -1,29 +1,29 @@
 package dev.weir.internal.servlet.jakarta;
 
-import dev.weir.internal.enforce.Passage;
 import jakarta.servlet.AsyncEvent;
 import jakarta.servlet.AsyncListener;
 import jakarta.servlet.ServletRequest;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Ends a passage when its asynchronous request completes, as it does after an error too. */
+/** Completes a permit when its asynchronous request completes, as it does after an error too. */
 final class CompletionListener implements AsyncListener {
   /** The API's constant would be compiled in, and keep its namespace under the agent. */
   private static final String THROWN = ServletRequest.class.getPackageName() + ".error.exception";
 
   private final ServletRequest request;
-  private final Passage.Provisional passage;
+  private final Consumer<@Nullable Throwable> end;
   private volatile @Nullable Throwable error;
 
-  CompletionListener(ServletRequest request, Passage.Provisional passage) {
+  CompletionListener(ServletRequest request, Consumer<@Nullable Throwable> end) {
     this.request = request;
-    this.passage = passage;
+    this.end = end;
   }
 
   @Override
   public void onComplete(AsyncEvent event) {
     // Jetty tells no listener of an exception in a dispatch.
-    passage.end(
+    end.accept(
         error == null && request.getAttribute(THROWN) instanceof Throwable thrown ? thrown : error);
   }
 

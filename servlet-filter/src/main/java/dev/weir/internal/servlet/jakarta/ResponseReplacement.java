@@ -1,5 +1,6 @@
 package dev.weir.internal.servlet.jakarta;
 
+import dev.weir.adapter.Refusal;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.util.List;
@@ -24,8 +25,7 @@ final class ResponseReplacement {
   private ResponseReplacement() {}
 
   /** Keeps the headers, but for those that described the old body. */
-  static void send(HttpServletResponse response, int status, String contentType, byte[] body)
-      throws IOException {
+  static void send(HttpServletResponse response, Refusal refusal) throws IOException {
     // Only a reset takes back a writer that the application has opened, and it clears the headers.
     Map<String, List<String>> kept = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     response
@@ -34,8 +34,9 @@ final class ResponseReplacement {
     OF_THE_BODY.forEach(kept::remove);
     response.reset();
     kept.forEach((name, lines) -> restore(response, name, lines));
-    response.setStatus(status);
-    response.setContentType(contentType);
+    response.setStatus(refusal.status());
+    refusal.headers().forEach(response::setHeader);
+    byte[] body = refusal.body();
     response.setContentLength(body.length);
     response.getOutputStream().write(body);
   }

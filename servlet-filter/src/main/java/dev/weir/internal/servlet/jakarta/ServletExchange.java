@@ -1,7 +1,7 @@
 package dev.weir.internal.servlet.jakarta;
 
-import dev.weir.internal.enforce.Passage;
-import dev.weir.internal.rules.key.InvalidKeyException;
+import dev.weir.adapter.Permit;
+import dev.weir.adapter.Refusal;
 import dev.weir.internal.rules.request.ContentType;
 import dev.weir.internal.servlet.Exchange;
 import jakarta.servlet.DispatcherType;
@@ -13,6 +13,8 @@ import java.security.Principal;
 import java.util.Collections;
 import java.util.Enumeration;
 import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** A servlet request and its response, as Weir sees them. */
@@ -23,32 +25,47 @@ final class ServletExchange implements Exchange {
   /** Marks a multipart request that has been wrapped. */
   private static final String PARTS = "dev.weir.parts";
 
+  /** Starts the name of a resolver, which an application sets on its context. */
+  private static final String RESOLVER = "dev.weir.resolver.";
+
   private final HttpServletResponse response;
+  private final boolean beforeAuthentication;
   private HttpServletRequest request;
 
-  ServletExchange(HttpServletRequest request, HttpServletResponse response) {
+  ServletExchange(
+      HttpServletRequest request, HttpServletResponse response, boolean beforeAuthentication) {
+    this.beforeAuthentication = beforeAuthentication;
     this.request = request;
     this.response = response;
   }
 
   @Override
-  public HttpServletRequest original() {
+  public HttpServletRequest nativeRequest() {
     return request;
   }
 
   @Override
-  public void leave(Passage passage, @Nullable Throwable thrown) {
-    if (passage instanceof Passage.Provisional provisional) {
-      if (thrown == null && request.isAsyncStarted()) {
-        request.getAsyncContext().addListener(new CompletionListener(request, provisional));
-      } else {
-        provisional.end(thrown);
-      }
+  public void leave(Permit permit, @Nullable Throwable thrown) {
+    if (!permit.awaitsCompletion()) {
+      return;
+    }
+    Consumer<@Nullable Throwable> end =
+        error ->
+            permit.complete(error == null || isCommitted() ? response.getStatus() : 500, error);
+    if (thrown == null && request.isAsyncStarted()) {
+      request.getAsyncContext().addListener(new CompletionListener(request, end));
+    } else {
+      end.accept(thrown);
     }
   }
 
   @Override
-  public String uri() {
+  public boolean isBeforeAuthentication() {
+    return beforeAuthentication;
+  }
+
+  @Override
+  public String rawPath() {
     return request.getRequestURI();
   }
 
@@ -68,32 +85,13 @@ final class ServletExchange implements Exchange {
   }
 
   @Override
-  public List<String> containerParameters(String name) {
-    try {
-      String[] values = request.getParameterValues(name);
-      if (ContentType.of(this).isMultipart() && request.getAttribute(PARTS) == null) {
-        request.setAttribute(PARTS, true);
-        request = new MultipartRequest(request, response);
-      }
-      return values == null ? List.of() : List.of(values);
-    } catch (RuntimeException e) {
-      throw new InvalidKeyException(400, "The request's parameters could not be read.");
+  public List<String> parameters(String name) {
+    String[] values = request.getParameterValues(name);
+    if (ContentType.of(this).isMultipart() && request.getAttribute(PARTS) == null) {
+      request.setAttribute(PARTS, true);
+      request = new MultipartRequest(request, response);
     }
-  }
-
-  @Override
-  public @Nullable Object applicationAttribute(String name) {
-    return request.getServletContext().getAttribute(name);
-  }
-
-  @Override
-  public void addHeader(String name, String value) {
-    response.addHeader(name, value);
-  }
-
-  @Override
-  public int status() {
-    return response.getStatus();
+    return values == null ? List.of() : List.of(values);
   }
 
   @Override
@@ -108,7 +106,7 @@ final class ServletExchange implements Exchange {
   }
 
   @Override
-  public String context() {
+  public String contextPath() {
     return request.getServletContext().getContextPath();
   }
 
@@ -138,7 +136,9 @@ final class ServletExchange implements Exchange {
 
   @Override
   public @Nullable Object attribute(String name) {
-    return request.getAttribute(name);
+    return name.startsWith(RESOLVER)
+        ? request.getServletContext().getAttribute(name)
+        : request.getAttribute(name);
   }
 
   @Override
@@ -147,23 +147,26 @@ final class ServletExchange implements Exchange {
   }
 
   @Override
-  public @Nullable String header(String name) {
-    return response.getHeader(name);
-  }
-
-  @Override
-  public void setHeader(String name, String value) {
-    response.setHeader(name, value);
-  }
-
-  @Override
   public boolean isCommitted() {
     return response.isCommitted();
   }
 
   @Override
-  public void send(int status, String contentType, byte[] body) throws IOException {
-    ResponseReplacement.send(response, status, contentType, body);
+  public List<String> responseHeaders(String name) {
+    return List.copyOf(response.getHeaders(name));
+  }
+
+  @Override
+  public void setHeaders(Map<String, String> headers) {
+    headers.forEach(response::setHeader);
+  }
+
+  @Override
+  public void refuse(Refusal refusal) throws IOException {
+    if (isCommitted()) {
+      return;
+    }
+    ResponseReplacement.send(response, refusal);
     if (request.isAsyncStarted()) {
       // The code that would have completed it was refused, and the connection would wait for it.
       request.getAsyncContext().complete();

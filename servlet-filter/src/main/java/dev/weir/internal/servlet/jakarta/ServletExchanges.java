@@ -8,10 +8,10 @@ import org.jspecify.annotations.Nullable;
 /** The agent finds this class by its name. */
 public final class ServletExchanges implements Exchange.Factory {
   @Override
-  public @Nullable Exchange of(Object request, Object response) {
+  public @Nullable Exchange of(Object request, Object response, boolean beforeAuthentication) {
     return request instanceof HttpServletRequest httpRequest
             && response instanceof HttpServletResponse httpResponse
-        ? new ServletExchange(httpRequest, httpResponse)
+        ? new ServletExchange(httpRequest, httpResponse, beforeAuthentication)
         : null;
   }
 }

@@ -2,9 +2,10 @@ package dev.weir.internal.servlet.jakarta;
 
 import static dev.weir.internal.support.Log.LOG;
 
+import dev.weir.Weir;
+import dev.weir.adapter.Guard;
+import dev.weir.adapter.Permit;
 import dev.weir.internal.config.yaml.RulesException;
-import dev.weir.internal.enforce.HttpRateLimiter;
-import dev.weir.internal.enforce.Passage;
 import dev.weir.internal.rules.Rule;
 import dev.weir.internal.runtime.WeirRuntime;
 import dev.weir.internal.servlet.Exchange;
@@ -26,71 +27,76 @@ import org.jspecify.annotations.Nullable;
 /** The working part of the public filter. */
 public final class ThrottlingFilter implements Filter {
   private final Exchange.Factory exchanges = new ServletExchanges();
-  private final boolean borrowed;
-  private volatile @Nullable WeirRuntime runtime;
+  private final @Nullable Weir borrowed;
+  private volatile @Nullable WeirRuntime own;
+  private volatile @Nullable Guard guard;
 
-  /** Uses the application's throttle or, given none, runs one of its own. */
-  public ThrottlingFilter(@Nullable WeirRuntime runtime) {
-    this.borrowed = runtime != null;
-    this.runtime = runtime;
+  /** Uses the application's Weir or, given none, runs one of its own. */
+  public ThrottlingFilter(@Nullable Weir borrowed) {
+    this.borrowed = borrowed;
+    this.guard = borrowed == null ? null : borrowed.guard();
   }
 
   @Override
   public void init(FilterConfig config) throws ServletException {
     try {
-      if (borrowed) {
-        deployment(config).requireNoParams();
-      } else {
-        FilterConfigReader.Settings settings = deployment(config).read(System.getenv());
-        runtime = new WeirRuntime(settings.configuration(), settings.overrides()).withAdminPort();
-      }
+      LOG.info("Weir filter {} started: {}", config.getFilterName(), start(reader(config)));
     } catch (RulesException e) {
       // Tomcat shows why a filter failed only in a log file of its own.
       LOG.error("Weir cannot start. {}", e.getMessage());
       throw new ServletException("Weir cannot start. " + e.getMessage(), e);
-    }
-    LOG.info("Weir filter {} started: {}", config.getFilterName(), runtime().summary());
-    for (Rule rule : runtime().configuration().rules().all()) {
-      if (!rule.scope().methods().isEmpty()) {
-        LOG.warn("Weir limit \"{}\" names methods, which only the agent can limit", rule.name());
-      }
     }
   }
 
   @Override
   public void doFilter(ServletRequest request, ServletResponse response, FilterChain chain)
       throws IOException, ServletException {
-    Exchange exchange = exchanges.of(request, response);
+    Exchange exchange = exchanges.of(request, response, false);
     if (exchange == null || !exchange.dispatch().isLimited()) {
       chain.doFilter(request, response);
       return;
     }
-    Passage passage =
-        runtime().httpLimiter().admit(exchange, exchange, HttpRateLimiter.Stage.AUTHENTICATED);
-    if (passage != Passage.CLOSED) {
+    Permit permit =
+        Objects.requireNonNull(guard, "the filter's init has not been called").acquire(exchange);
+    if (exchange.enter(permit)) {
       try {
-        chain.doFilter((ServletRequest) exchange.original(), response);
+        chain.doFilter((ServletRequest) exchange.nativeRequest(), response);
       } catch (Throwable thrown) {
-        exchange.leave(passage, thrown);
+        exchange.leave(permit, thrown);
         throw thrown;
       }
-      exchange.leave(passage, null);
+      exchange.leave(permit, null);
     }
   }
 
   @Override
   public void destroy() {
-    WeirRuntime running = runtime;
-    if (!borrowed && running != null) {
+    WeirRuntime running = own;
+    if (running != null) {
       running.close();
     }
   }
 
-  private WeirRuntime runtime() {
-    return Objects.requireNonNull(runtime, "the filter's init has not been called");
+  /** Gives what to say of the limits and the store. */
+  private String start(FilterConfigReader reader) {
+    if (borrowed != null) {
+      reader.requireNoParams();
+      return borrowed.toString();
+    }
+    FilterConfigReader.Settings settings = reader.read(System.getenv());
+    WeirRuntime runtime =
+        new WeirRuntime(settings.configuration(), settings.overrides()).withAdminPort();
+    own = runtime;
+    guard = runtime.guard();
+    for (Rule rule : settings.configuration().rules().all()) {
+      if (!rule.scope().methods().isEmpty()) {
+        LOG.warn("Weir limit \"{}\" names methods, which only the agent can limit", rule.name());
+      }
+    }
+    return runtime.summary();
   }
 
-  private static FilterConfigReader deployment(FilterConfig config) {
+  private static FilterConfigReader reader(FilterConfig config) {
     Map<String, String> params = new HashMap<>();
     for (String name : Collections.list(config.getInitParameterNames())) {
       params.put(name, config.getInitParameter(name));

@@ -3,10 +3,8 @@ package dev.weir.internal.agent.method;
 import dev.weir.annotation.RateLimit;
 import dev.weir.internal.agent.types.Hierarchy.Declaration;
 import dev.weir.internal.agent.types.Outline;
-import dev.weir.internal.config.Configuration;
-import dev.weir.internal.config.yaml.ConfigNode;
-import dev.weir.internal.config.yaml.YamlTree;
-import dev.weir.internal.rules.Rule;
+import dev.weir.internal.config.annotation.LimitedMethod;
+import dev.weir.internal.config.annotation.LimitedMethod.Declared;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -17,14 +15,8 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/**
- * A method and the limits that were found for it when its class loaded. It is equal for each
- * deployment of the same class.
- *
- * @param title as in {@code com.shop.Reports#export(String,int)}
- * @param name the method's own
- */
-record LimitedMethod(String title, String name, List<Declared> limits) {
+/** Finds the limits of a method in its class file and those of its supertypes. */
+final class AnnotatedMethods {
   private static final Pattern PACKAGE = Pattern.compile("[^(,]*\\.");
 
   /** To write an attribute's default is to leave it out. */
@@ -34,41 +26,14 @@ record LimitedMethod(String title, String name, List<Declared> limits) {
               Collectors.toMap(
                   Method::getName, attribute -> String.valueOf(attribute.getDefaultValue())));
 
-  /**
-   * A limit that a method is to have.
-   *
-   * @param where the annotation's place, for messages
-   * @param attributes those written in the annotation; none for a rule in the file
-   */
-  record Declared(String name, String where, Optional<Map<String, String>> attributes) {
-    /** Gives nothing for a rule that has left the file, or no longer names methods. */
-    Optional<Rule> in(Configuration configuration) {
-      return attributes.isEmpty()
-          ? configuration.rules().named(name).filter(rule -> !rule.scope().methods().isEmpty())
-          : Optional.of(configuration.override(name, asInAFile(attributes.get())));
-    }
-
-    /** An attribute is the file's key of the same name: {@code maxWait} is {@code max-wait}. */
-    private ConfigNode asInAFile(Map<String, String> written) {
-      Map<String, ConfigNode> settings = new HashMap<>();
-      written.forEach(
-          (attribute, text) -> {
-            if (!attribute.equals("name") && !text.equals(DEFAULTS.get(attribute))) {
-              String key =
-                  attribute.equals("value") ? "rate" : attribute.replaceAll("(?=[A-Z])", "-");
-              settings.put(key, YamlTree.setting(where, text));
-            }
-          });
-      return ConfigNode.of(where, settings);
-    }
-  }
+  private AnnotatedMethods() {}
 
   /**
    * Takes the annotations of the nearest declaration that has any, on itself or on its class.
    *
    * @param rules the limits in the file that name the method
    */
-  static LimitedMethod of(List<Declaration> declarations, List<String> rules) {
+  static LimitedMethod limits(List<Declaration> declarations, List<String> rules) {
     Declaration own = declarations.get(0);
     List<Declared> limits = new ArrayList<>();
     for (int i = 0; i < declarations.size() && limits.isEmpty(); i++) {
@@ -97,7 +62,9 @@ record LimitedMethod(String title, String name, List<Declared> limits) {
     if (name.isBlank()) {
       name = index == 0 ? title : title + "#" + (index + 1);
     }
-    return new Declared(name, "@RateLimit on " + title, Optional.of(attributes));
+    Map<String, String> set = new HashMap<>(attributes);
+    set.entrySet().removeAll(DEFAULTS.entrySet());
+    return new Declared(name, "@RateLimit on " + title, Optional.of(set));
   }
 
   /** Leaves out the parameters' packages, unless only they tell two overloads apart. */

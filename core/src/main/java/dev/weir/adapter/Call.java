@@ -1,0 +1,97 @@
+package dev.weir.adapter;
+
+import java.io.IOException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A request, as an adapter shows it to Weir. Every method has a default, and so will any that is
+ * added. What a call does not supply is missing, and a limit that is keyed by it follows its {@code
+ * on-missing-key}. Weir uses a call on one thread at a time, until its permit is complete.
+ */
+public interface Call {
+  /** The HTTP method, such as {@code GET}. */
+  default String method() {
+    return "GET";
+  }
+
+  /** The path within the application, decoded, as the server routes by it. */
+  default String path() {
+    return "/";
+  }
+
+  /** The whole path as the client sent it, without the query. Routes are matched against both. */
+  default String rawPath() {
+    return contextPath() + path();
+  }
+
+  /** The path of the application within its server: {@code /shop}, or empty for the root. */
+  default String contextPath() {
+    return "";
+  }
+
+  /** The query as the client sent it; empty if there is none. */
+  default String query() {
+    return "";
+  }
+
+  /** Every line of a request header, whose name is given in any letter case. */
+  default List<String> headers(String name) {
+    return List.of();
+  }
+
+  /** The IP address at the other end of the connection; empty if there is none. */
+  default String peer() {
+    return "";
+  }
+
+  /**
+   * The body, which the application must still be able to read afterwards; null if it is longer
+   * than this. Weir asks only if {@link Guard#bodyBytesNeeded} is above zero.
+   */
+  default byte @Nullable [] body(int maxBytes) throws IOException {
+    throw new UnsupportedOperationException("this adapter does not supply the request's body");
+  }
+
+  /**
+   * A form field's values, with those in the query, if the server itself parses the form. Weir asks
+   * when it cannot parse the body: for a multipart form, or one that has been read before.
+   */
+  default List<String> parameters(String name) {
+    return List.of();
+  }
+
+  /**
+   * Whether authentication is still to come. Limits that read a principal, an attribute or a
+   * resolver are then left out, and the adapter must ask again afterwards.
+   */
+  default boolean isBeforeAuthentication() {
+    return false;
+  }
+
+  /** The name of the authenticated user. */
+  default @Nullable String principal() {
+    return null;
+  }
+
+  /** An attribute of this request. */
+  default @Nullable Object attribute(String name) {
+    return null;
+  }
+
+  /**
+   * Keeps an attribute with this request. Weir notes there which limits it has charged, so that a
+   * request that meets several guards, or one guard twice, pays each limit once.
+   */
+  default void setAttribute(String name, Object value) {}
+
+  /** The server's own object for the request, which is what a resolver is given. */
+  default Object nativeRequest() {
+    return this;
+  }
+
+  /** Every line of a header that the response has so far. Weir reads CORS headers and redirects. */
+  default List<String> responseHeaders(String name) {
+    return List.of();
+  }
+}

@@ -1,0 +1,34 @@
+package dev.weir.adapter;
+
+import java.time.Duration;
+import java.util.concurrent.CompletionStage;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Applies the {@code http} limits of a Weir's rules to requests. It is safe for any number of
+ * threads. If Weir or the {@link Call} fails, the failure is logged and the request is allowed.
+ */
+public interface Guard {
+  /** Decides on a request. It waits for Redis up to the timeout, and for a leaky bucket's turn. */
+  Permit acquire(Call call);
+
+  /**
+   * Like {@link #acquire}, without blocking. The stage may complete on a small pool of Weir's, so
+   * go back to the server's own threads for the work.
+   */
+  CompletionStage<Permit> acquireAsync(Call call);
+
+  /**
+   * The most bytes that {@link Call#body} will be asked for, which is zero for most requests. An
+   * adapter that must not block reads that much, and one byte more, before it acquires.
+   */
+  int bodyBytesNeeded(Call call);
+
+  /**
+   * The response for a request in which a limit has refused something else, such as a method that
+   * threw {@code RateLimitExceededException}. It charges nothing.
+   *
+   * @param retryAfter null if waiting cannot help
+   */
+  Refusal refusal(Call call, String limit, @Nullable Duration retryAfter);
+}

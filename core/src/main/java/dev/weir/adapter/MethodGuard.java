@@ -1,0 +1,23 @@
+package dev.weir.adapter;
+
+import java.util.concurrent.CompletionStage;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Applies the limits of one method to its calls. It is safe for any number of threads. If Weir
+ * fails, the failure is logged and the call is allowed.
+ */
+public interface MethodGuard {
+  /**
+   * Decides on a call that is about to run on this thread. Unless the permit has a refusal, this
+   * thread must pass the method's result to {@link Permit#completeAfter}, or what it throws to
+   * {@link Permit#complete}. Until then, a call of {@code super} or of a decorated method of the
+   * same name and limits is not charged again.
+   *
+   * @param request the request that is being served, or null outside any
+   */
+  Permit acquire(@Nullable Call request, @Nullable Object[] arguments);
+
+  /** Like {@link #acquire}, without blocking. Any thread may run the call and complete it. */
+  CompletionStage<Permit> acquireAsync(@Nullable Call request, @Nullable Object[] arguments);
+}

@@ -1,0 +1,38 @@
+package dev.weir.adapter;
+
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A guard's answer to one request or call. It is safe for any number of threads.
+ *
+ * <p>Only its first completion counts. If the permit was acquired by blocking, completing it waits
+ * for Redis too, so that the client's next request finds a slot free on every server. Otherwise it
+ * never blocks.
+ */
+public interface Permit {
+  /** The headers that tell the client where it stands. Set them whether it is refused or not. */
+  Map<String, String> headers();
+
+  /** What to answer in place of doing the work, or null if the work may go on. */
+  @Nullable Refusal refusal();
+
+  /** Whether completing it does anything. If not, an adapter need not watch for the end. */
+  boolean awaitsCompletion();
+
+  /**
+   * Reports that the work has ended. That frees its concurrency slots, and settles the charges that
+   * depend on the outcome.
+   *
+   * @param status the HTTP status of the response, or zero for a method
+   * @param error what the work has thrown, if anything
+   */
+  void complete(int status, @Nullable Throwable error);
+
+  /**
+   * Reports what a method has returned, and gives what to return in its place. If that stands for
+   * work that is still going on, such as a {@code CompletionStage}, the permit completes with that
+   * work, and otherwise now.
+   */
+  @Nullable Object completeAfter(@Nullable Object result);
+}

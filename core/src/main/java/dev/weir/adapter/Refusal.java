@@ -1,0 +1,26 @@
+package dev.weir.adapter;
+
+import java.time.Duration;
+import java.util.Map;
+import java.util.Optional;
+
+/** Why a request may not go on, and the HTTP response that says so. It is immutable. */
+public interface Refusal {
+  /** The name of the limit that refused. */
+  String limit();
+
+  /** The wait until the same request would pass; empty if waiting cannot help. */
+  Optional<Duration> retryAfter();
+
+  /**
+   * The status: 429 unless the rules name another, 503 if a limit could not be checked, and 400 or
+   * 413 if a key could not be read.
+   */
+  int status();
+
+  /** The headers to set, such as {@code Retry-After}. They always include {@code Content-Type}. */
+  Map<String, String> headers();
+
+  /** The body to send. */
+  byte[] body();
+}

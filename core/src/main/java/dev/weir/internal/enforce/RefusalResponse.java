@@ -1,0 +1,116 @@
+package dev.weir.internal.enforce;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.weir.adapter.Refusal;
+import dev.weir.internal.support.Durations;
+import dev.weir.internal.support.Quoting;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * A refusal as HTTP. Most refused calls of a method never become one, so it is written on demand.
+ */
+record RefusalResponse(
+    RefusalReason reason, RefusalFormat format, boolean asPage, Map<String, String> cors)
+    implements Refusal {
+  private static final String TYPES = "https://iana.org/assignments/http-problem-types#";
+  private static final String PAGE =
+      """
+      <!doctype html>
+      <html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width">
+      <title>%1$s</title>
+      <body style="font: 1.1rem system-ui; max-width: 34rem; margin: 20vh auto; padding: 1rem">
+      <h1>%1$s</h1><p>%2$s</p></body></html>
+      """;
+
+  @Override
+  public String limit() {
+    return reason.limit();
+  }
+
+  @Override
+  public Optional<Duration> retryAfter() {
+    return reason.retryable()
+        ? Optional.of(Duration.ofMillis(reason.retryMillis()))
+        : Optional.empty();
+  }
+
+  @Override
+  public int status() {
+    return isSpent() ? format.status() : reason.status();
+  }
+
+  @Override
+  public Map<String, String> headers() {
+    Map<String, String> headers = new LinkedHashMap<>(cors);
+    if (reason.retryable()) {
+      headers.put("Retry-After", seconds());
+    }
+    headers.put("Cache-Control", "no-store");
+    String usualType = asPage ? "text/html;charset=utf-8" : "application/problem+json";
+    headers.put("Content-Type", hasOwnBody() ? format.contentType() : usualType);
+    return headers;
+  }
+
+  @Override
+  public byte[] body() {
+    if (hasOwnBody()) {
+      String text = format.body().orElseThrow().replace("{retry-after}", seconds());
+      return text.replace("{limit}", escaped(limit())).getBytes(UTF_8);
+    }
+    return (asPage ? PAGE.formatted(title(), Quoting.html(reason.detail())) : problem())
+        .getBytes(UTF_8);
+  }
+
+  private boolean isSpent() {
+    return reason.status() == RefusalReason.TOO_MANY_REQUESTS;
+  }
+
+  private boolean hasOwnBody() {
+    return isSpent() && format.body().isPresent();
+  }
+
+  private String seconds() {
+    return Long.toString(reason.retryable() ? Durations.wholeSeconds(reason.retryMillis()) : 0);
+  }
+
+  private String escaped(String text) {
+    if (format.contentType().contains("json")) {
+      String quoted = Quoting.json(text);
+      return quoted.substring(1, quoted.length() - 1);
+    }
+    return format.contentType().contains("ml") ? Quoting.html(text) : text;
+  }
+
+  private String problem() {
+    String type =
+        switch (reason.status()) {
+          case RefusalReason.TOO_MANY_REQUESTS -> TYPES + "quota-exceeded";
+          case RefusalReason.UNAVAILABLE -> TYPES + "temporary-reduced-capacity";
+          default -> "about:blank";
+        };
+    return "{\"type\":\""
+        + type
+        + "\",\"title\":\""
+        + title()
+        + "\",\"status\":"
+        + status()
+        + ",\"detail\":"
+        + Quoting.json(reason.detail())
+        + ",\"violated-policies\":["
+        + Quoting.json(reason.limit())
+        + "]}\n";
+  }
+
+  private String title() {
+    return switch (reason.status()) {
+      case RefusalReason.TOO_MANY_REQUESTS -> "Too Many Requests";
+      case RefusalReason.UNAVAILABLE -> "Service Unavailable";
+      case 413 -> "Content Too Large";
+      default -> "Bad Request";
+    };
+  }
+}

@@ -1,0 +1,128 @@
+package dev.weir.internal.engine;
+
+import dev.weir.internal.store.Action;
+import dev.weir.internal.store.LimitResult;
+import dev.weir.internal.store.LimitSpec;
+import dev.weir.internal.store.PermitRequest;
+import dev.weir.internal.support.Callbacks;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+import java.util.function.LongSupplier;
+
+/**
+ * The one way to a decision, for requests, methods and the Java API alike. The engine decides. Then
+ * the concurrency slots are taken on, the decision is counted, and a leaky bucket's caller waits.
+ * This is the only place where a caller blocks.
+ */
+public final class Decider implements AutoCloseable {
+  /** Hears what each limit has made of an acquisition, once however many rates it has. */
+  public interface Observer {
+    /**
+     * Takes note of one limit's part.
+     *
+     * @param spec the limit's first rate
+     * @param fits whether this limit had room
+     * @param passed whether the request was allowed, which is up to all of its limits
+     */
+    void decided(
+        LimitSpec spec, String key, long cost, boolean fits, boolean passed, boolean degraded);
+  }
+
+  private final YieldingWait wait = new YieldingWait(System::nanoTime, Thread::yield);
+  private final Callbacks callbacks = new Callbacks();
+  private final Engine engine;
+  private final ConcurrencySlots slots;
+  private final Pacer pacer;
+  private final Observer observer;
+
+  /** Takes over an engine, and closes it. The ticker gives milliseconds that never step back. */
+  public Decider(Engine engine, Pacer pacer, Observer observer, LongSupplier ticker) {
+    this.engine = engine;
+    this.slots = new ConcurrencySlots(engine, ticker);
+    this.pacer = pacer;
+    this.observer = observer;
+  }
+
+  /** The common case of {@link #decide}. In memory it allocates nothing but its result. */
+  public LimitResult acquire(LimitSpec spec, String key, long cost) {
+    boolean hasSteps = spec.isPaced() || spec.isConcurrency();
+    LimitResult result = hasSteps ? null : engine.acquireLocally(spec, key, cost);
+    if (result == null) {
+      return decide(Action.ACQUIRE, List.of(new PermitRequest(spec, key, cost))).get(0);
+    }
+    observer.decided(spec, key, cost, result.fits(), result.allowed(), result.degraded());
+    return result;
+  }
+
+  /** Gives a result for each request, in order, once it is the caller's turn. */
+  public List<LimitResult> decide(Action action, List<PermitRequest> requests) {
+    return action == Action.ACQUIRE && PermitRequest.anyOn(requests, LimitSpec::isPaced)
+        ? pacer.waitForTurn(requests, paced -> await(action, paced))
+        : await(action, requests);
+  }
+
+  /** Acquires without blocking. What is chained to the future does not run on an I/O thread. */
+  public CompletableFuture<List<LimitResult>> acquireAsync(List<PermitRequest> requests) {
+    CompletableFuture<List<LimitResult>> answer = engine.decide(Action.ACQUIRE, requests);
+    Function<List<LimitResult>, List<LimitResult>> steps =
+        results -> finish(Action.ACQUIRE, requests, results);
+    CompletableFuture<List<LimitResult>> finished =
+        answer.isDone() ? answer.thenApply(steps) : answer.thenApplyAsync(steps, callbacks);
+    return PermitRequest.anyOn(requests, LimitSpec::isPaced)
+        ? finished.thenCompose(results -> Pacer.atTurn(requests, results, callbacks))
+        : finished;
+  }
+
+  /** Charges or refunds for work that has ended. The future may complete on an I/O thread. */
+  public CompletableFuture<?> adjust(Action action, List<PermitRequest> requests) {
+    return requests.isEmpty()
+        ? CompletableFuture.completedFuture(requests)
+        : engine.decide(action, requests);
+  }
+
+  /** Renews the concurrency slots that are due. It is to be called several times a second. */
+  public void renewSlots() {
+    slots.renew();
+  }
+
+  @Override
+  public void close() {
+    slots.releaseAll().join();
+    engine.close();
+    callbacks.close();
+  }
+
+  private List<LimitResult> await(Action action, List<PermitRequest> requests) {
+    return finish(action, requests, wait.forAnswer(engine.decide(action, requests)));
+  }
+
+  private List<LimitResult> finish(
+      Action action, List<PermitRequest> requests, List<LimitResult> answers) {
+    List<LimitResult> results =
+        PermitRequest.anyOn(requests, LimitSpec::isConcurrency)
+            ? slots.hold(action, requests, answers)
+            : answers;
+    if (action == Action.ACQUIRE) {
+      report(requests, results);
+    }
+    return results;
+  }
+
+  /** The requests of one limit stand together. */
+  private void report(List<PermitRequest> requests, List<LimitResult> results) {
+    boolean passed = LimitResult.tightest(results).allowed();
+    for (int i = 0; i < requests.size(); ) {
+      PermitRequest first = requests.get(i);
+      boolean fits = true;
+      boolean degraded = false;
+      for (;
+          i < requests.size() && requests.get(i).spec().name().equals(first.spec().name());
+          i++) {
+        fits &= results.get(i).fits();
+        degraded |= results.get(i).degraded();
+      }
+      observer.decided(first.spec(), first.key(), first.cost(), fits, passed, degraded);
+    }
+  }
+}

@@ -1,0 +1,88 @@
+package dev.weir.internal.engine;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import dev.weir.internal.store.LimitResult;
+import dev.weir.internal.store.LimitSpec;
+import dev.weir.internal.store.PermitRequest;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Function;
+import java.util.function.LongConsumer;
+
+/** Makes the callers of leaky buckets wait their turn, which the store has given them. */
+public final class Pacer {
+  /** Bounds the threads that may sleep here, so that some are left for other requests. */
+  private final Semaphore waiters;
+
+  private final LongConsumer sleep;
+
+  /** Makes one whose callers sleep, for so many milliseconds, by the given means. */
+  public Pacer(int maxWaiters, LongConsumer sleep) {
+    this.waiters = new Semaphore(maxWaiters);
+    this.sleep = sleep;
+  }
+
+  /** Sleeps. To leave early would break the pace, so an interrupt is kept for the caller. */
+  public static void sleep(long millis) {
+    long end = System.nanoTime() + MILLISECONDS.toNanos(millis);
+    boolean interrupted = false;
+    for (long left = end - System.nanoTime(); left > 0; left = end - System.nanoTime()) {
+      LockSupport.parkNanos(left);
+      interrupted |= Thread.interrupted();
+    }
+    if (interrupted) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  /**
+   * Acquires and then sleeps. If too many are asleep, the caller passes only if its turn is now.
+   */
+  List<LimitResult> waitForTurn(
+      List<PermitRequest> requests, Function<List<PermitRequest>, List<LimitResult>> acquire) {
+    if (!waiters.tryAcquire()) {
+      return acquire.apply(requests.stream().map(Pacer::withoutWaiting).toList());
+    }
+    try {
+      List<LimitResult> results = acquire.apply(requests);
+      sleep.accept(delay(requests, results));
+      return results;
+    } finally {
+      waiters.release();
+    }
+  }
+
+  /** Gives the results when it is the caller's turn, and holds no thread until then. */
+  static CompletableFuture<List<LimitResult>> atTurn(
+      List<PermitRequest> requests, List<LimitResult> results, Executor executor) {
+    long delay = delay(requests, results);
+    return delay == 0
+        ? CompletableFuture.completedFuture(results)
+        : CompletableFuture.supplyAsync(
+            () -> results, CompletableFuture.delayedExecutor(delay, MILLISECONDS, executor));
+  }
+
+  /** A caller's turn comes when all that stood before its own charge has drained. */
+  private static long delay(List<PermitRequest> requests, List<LimitResult> results) {
+    long longest = 0;
+    for (int i = 0; i < requests.size(); i++) {
+      LimitResult result = results.get(i);
+      if (result.spec().isPaced() && result.isChargedIn(results)) {
+        long own = result.spec().rate().timeToDrain(requests.get(i).cost());
+        longest = Math.max(longest, result.resetMillis() - own);
+      }
+    }
+    return longest;
+  }
+
+  private static PermitRequest withoutWaiting(PermitRequest request) {
+    LimitSpec spec = request.spec();
+    return spec.isPaced()
+        ? new PermitRequest(spec.with(spec.rate().withoutWaiting()), request.key(), request.cost())
+        : request;
+  }
+}

@@ -1,0 +1,24 @@
+package dev.weir.internal.support;
+
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import org.jspecify.annotations.Nullable;
+
+/** Blocks on Weir's own futures. */
+public final class Futures {
+  private Futures() {}
+
+  /** Waits whatever interrupts, and throws a failure as it was thrown, and not wrapped. */
+  public static <T> T join(CompletableFuture<T> future) {
+    try {
+      return future.join();
+    } catch (CompletionException e) {
+      throw e.getCause() instanceof RuntimeException cause ? cause : e;
+    }
+  }
+
+  /** The failure that a dependent stage has been handed wrapped. */
+  public static @Nullable Throwable unwrap(@Nullable Throwable failure) {
+    return failure instanceof CompletionException ? failure.getCause() : failure;
+  }
+}
