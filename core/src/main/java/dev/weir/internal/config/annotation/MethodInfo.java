@@ -1,0 +1,50 @@
+package dev.weir.internal.config.annotation;
+
+import java.lang.reflect.Modifier;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * A method of a {@link TypeInfo}.
+ *
+ * @param modifiers as in the class file
+ * @param descriptor as in {@code (Ljava/lang/String;)V}
+ */
+public record MethodInfo(
+    int modifiers,
+    String name,
+    String descriptor,
+    List<TypeRef> parameters,
+    List<AnnotationInfo> annotations) {
+  private static final int SYNTHETIC = 0x1000;
+  private static final Set<String> OF_OBJECT =
+      Set.of("toString()Ljava/lang/String;", "hashCode()I", "equals(Ljava/lang/Object;)Z");
+
+  /**
+   * Whether a limit on a whole class, or on a wildcard, takes it in. Logging and collections call
+   * Object's methods at any time, so those are left out.
+   */
+  public boolean isOperation() {
+    return Modifier.isPublic(modifiers) && !isSynthetic() && !OF_OBJECT.contains(name + descriptor);
+  }
+
+  /** Whether it can override another, or be overridden. */
+  public boolean isVirtual() {
+    return !Modifier.isStatic(modifiers) && !Modifier.isPrivate(modifiers) && !isSynthetic();
+  }
+
+  /** Whether it has no body for want of an implementation. */
+  public boolean isAbstract() {
+    return Modifier.isAbstract(modifiers);
+  }
+
+  /** Whether the compiler made it up, or hides it from Java. */
+  public boolean isSynthetic() {
+    return (modifiers & SYNTHETIC) != 0;
+  }
+
+  /** The parameter types, as in {@code java.lang.String} and {@code int[]}. */
+  public List<String> parameterTypes() {
+    return parameters.stream().map(TypeRef::erasure).toList();
+  }
+}

@@ -1,0 +1,183 @@
+package dev.weir.internal.config.annotation;
+
+import dev.weir.internal.rules.Rules;
+import java.lang.annotation.Annotation;
+import java.lang.annotation.Repeatable;
+import java.lang.invoke.MethodType;
+import java.lang.reflect.AnnotatedElement;
+import java.lang.reflect.GenericArrayType;
+import java.lang.reflect.Method;
+import java.lang.reflect.ParameterizedType;
+import java.lang.reflect.Type;
+import java.lang.reflect.TypeVariable;
+import java.lang.reflect.WildcardType;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Describes loaded classes by reflection. It is for one thread. */
+public final class ReflectedTypes implements TypeSource {
+  /** Each class that a description has named, so that no class loader needs to be asked. */
+  private final Map<String, Class<?>> named = new HashMap<>();
+
+  private final Map<String, TypeInfo> described = new HashMap<>();
+
+  private ReflectedTypes() {}
+
+  /** The limits that a call to the method meets, on an instance of the target class. */
+  public static LimitedMethod limits(Method method, Class<?> target, Rules rules) {
+    if (!method.getDeclaringClass().isAssignableFrom(target)) {
+      throw new IllegalArgumentException(target.getName() + " has no method " + method);
+    }
+    ReflectedTypes types = new ReflectedTypes();
+    TypeHierarchy hierarchy = new TypeHierarchy(types.describe(target), types);
+    Declaration called = types.declaration(unbridged(method));
+    Declaration own = hierarchy.implementation(called).orElse(called);
+    // What the implementing class inherits comes first, so that its subclasses agree on the names.
+    List<Declaration> declarations =
+        Stream.concat(
+                new TypeHierarchy(own.type(), types).declarations(own).stream(),
+                hierarchy.declarations(own).stream())
+            .distinct()
+            .toList();
+    return hierarchy.limits(declarations, rules);
+  }
+
+  @Override
+  public Optional<TypeInfo> find(String name) {
+    return Optional.ofNullable(named.get(name)).map(this::describe);
+  }
+
+  /** A bridge stands for the inherited method that has its parameters. */
+  private static Method unbridged(Method method) {
+    List<Class<?>> queue = new ArrayList<>(List.of(method.getDeclaringClass()));
+    for (int i = 0; method.isBridge() && i < queue.size(); i++) {
+      for (Method other : queue.get(i).getDeclaredMethods()) {
+        if (!other.isBridge()
+            && other.getName().equals(method.getName())
+            && List.of(other.getParameterTypes()).equals(List.of(method.getParameterTypes()))) {
+          return other;
+        }
+      }
+      supertypes(queue.get(i)).forEach(supertype -> queue.add(erasure(supertype)));
+    }
+    return method;
+  }
+
+  private Declaration declaration(Method method) {
+    return new Declaration(describe(method.getDeclaringClass()), describe(method));
+  }
+
+  private TypeInfo describe(Class<?> type) {
+    return described.computeIfAbsent(
+        name(type),
+        name ->
+            new TypeInfo(
+                name,
+                Stream.of(type.getTypeParameters()).map(TypeVariable::getName).toList(),
+                supertypes(type).map(this::supertype).toList(),
+                annotations(type),
+                Stream.of(type.getDeclaredMethods())
+                    .filter(method -> !method.isBridge())
+                    .map(this::describe)
+                    .toList()));
+  }
+
+  private MethodInfo describe(Method method) {
+    return new MethodInfo(
+        method.getModifiers(),
+        method.getName(),
+        MethodType.methodType(method.getReturnType(), method.getParameterTypes())
+            .toMethodDescriptorString(),
+        references(method.getGenericParameterTypes()),
+        annotations(method));
+  }
+
+  private static Stream<Type> supertypes(Class<?> type) {
+    return Stream.concat(
+        Stream.ofNullable(type.isInterface() ? Object.class : type.getGenericSuperclass()),
+        Stream.of(type.getGenericInterfaces()));
+  }
+
+  private TypeInfo.Supertype supertype(Type type) {
+    return new TypeInfo.Supertype(
+        name(erasure(type)),
+        type instanceof ParameterizedType generic
+            ? references(generic.getActualTypeArguments())
+            : List.of());
+  }
+
+  private List<AnnotationInfo> annotations(AnnotatedElement element) {
+    return Stream.of(element.getDeclaredAnnotations())
+        .flatMap(annotation -> repeated(element, annotation))
+        .map(annotation -> new AnnotationInfo(name(annotation.annotationType()), read(annotation)))
+        .toList();
+  }
+
+  /** The annotations that one holds, if it is their container, or else that one. */
+  private static Stream<Annotation> repeated(AnnotatedElement element, Annotation annotation) {
+    for (Method attribute : annotation.annotationType().getDeclaredMethods()) {
+      Class<?> held = attribute.getReturnType().getComponentType();
+      Repeatable repeatable = held == null ? null : held.getAnnotation(Repeatable.class);
+      if (held != null && repeatable != null && repeatable.value().isInstance(annotation)) {
+        return Stream.of(element.getDeclaredAnnotationsByType(held.asSubclass(Annotation.class)));
+      }
+    }
+    return Stream.of(annotation);
+  }
+
+  private static Map<String, String> read(Annotation annotation) {
+    Map<String, String> attributes = new HashMap<>();
+    if (annotation.annotationType().getName().equals(AnnotationInfo.RATE_LIMIT)) {
+      for (Method attribute : annotation.annotationType().getDeclaredMethods()) {
+        try {
+          Object value = attribute.invoke(annotation);
+          if (!value.equals(attribute.getDefaultValue())) {
+            attributes.put(attribute.getName(), value.toString());
+          }
+        } catch (ReflectiveOperationException e) {
+          throw new IllegalArgumentException("cannot read " + annotation, e);
+        }
+      }
+    }
+    return attributes;
+  }
+
+  private String name(Class<?> type) {
+    named.put(type.getName(), type);
+    return type.getName();
+  }
+
+  private static List<TypeRef> references(Type[] types) {
+    return Stream.of(types)
+        .map(type -> new TypeRef(erasure(type).getTypeName(), variable(type).orElse(null)))
+        .toList();
+  }
+
+  private static Optional<String> variable(Type type) {
+    if (type instanceof TypeVariable<?> variable) {
+      return variable.getGenericDeclaration() instanceof Class
+          ? Optional.of(variable.getName())
+          : variable(variable.getBounds()[0]);
+    }
+    return type instanceof GenericArrayType array
+        ? variable(array.getGenericComponentType())
+        : Optional.empty();
+  }
+
+  private static Class<?> erasure(Type type) {
+    if (type instanceof ParameterizedType generic) {
+      return erasure(generic.getRawType());
+    } else if (type instanceof GenericArrayType array) {
+      return erasure(array.getGenericComponentType()).arrayType();
+    } else if (type instanceof TypeVariable<?> variable) {
+      return erasure(variable.getBounds()[0]);
+    } else if (type instanceof WildcardType wildcard) {
+      return erasure(wildcard.getUpperBounds()[0]);
+    }
+    return (Class<?>) type;
+  }
+}
