@@ -36,8 +36,8 @@
     <!-- -Dwarnings=-Xlint lists every warning, where -Werror stops at the first file. -->
     <warnings>-Werror</warnings>
 
-    <asm.version>9.11.1</asm.version>
     <assertj.version>3.27.7</assertj.version>
+    <byte-buddy.version>1.18.17</byte-buddy.version>
     <micrometer.version>1.18.0</micrometer.version>
     <other-netty.version>4.1.141.Final</other-netty.version>
     <redisson.version>4.8.0</redisson.version>
@@ -198,7 +198,6 @@
                 <include>io.github.resilience4j:*</include>
                 <include>io.netty:*</include>
                 <include>org.hdrhistogram:*</include>
-                <include>org.ow2.asm:*</include>
                 <include>org.redisson:*</include>
                 <include>org.slf4j:*</include>
                 <include>org.yaml:*</include>
@@ -207,7 +206,6 @@
                 <exclude>io.netty:netty-codec-compression</exclude>
                 <exclude>io.netty:netty-codec-marshalling</exclude>
                 <exclude>io.netty:netty-codec-protobuf</exclude>
-                <exclude>org.ow2.asm:asm-tree</exclude>
               </excludes>
             </artifactSet>
             <filters>
@@ -269,10 +267,6 @@
               <relocation>
                 <pattern>org.yaml.snakeyaml</pattern>
                 <shadedPattern>dev.weir.internal.lib.snakeyaml</shadedPattern>
-              </relocation>
-              <relocation>
-                <pattern>org.objectweb.asm</pattern>
-                <shadedPattern>dev.weir.internal.lib.asm</shadedPattern>
               </relocation>
               <relocation>
                 <pattern>picocli</pattern>

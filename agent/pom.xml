@@ -29,15 +29,22 @@
       <optional>true</optional>
     </dependency>
     <dependency>
-      <groupId>org.ow2.asm</groupId>
-      <artifactId>asm-commons</artifactId>
-      <version>${asm.version}</version>
+      <groupId>net.bytebuddy</groupId>
+      <artifactId>byte-buddy</artifactId>
+      <version>${byte-buddy.version}</version>
       <optional>true</optional>
     </dependency>
 
     <dependency>
       <groupId>dev.weir</groupId>
       <artifactId>weir-testkit</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <!-- Writes test classes as no compiler of today would. -->
+    <dependency>
+      <groupId>org.ow2.asm</groupId>
+      <artifactId>asm-commons</artifactId>
+      <version>9.11.1</version>
       <scope>test</scope>
     </dependency>
   </dependencies>
@@ -56,7 +63,34 @@
             </goals>
             <configuration>
               <outputFile>${project.build.directory}/payload.jar</outputFile>
+              <artifactSet>
+                <includes combine.children="append">
+                  <include>net.bytebuddy:byte-buddy</include>
+                </includes>
+              </artifactSet>
+              <relocations combine.children="append">
+                <relocation>
+                  <pattern>net.bytebuddy</pattern>
+                  <shadedPattern>dev.weir.internal.lib.bytebuddy</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>dev.weir.internal.agent.weave.Bridge</pattern>
+                  <shadedPattern>java.lang.WeirBridge</shadedPattern>
+                </relocation>
+              </relocations>
               <filters combine.children="append">
+                <!-- Large parts that the agent does not use. THIRD-PARTY.txt has the licence. -->
+                <filter>
+                  <artifact>net.bytebuddy:byte-buddy</artifact>
+                  <excludes>
+                    <exclude>META-INF/licenses/**</exclude>
+                    <exclude>net/bytebuddy/asm/Member*</exclude>
+                    <exclude>net/bytebuddy/asm/ClassVisitorFactory*</exclude>
+                    <exclude>net/bytebuddy/build/Plugin$Engine*</exclude>
+                    <exclude>net/bytebuddy/implementation/InvokeDynamic*</exclude>
+                    <exclude>net/bytebuddy/implementation/bind/**</exclude>
+                  </excludes>
+                </filter>
                 <filter>
                   <artifact>dev.weir:weir-servlet-filter</artifact>
                   <excludes>

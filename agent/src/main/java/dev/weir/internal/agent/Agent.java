@@ -9,6 +9,7 @@ import dev.weir.internal.agent.http.ServletEntries;
 import dev.weir.internal.agent.http.SpringHandlers;
 import dev.weir.internal.agent.method.LimitedMethods;
 import dev.weir.internal.agent.weave.AdviceRegistry;
+import dev.weir.internal.agent.weave.WarmUp;
 import dev.weir.internal.agent.weave.Weaver;
 import dev.weir.internal.config.Configuration;
 import dev.weir.internal.config.RulesFile;
@@ -54,10 +55,12 @@ public final class Agent {
 
   private static void install(String rulesFile, Instrumentation instrumentation)
       throws ReflectiveOperationException {
+    WarmUp byteBuddy = WarmUp.start();
     Configuration configuration =
         rulesFile.isEmpty() ? Configuration.empty() : RulesFile.at(Path.of(rulesFile)).read();
     Weaver weaver =
         new Weaver(
+            byteBuddy,
             AdviceRegistry.install(instrumentation),
             DaemonThreadAdvice.FACTORY,
             new DaemonThreadAdvice());
@@ -66,7 +69,7 @@ public final class Agent {
     WeirRuntime runtime = new WeirRuntime(configuration).withAdminPort();
     RequestScopes scopes =
         new RequestScopes(runtime.guard(), () -> runtime.configuration().rules().anyLate());
-    LimitedMethods methods = new LimitedMethods(runtime, scopes);
+    LimitedMethods methods = new LimitedMethods(runtime, scopes, byteBuddy);
     weaver.add(methods);
     weaver.add(new ServletEntries(scopes));
     weaver.add(new SpringHandlers());

@@ -53,7 +53,10 @@ class BundlesIT {
 
   @Test
   void hasNoClassThatCouldClashWithAnApplications() {
-    assertThat(classes()).isNotEmpty().filteredOn(name -> !name.startsWith("dev/weir/")).isEmpty();
+    assertThat(classes())
+        .isNotEmpty()
+        .filteredOn(name -> !name.startsWith("dev/weir/"))
+        .isSubsetOf("java/lang/WeirBridge.classdata");
   }
 
   @Test
@@ -71,7 +74,7 @@ class BundlesIT {
 
   @Test
   void namesEveryLibraryInItsNotices() throws IOException {
-    String notices = text("META-INF/THIRD-PARTY.txt");
+    String notices = text("META-INF/THIRD-PARTY.txt").replace("Byte Buddy", "bytebuddy");
     List<String> libraries =
         classes().stream()
             .filter(name -> name.startsWith(LIBRARIES))

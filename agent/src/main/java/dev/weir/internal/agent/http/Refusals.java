@@ -5,7 +5,6 @@ import dev.weir.adapter.Guard;
 import dev.weir.adapter.Refusal;
 import dev.weir.annotation.RateLimitExceededException;
 import dev.weir.internal.agent.types.ClassFile;
-import dev.weir.internal.agent.types.Hierarchy;
 import dev.weir.internal.support.Causes;
 import java.lang.reflect.Constructor;
 import java.time.Duration;
@@ -43,7 +42,7 @@ public final class Refusals {
           }
           ClassFile.Constant exception = new ClassFile.Constant(NAME.replace('.', '/'));
           return get(type.getSuperclass())
-              || Hierarchy.read(type.getName().replace('.', '/'), loader)
+              || ClassFile.read(type.getName().replace('.', '/'), loader)
                   .filter(file -> file.mentions(exception))
                   .isPresent();
         }

@@ -4,8 +4,6 @@ import dev.weir.internal.agent.types.Payload;
 import dev.weir.internal.servlet.Exchange;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
-import org.objectweb.asm.Opcodes;
-import org.objectweb.asm.commons.Remapper;
 
 /**
  * Reaches the servlet API of one namespace. The agent's own loader cannot see it, so the adapter is
@@ -13,10 +11,9 @@ import org.objectweb.asm.commons.Remapper;
  */
 final class ServletApi {
   private static final String ADAPTERS = "dev.weir.internal.servlet.jakarta.";
-  private static final String JAKARTA = "jakarta/servlet/";
+  private static final String JAKARTA = "jakarta.servlet.";
 
   private final String apiPackage;
-  private final Remapper toNamespace;
 
   private final ClassValue<Exchange.Factory> byApi =
       new ClassValue<>() {
@@ -45,13 +42,6 @@ final class ServletApi {
   /** Takes the API's folder, such as {@code javax/servlet/}. */
   ServletApi(String folder) {
     this.apiPackage = folder.replace('/', '.');
-    this.toNamespace =
-        new Remapper(Opcodes.ASM9) {
-          @Override
-          public String map(String name) {
-            return name.startsWith(JAKARTA) ? folder + name.substring(JAKARTA.length()) : name;
-          }
-        };
   }
 
   /** Adapts a {@code ServletRequest} and its response, or gives null if they are not HTTP. */
@@ -94,7 +84,7 @@ final class ServletApi {
       if (defined != null) {
         return defined;
       }
-      byte[] bytes = Payload.classFile(name.replace('.', '/'), toNamespace);
+      byte[] bytes = Payload.classFile(name, JAKARTA, apiPackage);
       return defineClass(name, bytes, 0, bytes.length);
     }
   }

@@ -1,8 +1,7 @@
 package dev.weir.internal.agent.http;
 
 import dev.weir.internal.agent.types.ClassFile;
-import dev.weir.internal.agent.types.Lambdas;
-import dev.weir.internal.agent.types.Outline;
+import dev.weir.internal.agent.types.ClassFile.Signature;
 import dev.weir.internal.agent.weave.Advice;
 import dev.weir.internal.agent.weave.Exit;
 import dev.weir.internal.agent.weave.Pointcut;
@@ -43,14 +42,15 @@ public final class SpringHandlers implements Pointcut {
     List<String> descriptors = type.constantsEndingIn(RESOLVER_ENDING);
     if (!descriptors.isEmpty()) {
       descriptors.forEach(descriptor -> targets.add(new Target(RESOLVE, descriptor, resolver)));
-      for (Lambdas.Body body : Lambdas.implementing(RESOLVE, type)) {
-        if (!body.name().equals(RESOLVE) && descriptors.contains(body.descriptor())) {
+      boolean hasLambda = type.lambdas().stream().anyMatch(each -> each.name().equals(RESOLVE));
+      for (Signature body : type.lambdaBodies()) {
+        if (hasLambda && !body.name().equals(RESOLVE) && descriptors.contains(body.descriptor())) {
           targets.add(new Target(body.name(), body.descriptor(), resolver));
         }
       }
     }
     if (type.name().equals(LOOKUP)) {
-      for (Outline.Member method : type.outline().methods()) {
+      for (Signature method : type.implementedMethods()) {
         if (LOOKUPS.contains(method.name())) {
           targets.add(new Target(method.name(), method.descriptor(), lookup));
         }

@@ -1,146 +1,119 @@
 package dev.weir.internal.agent.method;
 
-import static dev.weir.internal.support.Log.LOG;
-
 import dev.weir.internal.agent.http.RequestScopes;
 import dev.weir.internal.agent.types.ClassFile;
-import dev.weir.internal.agent.types.Hierarchy;
-import dev.weir.internal.agent.types.Hierarchy.Declaration;
 import dev.weir.internal.agent.types.IgnoredTypes;
-import dev.weir.internal.agent.types.Outline;
-import dev.weir.internal.agent.types.OutlineReader;
+import dev.weir.internal.agent.weave.Advice;
 import dev.weir.internal.agent.weave.Pointcut;
+import dev.weir.internal.agent.weave.WarmUp;
+import dev.weir.internal.config.annotation.Declaration;
 import dev.weir.internal.config.annotation.LimitedMethod;
+import dev.weir.internal.config.annotation.MethodInfo;
+import dev.weir.internal.config.annotation.TypeHierarchy;
+import dev.weir.internal.config.annotation.TypeInfo;
 import dev.weir.internal.runtime.WeirRuntime;
-import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 
 /** Chooses the methods that a rule names, or that have or inherit a {@code @RateLimit}. */
 public final class LimitedMethods implements Pointcut {
-  private static final ClassFile.Constant ANNOTATION =
-      new ClassFile.Constant(OutlineReader.RATE_LIMIT);
+  /** For an abstract method. As a target it opens its module, where a proxy's arguments may be. */
+  private static final Advice NONE = (self, arguments) -> null;
 
-  private final Hierarchy hierarchy = new Hierarchy();
-  private final Map<LimitedMethod, MethodAdvice> guards = new ConcurrentHashMap<>();
-  private final List<NamedMethods> patterns;
+  private final Map<LimitedMethod, Advice> ofClasses = new ConcurrentHashMap<>();
+  private final Map<LimitedMethod, Advice> ofProxies = new ConcurrentHashMap<>();
+  private final LimitedTypes types;
+  private final UnreachableLimits unreachable;
   private final WeirRuntime runtime;
   private final RequestScopes scopes;
 
-  /** Makes a pointcut whose advice counts in the throttle. */
-  public LimitedMethods(WeirRuntime runtime, RequestScopes scopes) {
-    this.patterns = NamedMethods.of(runtime.configuration().rules());
+  /** Makes a pointcut whose advice counts in the runtime. */
+  public LimitedMethods(WeirRuntime runtime, RequestScopes scopes, WarmUp byteBuddy) {
+    this.types = new LimitedTypes(runtime.configuration().rules(), byteBuddy);
+    this.unreachable = new UnreachableLimits(types);
     this.runtime = runtime;
     this.scopes = scopes;
   }
 
   /** Whether any rule names methods. */
   public boolean hasPatterns() {
-    return !patterns.isEmpty();
+    return !types.patterns().isEmpty();
   }
 
   /** Warns, once for each, of the patterns that have matched nothing so far. */
   public void reportUnmatched() {
-    patterns.forEach(NamedMethods::checkFound);
+    types.patterns().forEach(NamedMethods::checkFound);
   }
 
   @Override
-  public List<Target> select(ClassFile type) {
-    if (IgnoredTypes.isWeir(type.name())) {
+  public List<Target> select(ClassFile file) {
+    if (IgnoredTypes.isWeir(file.name()) || IgnoredTypes.isSubclassProxy(file)) {
       return List.of();
     }
-    List<NamedMethods> named = new ArrayList<>(0);
-    boolean intoLibraries = false;
-    for (NamedMethods pattern : patterns) {
-      if (pattern.mayMatch(type)) {
-        named.add(pattern);
-        intoLibraries |= pattern.isInLibrary();
-      }
+    if (!IgnoredTypes.isLibrary(file.name())) {
+      unreachable.checkCode(file);
     }
-    boolean annotated = type.mentions(ANNOTATION);
-    if ((named.isEmpty() && !annotated && !IgnoredTypes.mayExtendApplication(type))
-        || IgnoredTypes.isProxy(type)) {
+    if (!types.isWorthFollowing(file)) {
+      unreachable.noteLibraryClass(file);
       return List.of();
     }
-    List<Outline> ancestors =
-        hierarchy.ancestors(
-            type, intoLibraries ? name -> true : name -> !IgnoredTypes.isLibrary(name));
-    named.removeIf(pattern -> !pattern.namesAnyOf(type, ancestors));
-    if (named.isEmpty() && !annotated && ancestors.stream().noneMatch(Outline::isAnnotated)) {
-      return List.of();
-    }
-    warnOfBorrowed(type, ancestors, named);
-    return targets(type.outline(), ancestors, named);
+    TypeHierarchy hierarchy = types.read(file);
+    return hierarchy == null ? List.of() : targets(file, hierarchy);
   }
 
-  private List<Target> targets(Outline type, List<Outline> ancestors, List<NamedMethods> named) {
-    named.forEach(pattern -> pattern.check(type));
+  private List<Target> targets(ClassFile file, TypeHierarchy hierarchy) {
+    TypeInfo type = hierarchy.types().get(0);
+    boolean proxy = IgnoredTypes.isJdkProxy(file);
+    unreachable.checkClass(file, hierarchy);
+    types.patterns().forEach(pattern -> pattern.check(type));
     List<Target> targets = new ArrayList<>();
-    for (Outline.Member method : type.methods()) {
-      LimitedMethod limited = limits(Hierarchy.declarations(type, method, ancestors), named);
-      if (!limited.limits().isEmpty() && canLimit(method, limited.title())) {
-        MethodAdvice guard =
-            guards.computeIfAbsent(
-                limited, key -> new MethodAdvice(runtime.methodGuard(key), scopes));
-        targets.add(new Target(method.name(), method.descriptor(), guard));
+    for (MethodInfo method : type.methods()) {
+      List<Declaration> declarations = hierarchy.declarations(new Declaration(type, method));
+      Advice advice =
+          proxy
+              ? proxyAdvice(hierarchy, declarations.subList(1, declarations.size()))
+              : advice(hierarchy, declarations);
+      if (advice != null) {
+        targets.add(new Target(method.name(), method.descriptor(), advice));
+      }
+      if (!method.isAbstract()) {
+        types.patterns().forEach(pattern -> pattern.note(declarations));
       }
     }
     return targets;
   }
 
-  /**
-   * An override to carry the limit would change what reflection and serialization see of the class,
-   * so none is added.
-   */
-  private void warnOfBorrowed(ClassFile type, List<Outline> ancestors, List<NamedMethods> named) {
-    for (Outline ancestor : ancestors) {
-      for (Outline.Member method : ancestor.methods()) {
-        Declaration promised = new Declaration(ancestor, method);
-        LimitedMethod limited = limits(List.of(promised), named);
-        if (!limited.limits().isEmpty()) {
-          hierarchy
-              .lender(type, promised)
-              .ifPresent(
-                  lender ->
-                      LOG.warn(
-                          "Weir does not apply the limit of {} to {}, which inherits the method"
-                              + " from {}. Override the method, or limit {}#{}",
-                          limited.title(),
-                          type.outline().name(),
-                          lender.name(),
-                          lender.name(),
-                          method.name()));
-        }
-      }
+  private @Nullable Advice advice(TypeHierarchy hierarchy, List<Declaration> declarations) {
+    MethodInfo method = declarations.get(0).method();
+    LimitedMethod limited = types.limits(hierarchy, declarations);
+    if (limited.limits().isEmpty() || method.isSynthetic()) {
+      return null;
     }
+    if (method.isAbstract()) {
+      return NONE;
+    }
+    return unreachable.canLimit(method, limited)
+        ? ofClasses.computeIfAbsent(limited, this::guarded)
+        : null;
   }
 
-  private static LimitedMethod limits(List<Declaration> declarations, List<NamedMethods> named) {
-    return AnnotatedMethods.limits(
-        declarations,
-        named.stream()
-            .filter(each -> each.matches(declarations))
-            .map(NamedMethods::limit)
-            .toList());
+  /** A proxy's method has no name of its own worth a rule, so only its interfaces count. */
+  private @Nullable Advice proxyAdvice(TypeHierarchy hierarchy, List<Declaration> declarations) {
+    if (declarations.isEmpty()) {
+      return null;
+    }
+    Declaration nearest = declarations.get(0);
+    LimitedMethod limited = types.limits(hierarchy, declarations);
+    return limited.limits().isEmpty() || !unreachable.canLimit(nearest.method(), limited)
+        ? null
+        : ofProxies.computeIfAbsent(
+            limited, key -> new ProxyAdvice(nearest.type().name(), key, this::guarded));
   }
 
-  private static boolean canLimit(Outline.Member method, String title) {
-    if (Modifier.isAbstract(method.access())) {
-      return false;
-    }
-    if (Modifier.isNative(method.access())) {
-      LOG.warn("Weir does not limit {}: it is native. Limit a method that calls it", title);
-      return false;
-    }
-    if (method.descriptor().endsWith("Lkotlin/coroutines/Continuation;)Ljava/lang/Object;")) {
-      LOG.warn(
-          "Weir does not limit {}: a suspend function is entered again each time it resumes."
-              + " Limit a plain function that it calls",
-          title);
-      return false;
-    }
-    return true;
+  private Advice guarded(LimitedMethod method) {
+    return new MethodAdvice(runtime.methodGuard(method), scopes);
   }
 }

@@ -3,14 +3,14 @@ package dev.weir.internal.agent.method;
 import static dev.weir.internal.support.Log.LOG;
 
 import dev.weir.internal.agent.types.ClassFile;
-import dev.weir.internal.agent.types.Hierarchy.Declaration;
 import dev.weir.internal.agent.types.IgnoredTypes;
-import dev.weir.internal.agent.types.Outline;
+import dev.weir.internal.config.annotation.Declaration;
+import dev.weir.internal.config.annotation.MethodInfo;
+import dev.weir.internal.config.annotation.TypeInfo;
 import dev.weir.internal.rules.MethodPattern;
 import dev.weir.internal.rules.Rules;
 import dev.weir.internal.support.LogThrottle;
 import dev.weir.internal.support.Spelling;
-import java.lang.reflect.Modifier;
 import java.util.List;
 
 /** One pattern from a rule's {@code methods}, and whether it has found anything. */
@@ -18,6 +18,7 @@ final class NamedMethods {
   private final LogThrottle warning = LogThrottle.once();
   private final String limit;
   private final MethodPattern pattern;
+  private final String typeName;
   private final ClassFile.Constant name;
   private final boolean exactName;
   private final boolean inLibrary;
@@ -26,9 +27,17 @@ final class NamedMethods {
   private NamedMethods(String limit, MethodPattern pattern) {
     this.limit = limit;
     this.pattern = pattern;
+    this.typeName = pattern.type().pattern().replace('.', '/');
     this.name = new ClassFile.Constant(pattern.name().pattern());
     this.exactName = !pattern.name().pattern().contains("*");
-    this.inLibrary = IgnoredTypes.isLibrary(pattern.type().pattern().replace('.', '/'));
+    this.inLibrary = IgnoredTypes.isLibrary(typeName);
+    if (isInJdk()) {
+      LOG.warn(
+          "Weir limit \"{}\" names {}, which is in the JDK. It applies to the application's classes"
+              + " that implement or override the method, and not to the JDK's own",
+          limit,
+          pattern);
+    }
   }
 
   static List<NamedMethods> of(Rules rules) {
@@ -39,45 +48,34 @@ final class NamedMethods {
         .toList();
   }
 
-  String limit() {
-    return limit;
+  /** A quick look at a library's class, which spares most the reading of their supertypes. */
+  boolean mayMatchInLibrary(ClassFile type) {
+    return namesType(type.name()) || (inLibrary && (!exactName || type.mentions(name)));
   }
 
-  /** A quick look, which spares most classes the reading of their supertypes. */
-  boolean mayMatch(ClassFile type) {
-    return pattern.matchesType(type.name().replace('/', '.'))
-        || (inLibrary
-            ? !exactName || type.mentions(name)
-            : IgnoredTypes.mayExtendApplication(type));
+  /** Whether it names the type of this internal name. */
+  boolean namesType(String internalName) {
+    return pattern.matchesType(internalName.replace('/', '.'));
   }
 
-  /** Whether it names the class or one of its supertypes. */
-  boolean namesAnyOf(ClassFile type, List<Outline> ancestors) {
-    return pattern.matchesType(type.name().replace('/', '.'))
-        || ancestors.stream().anyMatch(ancestor -> pattern.matchesType(ancestor.name()));
+  /** Whether it names a type that the JDK has, or may have. */
+  boolean isInJdk() {
+    return IgnoredTypes.isJdk(typeName)
+        || ClassLoader.getPlatformClassLoader().getResource(typeName + ".class") != null;
   }
 
-  /** Whether a library's types must be read to find what it names. */
-  boolean isInLibrary() {
-    return inLibrary;
-  }
-
-  /** Whether it names a method, which comes first, or one that the method overrides. */
-  boolean matches(List<Declaration> declarations) {
-    boolean matches =
-        declarations.stream()
-            .anyMatch(each -> pattern.matchesType(each.type().name()) && matches(each.method()));
-    if (matches && !Modifier.isAbstract(declarations.get(0).method().access())) {
+  /** Notes a method with a body, which comes first, and those that it overrides. */
+  void note(List<Declaration> declarations) {
+    if (declarations.stream().anyMatch(each -> each.isNamedBy(pattern))) {
       found = true;
     }
-    return matches;
   }
 
   /** Warns if this is the very class that it names, and the method is not there. */
-  void check(Outline type) {
+  void check(TypeInfo type) {
     if (!pattern.type().pattern().contains("*")
         && pattern.matchesType(type.name())
-        && type.methods().stream().noneMatch(this::matches)
+        && type.methods().stream().noneMatch(it -> new Declaration(type, it).isNamedBy(pattern))
         && warning.due()) {
       LOG.warn(
           "Weir limit \"{}\" names {}, which matches no method: {}", limit, pattern, why(type));
@@ -94,13 +92,13 @@ final class NamedMethods {
     }
   }
 
-  private boolean matches(Outline.Member method) {
-    return (exactName || method.isOperation())
-        && pattern.matchesMethod(method.name(), method.parameters());
-  }
-
-  private String why(Outline type) {
-    List<String> names = type.methods().stream().map(Outline.Member::name).distinct().toList();
+  private String why(TypeInfo type) {
+    List<String> names =
+        type.methods().stream()
+            .filter(method -> !method.isSynthetic())
+            .map(MethodInfo::name)
+            .distinct()
+            .toList();
     String written = pattern.name().pattern();
     if (names.contains(written)) {
       return "no overload has those parameters";

@@ -2,16 +2,19 @@ package dev.weir.internal.agent.types;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.IOException;
+import java.io.InputStream;
+import java.lang.reflect.Modifier;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
-import org.objectweb.asm.ClassReader;
 
-/** A class file, parsed no further than the questions put to it need. It is for one thread. */
+/**
+ * A quick look at a class file, which spares nearly every class a reading by Byte Buddy. Names are
+ * internal ones, with slashes. It is for one thread.
+ */
 public final class ClassFile {
-  private static final int UTF8_TAG = 1;
-
   /** A text to look for among a class's constants. */
   public static final class Constant {
     private final String text;
@@ -24,20 +27,43 @@ public final class ClassFile {
     }
   }
 
+  /** A method's name and descriptor. */
+  public record Signature(String name, String descriptor) {}
+
   private final String name;
   private final ClassLoader loader;
   private final byte[] bytes;
-  private @Nullable ClassReader reader;
-  private @Nullable Outline outline;
+  private final ConstantPool pool;
+  private final List<String> supertypes = new ArrayList<>();
+  private @Nullable Members members;
 
-  /** Wraps the bytes of the class with this internal name. */
+  /** Wraps the bytes of the class with this name. */
   public ClassFile(String name, ClassLoader loader, byte[] bytes) {
     this.name = name;
     this.loader = loader;
     this.bytes = bytes;
+    this.pool = new ConstantPool(bytes);
+    int superclass = pool.end() + 4;
+    if (pool.shortAt(superclass) != 0) {
+      supertypes.add(pool.text(pool.follow(superclass)));
+    }
+    for (int i = 0; i < pool.shortAt(superclass + 2); i++) {
+      supertypes.add(pool.text(pool.follow(superclass + 4 + 2 * i)));
+    }
   }
 
-  /** The internal name, with slashes. */
+  /** The class file of a name, if the loader can show it. */
+  public static Optional<ClassFile> read(String name, ClassLoader loader) {
+    try (InputStream in = loader.getResourceAsStream(name + ".class")) {
+      return in == null
+          ? Optional.empty()
+          : Optional.of(new ClassFile(name, loader, in.readAllBytes()));
+    } catch (IOException e) {
+      return Optional.empty();
+    }
+  }
+
+  /** The class's name. */
   public String name() {
     return name;
   }
@@ -47,56 +73,73 @@ public final class ClassFile {
     return loader;
   }
 
+  /** The whole file, which must not be changed. */
+  public byte[] bytes() {
+    return bytes;
+  }
+
+  /** Its superclass and then its interfaces. */
+  public List<String> supertypes() {
+    return supertypes;
+  }
+
   /** Whether the text is one of its constants, as each name and descriptor that it uses is. */
   public boolean mentions(Constant text) {
-    for (String constant : constantsEndingIn(text)) {
-      if (constant.equals(text.text)) {
-        return true;
-      }
-    }
-    return false;
+    return constantsEndingIn(text).contains(text.text);
   }
 
   /** The constants that end in the text. */
   public List<String> constantsEndingIn(Constant text) {
-    ClassReader pool = reader();
-    byte[] ending = text.bytes;
-    List<String> found = List.of();
-    for (int i = 1, count = pool.getItemCount(); i < count; i++) {
-      int at = pool.getItem(i);
-      int length = at > 0 && bytes[at - 1] == UTF8_TAG ? pool.readUnsignedShort(at) : -1;
-      int end = at + 2 + length;
-      if (length >= ending.length
-          && bytes[end - ending.length] == ending[0]
-          && Arrays.equals(bytes, end - ending.length, end, ending, 0, ending.length)) {
-        found = new ArrayList<>(found);
-        found.add(new String(bytes, at + 2, length, UTF_8));
+    return pool.textsEndingIn(text.bytes);
+  }
+
+  /** Its methods that have a body. */
+  public List<Signature> implementedMethods() {
+    List<Signature> implemented = new ArrayList<>();
+    for (int method : members().methods()) {
+      if ((pool.shortAt(method) & (Modifier.ABSTRACT | Modifier.NATIVE)) == 0) {
+        implemented.add(signature(method + 2));
       }
     }
-    return found;
+    return implemented;
   }
 
-  /** The internal names of its superclass and then its interfaces. */
-  public List<String> supertypes() {
-    List<String> supertypes = new ArrayList<>(Arrays.asList(reader().getInterfaces()));
-    if (reader().getSuperName() != null) {
-      supertypes.add(0, reader().getSuperName());
+  /**
+   * For each lambda or method reference, the name of the interface's method, and a descriptor that
+   * returns the interface.
+   */
+  public List<Signature> lambdas() {
+    List<Signature> lambdas = new ArrayList<>(0);
+    for (int call : pool.withTag(ConstantPool.INVOKE_DYNAMIC)) {
+      lambdas.add(signature(pool.follow(call + 2)));
     }
-    return supertypes;
+    return lambdas;
   }
 
-  /** Its methods and their annotations. */
-  public Outline outline() {
-    if (outline == null) {
-      outline = OutlineReader.read(reader(), supertypes());
+  /** Its own methods that are the body of a lambda, or that a method reference names. */
+  public List<Signature> lambdaBodies() {
+    List<Signature> bodies = new ArrayList<>(0);
+    for (int handle : pool.withTag(ConstantPool.METHOD_HANDLE)) {
+      int method = pool.follow(handle + 1);
+      if (pool.text(pool.follow(method)).equals(name)) {
+        bodies.add(signature(pool.follow(method + 2)));
+      }
     }
-    return outline;
+    return bodies;
   }
 
-  ClassReader reader() {
-    if (reader == null) {
-      reader = new ClassReader(bytes);
+  ConstantPool pool() {
+    return pool;
+  }
+
+  Members members() {
+    if (members == null) {
+      members = new Members(pool);
     }
-    return reader;
+    return members;
+  }
+
+  Signature signature(int at) {
+    return new Signature(pool.text(at), pool.text(at + 2));
   }
 }

@@ -18,8 +18,8 @@ public final class IgnoredTypes {
   private IgnoredTypes() {}
 
   /**
-   * Whether it is part of a well-known library, which has no {@code @RateLimit} to hand down. Not
-   * to read their supertypes saves most of what the agent would add to start-up.
+   * Whether it is part of a well-known library. Not to follow the supertypes and annotations of
+   * their classes saves most of what the agent would add to start-up.
    */
   public static boolean isLibrary(String name) {
     for (String prefix : LIBRARIES) {
@@ -28,6 +28,11 @@ public final class IgnoredTypes {
       }
     }
     return false;
+  }
+
+  /** Whether it is surely part of the JDK, which has no {@code @RateLimit}. */
+  public static boolean isJdk(String name) {
+    return name.startsWith("java/") || name.startsWith("jdk/");
   }
 
   /** Whether it, or one of its direct supertypes, is not part of a well-known library. */
@@ -41,12 +46,17 @@ public final class IgnoredTypes {
   }
 
   /** Whether a framework made it to stand in front of a class that is limited itself. */
-  public static boolean isProxy(ClassFile type) {
+  public static boolean isSubclassProxy(ClassFile type) {
     for (String mark : PROXY_MARKS) {
       if (type.name().contains(mark)) {
         return true;
       }
     }
+    return false;
+  }
+
+  /** Whether {@link java.lang.reflect.Proxy} made it. */
+  public static boolean isJdkProxy(ClassFile type) {
     return type.name().contains("$Proxy") && type.supertypes().contains("java/lang/reflect/Proxy");
   }
 

@@ -16,7 +16,7 @@ public interface Advice extends BiFunction<Object, @Nullable Object[], @Nullable
    */
   @Nullable Object enter(Object self, @Nullable Object[] arguments);
 
-  /** Whether it may skip the body, and replace arguments, the result or what is thrown. */
+  /** Whether it may skip the body and replace arguments. Its method must not return a primitive. */
   default boolean steers() {
     return false;
   }

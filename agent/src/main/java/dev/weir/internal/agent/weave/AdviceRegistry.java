@@ -13,15 +13,11 @@ import java.util.IdentityHashMap;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
-import org.objectweb.asm.Opcodes;
-import org.objectweb.asm.commons.SimpleRemapper;
 
 /** Numbers each piece of advice, so that woven code can reach it through the {@link Bridge}. */
 public final class AdviceRegistry {
   /** {@code RateLimitAgent} looks for it, to tell whether the agent is active. */
-  static final String BRIDGE = "java/lang/WeirBridge";
-
-  private static final String TEMPLATE = "dev/weir/internal/agent/weave/Bridge";
+  private static final String BRIDGE = "java.lang.WeirBridge";
 
   private final IdentityHashMap<Advice, Integer> numbers = new IdentityHashMap<>();
   private final Instrumentation instrumentation;
@@ -40,10 +36,9 @@ public final class AdviceRegistry {
   public static AdviceRegistry install(Instrumentation instrumentation)
       throws ReflectiveOperationException {
     open(instrumentation, Object.class.getModule(), Set.of("java.lang"));
-    byte[] renamed =
-        Payload.classFile(TEMPLATE, new SimpleRemapper(Opcodes.ASM9, TEMPLATE, BRIDGE));
+    byte[] bytes = Payload.classFile(BRIDGE);
     Class<?> bridge =
-        MethodHandles.privateLookupIn(Object.class, MethodHandles.lookup()).defineClass(renamed);
+        MethodHandles.privateLookupIn(Object.class, MethodHandles.lookup()).defineClass(bytes);
 
     LogThrottle report = LogThrottle.everyMinute();
     Consumer<Throwable> faults =

@@ -5,11 +5,11 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What advised methods call. {@link AdviceRegistry} defines a copy in {@code java.lang}, which
- * every class loader and module can see, so it may use only JDK types, and no lambdas or nested
- * classes.
+ * What advised methods call. The build moves it to {@code java.lang}, which every class loader and
+ * module can see, and {@link AdviceRegistry} defines it there. So it may use only JDK types, and no
+ * lambdas or nested classes.
  */
-@SuppressWarnings({"NullAway.Init", "NonFinalStaticField", "unchecked"}) // set by Sites
+@SuppressWarnings({"NullAway.Init", "NonFinalStaticField", "unchecked"}) // set by AdviceRegistry
 public final class Bridge {
   static volatile BiFunction<Object, Object[], Object>[] sites;
   static volatile Consumer<Throwable> faults;
@@ -43,9 +43,14 @@ public final class Bridge {
     return (Throwable) leave(exit, null, thrown);
   }
 
+  /** Reports a fault of the agent's. */
+  public static void failed(Throwable fault) {
+    faults.accept(fault);
+  }
+
   private static @Nullable Object leave(
       @Nullable Object exit, @Nullable Object result, @Nullable Throwable thrown) {
-    if (exit != null) {
+    if (exit instanceof BiFunction) {
       try {
         return ((BiFunction<@Nullable Object, @Nullable Throwable, Object>) exit)
             .apply(result, thrown);

@@ -3,9 +3,12 @@ package dev.weir.internal.agent.weave;
 import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
-/** What runs after a method's body. Its answers count only if its advice steers. */
+/** What runs after a method's body. Its answers count unless the method returns a primitive. */
 public interface Exit extends BiFunction<@Nullable Object, @Nullable Throwable, @Nullable Object> {
-  /** Gives what to return. A primitive result arrives as null. */
+  /**
+   * Gives what to return. A primitive result arrives as null. What is not of the method's return
+   * type is logged as a fault, and the result stays.
+   */
   default @Nullable Object returned(@Nullable Object result) {
     return result;
   }

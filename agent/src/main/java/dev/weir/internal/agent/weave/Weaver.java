@@ -4,27 +4,28 @@ import static dev.weir.internal.support.Log.LOG;
 
 import dev.weir.internal.agent.types.ClassFile;
 import dev.weir.internal.agent.weave.Pointcut.Target;
+import dev.weir.internal.support.Causes;
 import dev.weir.internal.support.LogThrottle;
 import java.lang.instrument.ClassFileTransformer;
+import java.lang.instrument.IllegalClassFormatException;
 import java.security.ProtectionDomain;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.jspecify.annotations.Nullable;
-import org.objectweb.asm.ClassReader;
-import org.objectweb.asm.ClassVisitor;
-import org.objectweb.asm.ClassWriter;
-import org.objectweb.asm.MethodVisitor;
-import org.objectweb.asm.Opcodes;
 
-/** Offers each class to the pointcuts as it loads, and weaves in the advice that they choose. */
+/**
+ * Offers each class to the pointcuts as it loads, and passes it on to Byte Buddy only if they
+ * choose a method.
+ */
 public final class Weaver implements ClassFileTransformer {
   private final ClassLoader platform = ClassLoader.getPlatformClassLoader();
   private final ClassLoader own = Weaver.class.getClassLoader();
   private final List<Pointcut> pointcuts = new CopyOnWriteArrayList<>();
   private final LogThrottle unreadableWarning = LogThrottle.everyMinute();
   private final boolean verbose = Boolean.getBoolean("weir.verbose");
-  private final AdviceRegistry sites;
+  private final WarmUp byteBuddy;
+  private final AdviceRegistry registry;
   private final String ownName;
   private final Pointcut ownPointcut;
 
@@ -32,8 +33,9 @@ public final class Weaver implements ClassFileTransformer {
    * Makes a weaver that leaves the agent's classes alone, but for one. To look at the others could
    * need the very class that is loading.
    */
-  public Weaver(AdviceRegistry sites, String ownName, Pointcut ownPointcut) {
-    this.sites = sites;
+  public Weaver(WarmUp byteBuddy, AdviceRegistry registry, String ownName, Pointcut ownPointcut) {
+    this.byteBuddy = byteBuddy;
+    this.registry = registry;
     this.ownName = ownName;
     this.ownPointcut = ownPointcut;
   }
@@ -51,7 +53,7 @@ public final class Weaver implements ClassFileTransformer {
       @Nullable Class<?> redefined,
       @Nullable ProtectionDomain domain,
       byte[] bytes) {
-    if (loader == null || loader == platform || name == null) {
+    if (loader == null || loader == platform || name == null || byteBuddy.isCurrentThread()) {
       return null;
     }
     if (loader == own && !name.equals(ownName)) {
@@ -66,66 +68,34 @@ public final class Weaver implements ClassFileTransformer {
       if (targets.isEmpty()) {
         return null;
       }
-      sites.open(module);
-      return weave(bytes, targets);
-    } catch (RuntimeException | LinkageError e) {
+      registry.open(module);
+      return weave(type, targets);
+    } catch (IllegalClassFormatException | RuntimeException | LinkageError e) {
       if (!targets.isEmpty() || unreadableWarning.due()) {
-        LOG.warn("Weir cannot instrument {}, and limits nothing in it: {}", name, e.toString());
+        LOG.warn("Weir cannot instrument {}, and limits nothing in it: {}", name, Causes.of(e));
       }
       return null;
     }
   }
 
-  private byte @Nullable [] weave(byte[] bytes, List<Target> targets) {
-    ClassReader reader = new ClassReader(bytes);
-    ClassWriter writer = new ClassWriter(reader, ClassWriter.COMPUTE_MAXS);
-    Weaving weaving = new Weaving(writer, targets);
-    reader.accept(weaving, ClassReader.EXPAND_FRAMES);
-    return weaving.changed ? writer.toByteArray() : null;
-  }
-
-  private final class Weaving extends ClassVisitor {
-    private static final int NO_BODY = Opcodes.ACC_ABSTRACT | Opcodes.ACC_NATIVE;
-
-    private final List<Target> targets;
-    private Around.Owner owner = new Around.Owner("", false);
-    private boolean changed;
-
-    Weaving(ClassWriter writer, List<Target> targets) {
-      super(Opcodes.ASM9, writer);
-      this.targets = targets;
-    }
-
-    @Override
-    public void visit(
-        int version, int access, String name, String signature, String parent, String[] faces) {
-      int major = version & 0xffff;
-      owner = new Around.Owner(name, major >= Opcodes.V1_6);
-      // A class literal needs Java 5.
-      super.visit(
-          major < Opcodes.V1_5 ? Opcodes.V1_5 : version, access, name, signature, parent, faces);
-    }
-
-    @Override
-    public MethodVisitor visitMethod(
-        int access, String name, String descriptor, String signature, String[] exceptions) {
-      MethodVisitor method = super.visitMethod(access, name, descriptor, signature, exceptions);
+  private byte @Nullable [] weave(ClassFile type, List<Target> targets)
+      throws IllegalClassFormatException {
+    List<Rewriter.Site> sites = new ArrayList<>();
+    for (ClassFile.Signature method : type.implementedMethods()) {
       for (Target target : targets) {
-        if ((access & NO_BODY) == 0
-            && target.name().equals(name)
-            && target.descriptor().equals(descriptor)) {
-          method = new Around(method, owner, access, target, sites.number(target.advice()));
-          changed = true;
-          if (verbose && !owner.name().equals(ownName)) {
-            LOG.info(
-                "Weir instruments {}#{} for {}",
-                owner.name().replace('/', '.'),
-                name,
-                target.advice());
+        if (target.name().equals(method.name())
+            && target.descriptor().equals(method.descriptor())) {
+          int number = registry.number(target.advice());
+          sites.add(
+              new Rewriter.Site(
+                  method.name(), method.descriptor(), Rewriter.Kind.of(target), number));
+          if (verbose && type.loader() != own) {
+            String owner = type.name().replace('/', '.');
+            LOG.info("Weir instruments {}#{} for {}", owner, method.name(), target.advice());
           }
         }
       }
-      return method;
     }
+    return sites.isEmpty() ? null : byteBuddy.rewriter().rewrite(type, sites);
   }
 }

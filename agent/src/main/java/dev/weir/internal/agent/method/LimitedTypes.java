@@ -1,0 +1,83 @@
+package dev.weir.internal.agent.method;
+
+import dev.weir.internal.agent.types.ClassFile;
+import dev.weir.internal.agent.types.ClassIndex;
+import dev.weir.internal.agent.types.IgnoredTypes;
+import dev.weir.internal.agent.weave.WarmUp;
+import dev.weir.internal.config.annotation.Declaration;
+import dev.weir.internal.config.annotation.LimitedMethod;
+import dev.weir.internal.config.annotation.TypeHierarchy;
+import dev.weir.internal.rules.Rules;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Tells by a quick look which classes may have limits, and has Byte Buddy read only those. */
+final class LimitedTypes {
+  private static final ClassFile.Constant ANNOTATION =
+      new ClassFile.Constant("L" + ClassIndex.RATE_LIMIT + ";");
+
+  private final ClassIndex index = new ClassIndex();
+  private final List<NamedMethods> patterns;
+  private final boolean intoJdk;
+  private final Rules rules;
+  private final WarmUp byteBuddy;
+
+  LimitedTypes(Rules rules, WarmUp byteBuddy) {
+    this.patterns = NamedMethods.of(rules);
+    this.intoJdk = patterns.stream().anyMatch(NamedMethods::isInJdk);
+    this.rules = rules;
+    this.byteBuddy = byteBuddy;
+  }
+
+  List<NamedMethods> patterns() {
+    return patterns;
+  }
+
+  /** Whether to look beyond the class's own file, which is not worth it for most of a library. */
+  boolean isWorthFollowing(ClassFile type) {
+    for (NamedMethods pattern : patterns) {
+      if (pattern.mayMatchInLibrary(type)) {
+        return true;
+      }
+    }
+    return IgnoredTypes.mayExtendApplication(type) || type.mentions(ANNOTATION);
+  }
+
+  /** The class's hierarchy, or null if nothing in it is annotated or named by a rule. */
+  @Nullable TypeHierarchy read(ClassFile type) {
+    List<String> names =
+        new ArrayList<>(index.withAncestors(type.supertypes(), type.loader(), intoJdk));
+    boolean annotated = index.isAnnotated(type) || index.isAnyAnnotated(names, type.loader());
+    names.add(type.name());
+    return annotated || isAnyNamed(names) ? byteBuddy.types().hierarchy(type) : null;
+  }
+
+  /** The file of a class that another refers to, or null if it surely has no limit. */
+  @Nullable ClassFile find(String name, ClassLoader loader) {
+    List<String> names = index.withAncestors(List.of(name), loader, intoJdk);
+    return index.isAnyAnnotated(names, loader) || isAnyNamed(names)
+        ? ClassFile.read(name, loader).orElse(null)
+        : null;
+  }
+
+  /** Whether the class's superclass is the type of this name, or inherits from it. */
+  boolean superclassIs(ClassFile type, String name) {
+    return index
+        .withAncestors(type.supertypes().subList(0, 1), type.loader(), true)
+        .contains(name.replace('.', '/'));
+  }
+
+  LimitedMethod limits(TypeHierarchy hierarchy, List<Declaration> declarations) {
+    return hierarchy.limits(declarations, rules);
+  }
+
+  private boolean isAnyNamed(List<String> names) {
+    for (NamedMethods pattern : patterns) {
+      if (names.stream().anyMatch(pattern::namesType)) {
+        return true;
+      }
+    }
+    return false;
+  }
+}

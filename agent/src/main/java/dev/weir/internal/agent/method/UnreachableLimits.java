@@ -1,0 +1,171 @@
+package dev.weir.internal.agent.method;
+
+import static dev.weir.internal.support.Log.LOG;
+
+import dev.weir.internal.agent.types.ClassFile;
+import dev.weir.internal.agent.types.ClassFile.Signature;
+import dev.weir.internal.agent.types.IgnoredTypes;
+import dev.weir.internal.agent.types.KotlinInline;
+import dev.weir.internal.config.annotation.Declaration;
+import dev.weir.internal.config.annotation.LimitedMethod;
+import dev.weir.internal.config.annotation.MethodInfo;
+import dev.weir.internal.config.annotation.TypeHierarchy;
+import dev.weir.internal.config.annotation.TypeInfo;
+import java.lang.reflect.Modifier;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** Warns, once for each, of the limits that the agent finds and cannot apply. */
+final class UnreachableLimits {
+  private static final String SUSPEND = "Lkotlin/coroutines/Continuation;)Ljava/lang/Object;";
+
+  private final Set<String> said = ConcurrentHashMap.newKeySet();
+  private final LimitedTypes types;
+
+  /** For each supertype of a library's class that was not followed, one such class. */
+  private final Map<String, String> librarySubclasses = new ConcurrentHashMap<>();
+
+  /** The types in a library's package whose methods have limits to hand down. */
+  private final Map<String, LimitedMethod> limitedInLibraries = new ConcurrentHashMap<>();
+
+  UnreachableLimits(LimitedTypes types) {
+    this.types = types;
+  }
+
+  /** Whether advice around the method would see each call once. It warns if not. */
+  boolean canLimit(MethodInfo method, LimitedMethod limited) {
+    if (Modifier.isNative(method.modifiers())) {
+      warn(limited, "it is native. Limit a method that calls it");
+      return false;
+    }
+    if (method.descriptor().endsWith(SUSPEND)) {
+      warn(
+          limited,
+          "a suspend function is entered again each time it resumes. Limit a plain function that"
+              + " it calls");
+      return false;
+    }
+    return true;
+  }
+
+  /** Looks at what a class's code stands in for: the JVM shows an agent no class for it. */
+  void checkCode(ClassFile file) {
+    for (Signature lambda : file.lambdas()) {
+      String descriptor = lambda.descriptor();
+      int result = descriptor.indexOf(")L");
+      if (result >= 0) {
+        String name = descriptor.substring(result + 2, descriptor.length() - 1);
+        checkLambda(file, name, lambda.name());
+      }
+    }
+    for (String name : KotlinInline.sources(file)) {
+      ClassFile source = name.equals(file.name()) ? null : types.find(name, file.loader());
+      TypeHierarchy hierarchy = source == null ? null : types.read(source);
+      if (source != null && hierarchy != null) {
+        checkInline(source, hierarchy);
+      }
+    }
+  }
+
+  /** Looks at a class that has or inherits limits. */
+  void checkClass(ClassFile file, TypeHierarchy hierarchy) {
+    checkInline(file, hierarchy);
+    List<TypeInfo> all = hierarchy.types();
+    for (TypeInfo type : all) {
+      for (MethodInfo method : type.methods()) {
+        Declaration declared = new Declaration(type, method);
+        LimitedMethod limited = types.limits(hierarchy, List.of(declared));
+        if (method.isVirtual() && !limited.limits().isEmpty()) {
+          checkInherited(file, hierarchy, declared, limited);
+          noteInLibrary(file.name(), limited);
+        }
+      }
+    }
+  }
+
+  /** Notes a class of a library, whose supertypes were not read. They usually load after it. */
+  void noteLibraryClass(ClassFile file) {
+    for (String supertype : file.supertypes()) {
+      librarySubclasses.putIfAbsent(supertype, file.name());
+      checkLibraryClass(supertype);
+    }
+  }
+
+  private void noteInLibrary(String name, LimitedMethod limited) {
+    // Unlike annotations, rules do reach into libraries.
+    if (IgnoredTypes.isLibrary(name) && limited.limits().get(0).attributes().isPresent()) {
+      limitedInLibraries.putIfAbsent(name, limited);
+      checkLibraryClass(name);
+    }
+  }
+
+  private void checkLibraryClass(String supertype) {
+    LimitedMethod limited = limitedInLibraries.get(supertype);
+    String subclass = limited == null ? null : librarySubclasses.get(supertype);
+    if (limited != null && subclass != null) {
+      warn(
+          limited,
+          subclass.replace('/', '.')
+              + " is in a well-known library's package, so what it overrides there hands down no"
+              + " annotations. Annotate the class itself");
+    }
+  }
+
+  private void checkLambda(ClassFile file, String implemented, String methodName) {
+    ClassFile source = types.find(implemented, file.loader());
+    TypeHierarchy hierarchy = source == null ? null : types.read(source);
+    if (hierarchy == null) {
+      return;
+    }
+    for (TypeInfo type : hierarchy.types()) {
+      for (MethodInfo method : type.methods()) {
+        if (method.isAbstract() && method.name().equals(methodName)) {
+          warn(
+              types.limits(hierarchy, List.of(new Declaration(type, method))),
+              "a lambda or a method reference in %s implements it. Write a class instead"
+                  .formatted(file.name().replace('/', '.')));
+        }
+      }
+    }
+  }
+
+  private void checkInline(ClassFile file, TypeHierarchy hierarchy) {
+    TypeInfo type = hierarchy.types().get(0);
+    List<Signature> inline = KotlinInline.functions(file);
+    for (MethodInfo method : type.methods()) {
+      if (inline.contains(new Signature(method.name(), method.descriptor()))) {
+        warn(
+            types.limits(hierarchy, hierarchy.declarations(new Declaration(type, method))),
+            "Kotlin copies an inline function into its callers. Remove \"inline\"");
+      }
+    }
+  }
+
+  /**
+   * In {@code class Sub extends Base implements Api}, the method may be {@code Base}'s, which knows
+   * nothing of {@code Api}. An override to carry the limit would change what reflection and
+   * serialization see of the class, so none is added.
+   */
+  private void checkInherited(
+      ClassFile file, TypeHierarchy hierarchy, Declaration declared, LimitedMethod limited) {
+    String own = hierarchy.types().get(0).name();
+    Declaration found = hierarchy.implementation(declared).orElse(declared);
+    if (!found.equals(declared)
+        && !found.type().name().equals(own)
+        && !found.method().isAbstract()
+        && !types.superclassIs(file, declared.type().name())) {
+      warn(
+          limited,
+          "%1$s inherits the method from %2$s. Override the method, or limit %2$s#%3$s"
+              .formatted(own, found.type().name(), limited.name()));
+    }
+  }
+
+  private void warn(LimitedMethod limited, String reason) {
+    if (!limited.limits().isEmpty() && said.add(limited.title() + reason)) {
+      LOG.warn("Weir does not limit {}: {}", limited.title(), reason);
+    }
+  }
+}

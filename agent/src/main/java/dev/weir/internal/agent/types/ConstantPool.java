@@ -1,0 +1,93 @@
+package dev.weir.internal.agent.types;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+
+/** The constants of a class file, as section 4.4 of the JVM specification lays them out. */
+final class ConstantPool {
+  static final int METHOD_HANDLE = 15;
+  static final int INVOKE_DYNAMIC = 18;
+
+  private static final int TEXT = 1;
+  private static final int LONG = 5;
+  private static final int DOUBLE = 6;
+  private static final int COUNT_OFFSET = 8;
+
+  /** For each tag, how many bytes follow it, apart from a text's own. */
+  private static final int[] SIZES = {
+    0, 2, 0, 4, 4, 8, 8, 2, 2, 4, 4, 4, 4, 0, 0, 3, 2, 4, 4, 2, 2
+  };
+
+  private final byte[] bytes;
+  private final int[] offsets;
+  private final int end;
+
+  ConstantPool(byte[] bytes) {
+    this.bytes = bytes;
+    this.offsets = new int[shortAt(COUNT_OFFSET)];
+    int at = COUNT_OFFSET + 2;
+    for (int i = 1; i < offsets.length; i++) {
+      int tag = bytes[at++];
+      offsets[i] = at;
+      at += tag == TEXT ? 2 + shortAt(at) : SIZES[tag];
+      if (tag == LONG || tag == DOUBLE) {
+        i++;
+      }
+    }
+    this.end = at;
+  }
+
+  /** The offset of what follows the constants. */
+  int end() {
+    return end;
+  }
+
+  /** The texts that end in these bytes. */
+  List<String> textsEndingIn(byte[] ending) {
+    List<String> found = List.of();
+    for (int at : offsets) {
+      int length = at > 0 && bytes[at - 1] == TEXT ? shortAt(at) : -1;
+      int last = at + 2 + length;
+      if (length >= ending.length
+          && bytes[last - ending.length] == ending[0]
+          && Arrays.equals(bytes, last - ending.length, last, ending, 0, ending.length)) {
+        found = new ArrayList<>(found);
+        found.add(new String(bytes, at + 2, length, UTF_8));
+      }
+    }
+    return found;
+  }
+
+  /** The offsets of the constants with this tag. */
+  List<Integer> withTag(int tag) {
+    List<Integer> found = new ArrayList<>(0);
+    for (int at : offsets) {
+      if (at > 0 && bytes[at - 1] == tag) {
+        found.add(at);
+      }
+    }
+    return found;
+  }
+
+  /** The offset of the constant whose index stands at this offset. */
+  int follow(int at) {
+    return offsets[shortAt(at)];
+  }
+
+  /** The text whose index stands at this offset. */
+  String text(int at) {
+    int text = follow(at);
+    return new String(bytes, text + 2, shortAt(text), UTF_8);
+  }
+
+  int shortAt(int at) {
+    return (bytes[at] & 0xff) << 8 | (bytes[at + 1] & 0xff);
+  }
+
+  int intAt(int at) {
+    return shortAt(at) << 16 | shortAt(at + 2);
+  }
+}
