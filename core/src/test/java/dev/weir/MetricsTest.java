@@ -2,6 +2,8 @@ package dev.weir;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weir.internal.engine.UnappliedLimits;
+import dev.weir.internal.runtime.MetricsAccess;
 import dev.weir.internal.support.Logged;
 import dev.weir.micrometer.WeirMetrics;
 import dev.weir.testkit.Await;
@@ -15,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -133,6 +136,36 @@ class MetricsTest {
       assertThat(registry.get("weir.tracked.keys").gauge().value()).isEqualTo(3);
       assertThat(counter("weir.reloads", "result", "rejected")).isOne();
     }
+  }
+
+  @Test
+  void limitThatCannotApplyIsLoggedOnceAndCountedUntilItApplies() throws IOException {
+    try (Operated site = start(Weir.builder())) {
+      UnappliedLimits unapplied = MetricsAccess.of(site.weir).unapplied();
+      Runnable report = () -> unapplied.report("Shop#buy()", "it is native");
+
+      assertThat(Logged.during(report))
+          .containsExactly("WARN Weir does not enforce Shop#buy(): it is native");
+      assertThat(Logged.during(report)).isEmpty();
+      assertThat(site.scrape()).containsEntry("gauge weir_unapplied_limits []", 1.0);
+      assertThat(registry.get("weir.unapplied.limits").gauge().value()).isOne();
+
+      unapplied.clear("Shop#buy()");
+      assertThat(site.scrape()).containsEntry("gauge weir_unapplied_limits []", 0.0);
+      assertThat(registry.get("weir.unapplied.limits").gauge().value()).isZero();
+    }
+  }
+
+  @Test
+  void limitsThatCannotApplyShareOneEntryBeyondFiveHundred() {
+    UnappliedLimits unapplied = new UnappliedLimits();
+
+    List<String> log =
+        Logged.during(
+            () -> IntStream.range(0, 2_000).forEach(i -> unapplied.report("Proxy" + i, "why")));
+
+    assertThat(log).hasSize(501);
+    assertThat(unapplied.all()).hasSize(501).containsEntry("further limits", "only 500 are listed");
   }
 
   @Test

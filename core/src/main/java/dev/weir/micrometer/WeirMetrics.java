@@ -30,6 +30,8 @@ public final class WeirMetrics implements MeterBinder {
   public void bindTo(MeterRegistry registry) {
     metrics.watchLimits(counts -> bind(counts, registry));
     Gauge.builder("weir.tracked.keys", metrics, Metrics::trackedKeys).register(registry);
+    Gauge.builder("weir.unapplied.limits", metrics, all -> all.unapplied().count())
+        .register(registry);
     for (boolean applied : new boolean[] {true, false}) {
       FunctionCounter.builder("weir.reloads", metrics, all -> all.reloads(applied))
           .tag("result", applied ? "applied" : "rejected")

@@ -30,6 +30,7 @@ public final class Metrics implements Decider.Observer {
   private final LogThrottle listenerWarning = LogThrottle.everyMinute();
   private final AtomicLong reloadsApplied = new AtomicLong();
   private final AtomicLong reloadsRejected = new AtomicLong();
+  private final UnappliedLimits unapplied = new UnappliedLimits();
   private final List<WeirListener> listeners;
   private volatile @Nullable Latency latency;
   private volatile @Nullable BiConsumer<String, String> refusalWatcher;
@@ -125,6 +126,11 @@ public final class Metrics implements Decider.Observer {
   /** Shows the limit and the key of each refusal to the one watcher. */
   public void watchRefusals(BiConsumer<String, String> watcher) {
     refusalWatcher = watcher;
+  }
+
+  /** The limits that cannot apply. */
+  public UnappliedLimits unapplied() {
+    return unapplied;
   }
 
   /** Null if there is no Redis. */

@@ -12,6 +12,7 @@ import dev.weir.internal.enforce.Permits;
 import dev.weir.internal.enforce.RunningCalls;
 import dev.weir.internal.engine.Decider;
 import dev.weir.internal.engine.Metrics;
+import dev.weir.internal.engine.UnappliedLimits;
 import dev.weir.internal.rules.Rule;
 import dev.weir.internal.runtime.admin.AdminPort;
 import dev.weir.internal.runtime.admin.AdminView;
@@ -97,6 +98,11 @@ public final class WeirRuntime implements AdminView, AutoCloseable {
   public MethodGuard methodGuard(LimitedMethod method) {
     return new MethodRateLimiter(
         method.title(), method.name(), new BoundLimits(method, this), permits, calls);
+  }
+
+  /** Where to report a limit that cannot apply. */
+  public UnappliedLimits unapplied() {
+    return metrics.unapplied();
   }
 
   /** Opens the admin port, if the rules ask for one. A tool that reads the same file does not. */

@@ -53,6 +53,9 @@ final class Dashboard {
         .with("trackedKeys", metrics.trackedKeys())
         .with("reloadsApplied", metrics.reloads(true))
         .with("reloadsRejected", metrics.reloads(false))
+        .with(
+            "unapplied",
+            metrics.unapplied().all().entrySet().stream().map(Dashboard::unapplied).toList())
         .with("limits", names.distinct().map(name -> limit(name, rules.get(name))).toList())
         .with("top", top.top(TOP_ROWS).stream().map(Dashboard::row).toList());
   }
@@ -119,6 +122,10 @@ final class Dashboard {
         .with("p50", latency.quantile(0.5))
         .with("p99", latency.quantile(0.99))
         .with("p999", latency.quantile(0.999));
+  }
+
+  private static Json unapplied(Map.Entry<String, String> entry) {
+    return new Json().with("subject", entry.getKey()).with("reason", entry.getValue());
   }
 
   private static Json row(TopRefused.Row row) {

@@ -33,6 +33,8 @@ public final class PrometheusText {
             counts -> out.sample("{" + label("limit", counts.limit()) + "}", counts.degraded()));
     out.family("weir_tracked_keys", "gauge", "Keys counted in memory.");
     out.sample("", metrics.trackedKeys());
+    out.family("weir_unapplied_limits", "gauge", "Limits that cannot apply.");
+    out.sample("", metrics.unapplied().count());
     out.family("weir_reloads_total", "counter", "Changes of the rules file, by result.");
     out.sample("{result=\"applied\"}", metrics.reloads(true));
     out.sample("{result=\"rejected\"}", metrics.reloads(false));

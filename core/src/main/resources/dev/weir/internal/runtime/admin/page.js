@@ -100,6 +100,9 @@ function show(state) {
   showHealth(state.redis ? (state.redis.up ? 'Redis is up' : 'Redis is down') : 'In memory', state.redis?.up ?? true);
   byId('store').textContent = state.redis ? state.store : '';
   byId('figures').replaceChildren(...figures(state));
+  byId('unapplied').hidden = state.unapplied.length === 0;
+  byId('reasons').replaceChildren(...state.unapplied.map(each =>
+    element('li', '', element('strong', '', each.subject), ': ' + each.reason)));
   byId('limits').replaceChildren(...state.limits.map(card));
   const rows = state.top.map(row => element('tr', '',
     element('td', '', row.client), element('td', '', row.limit), element('td', 'number', count(row.refusals))));

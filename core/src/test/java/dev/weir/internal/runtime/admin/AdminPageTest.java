@@ -3,6 +3,9 @@ package dev.weir.internal.runtime.admin;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.Weir;
+import dev.weir.internal.engine.UnappliedLimits;
+import dev.weir.internal.runtime.MetricsAccess;
+import dev.weir.testkit.Await;
 import dev.weir.testkit.Ports;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -102,6 +105,22 @@ class AdminPageTest {
     browser.click("#reset");
     browser.awaitText("#result", "3 of 3 left");
     assertThat(weir.limiter("login").tryAcquire("alice").allowed()).isTrue();
+  }
+
+  @Test
+  void limitThatCannotApplyIsListedAsTextUntilItApplies() {
+    UnappliedLimits unapplied = MetricsAccess.of(weir).unapplied();
+    assertThat(browser.texts("main").get(0)).doesNotContain("Not enforced");
+
+    unapplied.report("Shop#<b>buy</b>()", "it is <img src=x> native");
+
+    browser.awaitText("main", "Not enforced");
+    assertThat(browser.texts("#reasons li"))
+        .containsExactly("Shop#<b>buy</b>(): it is <img src=x> native");
+    assertThat(browser.texts("#reasons b, #reasons img")).isEmpty();
+
+    unapplied.clear("Shop#<b>buy</b>()");
+    Await.until("the list goes", () -> !browser.texts("main").get(0).contains("Not enforced"));
   }
 
   private void send(String limit, String key, int times) {

@@ -1,0 +1,58 @@
+package dev.weir.internal.engine;
+
+import static dev.weir.internal.support.Log.LOG;
+
+import java.util.Map;
+import java.util.concurrent.ConcurrentSkipListMap;
+
+/**
+ * The limits that cannot apply, and why. Each is logged once, listed on the admin page and counted
+ * in a gauge. It holds only text, so it keeps no class loader alive.
+ */
+public final class UnappliedLimits {
+  /** Generated classes may have any number of names. Those beyond this share one entry. */
+  private static final int MAX_ENTRIES = 500;
+
+  private final Map<String, String> reasons = new ConcurrentSkipListMap<>();
+
+  /**
+   * Lists something, and warns "Weir does not enforce SUBJECT: REASON" unless it has done so.
+   *
+   * @param subject the limit or the method, as in {@code limit "api"}
+   * @param reason why not, and what to do about it
+   */
+  public void report(String subject, String reason) {
+    if (add(subject, reason)) {
+      LOG.warn("Weir does not enforce {}: {}", subject, reason);
+    }
+  }
+
+  /** Like {@link #report}, for a mistake in the limit itself, which is logged as an error. */
+  public void reportMistake(String subject, String reason) {
+    if (add(subject, reason)) {
+      LOG.error("Weir does not enforce {}: {}", subject, reason);
+    }
+  }
+
+  /** Takes something off the list, if it is there, because it has come to apply or is gone. */
+  public void clear(String subject) {
+    reasons.remove(subject);
+  }
+
+  /** The reason for each subject, in the order of the subjects. */
+  public Map<String, String> all() {
+    return new ConcurrentSkipListMap<>(reasons);
+  }
+
+  /** How many there are. */
+  public int count() {
+    return reasons.size();
+  }
+
+  private boolean add(String subject, String reason) {
+    if (reasons.containsKey(subject) || reasons.size() < MAX_ENTRIES) {
+      return !reason.equals(reasons.put(subject, reason));
+    }
+    return reasons.put("further limits", "only " + MAX_ENTRIES + " are listed") == null;
+  }
+}
