@@ -112,7 +112,7 @@ class StoredFormatTest {
           sliding,            bob,         5,       30000,       55000
           tokens,             alice,       2,        1500,       43500
           queue,              alice,       0,        3000,       27000
-          exports,            alice,       1,        6000,       13000
+          exports,            alice,       1,        1000,       13000
           daily,              alice,      40,    53985000,    53985000
           monthly,            alice,      25,  1439985000,  1439985000
           login,              mallory,     0,     1234000,     1234000

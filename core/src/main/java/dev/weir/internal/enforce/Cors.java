@@ -18,7 +18,7 @@ public final class Cors {
     if (!request.method().equals("OPTIONS") || request.headers("Origin").isEmpty()) {
       return null;
     }
-    List<String> asked = request.headers("Access-Control-Call-Method");
+    List<String> asked = request.headers("Access-Control-Request-Method");
     boolean hasBody =
         !request.headers("Transfer-Encoding").isEmpty()
             || request.headers("Content-Length").stream().anyMatch(length -> !length.equals("0"));

@@ -34,11 +34,16 @@ public record HttpRateLimiter(Supplier<Rules> rules, Permits permits) implements
 
   @Override
   public int bodyBytesNeeded(Call call) {
-    boolean needed =
-        rules.get().matching(call.method(), Paths.readings(call)).stream()
-            .flatMap(match -> match.rule().sources().stream())
-            .anyMatch(source -> source.readsBody(call));
-    return needed ? permits.settings().callers().maxBody() : 0;
+    try {
+      boolean needed =
+          rules.get().matching(call.method(), Paths.readings(call)).stream()
+              .flatMap(match -> match.rule().sources().stream())
+              .anyMatch(source -> source.readsBody(call));
+      return needed ? permits.settings().callers().maxBody() : 0;
+    } catch (RuntimeException e) {
+      // The same fault meets the acquisition that follows, which reports it.
+      return 0;
+    }
   }
 
   @Override
