@@ -8,8 +8,8 @@ import dev.weir.testkit.RedisServer;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.AutoClose;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
@@ -17,11 +17,13 @@ import org.junit.jupiter.params.provider.EnumSource;
 class DamagedKeysTest {
   @AutoClose private static final RedisServer REDIS = RedisServer.start();
 
+  /** Each test has its own, or Redis would be charged for what an earlier one had admitted. */
   @AutoClose
-  private static final Weir WEIR = Weir.builder().redis(REDIS.url()).timeout(ofMinutes(1)).build();
+  private final Weir weir = Weir.builder().redis(REDIS.url()).timeout(ofMinutes(1)).build();
 
-  @BeforeEach
+  @AfterEach
   void mendRedis() {
+    weir.close();
     REDIS.call("CONFIG", "SET", "maxmemory", "0");
     REDIS.call("FLUSHALL");
   }
@@ -29,7 +31,7 @@ class DamagedKeysTest {
   @ParameterizedTest
   @EnumSource(Counting.class)
   void aForeignValueDegradesOnlyItsOwnDecisionsInABatch(Counting counting) {
-    RateLimiter limiter = WEIR.limiter("api", counting.limit(100, ofDays(365)));
+    RateLimiter limiter = weir.limiter("api", counting.limit(100, ofDays(365)));
     String key = keyOfAlice(limiter);
     long left = 100;
     for (String damage :
@@ -58,7 +60,7 @@ class DamagedKeysTest {
   @ParameterizedTest
   @EnumSource(Counting.class)
   void aFullRedisStillRefusesWhomItKnowsToBeOverTheLimit(Counting counting) {
-    RateLimiter limiter = WEIR.limiter("api", counting.limit(1, ofDays(365)));
+    RateLimiter limiter = weir.limiter("api", counting.limit(1, ofDays(365)));
     limiter.tryAcquire("alice");
     REDIS.call("CONFIG", "SET", "maxmemory", "1");
 
@@ -71,7 +73,7 @@ class DamagedKeysTest {
   @ParameterizedTest
   @EnumSource(Counting.class)
   void aKeyWithoutATtlGetsOneWhetherItAdmitsRefusesOrIsPeekedAt(Counting counting) {
-    RateLimiter limiter = WEIR.limiter("api", counting.limit(2, ofDays(365)));
+    RateLimiter limiter = weir.limiter("api", counting.limit(2, ofDays(365)));
     String key = keyOfAlice(limiter);
     Runnable acquire = () -> limiter.tryAcquire("alice");
     for (Runnable use : List.of(acquire, acquire, () -> limiter.peek("alice"))) {

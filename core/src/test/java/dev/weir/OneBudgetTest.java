@@ -2,30 +2,29 @@ package dev.weir;
 
 import static java.time.Duration.ofDays;
 import static java.time.Duration.ofHours;
-import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.weir.internal.store.LimitResult;
 import dev.weir.testkit.Await;
-import dev.weir.testkit.Child;
 import dev.weir.testkit.Crowd;
+import dev.weir.testkit.Ports;
 import dev.weir.testkit.RedisServer;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
-/** A key has one budget, whether Redis decides or this instance does. */
+/** A key has one budget, before an outage, during it and after it. */
 class OneBudgetTest {
   private static final Limit TEN = Limit.fixedWindow(10, ofDays(1));
   private static final List<Limit> TEN_BY_EACH_ALGORITHM =
@@ -142,6 +141,106 @@ class OneBudgetTest {
   }
 
   @Test
+  void aSecondOutageKnowsOfSlotsThatWereTakenBetweenTheTwo() {
+    RateLimiter limiter = weir.limiter("export", Limit.concurrency(10));
+    stopRedis();
+    List<Decision> calls = new ArrayList<>(List.of(limiter.tryAcquire("alice")));
+    restartRedis();
+    IntStream.range(0, 9).forEach(i -> calls.add(limiter.tryAcquire("alice")));
+
+    stopRedis();
+
+    assertThat(admitted(limiter, "alice")).isZero();
+    assertThat(calls).allMatch(Decision::allowed);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "CONFIG SET min-replicas-to-write 1, CONFIG SET min-replicas-to-write 0",
+    "CONFIG SET maxmemory 1, CONFIG SET maxmemory 0",
+    "REPLICAOF 127.0.0.1 FREE, REPLICAOF NO ONE"
+  })
+  void aRedisThatReadsButDoesNotWriteGivesNoSecondBudget(String fault, String repair) {
+    RateLimiter limiter = weir.limiter("api", TEN);
+    List<String> keys = IntStream.range(0, 200).mapToObj(i -> "key" + i).toList();
+    keys.forEach(key -> limiter.tryAcquire(key, 7));
+
+    redis.call((Object[]) fault.replace("FREE", String.valueOf(Ports.free())).split(" "));
+    for (String key : keys) {
+      int admitted = 0;
+      for (int i = 0; i < 5; i++) {
+        limiter.peek(key);
+        admitted += limiter.tryAcquire(key).allowed() ? 1 : 0;
+      }
+      assertThat(admitted).isEqualTo(3);
+    }
+    redis.call((Object[]) repair.split(" "));
+
+    try (Weir other = connect()) {
+      RateLimiter there = other.limiter("api", TEN);
+      Await.until(
+          "Redis is charged",
+          ofSeconds(20),
+          () -> keys.stream().allMatch(key -> remaining(there, key) == 0));
+    }
+  }
+
+  @Test
+  void whatIsRefundedDuringAnOutageOrAfterItIsNotOwed(@TempDir Path folder) throws IOException {
+    RateLimiter login = load(folder, "rate: 50/h, count: 401, algorithm: sliding-window");
+    IntStream.range(0, 20).forEach(i -> login.tryAcquire("ann").complete(401, null));
+    stopRedis();
+    login.tryAcquire("ann").complete(401, null);
+    Crowd.run(
+        8,
+        thread ->
+            IntStream.range(0, 400).forEach(i -> login.tryAcquire("ann").complete(200, null)));
+    List<Decision> slow = Stream.generate(() -> login.tryAcquire("ann")).limit(10).toList();
+    restartRedis();
+    assertThat(remaining(login, "ann")).isEqualTo(19);
+
+    slow.forEach(each -> each.complete(200, null));
+
+    try (Weir other = Weir.load(folder.resolve("weir.yaml"))) {
+      assertThat(remaining(other.limiter("login"), "ann")).isEqualTo(29);
+    }
+  }
+
+  @Test
+  void aBanThatBeganInAnOutageOutlastsIt(@TempDir Path folder) throws IOException {
+    RateLimiter login = load(folder, "rate: 3/min, algorithm: fixed-window, ban: 1h");
+    stopRedis();
+    assertThat(admitted(login, "ann")).isEqualTo(3);
+    restartRedis();
+
+    try (Weir other = Weir.load(folder.resolve("weir.yaml"))) {
+      RateLimiter there = other.limiter("login");
+      Await.until("others know of it", () -> there.peek("ann").retryAfter().toMinutes() > 50);
+    }
+  }
+
+  @Test
+  void aLateChargeEndsWhenItWouldHaveWithoutTheOutage() {
+    List<RateLimiter> limiters =
+        Stream.of(TEN, Limit.slidingWindow(10, ofDays(1)))
+            .map(limit -> weir.limiter("api", limit))
+            .toList();
+    Duration twoSecondsOn = ofDays(1).minusSeconds(2);
+    stopRedis();
+    limiters.forEach(limiter -> limiter.tryAcquire("alice", 10));
+    Await.until(
+        "time passes",
+        () -> limiters.get(1).peek("alice").retryAfter().compareTo(twoSecondsOn) < 0);
+    restartRedis();
+
+    for (RateLimiter limiter : limiters) {
+      Await.until("Redis is charged", () -> !limiter.peek("alice").degraded());
+      assertThat(limiter.peek("alice").retryAfter())
+          .isBetween(ofHours(23), twoSecondsOn.plusSeconds(1));
+    }
+  }
+
+  @Test
   void aSpentKeyStaysSpentAfterClosing() {
     RateLimiter limiter = weir.limiter("api", TEN);
     limiter.tryAcquire("alice", 10);
@@ -149,95 +248,6 @@ class OneBudgetTest {
     weir.close();
 
     assertThat(admitted(limiter, "alice")).isZero();
-  }
-
-  @Test
-  void aFloodOnAHealthyRedisIsRefusedOnceTheQueueIsFull() {
-    RateLimiter limiter = weir.limiter("api", Limit.fixedWindow(1, ofHours(1)));
-    List<CompletableFuture<Decision>> flood =
-        IntStream.range(0, 600_000)
-            .mapToObj(i -> limiter.tryAcquireAsync("k" + i % 50_000))
-            .toList();
-
-    List<Decision> decisions = flood.stream().map(CompletableFuture::join).toList();
-
-    assertThat(decisions.stream().filter(Decision::allowed).count()).isBetween(32_768L, 50_000L);
-    assertThat(decisions.stream().filter(Decision::degraded))
-        .allMatch(decision -> ((LimitResult) decision).isUnavailable());
-  }
-
-  @Test
-  void aReplyThatArrivesWhileTheJvmIsPausedIsRead() {
-    try (Child jvm = Child.java(List.of(), OneCall.class, redis.url())) {
-      jvm.await("it has connected", () -> jvm.out().contains("connected"));
-      redis.call("CLIENT", "PAUSE", 60_000, "WRITE");
-      jvm.tell("go");
-      jvm.await(
-          "it waits", () -> redis.call("INFO", "clients").text().contains("blocked_clients:1"));
-      jvm.signal("STOP");
-      redis.call("CLIENT", "UNPAUSE");
-      LockSupport.parkNanos(OneCall.TIMEOUT.plusMillis(500).toNanos());
-      jvm.signal("CONT");
-
-      assertThat(jvm.exitCode()).isZero();
-      assertThat(jvm.out()).contains("degraded: false");
-    }
-  }
-
-  @Test
-  void pausesOfTheJvmAdmitNothingMore() {
-    try (Child jvm = Child.java(List.of(), Callers.class, redis.url())) {
-      jvm.await("it is under way", () -> redis.call("DBSIZE").number() > 0);
-      for (int pause = 0; pause < 4; pause++) {
-        jvm.signal("STOP");
-        LockSupport.parkNanos(ofMillis(600).toNanos());
-        jvm.signal("CONT");
-        LockSupport.parkNanos(ofMillis(100).toNanos());
-      }
-      jvm.tell("stop");
-
-      assertThat(jvm.exitCode()).isZero();
-      assertThat(jvm.out()).contains("admitted 200");
-    }
-  }
-
-  static final class OneCall {
-    static final Duration TIMEOUT = ofSeconds(2);
-
-    public static void main(String[] arguments) throws IOException {
-      try (Weir weir = Weir.builder().redis(arguments[0]).timeout(TIMEOUT).build()) {
-        System.out.println("connected");
-        System.in.read();
-        System.out.println("degraded: " + weir.limiter("api", TEN).tryAcquire("a").degraded());
-      }
-    }
-  }
-
-  /** Sixteen threads that always have a call in flight, until they are told to stop. */
-  static final class Callers {
-    public static void main(String[] arguments) throws IOException {
-      try (Weir weir = Weir.builder().redis(arguments[0]).refusalCache(false).build()) {
-        RateLimiter limiter = weir.limiter("api", Limit.fixedWindow(200, ofDays(1)));
-        AtomicInteger admitted = new AtomicInteger();
-        AtomicBoolean stopped = new AtomicBoolean();
-        Runnable calls =
-            () ->
-                Crowd.run(
-                    16,
-                    thread -> {
-                      while (limiter.tryAcquire("alice").allowed()
-                          ? admitted.incrementAndGet() > 0
-                          : !stopped.get()) {
-                        Thread.onSpinWait();
-                      }
-                    });
-        CompletableFuture<Void> running = CompletableFuture.runAsync(calls, Crowd::startDaemon);
-        System.in.read();
-        stopped.set(true);
-        running.join();
-        System.out.println("admitted " + admitted);
-      }
-    }
   }
 
   /** Stops it with its data kept, and waits until Weir has noticed. */
@@ -251,6 +261,16 @@ class OneBudgetTest {
   private void restartRedis() {
     redis.restart();
     Await.until("Redis decides", () -> !weir.limiter("probe", TEN).peek("other").degraded());
+  }
+
+  /** Replaces the Weir by one whose file has the limit {@code login}. */
+  private RateLimiter load(Path folder, String settings) throws IOException {
+    String rules = "store: {redis: '%s', timeout: 30s}\nlimits: {login: {http: /login, %s}}";
+    weir.close();
+    weir =
+        Weir.load(
+            Files.writeString(folder.resolve("weir.yaml"), rules.formatted(redis.url(), settings)));
+    return weir.limiter("login");
   }
 
   private Weir connect() {

@@ -14,12 +14,25 @@ import java.util.List;
  * instances: n} it holds an nth of each limit.
  */
 record LocalCount(MemoryStore memory) {
-  /** Takes over what Redis has just said of a request's key. */
-  void follow(PermitRequest request, LimitResult answer) {
-    LimitSpec share = share(new PermitRequest(request.spec(), request.key(), 1)).spec();
-    int parts = parts(share);
+  /**
+   * Takes over what Redis has just said of a request's key.
+   *
+   * @param charged what Redis has charged for the request
+   * @param mayFall false if this count may know of charges that Redis does not
+   */
+  void follow(PermitRequest request, LimitResult answer, long charged, boolean mayFall) {
+    int parts = parts(request.spec());
+    LimitSpec share =
+        parts == 1 ? request.spec() : request.spec().with(request.spec().rate().divided(parts, 1));
     long used = Math.max(0, share.rate().permits() - (answer.remaining() + parts - 1) / parts);
-    memory.setUsed(share, request.key(), answer.resetMillis(), known -> used);
+    if (mayFall || charged > 0 || used > used(request)) {
+      memory.follow(
+          share,
+          request.key(),
+          charged,
+          answer.resetMillis(),
+          known -> mayFall ? used : Math.max(known, used));
+    }
   }
 
   List<LimitResult> decide(Action action, List<PermitRequest> requests) {
@@ -29,7 +42,7 @@ record LocalCount(MemoryStore memory) {
 
   /** Frees a call's slots. Slots are all alike, so it takes the oldest and needs no receipt. */
   void release(PermitRequest slot) {
-    memory.setUsed(share(slot).spec(), slot.key(), 0, known -> Math.max(0, known - slot.cost()));
+    memory.follow(share(slot).spec(), slot.key(), 0, 0, known -> Math.max(0, known - slot.cost()));
   }
 
   void renew(PermitRequest slot) {

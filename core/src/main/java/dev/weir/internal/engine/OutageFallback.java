@@ -2,6 +2,7 @@ package dev.weir.internal.engine;
 
 import dev.weir.OnOutage;
 import dev.weir.internal.store.Action;
+import dev.weir.internal.store.BanRole;
 import dev.weir.internal.store.LimitResult;
 import dev.weir.internal.store.LimitSpec;
 import dev.weir.internal.store.PermitRequest;
@@ -22,16 +23,18 @@ record OutageFallback(LocalCount local, UnsentCharges unsent, InstantSource cloc
     for (int i = 0; i < requests.size(); i++) {
       PermitRequest request = requests.get(i);
       LimitResult answer = answers.get(i);
-      if (action == Action.RENEW) {
-        local.renew(request);
-      }
+      keepSlots(action, request);
       long owed = unsent.isEmpty() ? 0 : unsent.owed(request);
+      boolean charged =
+          action == Action.CHARGE || (action == Action.ACQUIRE && answer.isChargedIn(answers));
+      if (!request.spec().isStock()) {
+        // A Redis that refuses writes still answers a peek, with a count that is out of date.
+        local.follow(
+            request, answer, charged ? request.cost() : 0, owed == 0 && action != Action.PEEK);
+      }
       if (owed > 0 && (action == Action.ACQUIRE || action == Action.PEEK)) {
-        boolean charged = action == Action.ACQUIRE && answer.isChargedIn(answers);
         results = new ArrayList<>(results);
         results.set(i, less(answer, owed, charged ? 0 : request.cost()));
-      } else if (owed == 0 && !request.spec().isStock()) {
-        local.follow(request, answer);
       }
     }
     return results;
@@ -65,10 +68,14 @@ record OutageFallback(LocalCount local, UnsentCharges unsent, InstantSource cloc
     }
     for (int i = 0; charging && i < requests.size(); i++) {
       PermitRequest request = requests.get(i);
+      LimitResult result = results.get(i);
+      boolean banned =
+          request.spec().role() == BanRole.BAN
+              && result.retryMillis() == request.spec().rate().period();
       // A charge that Redis may have made is not made again. It will expire, but a slot must not.
       if ((!why.mayHaveRun() || request.spec().isConcurrency())
           && counted.contains(request)
-          && (action == Action.CHARGE || results.get(i).isChargedIn(results))) {
+          && (action == Action.CHARGE || banned || result.isChargedIn(results))) {
         unsent.add(request);
       }
     }
@@ -79,7 +86,9 @@ record OutageFallback(LocalCount local, UnsentCharges unsent, InstantSource cloc
   List<LimitResult> refund(List<PermitRequest> requests) {
     List<LimitResult> results = new ArrayList<>(requests.size());
     for (PermitRequest request : requests) {
-      unsent.subtract(request, request.cost());
+      if (request.spec().isConcurrency() || request.stamp() > clock.millis()) {
+        unsent.subtract(request);
+      }
       keepSlots(Action.REFUND, request);
       Action rest = request.spec().isConcurrency() ? Action.PEEK : Action.REFUND;
       results.addAll(local.decide(rest, List.of(request)));
@@ -88,7 +97,7 @@ record OutageFallback(LocalCount local, UnsentCharges unsent, InstantSource cloc
   }
 
   void reset(List<PermitRequest> requests) {
-    requests.forEach(request -> unsent.subtract(request, Long.MAX_VALUE));
+    requests.forEach(unsent::forget);
     local.decide(Action.RESET, requests);
   }
 

@@ -13,6 +13,7 @@ import dev.weir.internal.store.redis.RedisStore;
 import dev.weir.internal.store.redis.RedisUnavailableException;
 import java.time.InstantSource;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 
 /** Decides in Redis, and by the outage policies when Redis gives no answer by the deadline. */
@@ -30,7 +31,7 @@ public final class RedisEngine implements Engine, RedisOperations {
   public RedisEngine(RedisStore redis, MemoryStore memory, InstantSource clock) {
     this.redis = redis;
     this.local = new LocalCount(memory);
-    this.unsent = new UnsentCharges(local, this::chargeLate);
+    this.unsent = new UnsentCharges(local, this::sendLate);
     this.fallback = new OutageFallback(local, unsent, clock);
   }
 
@@ -87,7 +88,7 @@ public final class RedisEngine implements Engine, RedisOperations {
     if (requests.get(0).wasChargedLocally()) {
       return action == Action.RENEW
           ? moveToRedis(requests, deadline)
-          : completedFuture(fallback.refund(requests));
+          : refundLocalCharges(requests);
     }
     if (action == Action.RESET) {
       fallback.reset(requests);
@@ -120,21 +121,50 @@ public final class RedisEngine implements Engine, RedisOperations {
   /** Renews slots that were taken without Redis, by charging it for them if it is back. */
   private CompletableFuture<List<LimitResult>> moveToRedis(
       List<PermitRequest> slots, long deadline) {
+    List<PermitRequest> fresh =
+        slots.stream()
+            .map(slot -> new PermitRequest(slot.spec(), slot.key(), slot.cost()))
+            .toList();
     return redis
-        .decide(Action.CHARGE, slots, deadline)
+        .decide(Action.CHARGE, fresh, deadline)
         .handle(
             (results, why) -> {
               if (why != null) {
                 return degrade(Action.RENEW, slots, (RedisUnavailableException) why);
               }
-              slots.forEach(slot -> unsent.subtract(slot, slot.cost()));
+              slots.forEach(unsent::subtract);
               return fallback.follow(Action.RENEW, slots, results);
             });
   }
 
-  private CompletableFuture<Boolean> chargeLate(PermitRequest request) {
+  private CompletableFuture<List<LimitResult>> refundLocalCharges(List<PermitRequest> requests) {
+    List<LimitResult> results = fallback.refund(requests);
+    CompletableFuture<?>[] sent =
+        requests.stream()
+            .map(unsent::send)
+            .filter(Objects::nonNull)
+            .toArray(CompletableFuture[]::new);
+    return CompletableFuture.allOf(sent).thenApply(done -> results);
+  }
+
+  /**
+   * A late charge ends when it does in the local count. A late refund goes to the newest window.
+   */
+  private CompletableFuture<Boolean> sendLate(PermitRequest debt) {
+    PermitRequest amount = new PermitRequest(debt.spec(), debt.key(), Math.abs(debt.cost()));
+    if (debt.cost() > 0) {
+      return write(
+          Action.CHARGE, amount.withReceipt(local.decide(Action.PEEK, List.of(amount)).get(0)));
+    }
     return redis
-        .decide(Action.CHARGE, List.of(request), redis.deadlines().next())
+        .decide(Action.PEEK, List.of(amount), redis.deadlines().next())
+        .thenCompose(newest -> write(Action.REFUND, amount.withReceipt(newest.get(0))))
+        .exceptionally(unanswered -> false);
+  }
+
+  private CompletableFuture<Boolean> write(Action action, PermitRequest request) {
+    return redis
+        .decide(action, List.of(request), redis.deadlines().next())
         .handle((results, why) -> why == null || ((RedisUnavailableException) why).mayHaveRun());
   }
 

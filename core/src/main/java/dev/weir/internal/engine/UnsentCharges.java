@@ -16,7 +16,8 @@ import org.jspecify.annotations.Nullable;
  * What this instance has admitted without Redis, and Redis has certainly not been charged for.
  *
  * <p>A key never owes more than it has in use in the local count. After a minute's outage at 10/s,
- * 600 requests have passed, but only the last ten still matter.
+ * 600 requests have passed, but only the last ten still matter. If a charge is refunded after it
+ * has been sent, the key owes less than nothing, and that is sent as a refund.
  */
 final class UnsentCharges {
   private static final long MAX_BYTES = Math.min(32 << 20, Runtime.getRuntime().maxMemory() / 16);
@@ -39,16 +40,17 @@ final class UnsentCharges {
   private final AtomicLong bytes = new AtomicLong();
   private final LogThrottle fullWarning = LogThrottle.everyMinute();
   private final LocalCount local;
-  private final Function<PermitRequest, CompletableFuture<Boolean>> charge;
+  private final Function<PermitRequest, CompletableFuture<Boolean>> send;
 
   /**
    * Makes some with nothing owed.
    *
-   * @param charge sends a charge, and gives false if Redis has certainly not made it
+   * @param send sends a charge, or a refund if the cost is negative, and gives false if Redis has
+   *     certainly not made it
    */
-  UnsentCharges(LocalCount local, Function<PermitRequest, CompletableFuture<Boolean>> charge) {
+  UnsentCharges(LocalCount local, Function<PermitRequest, CompletableFuture<Boolean>> send) {
     this.local = local;
-    this.charge = charge;
+    this.send = send;
   }
 
   boolean isEmpty() {
@@ -58,7 +60,9 @@ final class UnsentCharges {
   /** What a request's key owes to its budget. */
   long owed(PermitRequest request) {
     Debt debt = debts.get(new Id(request));
-    return debt == null ? 0 : Math.min(debt.unsent() + debt.onItsWay(), local.used(request));
+    return debt == null
+        ? 0
+        : Math.max(0, Math.min(debt.unsent() + debt.onItsWay(), local.used(request)));
   }
 
   void add(PermitRequest request) {
@@ -69,8 +73,13 @@ final class UnsentCharges {
     }
   }
 
-  void subtract(PermitRequest request, long permits) {
-    change(request, -permits, 0);
+  void subtract(PermitRequest request) {
+    change(request, -request.cost(), 0);
+  }
+
+  void forget(PermitRequest request) {
+    debts.computeIfPresent(
+        new Id(request), (id, debt) -> kept(id, new Debt(debt.spec(), 0, debt.onItsWay())));
   }
 
   /**
@@ -85,14 +94,16 @@ final class UnsentCharges {
     debts.computeIfPresent(
         new Id(request),
         (id, debt) -> {
+          if (debt.onItsWay() != 0) {
+            return debt;
+          }
           cost[0] = Math.min(debt.unsent(), local.used(request));
-          return kept(id, new Debt(debt.spec(), 0, debt.onItsWay() + cost[0]));
+          return kept(id, new Debt(debt.spec(), 0, cost[0]));
         });
     if (cost[0] == 0) {
       return null;
     }
-    return charge
-        .apply(new PermitRequest(request.spec(), request.key(), cost[0]))
+    return send.apply(new PermitRequest(request.spec(), request.key(), cost[0]))
         .thenApply(
             taken -> {
               change(request, taken ? 0 : cost[0], -cost[0]);
@@ -111,10 +122,9 @@ final class UnsentCharges {
   /** Forgets the charges that have left their windows. */
   void sweep() {
     for (PermitRequest request : all()) {
-      debts.computeIfPresent(
-          new Id(request),
-          (id, debt) ->
-              local.used(request) > 0 ? debt : kept(id, new Debt(debt.spec(), 0, debt.onItsWay())));
+      if (local.used(request) == 0) {
+        forget(request);
+      }
     }
   }
 
@@ -124,13 +134,14 @@ final class UnsentCharges {
         (id, old) -> {
           Debt debt = old == null ? new Debt(request.spec(), 0, 0) : old;
           bytes.addAndGet(old == null ? id.bytes() : 0);
-          long left = Math.max(0, debt.unsent() + unsent);
+          long sum = debt.unsent() + unsent;
+          long left = debt.spec().isConcurrency() ? Math.max(0, sum) : sum;
           return kept(id, new Debt(debt.spec(), left, debt.onItsWay() + onItsWay));
         });
   }
 
   private @Nullable Debt kept(Id id, Debt debt) {
-    if (debt.unsent() + debt.onItsWay() > 0) {
+    if (debt.unsent() != 0 || debt.onItsWay() != 0) {
       return debt;
     }
     bytes.addAndGet(-id.bytes());

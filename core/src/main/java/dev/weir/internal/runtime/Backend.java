@@ -36,6 +36,7 @@ public final class Backend implements AutoCloseable {
   private final Counters counters;
   private final Sequences sequences;
 
+  @SuppressWarnings("FutureReturnValueIgnored") // what Redis does not take is sent again
   Backend(StoreSettings settings, Scheduler scheduler, Metrics metrics, InstantSource clock) {
     this.settings = settings;
     MemoryStore memory = memoryStore(settings, clock);

@@ -8,7 +8,8 @@ import org.jspecify.annotations.Nullable;
  * What a request asks of one budget.
  *
  * @param key as made by {@link Keys}
- * @param receipt in a refund, the result of the charge that it undoes
+ * @param receipt in a refund, the result of the charge that it undoes; in a charge for the past,
+ *     what the local count says of it
  */
 public record PermitRequest(LimitSpec spec, String key, long cost, @Nullable LimitResult receipt) {
   /** Makes one that refunds nothing. */

@@ -12,6 +12,9 @@ final class SlidingWindow extends LimiterState {
   private static final int TIME = 0;
   private static final int TOTAL = 1;
 
+  /** The milliseconds by which two stores may differ on the time of one charge. */
+  private static final long MAX_LATENCY = 100;
+
   /** A ring of (time, total) pairs, whose length is a power of two. */
   private long[] ring = new long[2];
 
@@ -56,12 +59,19 @@ final class SlidingWindow extends LimiterState {
     ring[slot(size - 1, TOTAL)] = total + cost;
   }
 
-  /** More goes to the newest entry, and less comes off the oldest ones. */
+  /**
+   * More goes to the newest entry, and less comes off the oldest ones. If the other store has a
+   * newer entry than any here, there is no telling how much of the total is new, so all of it is.
+   */
   @Override
   public void setUsed(Rate rate, long used, long untilIdle, long now) {
+    long newest = Math.min(now, now + untilIdle - rate.period());
+    if (size > 0 && newest - ring[slot(size - 1, TIME)] > rate.resolution() + MAX_LATENCY) {
+      expire(newest);
+    }
     long more = used - (total() - expired);
     if (more > 0) {
-      charge(rate, more, Math.min(now, now + untilIdle - rate.period()));
+      charge(rate, more, newest);
     } else if (more < 0) {
       expired -= more;
       int gone = firstAtLeast(TOTAL, expired + 1);

@@ -34,6 +34,10 @@ final class Capacity {
         : (double) bytes(tableKeys, tableGrowth) / maxBytes;
   }
 
+  long bytes() {
+    return bytes(keys.get(), growth.get());
+  }
+
   private static long bytes(long keys, long growth) {
     return keys * BYTES_PER_KEY + growth;
   }

@@ -95,22 +95,27 @@ public final class MemoryStore {
   }
 
   /**
-   * Changes the permits that a key has in use, to follow another store.
+   * Follows another store: makes the charge that it has made, and then changes what is in use.
    *
-   * @param untilIdle when that store has nothing in use
+   * @param untilIdle when that store has nothing in use; zero if that is not known
    */
-  public void setUsed(LimitSpec spec, String key, long untilIdle, LongUnaryOperator change) {
+  public void follow(
+      LimitSpec spec, String key, long charged, long untilIdle, LongUnaryOperator change) {
     LimiterState state = untilIdle == 0 ? tables.look(spec, key) : tables.openToFollow(spec, key);
-    boolean grown;
     synchronized (state) {
+      if (StateMap.isDropped(state)) {
+        return;
+      }
       long now = clock.millis();
       Rate rate = spec.rate();
-      state.setUsed(rate, change.applyAsLong(state.used(rate, now)), untilIdle, now);
-      grown = !StateMap.isDropped(state) && tables.countGrowth(spec, state);
+      long used = state.used(rate, now);
+      if (charged > 0) {
+        state.charge(rate, charged, now);
+      }
+      state.setUsed(rate, change.applyAsLong(used + charged), untilIdle, now);
+      tables.countGrowth(spec, state);
     }
-    if (grown) {
-      tables.trim(spec, List.of(state));
-    }
+    tables.trimFollowed(spec);
   }
 
   /** The stocks that rules can spend from. */

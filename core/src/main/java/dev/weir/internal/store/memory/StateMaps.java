@@ -15,11 +15,9 @@ import org.jspecify.annotations.Nullable;
 
 /** All the states of a store, kept within its {@link Capacity}. */
 final class StateMaps {
-  /**
-   * A store that only follows Redis, in case of an outage, is not worth the memory of one that
-   * decides.
-   */
-  private static final int MAX_FOLLOWED_KEYS = 100_000;
+  /** To follow Redis, in case of an outage, is not worth as much memory as to decide. */
+  private static final long MAX_FOLLOWED_BYTES =
+      Math.min(20_000_000, Runtime.getRuntime().maxMemory() / 16);
 
   private final Map<String, StateMap> tables = new ConcurrentHashMap<>();
   private final AtomicInteger made = new AtomicInteger();
@@ -48,18 +46,26 @@ final class StateMaps {
     return state;
   }
 
-  /** Like {@link #open}, within a lower bound. If there is no room, the state is not kept. */
+  /** Like {@link #open}, but where there is no room the state is not kept. */
   LimiterState openToFollow(LimitSpec spec, String key) {
     StateMap table = tables.get(spec.id());
     LimiterState known = table == null ? null : table.get(Keys.brief(key));
     if (known != null) {
       return known;
     }
-    boolean room =
-        table == null
-            || ((size() < MAX_FOLLOWED_KEYS || crowded(table).evict(List.of()))
-                && makeRoom(1, table, List.of()));
-    return room ? open(spec, key, List.of()) : newState(spec);
+    return table == null || makeRoom(1, table, List.of())
+        ? open(spec, key, List.of())
+        : newState(spec);
+  }
+
+  /** Evicts a few keys while more is held than following is worth, as it may be after an outage. */
+  void trimFollowed(LimitSpec spec) {
+    for (int i = 0; i < 4 && capacity.bytes() > MAX_FOLLOWED_BYTES; i++) {
+      StateMap table = tables.get(spec.id());
+      if (table == null || !crowded(table).evict(List.of())) {
+        return;
+      }
+    }
   }
 
   /** The key's state, or else a blank one that is not kept. */

@@ -50,6 +50,9 @@ final class DecideCommand extends Command<List<LimitResult>> {
       call.writeNumber(request.cost());
       if (action == Action.REFUND || action == Action.RENEW) {
         call.writeNumber(request.stamp());
+      } else if (action == Action.CHARGE) {
+        LimitResult past = request.receipt();
+        call.writeNumber(past == null ? 0 : past.resetMillis());
       }
     }
   }

@@ -14,10 +14,14 @@ import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Commands that travel together in one script call, in the format that main.lua describes. */
 final class ScriptCall {
+  /** The states in which Redis refuses the first write of any script. */
+  private static final Pattern NO_WRITES = Pattern.compile("(MISCONF|NOREPLICAS|OOM|READONLY) ");
+
   /** The length of the id and the time, with which a call and its reply both start. */
   private static final int HEAD = Long.BYTES + Double.BYTES;
 
@@ -135,7 +139,7 @@ final class ScriptCall {
       } else {
         String problem = RedisErrorMessages.of(readText(reply)) + " (at " + command.keys + ")";
         problems.accept(problem);
-        if (problem.contains("OOM ") || problem.contains("READONLY ")) {
+        if (NO_WRITES.matcher(problem).find()) {
           command.turnDown();
         }
         // A key that the script has just deleted counts as moved, while its slot is moving.

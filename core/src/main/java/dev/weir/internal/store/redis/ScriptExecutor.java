@@ -10,7 +10,10 @@ import java.net.NoRouteToHostException;
 import java.net.UnknownHostException;
 import java.time.Duration;
 import java.time.InstantSource;
+import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.LongConsumer;
 import java.util.regex.Pattern;
@@ -28,9 +31,11 @@ final class ScriptExecutor {
   private static final long RECONNECT_PAUSE_NANOS = Duration.ofSeconds(1).toNanos();
 
   private static final Pattern REFUSED_WHOLE =
-      Pattern.compile("(BUSY|CLUSTERDOWN|LOADING|MASTERDOWN|NOAUTH|NOPERM|READONLY) ");
+      Pattern.compile(
+          "(BUSY|CLUSTERDOWN|LOADING|MASTERDOWN|NOAUTH|NOPERM|READONLY) |ERR Connection refused");
 
   private final AtomicReference<@Nullable String> timeRefusal = new AtomicReference<>();
+  private final Set<Reply> unanswered = ConcurrentHashMap.newKeySet();
   private final RedissonInternals client;
   private final Sharding sharding;
   private final Script script;
@@ -70,9 +75,12 @@ final class ScriptExecutor {
   }
 
   /** Gives the reply, or fails with the bare cause. */
+  @SuppressWarnings("FutureReturnValueIgnored") // the outcome is returned
   CompletableFuture<byte[]> send(ScriptCall call) {
     Reply outcome = new Reply(call);
     deadlines.watch(outcome);
+    unanswered.add(outcome);
+    outcome.whenComplete((reply, failure) -> unanswered.remove(outcome));
     send(call, false, outcome);
     return outcome;
   }
@@ -111,7 +119,12 @@ final class ScriptExecutor {
     long now = System.nanoTime();
     if (client.hasOneAddress() && now - nextReconnect >= 0) {
       nextReconnect = now + RECONNECT_PAUSE_NANOS;
+      List<Reply> cutOff = List.copyOf(unanswered);
       client.reconnect();
+      // These went to the same replica, so they have had no effect either.
+      cutOff.forEach(
+          reply ->
+              reply.completeExceptionally(new RedisException("READONLY it has become a replica")));
     }
   }
 
@@ -175,7 +188,7 @@ final class ScriptExecutor {
         leaveReplica();
       } else if (!isSharded() && Layout.isCrossSlot(cause)) {
         sharding.follow(Layout.SHARDED);
-      } else if (call.commands().isEmpty()) {
+      } else if (call.commands().isEmpty() && cause instanceof RedisTimeoutException) {
         // Once a connection has lost a reply, each later one goes to the command before its own.
         // The client's pings do not notice, since they take any reply. The sign is a probe that has
         // timed out although everything before it was answered; on a stalled server, older commands

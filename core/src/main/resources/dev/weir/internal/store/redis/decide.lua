@@ -1,7 +1,7 @@
 -- One decision: check every request, then charge all of them or none. It is the twin of LocalDecider.java.
 --
 -- Operands: the action and, for each key, where in ARGV its budget stands, the cost and, in a refund,
--- the stamp.
+-- the stamp; in a charge, the time until it is to be gone if it was made earlier, and else 0.
 -- Answer, for each key: the permits remaining, the wait (-1 for never), the time until idle, and the
 -- time until more remains.
 local ACQUIRE, RESET, CHARGE, REFUND, RENEW = 0, 2, 3, 4, 5 -- as in Action.java
@@ -27,7 +27,7 @@ local function refund(key, rate, cost, stamp)
 end
 
 -- What the first pass found out about each request. Decisions take turns with these tables.
-local opened, rates, costs, waits = {}, {}, {}, {}
+local opened, rates, costs, waits, lifetimes = {}, {}, {}, {}, {}
 
 return function(firstKey, requests, start)
   local action, position = unpack('>B', input, start)
@@ -38,6 +38,8 @@ return function(firstKey, requests, start)
     local rate = rateAt(index)
     if action == RESET then
       states.delete(key)
+    elseif action == CHARGE then
+      lifetimes[i], position = unpack('>d', input, position)
     elseif action >= REFUND then
       stamp, position = unpack('>d', input, position)
       refund(key, rate, cost, stamp)
@@ -71,7 +73,12 @@ return function(firstKey, requests, start)
         charge(state, rate, costs[i])
       end
     elseif (action == CHARGE or action == RENEW) and state.used < MAX_USED then
+      local alone = not state.changed
       charge(state, rate, math.min(costs[i], MAX_USED - state.used))
+      if action == CHARGE and lifetimes[i] > 0 and alone and rate.algorithm.backdate then
+        rate.algorithm.backdate(state, rate, lifetimes[i])
+        states.flush(state.key)
+      end
     end
     answer = answer .. pack('>dddd', result(state, rate, waits[i]))
   end

@@ -21,7 +21,7 @@ local function load(key, rate)
   if value then
     local count = exact.stored(exact.expect(string.match(value, '^%d+$')))
     local left = redis.call('PTTL', key)
-    -- More is left than a window has if the clock has stepped back. See Quota.maxWindow.
+    -- More is left than a window has if the clock has stepped back. See Rate.maxWindow.
     local longest = rate.more == '' and rate.period or rate.period + rate.period / 24
     if left == -1 or left > longest then
       left = length(rate)
@@ -43,6 +43,12 @@ local function charge()
   -- `used` is all there is to it.
 end
 
+local function backdate(state, _, lifetime)
+  if not state.stored then
+    state.left = math.min(state.left, lifetime)
+  end
+end
+
 local function refund(state, _, cost, stamp)
   if now < stamp and now + state.left <= stamp + SLACK then
     state.used, state.changed = math.max(0, state.used - cost), true
@@ -62,6 +68,7 @@ return {
   timeUntil = timeUntil,
   timeUntilIdle = timeUntil,
   charge = charge,
+  backdate = backdate,
   refund = refund,
   save = save,
 }

@@ -94,6 +94,11 @@ local function charge(state, rate, cost)
   end
 end
 
+local function backdate(state, rate, lifetime)
+  local charged = math.min(now, now + lifetime - rate.period)
+  state.time = math.max(state.newest and state.newest.time or 0, charged)
+end
+
 -- The totals of all later entries fall too. There are few: a refund soon follows its charge, and
 -- calls in flight share their entries.
 local function refund(state, rate, cost, stamp)
@@ -139,6 +144,7 @@ return {
   timeUntilIdle = timeUntilIdle,
   timeUntil = timeUntil,
   charge = charge,
+  backdate = backdate,
   refund = refund,
   save = save,
 }

@@ -9,6 +9,7 @@
 --   timeUntilIdle(state, rate)
 --   timeUntilWithinMaxWait(state, rate)  if its rate can have a `maxWait`
 --   charge(state, rate, cost)       in memory only, and before `used` is raised
+--   backdate(state, rate, lifetime)  if it has one: the charge just made is to be gone in that time
 --   refund(state, rate, cost, stamp)  writes, or marks the state `changed`; it is read anew
 --   save(state, rate)               leaves the key with a TTL
 local byKey, unsaved, loadingKey, loadingRate = {}, nil, nil, nil

@@ -30,6 +30,21 @@ class MemoryStoreTest {
   private final MemoryStore store = new MemoryStore(100, clock);
 
   @Test
+  void aFollowedLogWithANewerEntryLastsUntilThatOneHasGone() {
+    HandSetClock time = new HandSetClock();
+    MemoryStore follower = new MemoryStore(10, time);
+    LimitSpec five = LimitSpec.of("api", new Rate(Algorithm.SLIDING_WINDOW, 5, 6_000));
+    follower.follow(five, "alice", 1, 6_000, known -> 5);
+    time.advance(4_500);
+    follower.follow(five, "alice", 0, 6_000, known -> 5);
+
+    time.advance(5_999);
+    assertThat(follower.used(five, "alice")).isEqualTo(5);
+    time.advance(1);
+    assertThat(follower.used(five, "alice")).isZero();
+  }
+
+  @Test
   void aFloodOfKeysStaysWithinTheBoundAndIsServed() {
     for (int i = 0; i < 10_000; i++) {
       assertThat(store.acquire(API, "key" + i, 1).allowed()).isTrue();
