@@ -27,7 +27,7 @@ final class PlanReader {
   private final ConfigSection limit;
   private final RateReader rateReader;
   private final OptionalLong ban;
-  private final LimitOptions policy;
+  private final LimitOptions options;
 
   PlanReader(String name, ConfigSection limit) {
     this.name = name;
@@ -37,7 +37,7 @@ final class PlanReader {
         limit
             .parse("ban", text -> OptionalLong.of(Bounds.millis("ban", Durations.parse(text))))
             .orElse(OptionalLong.empty());
-    this.policy =
+    this.options =
         new LimitOptions(
             limit.parse("shadow", Spelling::yesOrNo).orElse(false),
             limit.choose("on-outage", OnOutage.values()).orElse(OnOutage.LOCAL),
@@ -117,7 +117,7 @@ final class PlanReader {
   private Plan plan(String plan, ConfigNode rates) {
     List<LimitSpec> specs =
         LimitSpec.of(name, rateReader.read(rates)).stream()
-            .map(spec -> spec.under(policy))
+            .map(spec -> spec.under(options))
             .toList();
     return Plan.of(plan, specs, ban, countsOutcomes());
   }

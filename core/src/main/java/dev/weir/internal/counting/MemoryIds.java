@@ -3,13 +3,13 @@ package dev.weir.internal.counting;
 import java.util.concurrent.atomic.AtomicLong;
 
 /** Ids from this JVM alone. */
-record MemoryIds(IdRange run, AtomicLong last) implements Ids {
+record MemoryIds(IdRange range, AtomicLong last) implements Ids {
   @Override
   public long next() {
     return last.updateAndGet(
         id -> {
-          if (id >= run.ceiling()) {
-            throw run.exhausted();
+          if (id >= range.ceiling()) {
+            throw range.exhausted();
           }
           return id + 1;
         });

@@ -19,7 +19,7 @@ final class RedisIds implements Ids {
 
   private final HighWaterMark mark;
   private final RedisOperations redis;
-  private final IdRange run;
+  private final IdRange range;
   private final int size;
   private final List<String> keys;
   private volatile Segment current = Segment.empty();
@@ -27,12 +27,12 @@ final class RedisIds implements Ids {
   /** Guarded by this. */
   private @Nullable CompletableFuture<Segment> ahead;
 
-  RedisIds(RedisOperations redis, IdRange run, int size, HighWaterMark mark) {
+  RedisIds(RedisOperations redis, IdRange range, int size, HighWaterMark mark) {
     this.mark = mark;
     this.redis = redis;
-    this.run = run;
+    this.range = range;
     this.size = size;
-    this.keys = List.of(redis.keys().name(redis.keys().subject(run.id()), run.id()));
+    this.keys = List.of(redis.keys().name(redis.keys().subject(range.id()), range.id()));
   }
 
   @Override
@@ -87,7 +87,7 @@ final class RedisIds implements Ids {
 
   private Operation reserving() {
     List<String> arguments =
-        LongStream.of(size, mark.seen(), run.floor(), run.ceiling() - size)
+        LongStream.of(size, mark.seen(), range.floor(), range.ceiling() - size)
             .mapToObj(Long::toString)
             .toList();
     return new Operation("sequence", "reserve", keys, arguments);
@@ -95,12 +95,12 @@ final class RedisIds implements Ids {
 
   private Segment segment(List<String> results) {
     if (results.get(0).equals("EXHAUSTED")) {
-      throw run.exhausted();
+      throw range.exhausted();
     }
     if (results.get(0).equals("BEHIND")) {
       throw mark.fellBack(
           "Redis has lost writes: %s is back at %s, though it had reached %d. Call raiseFloor with a number above every id that any instance has used"
-              .formatted(run.id(), results.get(1), mark.seen()));
+              .formatted(range.id(), results.get(1), mark.seen()));
     }
     long last = Long.parseLong(results.get(0));
     mark.reach(last);

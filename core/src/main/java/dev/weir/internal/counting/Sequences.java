@@ -40,16 +40,17 @@ public final class Sequences {
       return open(new IdRange(options.id(), 0, Long.MAX_VALUE), options.segmentSize());
     }
     Calendar days = new Calendar(false, options.zone().get());
-    return new DailyIds(options.id(), days, run -> open(run, options.segmentSize()), clock);
+    return new DailyIds(options.id(), days, range -> open(range, options.segmentSize()), clock);
   }
 
-  private Ids open(IdRange run, int segmentSize) {
+  private Ids open(IdRange range, int segmentSize) {
     return remote.isPresent()
         ? new RedisIds(
             remote.get(),
-            run,
+            range,
             segmentSize,
-            marks.computeIfAbsent(run.id(), id -> new HighWaterMark()))
-        : new MemoryIds(run, inMemory.computeIfAbsent(run.id(), id -> new AtomicLong(run.floor())));
+            marks.computeIfAbsent(range.id(), id -> new HighWaterMark()))
+        : new MemoryIds(
+            range, inMemory.computeIfAbsent(range.id(), id -> new AtomicLong(range.floor())));
   }
 }

@@ -59,13 +59,13 @@ final class CrossSlotDecision {
       Deadlines deadlines,
       Step step,
       Consumer<List<PermitRequest>> refund) {
-    CrossSlotDecision turns = new CrossSlotDecision(requests, deadlines);
+    CrossSlotDecision decision = new CrossSlotDecision(requests, deadlines);
     long deadline = deadlines.next();
-    CompletableFuture<?> done = CompletableFuture.completedFuture(turns);
-    for (List<Integer> group : turns.groups) {
-      done = done.thenCompose(earlier -> turns.take(action, group, deadline, step));
+    CompletableFuture<?> done = CompletableFuture.completedFuture(decision);
+    for (List<Integer> group : decision.groups) {
+      done = done.thenCompose(earlier -> decision.take(action, group, deadline, step));
     }
-    return done.thenApply(all -> turns.finish(refund));
+    return done.thenApply(all -> decision.finish(refund));
   }
 
   private CompletableFuture<Void> take(

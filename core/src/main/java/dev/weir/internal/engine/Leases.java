@@ -10,15 +10,15 @@ import org.jspecify.annotations.Nullable;
 
 /** The leases of an instance. Keys for which there is no room simply have none. */
 final class Leases {
-  private static final int MAX_PER_BUDGET = 10_000;
+  private static final int MAX_PER_SPEC = 10_000;
   private static final long SWEEP_MILLIS = 1_000;
 
-  private final Map<String, Map<String, Lease>> byBudget = new ConcurrentHashMap<>();
+  private final Map<String, Map<String, Lease>> bySpec = new ConcurrentHashMap<>();
   private final AtomicLong nextSweep = new AtomicLong(Long.MIN_VALUE);
 
   /** The key's lease, if it has one that is alive. */
   @Nullable Lease find(LimitSpec spec, String key, long now) {
-    Map<String, Lease> leases = byBudget.get(spec.id());
+    Map<String, Lease> leases = bySpec.get(spec.id());
     Lease lease = leases == null ? null : leases.get(Keys.brief(key));
     return lease != null && lease.isAlive(now) ? lease : null;
   }
@@ -34,11 +34,11 @@ final class Leases {
     }
     long due = nextSweep.get();
     if (now >= due && nextSweep.compareAndSet(due, now + SWEEP_MILLIS)) {
-      byBudget.values().forEach(leases -> leases.values().removeIf(each -> !each.isAlive(now)));
+      bySpec.values().forEach(leases -> leases.values().removeIf(each -> !each.isAlive(now)));
     }
     Map<String, Lease> leases =
-        byBudget.computeIfAbsent(charge.spec().id(), id -> new ConcurrentHashMap<>());
-    boolean full = leases.size() >= MAX_PER_BUDGET;
+        bySpec.computeIfAbsent(charge.spec().id(), id -> new ConcurrentHashMap<>());
+    boolean full = leases.size() >= MAX_PER_SPEC;
     return leases.compute(
         Keys.brief(key),
         (brief, old) -> {
@@ -50,7 +50,7 @@ final class Leases {
   }
 
   void drop(LimitSpec spec, String key) {
-    Map<String, Lease> leases = byBudget.get(spec.id());
+    Map<String, Lease> leases = bySpec.get(spec.id());
     Lease lease = leases == null ? null : leases.remove(Keys.brief(key));
     if (lease != null) {
       lease.revoke();

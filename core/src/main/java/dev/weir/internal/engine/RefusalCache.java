@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * has one place in a table of fixed size, where it replaces whatever was there.
  */
 public final class RefusalCache implements Engine {
-  private static final int PLACES = 1 << 16;
+  private static final int SIZE = 1 << 16;
   private static final int STRIPES = 1 << 12;
   private static final long MAX_MILLIS = 1_000;
 
@@ -39,7 +39,7 @@ public final class RefusalCache implements Engine {
       long answered,
       long ends) {}
 
-  private final AtomicReferenceArray<@Nullable Entry> entries = new AtomicReferenceArray<>(PLACES);
+  private final AtomicReferenceArray<@Nullable Entry> entries = new AtomicReferenceArray<>(SIZE);
 
   /** Counts this instance's resets, refunds and late charges by key. Each voids its entries. */
   private final AtomicIntegerArray versions = new AtomicIntegerArray(STRIPES);
@@ -80,7 +80,7 @@ public final class RefusalCache implements Engine {
 
   private @Nullable List<LimitResult> recall(List<PermitRequest> requests, int version, long now) {
     int hash = hash(requests);
-    Entry entry = entries.get(hash & (PLACES - 1));
+    Entry entry = entries.get(hash & (SIZE - 1));
     if (entry == null
         || entry.hash() != hash
         || entry.version() != version
@@ -115,7 +115,7 @@ public final class RefusalCache implements Engine {
     int hash = hash(requests);
     long ends = asked + Math.min(MAX_MILLIS, tightest.retryMillis());
     entries.set(
-        hash & (PLACES - 1), new Entry(hash, kept, results, version, ticker.getAsLong(), ends));
+        hash & (SIZE - 1), new Entry(hash, kept, results, version, ticker.getAsLong(), ends));
     return results;
   }
 

@@ -33,8 +33,8 @@ public record Cost(long fixed, Optional<ValueExtractor> source, LogThrottle warn
   }
 
   /** The cost, rounded up, which is 1 where the source has less or nothing. */
-  public long of(InvocationContext caller) {
-    String text = source.isEmpty() ? null : source.get().read(caller);
+  public long of(InvocationContext invocation) {
+    String text = source.isEmpty() ? null : source.get().read(invocation);
     if (text == null) {
       return fixed;
     }

@@ -12,47 +12,47 @@ import java.util.stream.Stream;
 public final class CostTable {
   public static final CostTable ONE = new CostTable(Cost.ONE, Map.of());
 
-  private final Cost usual;
+  private final Cost defaultCost;
   private final Map<Route, Cost> byRoute;
   private final Router<Cost> router = new Router<>();
 
   /** Makes prices by route, of which the first that matches applies, and one for all else. */
-  public CostTable(Cost usual, Map<Route, Cost> byRoute) {
-    this.usual = usual;
+  public CostTable(Cost defaultCost, Map<Route, Cost> byRoute) {
+    this.defaultCost = defaultCost;
     this.byRoute = byRoute;
     byRoute.forEach(router::add);
   }
 
   /** Whether any is read again after the work. */
   public boolean areRevised() {
-    return usual.isRevised() || byRoute.values().stream().anyMatch(Cost::isRevised);
+    return defaultCost.isRevised() || byRoute.values().stream().anyMatch(Cost::isRevised);
   }
 
   /** The highest that is written as a number. */
   public long highest() {
-    return byRoute.values().stream().mapToLong(Cost::fixed).reduce(usual.fixed(), Math::max);
+    return byRoute.values().stream().mapToLong(Cost::fixed).reduce(defaultCost.fixed(), Math::max);
   }
 
   /** Where they are read from. */
   Stream<ValueExtractor> sources() {
-    return Stream.concat(Stream.of(usual), byRoute.values().stream())
+    return Stream.concat(Stream.of(defaultCost), byRoute.values().stream())
         .flatMap(costSource -> costSource.source().stream());
   }
 
   /** The price for a caller. Of two readings of its path, the dearer counts. */
-  Cost of(InvocationContext caller) {
-    Call request = caller.request();
+  Cost of(InvocationContext invocation) {
+    Call request = invocation.request();
     if (byRoute.isEmpty() || request == null) {
-      return usual;
+      return defaultCost;
     }
-    Cost dearest = null;
+    Cost highest = null;
     for (List<String> path : Paths.readings(request)) {
       List<Router.Match<Cost>> matches = router.find(request.method(), path);
-      Cost costSource = matches.isEmpty() ? usual : matches.get(0).target();
-      if (dearest == null || costSource.of(caller) > dearest.of(caller)) {
-        dearest = costSource;
+      Cost costSource = matches.isEmpty() ? defaultCost : matches.get(0).target();
+      if (highest == null || costSource.of(invocation) > highest.of(invocation)) {
+        highest = costSource;
       }
     }
-    return dearest == null ? usual : dearest;
+    return highest == null ? defaultCost : highest;
   }
 }

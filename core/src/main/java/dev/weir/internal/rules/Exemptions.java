@@ -26,12 +26,12 @@ public final class Exemptions {
   }
 
   /** Whether the caller's address is exempt, or its path however that is read. */
-  public boolean cover(InvocationContext caller) {
-    Call request = caller.request();
+  public boolean cover(InvocationContext invocation) {
+    Call request = invocation.request();
     if (request == null) {
       return false;
     }
-    IpAddress address = ranges.isEmpty() ? null : caller.address();
+    IpAddress address = ranges.isEmpty() ? null : invocation.address();
     return (address != null && Cidr.anyHolds(ranges, address)) || (hasRoutes && cover(request));
   }
 

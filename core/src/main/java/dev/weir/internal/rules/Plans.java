@@ -35,14 +35,14 @@ public record Plans(
   }
 
   /** The subject's plan. One that is missing or unknown is the base. */
-  Plan choose(ResolvedKey subject, @Nullable InvocationContext caller) {
+  Plan choose(ResolvedKey key, @Nullable InvocationContext invocation) {
     if (named.isEmpty()) {
       return base;
     }
     String name =
-        source.isPresent() && caller != null
-            ? source.get().read(caller)
-            : byKey.get(subject.value());
+        source.isPresent() && invocation != null
+            ? source.get().read(invocation)
+            : byKey.get(key.value());
     return name == null ? base : named.getOrDefault(fold(name), base);
   }
 

@@ -76,17 +76,18 @@ public record Rule(
    *
    * @throws InvalidKeyException if that cannot be told, unless this is a shadow
    */
-  public @Nullable Charge charge(InvocationContext caller) {
+  public @Nullable Charge charge(InvocationContext invocation) {
     try {
-      ResolvedKey subject = scope.includes(caller) ? key.of(caller) : null;
-      if (subject == null || scope.exemptions().coverKey(subject.value())) {
+      ResolvedKey resolved = scope.includes(invocation) ? key.of(invocation) : null;
+      if (resolved == null || scope.exemptions().coverKey(resolved.value())) {
         return null;
       }
-      Plan plan = plans.choose(subject, caller);
-      Cost costSource = costs.of(caller);
+      Plan plan = plans.choose(resolved, invocation);
+      Cost costSource = costs.of(invocation);
       return plan.specs().isEmpty()
           ? null
-          : new Charge(this, caller, subject.key(), plan, costSource, costSource.of(caller));
+          : new Charge(
+              this, invocation, resolved.key(), plan, costSource, costSource.of(invocation));
     } catch (InvalidKeyException e) {
       if (isShadow()) {
         return null;
@@ -97,15 +98,15 @@ public record Rule(
 
   /** What a key owes that code has named, at a cost that code has given. */
   public Charge charge(String value, long cost) {
-    ResolvedKey subject = key.of(value);
-    return new Charge(this, null, subject.key(), plan(subject), Cost.ONE, cost);
+    ResolvedKey resolved = key.of(value);
+    return new Charge(this, null, resolved.key(), plan(resolved), Cost.ONE, cost);
   }
 
   /** The plan of a subject that code has named, with no request to read one from. */
-  public Plan plan(ResolvedKey subject) {
-    return scope.exemptions().coverKey(subject.value())
+  public Plan plan(ResolvedKey resolved) {
+    return scope.exemptions().coverKey(resolved.value())
         ? new Plan("", List.of())
-        : plans.choose(subject, null);
+        : plans.choose(resolved, null);
   }
 
   private static Stream<ValueExtractor> sources(KeyResolver key, Plans plans, CostTable costs) {

@@ -23,9 +23,9 @@ public record Scope(
   }
 
   /** Whether the caller is neither exempt nor in another application. */
-  public boolean includes(InvocationContext caller) {
-    Call request = caller.request();
+  public boolean includes(InvocationContext invocation) {
+    Call request = invocation.request();
     return request == null
-        || ((context.isEmpty() || context.get().admits(request)) && !exemptions.cover(caller));
+        || ((context.isEmpty() || context.get().admits(request)) && !exemptions.cover(invocation));
   }
 }

@@ -52,9 +52,9 @@ public record LimitSpec(String name, Rate rate, String id, BanRole role, LimitOp
   }
 
   /** The same budget in another part. Failures are counted apart from the rate. */
-  public LimitSpec as(BanRole part) {
+  public LimitSpec as(BanRole banRole) {
     return new LimitSpec(
-        name, rate, part == BanRole.FAILURES ? id + ":failures" : id, part, policy);
+        name, rate, banRole == BanRole.FAILURES ? id + ":failures" : id, banRole, policy);
   }
 
   /** The same budget, enforced in another way. */

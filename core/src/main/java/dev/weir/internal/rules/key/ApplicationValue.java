@@ -24,19 +24,21 @@ final class ApplicationValue {
   }
 
   static Function<InvocationContext, @Nullable Object> attribute(String name) {
-    return caller -> caller.request() == null ? null : caller.request().attribute(name);
+    return invocation -> invocation.request() == null ? null : invocation.request().attribute(name);
   }
 
   static Function<InvocationContext, @Nullable Object> resolver(String name) {
-    return caller -> {
-      Call request = caller.request();
-      return request == null ? null : find(name, caller, request).apply(request.nativeRequest());
+    return invocation -> {
+      Call request = invocation.request();
+      return request == null
+          ? null
+          : find(name, invocation, request).apply(request.nativeRequest());
     };
   }
 
-  @Nullable String read(InvocationContext caller) {
+  @Nullable String read(InvocationContext invocation) {
     try {
-      return Values.text(supplier.apply(caller));
+      return Values.text(supplier.apply(invocation));
     } catch (RuntimeException e) {
       if (warning.due()) {
         String why = e instanceof IllegalArgumentException ? e.getMessage() : e.toString();
@@ -47,8 +49,8 @@ final class ApplicationValue {
   }
 
   @SuppressWarnings("unchecked") // a function of another type fails when it is applied
-  private static Function<Object, ?> find(String name, InvocationContext caller, Call request) {
-    Object resolver = caller.settings().resolvers().get(name);
+  private static Function<Object, ?> find(String name, InvocationContext invocation, Call request) {
+    Object resolver = invocation.settings().resolvers().get(name);
     resolver = resolver == null ? request.attribute(RESOLVER + name) : resolver;
     if (resolver instanceof Function<?, ?> function) {
       return (Function<Object, ?>) function;

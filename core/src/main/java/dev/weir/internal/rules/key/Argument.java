@@ -24,8 +24,8 @@ final class Argument {
     return new Argument(text);
   }
 
-  @Nullable Object read(InvocationContext caller) {
-    List<?> arguments = caller.arguments() == null ? List.of() : caller.arguments();
+  @Nullable Object read(InvocationContext invocation) {
+    List<?> arguments = invocation.arguments() == null ? List.of() : invocation.arguments();
     if (index >= arguments.size()) {
       throw new IllegalArgumentException(
           "the method has " + arguments.size() + " arguments, counted from 0");

@@ -21,14 +21,15 @@ final class Bodies {
   private Bodies() {}
 
   /** All that {@code getParameterValues} could give the application, the query's included. */
-  static List<String> formField(InvocationContext caller, String name) {
-    Call request = caller.request();
+  static List<String> formField(InvocationContext invocation, String name) {
+    Call request = invocation.request();
     if (request == null) {
       return List.of();
     }
     ContentType type = ContentType.of(request);
     // By the time a method is called, the body is the application's.
-    byte[] body = type.isForm() && caller.arguments() == null ? body(caller, request) : new byte[0];
+    byte[] body =
+        type.isForm() && invocation.arguments() == null ? body(invocation, request) : new byte[0];
     if (body.length == 0) {
       return parsedByServer(request, name);
     }
@@ -48,13 +49,13 @@ final class Bodies {
   }
 
   /** A body that looks like JSON is read whatever its type, as some applications do. */
-  static List<String> jsonField(InvocationContext caller, JsonField field) {
-    Call request = caller.request();
-    if (request == null || caller.arguments() != null) {
+  static List<String> jsonField(InvocationContext invocation, JsonField field) {
+    Call request = invocation.request();
+    if (request == null || invocation.arguments() != null) {
       return List.of();
     }
     ContentType type = ContentType.of(request);
-    byte[] body = type.isMultipart() ? new byte[0] : body(caller, request);
+    byte[] body = type.isMultipart() ? new byte[0] : body(invocation, request);
     String text = new String(body, type.charset().orElse(UTF_8)).replace("\ufeff", "").strip();
     boolean looksLikeJson = text.replaceAll("[\0\ufffd]", "").stripLeading().startsWith("{");
     if (text.isEmpty() || !(type.isJson() || looksLikeJson)) {
@@ -85,8 +86,8 @@ final class Bodies {
     return type.charset().filter(charset -> charset.name().matches("UTF-(16|32).*")).isPresent();
   }
 
-  private static byte[] body(InvocationContext caller, Call request) {
-    int most = caller.settings().maxBody();
+  private static byte[] body(InvocationContext invocation, Call request) {
+    int most = invocation.settings().maxBody();
     byte[] body;
     try {
       body = request.body(most);

@@ -40,20 +40,20 @@ public final class KeyResolver {
    *
    * @throws InvalidKeyException if the key cannot be told, or is missing and required
    */
-  public @Nullable ResolvedKey of(InvocationContext caller) {
+  public @Nullable ResolvedKey of(InvocationContext invocation) {
     if (sources.size() == 1) {
-      String value = read(sources.get(0), caller);
+      String value = read(sources.get(0), invocation);
       return value.isEmpty()
-          ? missing(sources.get(0), caller)
+          ? missing(sources.get(0), invocation)
           : new ResolvedKey(value, Keys.of(value));
     }
     List<String> values = new ArrayList<>(sources.size());
     for (ValueExtractor source : sources) {
-      values.add(read(source, caller));
+      values.add(read(source, invocation));
     }
     int lacking = values.indexOf("");
     return lacking >= 0
-        ? missing(sources.get(lacking), caller)
+        ? missing(sources.get(lacking), invocation)
         : new ResolvedKey(values.get(0), Keys.combined(values));
   }
 
@@ -73,8 +73,8 @@ public final class KeyResolver {
     return sources.size() == 1 ? sources.get(0).toString() : sources.toString();
   }
 
-  private String read(ValueExtractor source, InvocationContext caller) {
-    String value = source.read(caller);
+  private String read(ValueExtractor source, InvocationContext invocation) {
+    String value = source.read(invocation);
     return value == null ? "" : normalize(source, value);
   }
 
@@ -85,14 +85,14 @@ public final class KeyResolver {
         : normalization.apply(source.usualForm(value));
   }
 
-  private @Nullable ResolvedKey missing(ValueExtractor source, InvocationContext caller) {
+  private @Nullable ResolvedKey missing(ValueExtractor source, InvocationContext invocation) {
     if (ifMissing == IfMissing.SKIP) {
       return null;
     }
     if (ifMissing == IfMissing.REJECT) {
       throw new InvalidKeyException(400, "The request lacks " + source + ".");
     }
-    String client = caller.client();
+    String client = invocation.client();
     if (client == null && source.kind() != ValueExtractor.Kind.ARG && noRequestWarning.due()) {
       LOG.warn(
           "Weir limit \"{}\" has key {}, but was called outside an HTTP request. All such calls"

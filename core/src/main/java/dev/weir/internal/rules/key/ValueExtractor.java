@@ -50,7 +50,7 @@ public final class ValueExtractor {
     this.reader =
         switch (kind) {
           case IP -> InvocationContext::client;
-          case GLOBAL -> caller -> "global";
+          case GLOBAL -> invocation -> "global";
           case PRINCIPAL -> ofRequest(Call::principal);
           case HEADER -> ofRequest(request -> only(request.headers(name)));
           case QUERY ->
@@ -58,8 +58,8 @@ public final class ValueExtractor {
                   request ->
                       only(UrlEncoded.values(request.query(), name, StandardCharsets.UTF_8)));
           case COOKIE -> ofRequest(request -> only(cookies(request, name)));
-          case PATH -> caller -> caller.pathVariables().apply(name);
-          case FORM -> caller -> only(Bodies.formField(caller, name));
+          case PATH -> invocation -> invocation.pathVariables().apply(name);
+          case FORM -> invocation -> only(Bodies.formField(invocation, name));
           case JSON -> json(new JsonField(name));
           case ATTRIBUTE ->
               new ApplicationValue(toString(), ApplicationValue.attribute(name))::read;
@@ -100,8 +100,8 @@ public final class ValueExtractor {
    *
    * @throws InvalidKeyException if there is one, but it cannot be told
    */
-  public @Nullable String read(InvocationContext caller) {
-    String value = reader.apply(caller);
+  public @Nullable String read(InvocationContext invocation) {
+    String value = reader.apply(invocation);
     return value == null || value.isBlank() ? null : value;
   }
 
@@ -143,7 +143,7 @@ public final class ValueExtractor {
   }
 
   private Function<InvocationContext, @Nullable String> json(JsonField field) {
-    return caller -> only(Bodies.jsonField(caller, field));
+    return invocation -> only(Bodies.jsonField(invocation, field));
   }
 
   private static List<String> cookies(Call request, String name) {
@@ -161,6 +161,6 @@ public final class ValueExtractor {
 
   private static Function<InvocationContext, @Nullable String> ofRequest(
       Function<Call, @Nullable String> reader) {
-    return caller -> caller.request() == null ? null : reader.apply(caller.request());
+    return invocation -> invocation.request() == null ? null : reader.apply(invocation.request());
   }
 }
