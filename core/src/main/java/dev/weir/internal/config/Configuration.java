@@ -115,7 +115,7 @@ public final class Configuration {
     return statesLimits;
   }
 
-  /** Whether it has a store or an admin port and no word of limits, which code may declare. */
+  /** Whether it has a store or an admin port but no {@code limits}, which code may declare. */
   public boolean hasOnlySettings() {
     return onlySettings;
   }

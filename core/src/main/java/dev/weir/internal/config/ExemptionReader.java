@@ -50,7 +50,7 @@ final class ExemptionReader {
     if (value.isEmpty()) {
       throw new IllegalArgumentException(Quoting.quote(written) + " is an empty key value");
     }
-    // A limit that code asks has the default key too, and its values may be anything.
+    // A limit that only code uses also has the default key, but code may pass any value.
     boolean isAddress =
         key.sources().get(0).kind() == ValueExtractor.Kind.IP
             && IpAddress.parse(value.split("/", -1)[0]) != null;

@@ -24,7 +24,7 @@ final class BufferedCounterStore implements CounterStore {
    */
   private static final int MAX_KEYS = 100_000;
 
-  /** In a cell: it has left the map, so look the key up again. */
+  /** Marks a cell that has left the map, so that its key is looked up again. */
   private static final long RETIRED = Long.MIN_VALUE;
 
   private final Map<String, Cell> cells = new ConcurrentHashMap<>();
@@ -150,7 +150,7 @@ final class BufferedCounterStore implements CounterStore {
     }
   }
 
-  /** Gives whether Redis answered, once all of the cell's flushes have landed. It never fails. */
+  /** Gives whether Redis answered, once all of the cell's flushes have ended. It never fails. */
   private CompletableFuture<Boolean> flush(String key, Cell cell) {
     synchronized (cell) {
       if (cell.isPending()) {

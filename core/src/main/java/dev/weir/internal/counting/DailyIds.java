@@ -8,7 +8,7 @@ import java.time.format.DateTimeFormatter;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** A run of ids for each day. An id is the date and then ten digits, so days never collide. */
+/** A range of ids for each day. An id is the date and then ten digits, so days never collide. */
 final class DailyIds implements Ids {
   private static final long PER_DAY = 10_000_000_000L;
 

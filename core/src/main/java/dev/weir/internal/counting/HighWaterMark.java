@@ -2,7 +2,7 @@ package dev.weir.internal.counting;
 
 import org.jspecify.annotations.Nullable;
 
-/** What this instance knows of one run in Redis, whichever size of segment it was learned with. */
+/** How far this instance has seen one range of ids advance in Redis, with any segment size. */
 final class HighWaterMark {
   private volatile long seen;
   private volatile long floor;
@@ -28,7 +28,10 @@ final class HighWaterMark {
     reach(above);
   }
 
-  /** Others may soon carry Redis past the mark again, so a setback is kept until a floor is set. */
+  /**
+   * Notes that Redis has lost writes. That is remembered until a floor is set, because other
+   * instances may soon carry Redis past the mark again.
+   */
   IllegalStateException fellBack(String problem) {
     setback = problem;
     return new IllegalStateException(problem);

@@ -8,7 +8,9 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.ToLongFunction;
 
-/** Totals on the heap, which are never evicted. It is the twin of counter.lua. */
+/**
+ * Totals on the heap, which are never evicted. It does in memory what counter.lua does in Redis.
+ */
 record MemoryCounterStore(Cells cells, String id, long ttl) implements CounterStore {
   @Override
   public long add(String key, long delta) {

@@ -11,7 +11,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Stocks on the heap. It is the twin of stock.lua. */
+/** Stocks on the heap. It does in memory what stock.lua does in Redis. */
 public final class MemoryStockStore implements StockStore {
   private static final Answer YES = new Answer(Status.YES, 0);
   private static final Answer NO = new Answer(Status.NO, 0);

@@ -14,7 +14,7 @@ public final class Sequences {
   /**
    * A sequence, and how it is drawn from.
    *
-   * @param zone that of its days, if it has one run a day
+   * @param zone the zone of its days, if it starts a new range each day
    */
   public record Options(String id, int segmentSize, Optional<ZoneId> zone) {}
 

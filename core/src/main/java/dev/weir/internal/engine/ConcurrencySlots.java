@@ -35,7 +35,9 @@ final class ConcurrencySlots {
     this.ticker = ticker;
   }
 
-  /** Takes on the slots that a decision has charged, and adds their handle to its results. */
+  /**
+   * Starts to renew the slots that a decision has charged, and adds their handle to its results.
+   */
   List<LimitResult> hold(Action action, List<PermitRequest> requests, List<LimitResult> results) {
     List<Slot> slots = new ArrayList<>(1);
     List<LimitResult> answers = new ArrayList<>(results);
@@ -56,7 +58,10 @@ final class ConcurrencySlots {
     return answers;
   }
 
-  /** Renews the slots that are a third spent. It is to be called several times a second. */
+  /**
+   * Renews each slot once a third of its lifetime has passed. It is to be called several times a
+   * second.
+   */
   synchronized void renew() {
     long now = ticker.getAsLong();
     held.forEach(

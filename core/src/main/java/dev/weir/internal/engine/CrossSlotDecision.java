@@ -13,11 +13,12 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 
 /**
- * One decision on a cluster, where each key has its own slot. The keys are charged in turn, and
- * refunded if a later one is refused. That may briefly refuse too much, and never admits too much.
+ * One decision on a cluster, where each key has its own hash slot. The keys are charged in turn,
+ * and refunded if a later one is refused. That may briefly refuse too much, and never admits too
+ * much.
  */
 final class CrossSlotDecision {
-  /** Decides on requests that have one key, by a deadline. */
+  /** Decides, by a deadline, on permit requests that all have the same key. */
   interface Step {
     CompletableFuture<List<LimitResult>> apply(
         Action action, List<PermitRequest> requests, long deadline);
@@ -42,7 +43,7 @@ final class CrossSlotDecision {
     this.groups = List.copyOf(byKey.values());
   }
 
-  /** Whether the requests have more than one key. */
+  /** Whether the permit requests have more than one key between them. */
   static boolean isNeeded(List<PermitRequest> requests) {
     for (int i = 1; i < requests.size(); i++) {
       if (!requests.get(i).home().equals(requests.get(0).home())) {
@@ -73,7 +74,7 @@ final class CrossSlotDecision {
     // Each step has its share of the time, so a silent node leaves some for the others.
     long now = deadlines.now();
     long own = now + (deadline - now) / (groups.size() - groups.indexOf(group));
-    // After a refusal the others are only asked, for the longest wait.
+    // After a refusal the other keys are only peeked at, to find the longest wait.
     Action action = refused && wanted == Action.ACQUIRE ? Action.PEEK : wanted;
     return step.apply(action, group.stream().map(requests::get).toList(), own)
         .thenAccept(

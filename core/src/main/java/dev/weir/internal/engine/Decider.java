@@ -12,14 +12,14 @@ import java.util.function.LongSupplier;
 
 /**
  * The one way to a decision, for requests, methods and the Java API alike. The engine decides. Then
- * the concurrency slots are taken on, the decision is counted, and a leaky bucket's caller waits.
- * This is the only place where a caller blocks.
+ * the renewal of concurrency slots begins, the decision is counted for the metrics, and a leaky
+ * bucket's caller waits for its turn. This is the only place where a caller blocks.
  */
 public final class Decider implements AutoCloseable {
-  /** Hears what each limit has made of an acquisition, once however many rates it has. */
+  /** Is told each limit's answer to an acquisition, once for a limit with several rates. */
   public interface Observer {
     /**
-     * Takes note of one limit's part.
+     * Takes note of one limit's answer.
      *
      * @param spec the limit's first rate
      * @param fits whether this limit had room
@@ -55,7 +55,7 @@ public final class Decider implements AutoCloseable {
     return result;
   }
 
-  /** Gives a result for each request, in order, once it is the caller's turn. */
+  /** Gives a result for each permit request, in order, once it is the caller's turn. */
   public List<LimitResult> decide(Action action, List<PermitRequest> requests) {
     return action == Action.ACQUIRE && PermitRequest.anyOn(requests, LimitSpec::isPaced)
         ? pacer.waitForTurn(requests, paced -> await(action, paced))
@@ -109,7 +109,7 @@ public final class Decider implements AutoCloseable {
     return results;
   }
 
-  /** The requests of one limit stand together. */
+  /** The permit requests of one limit are next to each other in the list. */
   private void report(List<PermitRequest> requests, List<LimitResult> results) {
     boolean passed = LimitResult.tightest(results).allowed();
     for (int i = 0; i < requests.size(); ) {

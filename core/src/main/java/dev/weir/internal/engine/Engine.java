@@ -8,12 +8,15 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
-/** Makes one all-or-nothing decision over some requests. It never blocks, and is always in time. */
+/**
+ * Gets a key and a cost for each limit, and answers allowed or refused. It charges all the limits
+ * or none. It never blocks, and always answers within the timeout.
+ */
 public interface Engine extends AutoCloseable {
-  /** Gives a result for each request, in order. The future may complete on an I/O thread. */
+  /** Gives a result for each permit request, in order. The future may complete on an I/O thread. */
   CompletableFuture<List<LimitResult>> decide(Action action, List<PermitRequest> requests);
 
-  /** Acquires from one rate without a future, or gives null if that takes more than memory. */
+  /** Acquires from one rate without a future, or gives null if memory alone cannot answer. */
   default @Nullable LimitResult acquireLocally(LimitSpec spec, String key, long cost) {
     return null;
   }

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The permits of one key and one window that Redis has charged, and this instance has yet to hand
- * out. Times are a ticker's.
+ * out. Times are milliseconds of a clock that never steps back.
  */
 final class Lease {
   /** A block is at most this part of what is left, so little is stranded near the limit. */
@@ -68,7 +68,7 @@ final class Lease {
     return held < cost ? null : result(spec, held, now);
   }
 
-  /** What it can give toward a cost that it cannot cover, which it hands out if asked to. */
+  /** The permits that it has toward a cost that it cannot cover. It hands them out if asked to. */
   long part(long cost, boolean taking) {
     long held = taking ? permits.getAndUpdate(all -> all - Math.min(all, cost - 1)) : permits.get();
     return Math.min(held, cost - 1);

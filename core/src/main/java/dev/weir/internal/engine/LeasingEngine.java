@@ -102,7 +102,7 @@ public final class LeasingEngine implements Engine {
     }
   }
 
-  /** A decision, parted into what leases answer and the rest. */
+  /** A decision, split into what leases answer and what must go to Redis. */
   private final class Split {
     private final long asked = ticker.getAsLong();
     private final List<PermitRequest> rest = new ArrayList<>();
@@ -111,7 +111,7 @@ public final class LeasingEngine implements Engine {
     private final LimitResult[] results;
     private final @Nullable Lease[] answering;
 
-    /** What each request has from its lease: its whole cost, or the part that was there. */
+    /** What each permit request has from its lease: its whole cost, or the part that was there. */
     private final long[] covered;
 
     Split(Action action, List<PermitRequest> requests) {

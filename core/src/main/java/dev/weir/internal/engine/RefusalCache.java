@@ -16,11 +16,11 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Repeats Redis's refusals without asking again, so that a flood does not reach it. Usage only
- * falls with time, so the same requests stay refused until their wait is over. Resets, refunds and
- * upgrades on other instances are seen within a second.
+ * falls with time, so the same permit requests stay refused until their wait is over. Resets,
+ * refunds and upgrades on other instances are seen within a second.
  *
- * <p>A refusal answers only the very same requests, costs included, so its wait stays exact. Each
- * has one place in a table of fixed size, where it replaces whatever was there.
+ * <p>A refusal answers only the very same permit requests, costs included, so its wait stays exact.
+ * Its hash gives it one index in a table of fixed size, where it replaces whatever was there.
  */
 public final class RefusalCache implements Engine {
   private static final int SIZE = 1 << 16;
@@ -28,8 +28,8 @@ public final class RefusalCache implements Engine {
   private static final long MAX_MILLIS = 1_000;
 
   /**
-   * A refusal. It ends by the time of the question and is aged from that of the answer, so that it
-   * neither lasts too long nor promises too short a wait.
+   * A cached refusal. Its end is counted from when Redis was asked, so that it never lasts too
+   * long. Its age is counted from when Redis answered, so that it never promises too short a wait.
    */
   private record Entry(
       int hash,
@@ -119,7 +119,7 @@ public final class RefusalCache implements Engine {
     return results;
   }
 
-  /** A call that ends, or a top-up, can end a refusal at any moment. */
+  /** A released slot, or units added to a stock, can end a refusal at any moment. */
   private static boolean lasts(LimitResult result) {
     return !result.degraded() && (result.fits() || result.spec().rate().algorithm().isTimed());
   }

@@ -14,7 +14,7 @@ public record Charge(
     Plan plan,
     Cost costSource,
     long cost) {
-  /** What some charges ask of the store together. */
+  /** The permit requests of one decision that makes all these charges. */
   public static List<PermitRequest> requests(List<Charge> charges) {
     List<PermitRequest> requests = new ArrayList<>(4);
     charges.forEach(charge -> charge.plan.addRequests(charge.key, charge.cost, requests));

@@ -23,7 +23,8 @@ public final class ContextPath {
   }
 
   /**
-   * Whether the request is for it. The first that is not gets a line, in case of a typing error.
+   * Whether the request is for it. The first that is not gets a line in the log, in case the path
+   * has a typing error.
    */
   boolean admits(Call request) {
     boolean admits = path.equals(request.contextPath());

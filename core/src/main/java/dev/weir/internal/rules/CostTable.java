@@ -16,7 +16,7 @@ public final class CostTable {
   private final Map<Route, Cost> byRoute;
   private final Router<Cost> router = new Router<>();
 
-  /** Makes prices by route, of which the first that matches applies, and one for all else. */
+  /** The first route that matches gives the cost. Without a match, the default does. */
   public CostTable(Cost defaultCost, Map<Route, Cost> byRoute) {
     this.defaultCost = defaultCost;
     this.byRoute = byRoute;
@@ -39,7 +39,7 @@ public final class CostTable {
         .flatMap(costSource -> costSource.source().stream());
   }
 
-  /** The price for a caller. Of two readings of its path, the dearer counts. */
+  /** The cost of a request. If its path can be read in two ways, the higher cost counts. */
   Cost of(InvocationContext invocation) {
     Call request = invocation.request();
     if (byRoute.isEmpty() || request == null) {

@@ -32,7 +32,7 @@ public record Plan(String name, List<LimitSpec> specs) {
     return new Plan(name, List.copyOf(specs));
   }
 
-  /** Adds what a key owes to a decision. */
+  /** Adds the permit requests for a key and a cost to those of a decision. */
   public void addRequests(String key, long cost, List<PermitRequest> requests) {
     for (LimitSpec spec : specs) {
       new PermitRequest(spec, key, spec.role() == BanRole.BAN ? spec.rate().permits() : cost)

@@ -34,7 +34,7 @@ public record Plans(
     return name.strip().toLowerCase(Locale.ROOT);
   }
 
-  /** The subject's plan. One that is missing or unknown is the base. */
+  /** The key's plan, which is the base if the plan is missing or unknown. */
   Plan choose(ResolvedKey key, @Nullable InvocationContext invocation) {
     if (named.isEmpty()) {
       return base;
@@ -51,7 +51,7 @@ public record Plans(
     return Stream.concat(Stream.of(base), named.values().stream()).toList();
   }
 
-  /** A request on each state that the key could have under any plan, but for a stock. */
+  /** A permit request for each state that the key could have under any plan, except a stock. */
   public List<PermitRequest> requestsForAllPlans(String key) {
     List<PermitRequest> requests = new ArrayList<>();
     all().forEach(plan -> plan.addRequests(key, 1, requests));

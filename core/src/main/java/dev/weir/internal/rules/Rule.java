@@ -48,7 +48,7 @@ public record Rule(
     return new Rule(name, scope, key, plans, costs, counted, definition, late);
   }
 
-  /** A limit that applies only where code asks it. */
+  /** A limit that applies only where code names it. */
   public static Rule of(String name, List<LimitSpec> specs) {
     KeyResolver key =
         new KeyResolver(
@@ -74,7 +74,7 @@ public record Rule(
   /**
    * What a caller owes, or null if the limit does not apply to the caller.
    *
-   * @throws InvalidKeyException if that cannot be told, unless this is a shadow
+   * @throws InvalidKeyException if the key cannot be determined, unless this is a shadow limit
    */
   public @Nullable Charge charge(InvocationContext invocation) {
     try {
@@ -96,13 +96,13 @@ public record Rule(
     }
   }
 
-  /** What a key owes that code has named, at a cost that code has given. */
+  /** The charge for a key and a cost that were passed to the Java API. */
   public Charge charge(String value, long cost) {
     ResolvedKey resolved = key.of(value);
     return new Charge(this, null, resolved.key(), plan(resolved), Cost.ONE, cost);
   }
 
-  /** The plan of a subject that code has named, with no request to read one from. */
+  /** The plan of a key that was passed to the Java API, which has no request to read it from. */
   public Plan plan(ResolvedKey resolved) {
     return scope.exemptions().coverKey(resolved.value())
         ? new Plan("", List.of())

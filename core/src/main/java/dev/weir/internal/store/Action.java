@@ -1,6 +1,6 @@
 package dev.weir.internal.store;
 
-/** What to do with some requests. The ordinals are known to decide.lua. */
+/** What to do with the permit requests of one decision. The ordinals are known to decide.lua. */
 public enum Action {
   /** Charge all of them if all fit, else none. */
   ACQUIRE,

@@ -1,14 +1,19 @@
 package dev.weir.internal.store;
 
-/** The part that a budget plays in a decision. Any budget that is spent refuses the request. */
+/**
+ * What a {@link LimitSpec} has to do with a ban. In any role, it refuses the request once it is
+ * spent.
+ */
 public enum BanRole {
-  /** It is charged when the request passes. */
+  /** An ordinary rate. It is charged when the request passes. */
   RATE,
-  /** The same, and to find it spent starts the ban that comes next in the decision. */
+  /** A rate whose refusal also starts the ban that follows it in the decision. */
   RATE_WITH_BAN,
-  /** To find it spent starts the ban that comes next. It is charged only after the work. */
+  /** A count of failures, charged only after the work. Its refusal starts the ban that follows. */
   FAILURES,
-  /** It is spent whole when the ban starts, and so refuses until its window ends. */
+  /**
+   * The ban itself. It is spent whole when the ban starts, and so refuses until its window ends.
+   */
   BAN;
 
   /** Whether a request that passes is charged to it. */

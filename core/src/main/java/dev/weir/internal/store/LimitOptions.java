@@ -3,7 +3,7 @@ package dev.weir.internal.store;
 import dev.weir.OnOutage;
 
 /**
- * How the budgets of a limit are enforced.
+ * How the rates of a limit are enforced.
  *
  * @param shadow counted as if enforced, but never refusing
  * @param instances how many share the limit, and so divide it when each counts for itself

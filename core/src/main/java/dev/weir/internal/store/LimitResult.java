@@ -9,13 +9,13 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One budget's answer to a request.
+ * The answer to one {@link PermitRequest}.
  *
  * @param retryMillis the time until the request fits: zero if it does, {@link #NEVER} if it cannot
  * @param resetMillis the time until the key has nothing in use
  * @param refillMillis the time until more remains than does now: zero if nothing is in use
  * @param at the store's clock at the decision, in epoch milliseconds
- * @param hold the whole decision's, if anything depends on the end of its call
+ * @param hold what ends the whole decision's call, if anything depends on its end
  */
 public record LimitResult(
     LimitSpec spec,
@@ -29,7 +29,7 @@ public record LimitResult(
     implements Decision {
   public static final long NEVER = Long.MAX_VALUE;
 
-  /** For a key to which no budget applies. */
+  /** For a key that is not limited. */
   public static final LimitResult UNLIMITED =
       new LimitResult(
           LimitSpec.of("unlimited", new Rate(Algorithm.FIXED_WINDOW, Long.MAX_VALUE, 1)),
@@ -39,7 +39,7 @@ public record LimitResult(
           0,
           false);
 
-  /** Makes one that holds nothing, and whose permits all come back at the reset. */
+  /** Makes one without an open call, and whose permits all come back at the reset. */
   public LimitResult(
       LimitSpec spec,
       long remaining,
@@ -109,15 +109,15 @@ public record LimitResult(
   }
 
   /**
-   * Whether an acquisition that had these results has charged this one's budget. A shadow is
-   * charged as if it alone were enforced too.
+   * Whether the acquisition that had these results has charged this one's rate. A shadow limit is
+   * charged as it would be if it were enforced and the other shadow limits were not.
    */
   public boolean isChargedIn(List<LimitResult> decision) {
     return spec.role().isRate()
         && decision.stream().noneMatch(other -> !other.fits() && other.spec.holdsBack(spec));
   }
 
-  /** Whether the request fits. One on a shadow budget is allowed even if it does not. */
+  /** Whether the request fits. Under a shadow limit it is allowed even if it does not. */
   public boolean fits() {
     return retryMillis == 0;
   }

@@ -15,13 +15,13 @@ import java.util.List;
 public record LimitSpec(String name, Rate rate, String id, BanRole role, LimitOptions policy) {
   private static final int MAX_PER_LIMIT = 16;
 
-  /** The budget of a limit with one rate. */
+  /** The spec of a limit with one rate. */
   public static LimitSpec of(String name, Rate rate) {
     return new LimitSpec(
         name, rate, Quoting.ascii(name) + ":" + rate.shape(), BanRole.RATE, LimitOptions.DEFAULT);
   }
 
-  /** The budget of a limit that spends from a stock, which has no local stand-in. */
+  /** The spec of a limit that spends from a stock, which cannot be counted locally in an outage. */
   public static LimitSpec ofStock(String name, String stock) {
     return new LimitSpec(
         name,
@@ -39,25 +39,25 @@ public record LimitSpec(String name, Rate rate, String id, BanRole role, LimitOp
     return Quoting.ascii(name) + ":" + kind;
   }
 
-  /** The budget whose window is a limit's ban. It has the limit's permits, to report them. */
+  /** The spec whose window is a limit's ban. It has the limit's permits, to report them. */
   public static LimitSpec ban(LimitSpec limit, long millis) {
     Rate whole = new Rate(Algorithm.FIXED_WINDOW, limit.rate.permits(), millis);
     return new LimitSpec(
         limit.name, whole, Quoting.ascii(limit.name) + ":ban", BanRole.BAN, limit.policy);
   }
 
-  /** Whether to find this one spent keeps the other from being charged. */
+  /** Whether a refusal by this one keeps the other from being charged. */
   public boolean holdsBack(LimitSpec other) {
     return !isShadow() || (other.isShadow() && name.equals(other.name));
   }
 
-  /** The same budget in another part. Failures are counted apart from the rate. */
+  /** The same spec in another role. Failures are counted apart from the rate. */
   public LimitSpec as(BanRole banRole) {
     return new LimitSpec(
         name, rate, banRole == BanRole.FAILURES ? id + ":failures" : id, banRole, policy);
   }
 
-  /** The same budget, enforced in another way. */
+  /** The same spec with other options. */
   public LimitSpec under(LimitOptions other) {
     if (other.lease() > 0 && !rate.algorithm().hasWindows()) {
       throw new IllegalArgumentException(
@@ -77,7 +77,7 @@ public record LimitSpec(String name, Rate rate, String id, BanRole role, LimitOp
     return rate.algorithm() == Algorithm.STOCK;
   }
 
-  /** Whether its permits are places, which are held until a call ends. */
+  /** Whether its permits are slots, which are held until a call ends. */
   public boolean isConcurrency() {
     return rate.algorithm() == Algorithm.CONCURRENCY;
   }
@@ -97,7 +97,7 @@ public record LimitSpec(String name, Rate rate, String id, BanRole role, LimitOp
     return policy.shadow();
   }
 
-  /** The budgets of a limit, whose rates must not share a state. */
+  /** A spec for each rate of a limit. No two rates may share a state. */
   public static List<LimitSpec> of(String name, List<Rate> rates) {
     if (name.isBlank()) {
       throw new IllegalArgumentException("a limit's name must not be blank");

@@ -5,7 +5,7 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a request asks of one budget.
+ * Asks one rate of a limit for some permits, on behalf of one key.
  *
  * @param key as made by {@link Keys}
  * @param receipt in a refund, the result of the charge that it undoes; in a charge for the past,
@@ -17,7 +17,7 @@ public record PermitRequest(LimitSpec spec, String key, long cost, @Nullable Lim
     this(spec, key, cost, null);
   }
 
-  /** Whether any of the requests is on a budget of some kind. */
+  /** Whether any of the requests has a spec of some kind. */
   public static boolean anyOn(List<PermitRequest> requests, Predicate<LimitSpec> kind) {
     for (int i = 0; i < requests.size(); i++) {
       if (kind.test(requests.get(i).spec)) {
@@ -37,7 +37,10 @@ public record PermitRequest(LimitSpec spec, String key, long cost, @Nullable Lim
     return receipt != null && receipt.degraded();
   }
 
-  /** What its cluster slot follows from. All keys of a stock share one, for the sake of baskets. */
+  /**
+   * What determines its hash slot in a cluster. All keys of a stock share one, so that several can
+   * be taken in one step.
+   */
   public String home() {
     return spec.isStock() ? spec.id() : key;
   }
@@ -48,8 +51,8 @@ public record PermitRequest(LimitSpec spec, String key, long cost, @Nullable Lim
   }
 
   /**
-   * Adds this to a decision, which must not ask one state twice. Of two requests on a state the
-   * stricter parts are kept.
+   * Adds this to a decision, which must not ask one state twice. Two requests for one state become
+   * one, with the stricter parts of each.
    */
   public void addTo(List<PermitRequest> requests) {
     for (int i = 0; i < requests.size(); i++) {

@@ -7,9 +7,9 @@ import java.util.Map;
 import java.util.function.Function;
 import java.util.function.Supplier;
 
-/** A text, a list or a map, with the place where it was written. */
+/** A text, a list or a map, with the position at which it was written. */
 public sealed interface ConfigNode {
-  /** The place, such as {@code weir.yaml:12}. */
+  /** The position, such as {@code weir.yaml:12}. */
   String where();
 
   /** A scalar. An empty one counts as not given. */
@@ -87,7 +87,7 @@ public sealed interface ConfigNode {
     return map;
   }
 
-  /** Runs a step, and blames this place if it rejects an argument. */
+  /** Runs a step, and blames this position if it rejects an argument. */
   default <T> T check(Supplier<T> step) {
     try {
       return step.get();
@@ -98,7 +98,7 @@ public sealed interface ConfigNode {
     }
   }
 
-  /** A mistake at this place. */
+  /** A mistake at this position. */
   default RulesException mistake(String problem) {
     return new RulesException(where(), problem);
   }

@@ -1,6 +1,6 @@
 package dev.weir.internal.rules.key;
 
-/** A caller's key cannot be told, and to guess would let the caller escape the count. */
+/** A caller's key cannot be determined, and to guess would let the caller escape the count. */
 public final class InvalidKeyException extends RuntimeException {
   private static final long serialVersionUID = 1L;
 

@@ -22,7 +22,7 @@ public record InvocationContext(
     Function<String, @Nullable String> pathVariables) {
 
   /**
-   * How to read any caller.
+   * The settings by which every request is read.
    *
    * @param maxBody the most bytes of a body to read
    */
@@ -31,7 +31,7 @@ public record InvocationContext(
       int maxBody,
       Map<String, Function<Object, @Nullable Object>> resolvers) {}
 
-  /** The caller of a method. */
+  /** The context of a call to a limited method. */
   public static InvocationContext of(Settings settings, @Nullable Call request, List<?> arguments) {
     return new InvocationContext(settings, request, arguments, name -> null);
   }

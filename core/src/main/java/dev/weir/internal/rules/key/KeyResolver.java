@@ -36,9 +36,9 @@ public final class KeyResolver {
   }
 
   /**
-   * The caller as a subject, or null if the limit is to pass over the caller.
+   * The caller's key, or null if the limit is to skip the caller.
    *
-   * @throws InvalidKeyException if the key cannot be told, or is missing and required
+   * @throws InvalidKeyException if the key cannot be determined, or is missing and required
    */
   public @Nullable ResolvedKey of(InvocationContext invocation) {
     if (sources.size() == 1) {
@@ -57,7 +57,7 @@ public final class KeyResolver {
         : new ResolvedKey(values.get(0), Keys.combined(values));
   }
 
-  /** The subject that a value stands for, when code or a file gives it in place of a caller. */
+  /** The key for a value that comes from code or from the rules file, and not from a request. */
   public ResolvedKey of(String value) {
     String normal = normalize(sources.get(0), value);
     return new ResolvedKey(normal, Keys.of(normal));

@@ -98,7 +98,7 @@ public final class ValueExtractor {
   /**
    * The value, or null if the caller has none or an empty one.
    *
-   * @throws InvalidKeyException if there is one, but it cannot be told
+   * @throws InvalidKeyException if there is one, but it cannot be determined
    */
   public @Nullable String read(InvocationContext invocation) {
     String value = reader.apply(invocation);

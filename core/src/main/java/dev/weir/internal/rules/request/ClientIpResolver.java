@@ -9,8 +9,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Sees through trusted proxies. Each proxy appends its caller to the forwarded header, so the
- * client is the first hop from the right that is not trusted. What stands further left is the
- * client's own writing, and is never read.
+ * client is the first hop from the right that is not trusted. What stands further left was written
+ * by the client, and is never read.
  */
 public final class ClientIpResolver {
   public static final String DEFAULT_HEADER = "X-Forwarded-For";

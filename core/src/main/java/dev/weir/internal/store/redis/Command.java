@@ -17,7 +17,7 @@ abstract class Command<T> extends PendingReply<T> {
 
   final List<String> keys;
 
-  /** Its batcher, and how many answers that had given when this joined it. */
+  /** Its batcher, and how many calls that batcher's server had answered when this joined it. */
   private @Nullable CommandBatcher batcher;
 
   private long answersBefore;
@@ -48,7 +48,7 @@ abstract class Command<T> extends PendingReply<T> {
     answersBefore = joined.answers();
   }
 
-  /** Whether it may be sent, which from now on it counts as. */
+  /** Marks it as sent, and says whether it may be, which it may not once it has failed. */
   final boolean depart() {
     sent = true;
     return !abandoned;

@@ -13,8 +13,8 @@ import javax.crypto.spec.SecretKeySpec;
 
 /**
  * Names keys in Redis: {@code prefix:v1:{subject}:id}. The subject is a hash of the caller's key,
- * so that secrets stay out of Redis, no text can steer the cluster slot, and all limits of one
- * caller share a slot.
+ * so that secrets stay out of Redis, no text can steer the cluster's hash slot, and all limits of
+ * one caller share a hash slot.
  */
 public final class KeyScheme {
   private static final int SUBJECT_BYTES = 16;

@@ -55,8 +55,8 @@ public final class RedisStore implements AutoCloseable {
   }
 
   /**
-   * Acts on all the requests in one step, and gives a result for each. If it {@link #isSharded}
-   * they must have one home.
+   * Acts on all the permit requests in one step, and gives a result for each. If it {@link
+   * #isSharded} they must have one home.
    *
    * @param deadline by the clock of {@link #deadlines}; it then fails with {@link
    *     RedisUnavailableException}
@@ -71,7 +71,7 @@ public final class RedisStore implements AutoCloseable {
     return submit(new OperationCommand(operation, deadlines.next()));
   }
 
-  /** What gives its commands their time. */
+  /** The clock and the timer of its commands' deadlines. */
   public Deadlines deadlines() {
     return deadlines;
   }

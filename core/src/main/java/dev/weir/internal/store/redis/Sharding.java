@@ -20,7 +20,10 @@ final class Sharding {
     return sharded;
   }
 
-  /** Follows a finding. {@code store.sharded: false} settles a doubt, but overrules no proof. */
+  /**
+   * Adopts a layout that was found. {@code store.sharded: false} counts where the layout is
+   * uncertain, but not where Redis has proved to be sharded.
+   */
   void follow(Layout layout) {
     sharded = layout.isSharded() || source.sharded().orElse(layout == Layout.UNCERTAIN);
     if (layout == Layout.IGNORES_TAGS) {
