@@ -13,11 +13,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Queue;
-import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.RejectedExecutionException;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -25,9 +21,8 @@ import org.jspecify.annotations.Nullable;
 import org.redisson.client.RedisTimeoutException;
 
 /**
- * The way to one Redis server. A command that finds the batcher idle leaves at once. Commands that
- * arrive while a batch is in flight wait, and leave together in the next. A batch is one call or,
- * where Redis is sharded, one for each subject.
+ * Sends commands to one Redis server, in the batches that its {@link CommandQueue} forms, and hands
+ * out the replies. A batch is one call or, where Redis is sharded, one for each subject.
  *
  * <p>Calls are made on the I/O thread, which has to write them anyway. On a caller's thread Netty
  * would leave thread-locals behind, and they would hold an undeployed application.
@@ -46,34 +41,31 @@ final class CommandBatcher {
   private static final Pattern PROBLEM_KINDS =
       Pattern.compile("FOREIGN|WRONGTYPE|OOM|ACL|READONLY|MISCONF");
 
-  private final Queue<Command<?>> queue = new ConcurrentLinkedQueue<>();
-  private final AtomicInteger waiting = new AtomicInteger();
-  private final AtomicInteger inFlight = new AtomicInteger();
-  private final AtomicBoolean woken = new AtomicBoolean();
+  private final CommandQueue queue;
   private final Map<String, LogThrottle> problemWarnings = new HashMap<>();
   private final ScriptExecutor executor;
   private final EventExecutor loop;
   final NodeCircuitBreaker nodeBreaker;
 
-  // Only the I/O thread writes these.
+  // Only the I/O thread writes it.
   private volatile long answers;
-  private boolean flushing;
 
   CommandBatcher(Supplier<String> server, ScriptExecutor executor, EventExecutor loop) {
     this.executor = executor;
     this.loop = loop;
     this.nodeBreaker = new NodeCircuitBreaker(server, loop);
+    this.queue = new CommandQueue(BATCH_SIZE, MAX_IN_FLIGHT, this::onLoop, this::send);
   }
 
   void submit(Command<?> command) {
     String outage = nodeBreaker.outage();
     if (outage != null) {
       command.fail(Kind.OUTAGE, outage);
-    } else if (waiting.get() >= MAX_WAITING) {
+    } else if (queue.size() >= MAX_WAITING) {
       command.fail(Kind.QUEUE_FULL, "too many commands are waiting");
     } else {
       command.join(this);
-      enqueue(command);
+      queue.add(command);
     }
   }
 
@@ -84,67 +76,30 @@ final class CommandBatcher {
 
   /** Whether more is asked of it than one batch can carry. */
   boolean isCrowded() {
-    return inFlight.get() > 1 || waiting.get() >= BATCH_SIZE;
+    return queue.isCrowded();
   }
 
-  private void enqueue(Command<?> command) {
-    queue.add(command);
-    waiting.incrementAndGet();
-    wake();
-  }
-
-  /** Follows every change to either count, so no command is left behind in an idle batcher. */
-  private void wake() {
-    if (isDue() && woken.compareAndSet(false, true) && !onLoop(this::flush)) {
-      woken.set(false);
-      failWaiting("the client has been shut down");
+  /** The commands of a batch, by the call that is to carry them. */
+  private Collection<List<Command<?>>> byCall(List<Command<?>> batch) {
+    if (!executor.isSharded()) {
+      return List.of(batch);
     }
-  }
-
-  private boolean isDue() {
-    int batches = inFlight.get();
-    return batches < MAX_IN_FLIGHT && waiting.get() >= (batches == 0 ? 1 : BATCH_SIZE);
-  }
-
-  private void flush() {
-    flushing = true;
-    try {
-      for (int batches = 0; batches < MAX_IN_FLIGHT && isDue(); batches++) {
-        send(nextBatch());
-      }
-    } finally {
-      flushing = false;
-      woken.set(false);
-      wake();
-    }
-  }
-
-  /** The commands that are still awaited, by the call that is to carry them. */
-  private Collection<List<Command<?>>> nextBatch() {
     Map<String, List<Command<?>>> byCall = new LinkedHashMap<>();
-    int taken = 0;
-    Command<?> command;
-    for (int size = 0; size < BATCH_SIZE && (command = queue.poll()) != null; taken++) {
-      if (command.depart()) {
-        byCall.computeIfAbsent(executor.groupOf(command), group -> new ArrayList<>()).add(command);
-        size++;
-      }
+    for (Command<?> command : batch) {
+      byCall.computeIfAbsent(executor.groupOf(command), group -> new ArrayList<>()).add(command);
     }
-    waiting.addAndGet(-taken);
     return byCall.values();
   }
 
   @SuppressWarnings("FutureReturnValueIgnored") // a call's outcome goes to its commands
-  private void send(Collection<List<Command<?>>> batch) {
-    if (batch.isEmpty()) {
-      return;
-    }
+  private void send(List<Command<?>> batch) {
+    Collection<List<Command<?>>> calls = byCall(batch);
     // The calls that are unanswered, and one more until all have been made.
-    int[] open = {1 + batch.size()};
-    int unsent = batch.size();
-    inFlight.incrementAndGet();
+    int[] open = {1 + calls.size()};
+    int unsent = calls.size();
+    queue.onBatchSent();
     try {
-      for (List<Command<?>> commands : batch) {
+      for (List<Command<?>> commands : calls) {
         ScriptCall call = new ScriptCall(CoalescedCommand.runsOf(commands));
         executor
             .send(call)
@@ -162,7 +117,7 @@ final class CommandBatcher {
       // Whatever could not be sent, as for lack of memory, must not keep the batch in flight.
       open[0] -= 1 + unsent;
       if (open[0] == 0) {
-        inFlight.decrementAndGet();
+        queue.onBatchEnded();
       }
     }
   }
@@ -179,7 +134,7 @@ final class CommandBatcher {
       nodeBreaker.succeeded();
     } else if (executor.isMigration(failure)) {
       commands.forEach(Command::turnBack);
-      loop.schedule(() -> commands.forEach(this::enqueue), MIGRATION_PAUSE_MILLIS, MILLISECONDS);
+      loop.schedule(() -> commands.forEach(queue::add), MIGRATION_PAUSE_MILLIS, MILLISECONDS);
     } else {
       String key = call.keys().get(0);
       nodeBreaker.failed(failure, () -> executor.probe(key));
@@ -190,25 +145,15 @@ final class CommandBatcher {
       call.fail(overloaded ? Kind.OVERLOAD : Kind.OUTAGE, RedisErrorMessages.of(failure));
       String outage = nodeBreaker.outage();
       if (outage != null) {
-        failWaiting(outage);
+        queue.failWaiting(outage);
       }
     }
     if (--open[0] == 0) {
-      inFlight.decrementAndGet();
-      if (!flushing) {
-        // Redis works on the next batch while this one's callers are woken.
-        flush();
-      }
+      // Redis works on the next batch while this one's callers are woken.
+      queue.onBatchEnded();
     }
     if (failure == null) {
       call.complete(reply, this::report);
-    }
-  }
-
-  private void failWaiting(String reason) {
-    for (Command<?> command = queue.poll(); command != null; command = queue.poll()) {
-      waiting.decrementAndGet();
-      command.fail(Kind.OUTAGE, reason);
     }
   }
 
