@@ -16,7 +16,9 @@ import dev.weir.internal.store.LimitSpec;
 import dev.weir.internal.store.PermitRequest;
 import dev.weir.testkit.Await;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.function.LongConsumer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -64,7 +66,7 @@ class BucketTest {
   }
 
   @Test
-  void onlyTheLastPlaceInAQueueIsGivenBack() {
+  void onlyTheLastTurnInAQueueIsGivenBack() {
     LimitSpec spec = LimitSpec.of("api", Limit.leakyBucket(1, ofSeconds(1), 9, ofMinutes(1)).rate);
     LimitResult first = bench.decider().acquire(spec, "alice", 1);
     LimitResult last = bench.decider().acquire(spec, "alice", 1);
@@ -130,9 +132,25 @@ class BucketTest {
   }
 
   @Test
+  void aCallerWaitsUntilAllThatWasChargedBeforeItHasDrained() {
+    List<Long> waits = new ArrayList<>();
+    RateLimiter limiter = paced(Limit.leakyBucket(10, ofSeconds(1), 9, ofSeconds(10)), waits::add);
+
+    limiter.tryAcquire("alice");
+    limiter.tryAcquire("alice", 3);
+    limiter.tryAcquire("alice");
+    bench.advance(ofMillis(130));
+    limiter.tryAcquire("alice");
+    limiter.tryAcquire("bob");
+    assertThat(limiter.tryAcquire("alice", 9).allowed()).isFalse();
+
+    assertThat(waits).containsExactly(0L, 100L, 400L, 370L, 0L, 0L);
+  }
+
+  @Test
   void instancesShareOneRowOfEvenTurns() {
     Limit limit = Limit.leakyBucket(10, ofSeconds(1), 3, ofSeconds(10));
-    List<RateLimiter> instances = List.of(paced(limit, 1), paced(limit, 1));
+    List<RateLimiter> instances = List.of(paced(limit, Pacer::sleep), paced(limit, Pacer::sleep));
     // The store's clock stands still, so all four arrive at one instant.
     for (int turn = 0; turn < 4; turn++) {
       RateLimiter limiter = instances.get(turn % 2);
@@ -156,8 +174,8 @@ class BucketTest {
   }
 
   @Test
-  void withNoSeatLeftOnlyACallerWhoNeedNotWaitPasses() throws InterruptedException {
-    RateLimiter limiter = paced(Limit.leakyBucket(1, ofMinutes(1), 9, ofHours(1)), 1);
+  void atMaxWaitersOnlyACallerWhoNeedNotWaitPasses() throws InterruptedException {
+    RateLimiter limiter = paced(Limit.leakyBucket(1, ofMinutes(1), 9, ofHours(1)), Pacer::sleep);
     limiter.tryAcquire("alice");
     Thread waiter = new Thread(() -> limiter.tryAcquire("alice"));
     waiter.setDaemon(true);
@@ -174,13 +192,17 @@ class BucketTest {
 
   @Test
   void aCallerWhoWasInterruptedWaitsItsTurnAndIsStillInterrupted() {
-    RateLimiter limiter = paced(Limit.leakyBucket(20, ofSeconds(1), 9, ofSeconds(1)), 1);
+    RateLimiter limiter = paced(Limit.leakyBucket(4, ofSeconds(1), 9, ofSeconds(1)), Pacer::sleep);
     limiter.tryAcquire("alice");
     Thread.currentThread().interrupt();
 
+    // The store's clock stands still, so a slow machine can only make the wait longer.
+    long start = System.nanoTime();
     boolean allowed = limiter.tryAcquire("alice").allowed();
+    Duration waited = Duration.ofNanos(System.nanoTime() - start);
 
     assertThat(Thread.interrupted()).isTrue();
+    assertThat(waited).isGreaterThanOrEqualTo(ofMillis(250));
     assertThat(allowed).isTrue();
   }
 
@@ -196,13 +218,10 @@ class BucketTest {
         .get(0);
   }
 
-  private RateLimiter paced(Limit limit, int maxWaiters) {
+  /** An instance on which one thread at a time may wait. */
+  private RateLimiter paced(Limit limit, LongConsumer sleep) {
     return Bench.limiter(
-        new Decider(
-            bench.engine(),
-            new Pacer(maxWaiters, Pacer::sleep),
-            new Metrics(List.of()),
-            bench::now),
+        new Decider(bench.engine(), new Pacer(1, sleep), new Metrics(List.of()), bench::now),
         "api",
         limit);
   }

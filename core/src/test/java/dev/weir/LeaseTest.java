@@ -9,11 +9,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.weir.Bench.Store;
 import dev.weir.testkit.Await;
 import dev.weir.testkit.RedisServer;
+import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -25,6 +25,9 @@ import org.junit.jupiter.params.provider.EnumSource;
     value = Counting.class,
     names = {"FIXED", "WEIGHTED"})
 class LeaseTest {
+  /** Long, so that a busy machine does not pass for an outage. */
+  private static final Duration TIMEOUT = ofSeconds(10);
+
   private final Bench bench = new Bench(Store.REDIS);
   private final Wire wire = new Wire(bench.engine());
   private final Counting counting;
@@ -166,7 +169,7 @@ class LeaseTest {
   @Test
   void inAnOutageHeldPermitsAreUsedAndThenTheLocalCountGoesOn() {
     try (RedisServer redis = RedisServer.start();
-        Weir weir = Weir.builder().redis(redis.url()).timeout(ofSeconds(2)).build()) {
+        Weir weir = Weir.builder().redis(redis.url()).timeout(TIMEOUT).build()) {
       RateLimiter leased = weir.limiter("api", counting.leased(1_000, ofDays(366), 100));
       RateLimiter plain = weir.limiter("api", counting.limit(1_000, ofDays(366)));
       leased.tryAcquire("key");
@@ -177,8 +180,8 @@ class LeaseTest {
         assertThat(leased.tryAcquire("key"))
             .extracting(Decision::allowed, Decision::degraded, Decision::remaining)
             .containsExactly(true, false, remaining);
-        // Leaves the fetch of the next block time to fail.
-        LockSupport.parkNanos(2_000_000);
+        // Commands fail in order, so any fetch of the next block has failed when this returns.
+        assertThat(plain.peek("another key").degraded()).isTrue();
       }
       assertThat(leased.tryAcquire("key"))
           .extracting(Decision::degraded, Decision::remaining)
@@ -189,7 +192,7 @@ class LeaseTest {
   @Test
   void aDecisionIsDegradedEvenIfItsTightestLimitWasAnsweredFromALease() {
     try (RedisServer redis = RedisServer.start();
-        Weir weir = Weir.builder().redis(redis.url()).timeout(ofSeconds(2)).build()) {
+        Weir weir = Weir.builder().redis(redis.url()).timeout(TIMEOUT).build()) {
       Limit tight = counting.leased(1_000, ofDays(366), 100);
       RateLimiter both = weir.limiter("api", tight, Limit.slidingWindow(5_000, ofDays(1)));
       both.tryAcquire("key");

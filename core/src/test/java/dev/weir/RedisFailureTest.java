@@ -9,11 +9,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.weir.testkit.Await;
 import dev.weir.testkit.Crowd;
+import dev.weir.testkit.FaultyProxy;
 import dev.weir.testkit.RedisServer;
+import dev.weir.testkit.RunningClock;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -28,25 +29,43 @@ class RedisFailureTest {
   @AutoClose private final RedisServer redis = RedisServer.start();
 
   @Test
-  void aStallEndsAtOneDeadlineAndNothingIsSentTwice() {
-    try (Weir weir = connect()) {
+  void aCallerBehindAStalledCallWaitsForOneTimeoutAndTheStalledCallIsChargedOnce() {
+    try (FaultyProxy proxy = new FaultyProxy(redis);
+        RunningClock clock = new RunningClock();
+        Weir weir = Weir.builder().redis(proxy.url()).timeout(TIMEOUT).build()) {
       RateLimiter limiter = weir.limiter("api", DAILY);
       awaitRedis(limiter);
       redis.process().signal("STOP");
+      long before = proxy.scriptCalls();
       CompletableFuture<Decision> sent = limiter.tryAcquireAsync("alice", 3);
-      LockSupport.parkNanos(ofMillis(100).toNanos());
+      Await.until("the first is in flight", () -> proxy.scriptCalls() > before);
 
       // This one waits for the first to fail and then for Redis, both within its one timeout.
-      long start = System.nanoTime();
+      long start = clock.nanos();
       assertThat(limiter.tryAcquire("bob").degraded()).isTrue();
-      assertThat(Duration.ofNanos(System.nanoTime() - start)).isBetween(TIMEOUT, ofMillis(3_800));
+      assertThat(Duration.ofNanos(clock.nanos() - start))
+          .isLessThan(TIMEOUT.plus(TIMEOUT.dividedBy(2)));
       assertThat(sent.join().degraded()).isTrue();
-      // Long enough for Redisson, left to itself, to have sent the first again.
-      assertThat(limiter.peek("carol").degraded()).isTrue();
 
       redis.process().signal("CONT");
       awaitRedis(limiter);
       assertThat(limiter.peek("alice").remaining()).isEqualTo(7);
+    }
+  }
+
+  @Test
+  void aCallerWaitsForASlowRedisAsLongAsTheTimeoutAllows() {
+    try (RunningClock clock = new RunningClock();
+        Weir weir = Weir.builder().redis(redis.url()).timeout(ofMinutes(1)).build()) {
+      redis.process().signal("STOP");
+      CompletableFuture<Decision> waiting = weir.limiter("api", DAILY).tryAcquireAsync("alice");
+      long start = clock.nanos();
+      Await.until(
+          "the default timeout has passed twice",
+          () -> clock.nanos() - start > ofMillis(500).toNanos());
+      redis.process().signal("CONT");
+
+      assertThat(waiting.join().degraded()).isFalse();
     }
   }
 

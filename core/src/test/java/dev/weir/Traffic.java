@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.weir.testkit.Await;
 import dev.weir.testkit.Crowd;
 import dev.weir.testkit.RedisServer;
+import dev.weir.testkit.RunningClock;
 import java.time.Duration;
 import java.util.List;
 import java.util.Queue;
@@ -33,9 +34,6 @@ final class Traffic implements AutoCloseable {
   private static final int PERMITS = 50;
   private static final int CALM_STREAK = 200;
 
-  /** What a busy machine may add to a deadline. */
-  private static final Duration SLACK = ofMillis(1_500);
-
   private static final String KEYS_WITHOUT_TTL =
       """
       local lacking = {}
@@ -49,6 +47,7 @@ final class Traffic implements AutoCloseable {
   private record Account(String key, int confirmed, int calls) {}
 
   private final Queue<Account> accounts = new ConcurrentLinkedQueue<>();
+  private final RunningClock clock = new RunningClock();
   private final AtomicLong slowestNanos = new AtomicLong();
   private final AtomicLong degraded = new AtomicLong();
   private final AtomicLong streak = new AtomicLong();
@@ -123,15 +122,17 @@ final class Traffic implements AutoCloseable {
   public void close() {
     stopped = true;
     Await.until("every call returns", callers::isDone);
+    clock.close();
     callers.join();
   }
 
   private void verify(List<RedisServer> masters, boolean durable) {
     awaitRedis();
     close();
+    // No call may wait for two timeouts in a row, or for Redisson's.
     assertThat(Duration.ofNanos(slowestNanos.get()))
-        .as("the slowest call")
-        .isLessThan(timeout.plus(SLACK));
+        .as("the slowest call, without the machine's stalls")
+        .isLessThan(timeout.multipliedBy(2));
     for (Account account : accounts) {
       assertThat(PERMITS - remaining(limiter, account.key()))
           .as("charges to %s", account)
@@ -144,9 +145,9 @@ final class Traffic implements AutoCloseable {
   }
 
   private Decision timed(Supplier<Decision> call) {
-    long start = System.nanoTime();
+    long start = clock.nanos();
     Decision decision = call.get();
-    slowestNanos.accumulateAndGet(System.nanoTime() - start, Math::max);
+    slowestNanos.accumulateAndGet(clock.nanos() - start, Math::max);
     if (decision.degraded()) {
       degraded.incrementAndGet();
       streak.set(0);

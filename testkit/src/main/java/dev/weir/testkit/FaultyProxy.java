@@ -10,6 +10,7 @@ import java.net.Socket;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 
 /**
@@ -26,6 +27,7 @@ public final class FaultyProxy implements AutoCloseable {
   }
 
   private final AtomicReference<Fault> armed = new AtomicReference<>();
+  private final AtomicLong scriptCalls = new AtomicLong();
   private final Map<String, String> rewrites = new ConcurrentHashMap<>();
   private final Set<Socket> clients = ConcurrentHashMap.newKeySet();
   private final ServerSocket listener;
@@ -61,6 +63,11 @@ public final class FaultyProxy implements AutoCloseable {
   /** Lets a cluster of one node pass for a lone server, which yet answers CROSSSLOT. */
   public FaultyProxy hideCluster() {
     return rewrite("mode\r\n$7\r\ncluster", "mode\r\n$10\r\nstandalone");
+  }
+
+  /** How often it has passed calls of a script on to Redis, answered or not. */
+  public long scriptCalls() {
+    return scriptCalls.get();
   }
 
   /** Cuts the open connections. */
@@ -111,6 +118,9 @@ public final class FaultyProxy implements AutoCloseable {
         }
         if (fault == null) {
           to.getOutputStream().write(rewritten(buffer, length));
+          if (new String(buffer, 0, length, ISO_8859_1).contains("\r\nEVAL")) {
+            scriptCalls.incrementAndGet();
+          }
         }
       }
     } catch (IOException closed) {

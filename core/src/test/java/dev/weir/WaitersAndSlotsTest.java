@@ -8,13 +8,13 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.UUID;
+import java.util.concurrent.atomic.AtomicLong;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The settings of waiting callers and of calls in flight, from a rules file and in real time. */
-class WaitersAndPlacesTest {
+class WaitersAndSlotsTest {
   @AutoClose private static final RedisServer REDIS = RedisServer.start();
 
   @TempDir Path directory;
@@ -41,8 +41,8 @@ class WaitersAndPlacesTest {
   }
 
   @Test
-  void aPlaceInRedisLastsAsLongAsExpireAfterSays() throws IOException {
-    try (Weir weir = load(onePlace("report", "1h"))) {
+  void aSlotInRedisLastsAsLongAsExpireAfterSays() throws IOException {
+    try (Weir weir = load(oneSlot("report", "1h"))) {
       Decision call = weir.limiter("report").tryAcquire("alice");
 
       String key = REDIS.call("KEYS", "*:report:*").texts().get(0);
@@ -53,33 +53,38 @@ class WaitersAndPlacesTest {
   }
 
   @Test
-  void aCallThatOutlastsExpireAfterKeepsItsPlaceAgainstAnotherInstance() throws IOException {
-    String rules = onePlace("export", "1s");
+  void aCallThatOutlastsExpireAfterKeepsItsSlotAgainstAnotherInstance() throws IOException {
+    String rules = oneSlot("export", "3s");
     try (Weir first = load(rules);
         Weir second = load(rules)) {
-      // A stalled JVM rightly loses its place, hence the attempts. Without renewal none succeeds.
-      Await.until(
-          "a place is kept",
-          Duration.ofSeconds(30),
-          () -> keepsItsPlace(first.limiter("export"), second.limiter("export")));
+      Decision call = first.limiter("export").tryAcquire("alice");
+      String key = REDIS.call("KEYS", "*:export:*").texts().get(0);
+
+      // Renewals are a third of expire-after apart, so by the third the first charge has expired.
+      for (int renewal = 0; renewal < 3; renewal++) {
+        awaitRenewal(key);
+      }
+
+      assertThat(second.limiter("export").tryAcquire("alice").allowed()).isFalse();
+      call.release();
+      assertThat(second.limiter("export").tryAcquire("alice").allowed()).isTrue();
     }
   }
 
-  private static boolean keepsItsPlace(RateLimiter holder, RateLimiter rival) {
-    String key = UUID.randomUUID().toString();
-    Decision call = holder.tryAcquire(key);
-    assertThat(call.allowed()).isTrue();
-    // Over two lifetimes, so that one renewal is not enough.
-    long end = System.nanoTime() + Duration.ofMillis(2_200).toNanos();
-    Await.until("the call has run its time", () -> System.nanoTime() - end > 0);
-    boolean kept = !rival.peek(key).allowed();
-    call.release();
-    assertThat(holder.peek(key).allowed()).as("once it is released").isTrue();
-    return kept;
+  /** Nothing but a renewal makes the time to live rise. */
+  private static void awaitRenewal(String key) {
+    AtomicLong last = new AtomicLong(Long.MAX_VALUE);
+    Await.until(
+        "the slot is renewed",
+        Duration.ofSeconds(30),
+        () -> {
+          long timeToLive = REDIS.call("PTTL", key).number();
+          return timeToLive > last.getAndSet(timeToLive);
+        });
   }
 
   /** The long timeout keeps a busy machine from passing for an outage. */
-  private static String onePlace(String name, String expireAfter) {
+  private static String oneSlot(String name, String expireAfter) {
     return """
         store: {redis: '%s', timeout: 60s}
         limits: {%s: {algorithm: concurrency, max: 1, expire-after: %s}}
