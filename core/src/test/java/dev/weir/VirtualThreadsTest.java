@@ -21,7 +21,7 @@ class VirtualThreadsTest {
   @Test
   void tenThousandWaitForAStalledRedisOnOneCarrierInASmallHeap() {
     Optional<Path> jdk = Jdks.atLeast(21);
-    assumeTrue(jdk.isPresent(), "needs Java 21 or newer");
+    assumeTrue(jdk.isPresent(), "left out by -Djdk25.home=none");
     try (RedisServer redis = RedisServer.start();
         Child jvm =
             Child.start(
