@@ -76,7 +76,7 @@ final class HttpReader {
       return List.of();
     }
     return list.asList(
-        text -> Spelling.choose("header dialect", text, List.of(HeaderFormat.values())));
+        text -> Spelling.choose("header format", text, List.of(HeaderFormat.values())));
   }
 
   private static String origin(String text) {
