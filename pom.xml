@@ -21,6 +21,7 @@
     <module>annotations</module>
     <module>testkit</module>
     <module>core</module>
+    <module>model-checks</module>
     <module>servlet-filter</module>
     <module>agent</module>
     <module>cli</module>
