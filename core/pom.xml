@@ -71,6 +71,13 @@
       <version>1.9.3</version>
       <scope>test</scope>
     </dependency>
+    <!-- Reactor and RxJava come with Redisson. -->
+    <dependency>
+      <groupId>io.smallrye.reactive</groupId>
+      <artifactId>mutiny</artifactId>
+      <version>2.9.4</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

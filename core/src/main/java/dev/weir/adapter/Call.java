@@ -2,6 +2,7 @@ package dev.weir.adapter;
 
 import java.io.IOException;
 import java.util.List;
+import java.util.concurrent.CompletionStage;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -93,5 +94,14 @@ public interface Call {
   /** Every line of a header that the response has so far. Weir reads CORS headers and redirects. */
   default List<String> responseHeaders(String name) {
     return List.of();
+  }
+
+  /**
+   * A stage that completes when the response has ended, and with the error if the request failed;
+   * null if the adapter cannot tell. A method that returns a response which is still being written,
+   * such as Spring's {@code SseEmitter}, holds its slot until then.
+   */
+  default @Nullable CompletionStage<?> completion() {
+    return null;
   }
 }

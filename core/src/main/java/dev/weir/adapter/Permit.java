@@ -31,8 +31,10 @@ public interface Permit {
 
   /**
    * Reports what a method has returned, and gives what to return in its place. If that stands for
-   * work that is still going on, such as a {@code CompletionStage}, the permit completes with that
-   * work, and otherwise now.
+   * work that is still going on, such as a {@code CompletionStage} or a {@code Mono}, the permit
+   * completes with that work, and otherwise now. If Weir cannot see the end of such work, it warns.
+   *
+   * @param declared the method's return type, which whatever replaces the result also has
    */
-  @Nullable Object completeAfter(@Nullable Object result);
+  @Nullable Object completeAfter(@Nullable Object result, Class<?> declared);
 }

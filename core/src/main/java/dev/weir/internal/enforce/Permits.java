@@ -5,6 +5,7 @@ import static dev.weir.internal.support.Log.LOG;
 import dev.weir.adapter.Call;
 import dev.weir.adapter.Permit;
 import dev.weir.internal.engine.Decider;
+import dev.weir.internal.engine.UnappliedLimits;
 import dev.weir.internal.rules.Charge;
 import dev.weir.internal.rules.key.InvalidKeyException;
 import dev.weir.internal.store.LimitResult;
@@ -17,14 +18,60 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns what a request or call owes into a permit. Both kinds of guard decide through it. */
 public final class Permits {
-  private final LogThrottle faultReport = LogThrottle.everyMinute();
+  final UnappliedLimits unapplied;
+  final Watchlist watchlist;
+  private final LogThrottle faultReport;
+  private final String title;
   private final Decider decider;
   private final Supplier<HttpSettings> settings;
 
-  /** Makes one that follows whichever settings are in force. */
+  /** Makes one outside a running Weir, as for a replay, where no connection is ever upgraded. */
   public Permits(Decider decider, Supplier<HttpSettings> settings) {
+    this(decider, settings, new UnappliedLimits(), new Watchlist());
+  }
+
+  /** Makes one that follows whichever settings are in force. */
+  public Permits(
+      Decider decider,
+      Supplier<HttpSettings> settings,
+      UnappliedLimits unapplied,
+      Watchlist watchlist) {
     this.decider = decider;
     this.settings = settings;
+    this.unapplied = unapplied;
+    this.watchlist = watchlist;
+    this.faultReport = LogThrottle.everyMinute();
+    this.title = "a request's handler";
+  }
+
+  /** Makes one like another, whose messages name a method. */
+  public Permits(Permits shared, String title) {
+    this.decider = shared.decider;
+    this.settings = shared.settings;
+    this.unapplied = shared.unapplied;
+    this.watchlist = shared.watchlist;
+    this.faultReport = shared.faultReport;
+    this.title = title;
+  }
+
+  /** The subject under which a method is listed if Weir cannot follow its result. */
+  public static String afterReturnOf(String title) {
+    return "the limit of " + title + " after it has returned";
+  }
+
+  void reportUnfollowed(Class<?> declared, String fault) {
+    unapplied.report(
+        afterReturnOf(title),
+        ("it cannot see the end of the work in the %s that is returned%s, so it frees the slot and"
+                + " counts the outcome at once. Declare and return a CompletionStage, a Mono or"
+                + " another type that the manual lists, or limit the method that does the work")
+            .formatted(declared.getName(), fault));
+  }
+
+  void reportUnheld(String limit) {
+    unapplied.report(
+        "limit \"" + limit + "\" on upgraded connections",
+        "this server does not tell it when one closes, so a slot is freed after the handshake");
   }
 
   HttpSettings settings() {
@@ -36,7 +83,7 @@ public final class Permits {
       List<Charge> charges = owed.get();
       return charges.isEmpty()
           ? IssuedPermit.OPEN
-          : issue(request, Reservation.make(decider, charges), true);
+          : issue(request, charges, Reservation.make(decider, charges), true);
     } catch (RuntimeException e) {
       return failed(request, e);
     }
@@ -48,30 +95,31 @@ public final class Permits {
       return charges.isEmpty()
           ? CompletableFuture.completedFuture(IssuedPermit.OPEN)
           : Reservation.makeAsync(decider, charges)
-              .thenApply(reservation -> issue(request, reservation, false))
+              .thenApply(reservation -> issue(request, charges, reservation, false))
               .exceptionally(failure -> failed(request, failure));
     } catch (RuntimeException e) {
       return CompletableFuture.completedFuture(failed(request, e));
     }
   }
 
-  private Permit issue(@Nullable Call request, Reservation reservation, boolean blocking) {
+  private Permit issue(
+      @Nullable Call request, List<Charge> charges, Reservation reservation, boolean blocking) {
     LimitResult result = reservation.result();
     boolean silent = result.allowed() && reservation.isFor(settings().preflights());
     Map<String, String> headers =
         request == null || silent ? Map.of() : HeaderFormat.headers(result, settings(), request);
     if (!result.allowed()) {
-      return IssuedPermit.refused(headers, RefusalReason.of(result).respond(settings(), request));
+      return new IssuedPermit(headers, RefusalReason.of(result).respond(settings(), request));
     }
     return result.hold() != null
-        ? new IssuedPermit(headers, null, reservation, request, blocking)
+        ? new PendingPermit(this, headers, charges, reservation, request, blocking)
         : IssuedPermit.allowed(headers);
   }
 
   /** A caller whose key cannot be told is refused. A fault of Weir's own refuses nobody. */
   private Permit failed(@Nullable Call request, Throwable failure) {
     if (failure instanceof InvalidKeyException problem) {
-      return IssuedPermit.refused(Map.of(), RefusalReason.of(problem).respond(settings(), request));
+      return new IssuedPermit(Map.of(), RefusalReason.of(problem).respond(settings(), request));
     }
     if (faultReport.due()) {
       LOG.error("Weir failed on a request or call, and let it through", failure);

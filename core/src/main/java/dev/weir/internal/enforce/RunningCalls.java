@@ -77,9 +77,9 @@ public final class RunningCalls {
     }
 
     @Override
-    public @Nullable Object completeAfter(@Nullable Object result) {
+    public @Nullable Object completeAfter(@Nullable Object result, Class<?> declared) {
       leave();
-      return permit.completeAfter(result);
+      return permit.completeAfter(result, declared);
     }
 
     /** It also drops inner frames that were never left, as after a stack overflow. */

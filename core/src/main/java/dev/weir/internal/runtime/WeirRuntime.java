@@ -10,6 +10,7 @@ import dev.weir.internal.enforce.HttpRateLimiter;
 import dev.weir.internal.enforce.MethodRateLimiter;
 import dev.weir.internal.enforce.Permits;
 import dev.weir.internal.enforce.RunningCalls;
+import dev.weir.internal.enforce.Watchlist;
 import dev.weir.internal.engine.Decider;
 import dev.weir.internal.engine.Metrics;
 import dev.weir.internal.engine.UnappliedLimits;
@@ -23,7 +24,9 @@ import java.time.InstantSource;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentSkipListMap;
 
 /** One running Weir: the rules and the engine that stand behind the API, a filter or the agent. */
@@ -37,6 +40,8 @@ public final class WeirRuntime implements AdminView, AutoCloseable {
   private final RunningCalls calls = new RunningCalls();
   private final Metrics metrics;
   private final Map<String, Rule> declared = new ConcurrentSkipListMap<>();
+  private final Map<LimitedMethod, BoundLimits> methods = new ConcurrentHashMap<>();
+  private final boolean strict = Boolean.getBoolean("weir.strict");
   private Optional<AdminPort> admin = Optional.empty();
 
   /** Starts with the file's store, or else the one that the environment names. */
@@ -68,7 +73,13 @@ public final class WeirRuntime implements AdminView, AutoCloseable {
       scheduler.close();
       throw e;
     }
-    this.permits = new Permits(backend.decider(), () -> rules.current().http());
+    Watchlist watchlist = new Watchlist();
+    scheduler.every(Duration.ofMillis(200), watchlist::poll);
+    // A reload may mend or break an annotation whose method nobody calls.
+    scheduler.every(Duration.ofSeconds(1), () -> methods.values().forEach(BoundLimits::get));
+    this.permits =
+        new Permits(
+            backend.decider(), () -> rules.current().http(), metrics.unapplied(), watchlist);
     this.guard = new HttpRateLimiter(() -> rules.current().rules(), permits);
     this.reloader = configuration.origin().map(file -> new ReloadTimer(rules, file.text().name()));
     reloader.ifPresent(each -> scheduler.every(Duration.ofSeconds(1), each::tick));
@@ -94,10 +105,18 @@ public final class WeirRuntime implements AdminView, AutoCloseable {
     return guard;
   }
 
-  /** What limits the calls of a method. */
+  /**
+   * What limits the calls of a method. Under {@code -Dweir.strict=true} it throws {@link
+   * IllegalStateException} for each while an annotation has a mistake.
+   */
   public MethodGuard methodGuard(LimitedMethod method) {
-    return new MethodRateLimiter(
-        method.title(), method.name(), new BoundLimits(method, this), permits, calls);
+    // Binding may load classes, and so come here again, which computeIfAbsent does not allow.
+    BoundLimits fresh = new BoundLimits(method, this);
+    BoundLimits limits = Objects.requireNonNullElse(methods.putIfAbsent(method, fresh), fresh);
+    String title = method.title();
+    MethodGuard lenient =
+        new MethodRateLimiter(title, method.name(), limits, new Permits(permits, title), calls);
+    return strict ? new StrictGuard(lenient, title, limits) : lenient;
   }
 
   /** Where to report a limit that cannot apply. */

@@ -9,16 +9,20 @@ import dev.weir.samples.harness.Request;
 import dev.weir.samples.harness.Response;
 import dev.weir.samples.harness.Server;
 import dev.weir.samples.harness.SpringBoot;
+import dev.weir.testkit.Await;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Base64;
 import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Nested;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -36,6 +40,7 @@ class FrameworksIT {
           rate: 2/h
           algorithm: fixed-window
           key: principal
+        fragile: {rate: 1/h, algorithm: fixed-window, count: exception}
       """;
 
   @Nested
@@ -69,7 +74,7 @@ class FrameworksIT {
 
     @AfterAll
     void theAgentHadNoFault() {
-      assertThat(server.console()).doesNotContain("Weir failed", "Weir cannot");
+      assertThat(server.console()).doesNotContain("Weir failed", "Weir cannot", "not enforce");
     }
 
     @ParameterizedTest
@@ -118,6 +123,62 @@ class FrameworksIT {
       assertThat(as("alice", limit).statuses(2)).containsExactly(200, 200);
       assertThat(as("alice", limit).send().refusedBy()).isEqualTo(limit);
       assertThat(as("bob", limit).send().allowance()).isEqualTo("1 of 2");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"mono", "flux", "emitter", "deferred", "entity", "callable", "servlet"})
+    void aMethodHoldsItsSlotUntilTheWorkThatItBeganHasEnded(String kind) {
+      Request second = server.get("/streams/" + kind + "?id=ended");
+      server.get("/streams/end?id=ended").send();
+
+      CompletableFuture<Response> first = begin(kind, kind);
+      assertThat(second.statuses(3)).containsOnly(429);
+      server.get("/streams/end?id=" + kind).send();
+
+      assertThat(first.join().status()).isEqualTo(200);
+      awaitPassing(second);
+    }
+
+    @Test
+    void anEmittersOwnCallbackStillRuns() {
+      CompletableFuture<Response> response = begin("emitter", "own");
+      server.get("/streams/end?id=own").send();
+
+      assertThat(response.join().status()).isEqualTo(200);
+      Await.until(
+          "it has run", () -> server.get("/streams/last-callback").send().body().equals("own"));
+    }
+
+    @Test
+    void onlyADeferredResultThatFailsCountsAsAnException() {
+      Request sound = server.get("/streams/fragile?fail=false");
+      awaitPassing(sound);
+      awaitPassing(sound);
+
+      Await.until(
+          "one fails", () -> server.get("/streams/fragile?fail=true").send().status() >= 500);
+      assertThat(sound.statuses(10)).containsOnly(429);
+    }
+
+    /** A request may be answered before its slot is free, so this may take a second try. */
+    private CompletableFuture<Response> begin(String kind, String id) {
+      Request request = server.get("/streams/" + kind + "?id=" + id);
+      CompletableFuture<Response> response =
+          CompletableFuture.supplyAsync(
+              () ->
+                  Stream.generate(request::send)
+                      .limit(1_000)
+                      .filter(each -> each.status() != 429)
+                      .findFirst()
+                      .orElseThrow());
+      Await.until(
+          "its work has begun",
+          () -> server.get("/streams/has-begun?id=" + id).send().body().equals("true"));
+      return response;
+    }
+
+    private static void awaitPassing(Request request) {
+      Await.until("it passes", Duration.ofSeconds(8), () -> request.send().status() == 200);
     }
 
     Stream<String> withoutHandler() {

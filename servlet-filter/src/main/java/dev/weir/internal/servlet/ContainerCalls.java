@@ -6,6 +6,7 @@ import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.util.Objects;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Reaches a container's own classes, which Weir is not compiled against. */
 final class ContainerCalls {
@@ -32,9 +33,14 @@ final class ContainerCalls {
     throw new NoSuchMethodException(name);
   }
 
-  /** Reads a field that the owner's own class declares. */
+  /** Reads a field that the owner's class declares or inherits. */
   static Object field(Object owner, String name) throws ReflectiveOperationException {
-    Field field = owner.getClass().getDeclaredField(name);
+    Field field =
+        Stream.<Class<?>>iterate(owner.getClass(), Objects::nonNull, Class::getSuperclass)
+            .flatMap(type -> Stream.of(type.getDeclaredFields()))
+            .filter(each -> each.getName().equals(name))
+            .findFirst()
+            .orElseThrow(() -> new NoSuchFieldException(name));
     if (!field.trySetAccessible()) {
       throw new IllegalAccessException(name);
     }

@@ -45,8 +45,14 @@ public interface Exchange extends Call {
   /** Answers with a refusal, unless the response is already on its way. */
   void refuse(Refusal refusal) throws IOException;
 
-  /** To be called when the application returns or throws. The permit may be completed later. */
-  void leave(Permit permit, @Nullable Throwable thrown);
+  /** Whether the request goes on after the application has returned. */
+  boolean isAsync();
+
+  /**
+   * To be called when the application returns or throws. The permit, if there is one, and the
+   * {@link #completion} may be completed later.
+   */
+  void leave(@Nullable Permit permit, @Nullable Throwable thrown);
 
   /** Writes a permit to the response, and says whether the request may go on. */
   default boolean enter(Permit permit) throws IOException {

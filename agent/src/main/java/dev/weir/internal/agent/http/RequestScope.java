@@ -40,6 +40,11 @@ public final class RequestScope implements Exit {
     return exchange;
   }
 
+  /** Whether the request goes on after the application has returned. */
+  public boolean isAsync() {
+    return exchange.isAsync();
+  }
+
   /** Tells the client where it stands with the limit of a method. */
   public void setHeaders(Map<String, String> headers) {
     if (headers.isEmpty()) {
@@ -70,7 +75,7 @@ public final class RequestScope implements Exit {
   @Override
   public @Nullable Object returned(@Nullable Object result) {
     leave();
-    complete(null);
+    exchange.leave(permit, null);
     return result;
   }
 
@@ -78,7 +83,7 @@ public final class RequestScope implements Exit {
   public @Nullable Throwable threw(Throwable thrown) {
     leave();
     Throwable unanswered = answer(thrown);
-    complete(unanswered);
+    exchange.leave(permit, unanswered);
     return unanswered;
   }
 
@@ -100,12 +105,6 @@ public final class RequestScope implements Exit {
     scopes.setCurrent(outer);
     if (outer != null) {
       outer.setHeaders(postponed);
-    }
-  }
-
-  private void complete(@Nullable Throwable thrown) {
-    if (permit != null) {
-      exchange.leave(permit, thrown);
     }
   }
 

@@ -9,20 +9,39 @@ import dev.weir.internal.agent.http.RequestScope;
 import dev.weir.internal.agent.http.RequestScopes;
 import dev.weir.internal.agent.weave.Advice;
 import dev.weir.internal.agent.weave.Exit;
+import java.util.concurrent.CompletionStage;
 import org.jspecify.annotations.Nullable;
 
 /** Asks a method's guard before each call, and throws in place of a refused one. */
-record MethodAdvice(MethodGuard guard, RequestScopes scopes) implements Advice {
+final class MethodAdvice implements Advice {
+  private final ReturnType returnType = new ReturnType();
+  private final MethodGuard guard;
+  private final RequestScopes scopes;
+
+  MethodAdvice(MethodGuard guard, RequestScopes scopes) {
+    this.guard = guard;
+    this.scopes = scopes;
+  }
+
   @Override
   public Object enter(Object self, @Nullable Object[] arguments) {
     RequestScope scope = scopes.current();
     Call request = scope == null ? null : scope.request();
-    Permit permit = guard.acquire(request, arguments);
+    RequestScope synchronous = scope == null || scope.isAsync() ? null : scope;
+    Permit permit;
+    try {
+      permit = guard.acquire(request, arguments);
+    } catch (IllegalStateException strict) {
+      // Thrown from here, it would count as a fault of Weir's, and the call would run.
+      return strict;
+    }
     if (scope != null) {
       scope.setHeaders(permit.headers());
     }
     Refusal refusal = permit.refusal();
-    return refusal == null ? new Completion(permit) : Refusals.exception(self, refusal, request);
+    return refusal == null
+        ? new Completion(permit, returnType, synchronous)
+        : Refusals.exception(self, refusal, request);
   }
 
   @Override
@@ -30,10 +49,22 @@ record MethodAdvice(MethodGuard guard, RequestScopes scopes) implements Advice {
     return guard.toString();
   }
 
-  private record Completion(Permit permit) implements Exit {
+  /**
+   * The end of one call.
+   *
+   * @param scope its request's, unless that was asynchronous before the call
+   */
+  private record Completion(Permit permit, ReturnType returnType, @Nullable RequestScope scope)
+      implements Exit {
     @Override
     public @Nullable Object returned(@Nullable Object result) {
-      return permit.completeAfter(result);
+      if (scope != null && scope.isAsync()) {
+        // The method has made the request asynchronous, so its work ends with the response.
+        permit.completeAfter(scope.request().completion(), CompletionStage.class);
+        return result;
+      }
+      return permit.completeAfter(
+          result, result == null ? Object.class : returnType.get(result.getClass()));
     }
 
     @Override

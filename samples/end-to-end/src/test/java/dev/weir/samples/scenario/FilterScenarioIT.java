@@ -20,6 +20,6 @@ class FilterScenarioIT extends HttpScenario {
   @Test
   void theFilterWarnsThatItCannotLimitMethods() {
     assertThat(get("/report").apiKey("unlimited").statuses(2)).containsOnly(200);
-    assertThat(server.console()).contains("\"report\" names methods");
+    assertThat(server.console()).contains("does not enforce limit \"report\" on its methods");
   }
 }

@@ -120,7 +120,12 @@ abstract class InspectedRequest extends HttpServletRequestWrapper {
 
   /** The container's own request. */
   final HttpServletRequest unwrapped() {
-    HttpServletRequest own = this;
+    return unwrap(this);
+  }
+
+  /** The container's own request within any other. */
+  static HttpServletRequest unwrap(HttpServletRequest request) {
+    HttpServletRequest own = request;
     while (own instanceof ServletRequestWrapper wrapper
         && wrapper.getRequest() instanceof HttpServletRequest inner) {
       own = inner;

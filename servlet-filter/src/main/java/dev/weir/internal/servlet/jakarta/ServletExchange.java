@@ -2,8 +2,10 @@ package dev.weir.internal.servlet.jakarta;
 
 import dev.weir.adapter.Permit;
 import dev.weir.adapter.Refusal;
+import dev.weir.internal.enforce.PendingPermit;
 import dev.weir.internal.rules.request.ContentType;
 import dev.weir.internal.servlet.Exchange;
+import dev.weir.internal.servlet.UpgradedConnections;
 import jakarta.servlet.DispatcherType;
 import jakarta.servlet.ServletInputStream;
 import jakarta.servlet.http.HttpServletRequest;
@@ -14,7 +16,8 @@ import java.util.Collections;
 import java.util.Enumeration;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Consumer;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
 import org.jspecify.annotations.Nullable;
 
 /** A servlet request and its response, as Weir sees them. */
@@ -31,6 +34,7 @@ final class ServletExchange implements Exchange {
   private final HttpServletResponse response;
   private final boolean beforeAuthentication;
   private HttpServletRequest request;
+  private @Nullable CompletableFuture<Boolean> completion;
 
   ServletExchange(
       HttpServletRequest request, HttpServletResponse response, boolean beforeAuthentication) {
@@ -45,17 +49,29 @@ final class ServletExchange implements Exchange {
   }
 
   @Override
-  public void leave(Permit permit, @Nullable Throwable thrown) {
-    if (!permit.awaitsCompletion()) {
+  public boolean isAsync() {
+    return request.isAsyncStarted();
+  }
+
+  @Override
+  public CompletionStage<?> completion() {
+    if (completion == null) {
+      completion = new CompletableFuture<>();
+    }
+    return completion;
+  }
+
+  @Override
+  public void leave(@Nullable Permit permit, @Nullable Throwable thrown) {
+    if (completion == null && (permit == null || !permit.awaitsCompletion())) {
       return;
     }
-    Consumer<@Nullable Throwable> end =
-        error ->
-            permit.complete(error == null || isCommitted() ? response.getStatus() : 500, error);
-    if (thrown == null && request.isAsyncStarted()) {
-      request.getAsyncContext().addListener(new CompletionListener(request, end));
+    if (thrown == null && isAsync()) {
+      request
+          .getAsyncContext()
+          .addListener(new CompletionListener(request, error -> end(permit, error)));
     } else {
-      end.accept(thrown);
+      end(permit, thrown);
     }
   }
 
@@ -170,6 +186,21 @@ final class ServletExchange implements Exchange {
     if (request.isAsyncStarted()) {
       // The code that would have completed it was refused, and the connection would wait for it.
       request.getAsyncContext().complete();
+    }
+  }
+
+  private void end(@Nullable Permit permit, @Nullable Throwable error) {
+    if (completion != null && error == null) {
+      completion.complete(true);
+    } else if (completion != null) {
+      completion.completeExceptionally(error);
+    }
+    int status = error == null || isCommitted() ? response.getStatus() : 500;
+    if (status == HttpServletResponse.SC_SWITCHING_PROTOCOLS
+        && permit instanceof PendingPermit pending) {
+      pending.completeUpgraded(UpgradedConnections.closed(InspectedRequest.unwrap(request)));
+    } else if (permit != null) {
+      permit.complete(status, error);
     }
   }
 

@@ -6,7 +6,7 @@ import dev.weir.Weir;
 import dev.weir.adapter.Guard;
 import dev.weir.adapter.Permit;
 import dev.weir.internal.config.yaml.RulesException;
-import dev.weir.internal.rules.Rule;
+import dev.weir.internal.enforce.UnreachedRules;
 import dev.weir.internal.runtime.WeirRuntime;
 import dev.weir.internal.servlet.Exchange;
 import dev.weir.internal.servlet.FilterConfigReader;
@@ -81,6 +81,7 @@ public final class ThrottlingFilter implements Filter {
   private String start(FilterConfigReader reader) {
     if (borrowed != null) {
       reader.requireNoParams();
+      reportMethods(borrowed.guard());
       return borrowed.toString();
     }
     FilterConfigReader.Settings settings = reader.read(System.getenv());
@@ -88,12 +89,24 @@ public final class ThrottlingFilter implements Filter {
         new WeirRuntime(settings.configuration(), settings.overrides()).withAdminPort();
     own = runtime;
     guard = runtime.guard();
-    for (Rule rule : settings.configuration().rules().all()) {
-      if (!rule.scope().methods().isEmpty()) {
-        LOG.warn("Weir limit \"{}\" names methods, which only the agent can limit", rule.name());
-      }
-    }
+    reportMethods(runtime.guard());
     return runtime.summary();
+  }
+
+  /** Which rules an agent in this JVM has is not known here, and it may well have the same. */
+  private static void reportMethods(Guard guard) {
+    if (Class.forName(Object.class.getModule(), "java.lang.WeirBridge") == null) {
+      UnreachedRules.reportMethods(
+          guard, "only the agent can limit methods, and this JVM has none");
+    } else {
+      UnreachedRules.namingMethods(guard)
+          .forEach(
+              limit ->
+                  LOG.warn(
+                      "Weir limit \"{}\" names methods, which are limited only if the agent's rules"
+                          + " file has it too",
+                      limit));
+    }
   }
 
   private static FilterConfigReader reader(FilterConfig config) {

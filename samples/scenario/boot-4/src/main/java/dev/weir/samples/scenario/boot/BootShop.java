@@ -1,6 +1,7 @@
 package dev.weir.samples.scenario.boot;
 
 import dev.weir.samples.scenario.jakarta.Shop;
+import dev.weir.samples.scenario.jakarta.Sockets;
 import jakarta.servlet.ServletContext;
 import jakarta.servlet.ServletException;
 import java.security.Principal;
@@ -45,6 +46,7 @@ public class BootShop implements ServletContextInitializer {
     gone.setLocation("/once/page");
     context.addErrorPage(gone);
     new Shop().install(servlets);
+    servlets.addListener(new Sockets());
   }
 
   /** A customer's password is their name. */

@@ -33,7 +33,13 @@ public final class Shop implements ServletContextListener {
 
   @Override
   public void contextInitialized(ServletContextEvent event) {
-    install(event.getServletContext());
+    ServletContext context = event.getServletContext();
+    install(context);
+    if (context.getAttribute("jakarta.websocket.server.ServerContainer") == null) {
+      add(context, "/single/socket", PlainUpgrade::handle);
+    } else {
+      new Sockets().contextInitialized(event);
+    }
   }
 
   /** Adds the pages, and the filter whose class the property {@code shop.filter} names, if any. */
@@ -172,6 +178,6 @@ public final class Shop implements ServletContextListener {
 
   private static void map(FilterRegistration.Dynamic filter, String pattern) {
     filter.setAsyncSupported(true);
-    filter.addMappingForUrlPatterns(EnumSet.allOf(DispatcherType.class), true, pattern);
+    filter.addMappingForUrlPatterns(EnumSet.allOf(DispatcherType.class), false, pattern);
   }
 }

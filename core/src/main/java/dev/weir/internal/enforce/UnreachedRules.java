@@ -1,0 +1,70 @@
+package dev.weir.internal.enforce;
+
+import dev.weir.adapter.Guard;
+import dev.weir.internal.engine.UnappliedLimits;
+import dev.weir.internal.rules.Rule;
+import dev.weir.internal.rules.Rules;
+import dev.weir.internal.rules.Scope;
+import java.util.List;
+import java.util.function.BooleanSupplier;
+import java.util.function.Function;
+
+/** Reports the limits that name routes, or methods, where nothing limits those. */
+public final class UnreachedRules {
+  private final HttpRateLimiter limiter;
+  private final String kind;
+  private final Function<Scope, List<?>> targets;
+  private final BooleanSupplier reached;
+  private final String reason;
+
+  private UnreachedRules(
+      Guard guard,
+      String kind,
+      Function<Scope, List<?>> targets,
+      BooleanSupplier reached,
+      String reason) {
+    this.limiter = (HttpRateLimiter) guard;
+    this.kind = kind;
+    this.targets = targets;
+    this.reached = reached;
+    this.reason = reason;
+  }
+
+  /** Reports the {@code methods} rules of a guard's Weir, now and after each reload. */
+  public static void reportMethods(Guard guard, String reason) {
+    new UnreachedRules(guard, "methods", Scope::methods, () -> false, reason).report(List.of());
+  }
+
+  /** Does the same for its {@code http} rules, until something comes that hands it requests. */
+  public static void reportRoutes(Guard guard, BooleanSupplier reached, String reason) {
+    new UnreachedRules(guard, "routes", Scope::routes, reached, reason).report(List.of());
+  }
+
+  /** The names of the guard's limits that have {@code methods}. */
+  public static List<String> namingMethods(Guard guard) {
+    return names(((HttpRateLimiter) guard).rules().get(), Scope::methods);
+  }
+
+  private static List<String> names(Rules rules, Function<Scope, List<?>> targets) {
+    return rules.all().stream()
+        .filter(rule -> !targets.apply(rule.scope()).isEmpty())
+        .map(Rule::name)
+        .toList();
+  }
+
+  private void report(List<String> before) {
+    Rules rules = limiter.rules().get();
+    List<String> named =
+        names(rules, targets).stream()
+            .map(name -> "limit \"" + name + "\" on its " + kind)
+            .toList();
+    List<String> subjects = named.isEmpty() || reached.getAsBoolean() ? List.of() : named;
+    UnappliedLimits unapplied = limiter.permits().unapplied;
+    before.stream().filter(old -> !subjects.contains(old)).forEach(unapplied::clear);
+    subjects.forEach(subject -> unapplied.report(subject, reason));
+    BooleanSupplier changed =
+        () ->
+            !limiter.rules().get().equals(rules) || (!subjects.isEmpty() && reached.getAsBoolean());
+    limiter.permits().watchlist.await(changed, () -> report(subjects));
+  }
+}
