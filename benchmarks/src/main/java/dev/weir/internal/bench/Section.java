@@ -18,7 +18,7 @@ record Section(String name, int nodes, List<Heat> heats) {
               "redis",
               1,
               List.of(
-                  Heat.of("64 threads, 10,000 keys", MANY_KEYS, Contender.WEIR, 1.5),
+                  new Heat("64 threads, 10,000 keys", MANY_KEYS, List.of(Contender.WEIR, Contender.FIXED, Contender.SLIDING, Contender.TOKENS, Contender.REDISSON, Contender.BUCKET4J), OptionalDouble.of(1.5)),
                   Heat.of(
                       "64 threads, one key",
                       Workload.admitted("hot-key", BLOCKING, 64, 1),
@@ -49,21 +49,9 @@ record Section(String name, int nodes, List<Heat> heats) {
                       Contender.LEASED,
                       50))),
           new Section(
-              "algorithms",
-              1,
-              List.of(
-                  Heat.of(
-                      "64 threads, 10,000 keys",
-                      MANY_KEYS,
-                      Contender.WEIR,
-                      Contender.FIXED,
-                      Contender.SLIDING,
-                      Contender.REDISSON))),
-          new Section(
               "counting",
               1,
               List.of(
-                  Heat.of("Token bucket, 64 threads, 10,000 keys", MANY_KEYS, Contender.TOKENS, 1),
                   rising("Ids, one thread", 1, Contender.IDS),
                   rising("Ids, 64 threads", 64, Contender.IDS),
                   rising("A buffered counter, 64 threads", 64, Contender.BUFFERED))),
@@ -81,7 +69,6 @@ record Section(String name, int nodes, List<Heat> heats) {
               "growth",
               1,
               List.of(
-                  Heat.of("10,000 keys", MANY_KEYS, Contender.WEIR),
                   Heat.of(
                       "100,000 keys",
                       Workload.admitted("more-keys", BLOCKING, 64, 100_000),
