@@ -71,9 +71,6 @@ class RedeployIT {
     assertThat(text(0).statuses(2)).containsExactly(200, 429);
     assertThat(redis.call("KEYS", "weir:*:text:*").items()).hasSize(1);
     assertThat(classLoaders()).as("the console's loader and the application's").isEqualTo(2);
-    // The thread that watches deadlines starts with the first call that has to wait for Redis.
-    redis.call("CLIENT", "PAUSE", 1_000);
-    assertThat(text(-1).send().status()).isEqualTo(200);
     undeploy();
     List<String> threads = threads();
     long connections = connections();

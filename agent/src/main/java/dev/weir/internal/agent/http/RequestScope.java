@@ -103,8 +103,9 @@ public final class RequestScope implements Exit {
 
   private void leave() {
     scopes.setCurrent(outer);
-    if (outer != null) {
-      outer.setHeaders(postponed);
+    if (!postponed.isEmpty()) {
+      // Some containers change the dispatch of one request object, so this scope may be the includer.
+      (isIncluded() && outer != null ? outer : this).setHeaders(postponed);
     }
   }
 
