@@ -1,9 +1,12 @@
 package dev.weir;
 
 import dev.weir.adapter.Guard;
+import dev.weir.adapter.MethodGuard;
 import dev.weir.internal.config.Configuration;
 import dev.weir.internal.config.RulesFile;
 import dev.weir.internal.config.StoreSettings;
+import dev.weir.internal.config.annotation.LimitedMethod;
+import dev.weir.internal.config.annotation.ReflectedTypes;
 import dev.weir.internal.config.yaml.FileText;
 import dev.weir.internal.counting.CounterOptions;
 import dev.weir.internal.counting.Sequences;
@@ -14,6 +17,7 @@ import dev.weir.internal.runtime.WeirRuntime;
 import dev.weir.internal.store.LimitSpec;
 import dev.weir.internal.store.connection.RedisSource;
 import dev.weir.internal.support.Quoting;
+import java.lang.reflect.Method;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.InstantSource;
@@ -93,6 +97,24 @@ public final class Weir implements AutoCloseable {
   /** What applies the rules file's {@code http} limits, for an adapter to a server. */
   public Guard guard() {
     return runtime.guard();
+  }
+
+  /**
+   * What applies the limits of a method, for an adapter that intercepts its calls. They are those
+   * of {@code @RateLimit}, also inherited or composed, and of the rules whose {@code methods} name
+   * it. Finding them takes a while, so keep the guard. With no limits it allows every call.
+   *
+   * @param method as a class or an interface declares it
+   * @param targetClass the class of the object that is called, which may override the method
+   * @throws IllegalArgumentException if an annotation has a mistake, naming the method, or if the
+   *     class has no such method
+   */
+  public MethodGuard methodGuard(Method method, Class<?> targetClass) {
+    Configuration configuration = runtime.configuration();
+    LimitedMethod limited = ReflectedTypes.limits(method, targetClass, configuration.rules());
+    // The runtime would only log a mistake.
+    limited.limits().forEach(limit -> limit.in(configuration));
+    return runtime.methodGuard(limited);
   }
 
   /** The stock of that name, which is also the one that a rule's {@code stock} spends from. */
