@@ -4,40 +4,61 @@ import dev.weir.internal.support.Counts;
 import dev.weir.testkit.Child;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 
-/** Times a Spring Boot jar from launch until it has started, with and without the agent. */
+/**
+ * Times a Spring Boot jar until it has started: alone, with Weir's agent and with OpenTelemetry's.
+ */
 public final class StartUp {
   private static final int DEFAULT_ROUNDS = 9;
 
-  private StartUp() {}
-
-  /** Takes the agent's jar, the application's jar and, optionally, the number of rounds. */
-  public static void main(String[] arguments) {
-    List<String> plain = List.of("-jar", arguments[1]);
-    List<String> limited = List.of("-javaagent:" + arguments[0], "-jar", arguments[1]);
-    int rounds = arguments.length > 2 ? Counts.between(1, 1000, arguments[2]) : DEFAULT_ROUNDS;
-    double[] without = new double[rounds];
-    double[] with = new double[rounds];
-    millisToStart(limited); // fills the file cache
-    // They take turns, so that a change in the machine's load falls on both.
-    for (int round = 0; round < rounds; round++) {
-      without[round] = millisToStart(plain);
-      with[round] = millisToStart(limited);
+  private record Run(String title, List<String> options, List<Double> millis) {
+    double median() {
+      List<Double> sorted = millis.stream().sorted().toList();
+      return (sorted.get((sorted.size() - 1) / 2) + sorted.get(sorted.size() / 2)) / 2;
     }
-    System.out.printf("Java %s; median of %d rounds%n", Runtime.version(), rounds);
-    double base = report("without the agent", without);
-    double added = report("with the agent", with) - base;
-    System.out.printf(Locale.ROOT, "The agent adds %.0f ms, %.1f%%%n", added, 100 * added / base);
   }
 
-  private static double millisToStart(List<String> options) {
+  private StartUp() {}
+
+  /**
+   * Takes the jars of Weir's agent, OpenTelemetry's and the application, and perhaps the rounds.
+   */
+  public static void main(String[] arguments) {
+    int rounds = arguments.length > 3 ? Counts.between(1, 1000, arguments[3]) : DEFAULT_ROUNDS;
+    List<Run> runs =
+        List.of(
+            new Run("no agent", List.of(), new ArrayList<>()),
+            new Run("Weir's agent", List.of("-javaagent:" + arguments[0]), new ArrayList<>()),
+            new Run("OpenTelemetry's", openTelemetry(arguments[1]), new ArrayList<>()));
+    runs.forEach(run -> millisToStart(run.options, arguments[2])); // fills the file cache
+    // They take turns, so that a change in the machine's load falls on all.
+    for (int round = 0; round < rounds; round++) {
+      runs.forEach(run -> run.millis.add(millisToStart(run.options, arguments[2])));
+    }
+    System.out.printf("Java %s; median of %d rounds%n", Runtime.version(), rounds);
+    runs.forEach(run -> report(run, runs.get(0).median()));
+  }
+
+  /** With no exporter and no search for a cloud, so that it contacts nothing. */
+  private static List<String> openTelemetry(String jar) {
+    List<String> options = new ArrayList<>(List.of("-javaagent:" + jar));
+    for (String signal : List.of("traces", "metrics", "logs")) {
+      options.add("-Dotel." + signal + ".exporter=none");
+    }
+    for (String cloud : List.of("aws", "azure", "gcp")) {
+      options.add("-Dotel.resource.providers." + cloud + ".enabled=false");
+    }
+    return options;
+  }
+
+  private static double millisToStart(List<String> options, String jar) {
     List<String> command = new ArrayList<>(options);
     command.add(0, Path.of(System.getProperty("java.home"), "bin", "java").toString());
-    command.addAll(List.of("--server.address=127.0.0.1", "--server.port=0"));
+    command.addAll(List.of("-jar", jar, "--server.address=127.0.0.1", "--server.port=0"));
     long start = System.nanoTime();
     try (Child application = Child.start(command, Map.of())) {
       application.await("it has started", () -> application.out().contains("process running for"));
@@ -45,13 +66,15 @@ public final class StartUp {
     }
   }
 
-  /** Prints a row, and gives its median. */
-  private static double report(String title, double[] millis) {
-    double[] sorted = Arrays.stream(millis).sorted().toArray();
-    int last = sorted.length - 1;
-    double median = (sorted[last / 2] + sorted[sorted.length / 2]) / 2;
+  private static void report(Run run, double base) {
+    double median = run.median();
     System.out.printf(
-        Locale.ROOT, "  %-18s %,6.0f ms (%,.0f - %,.0f)%n", title, median, sorted[0], sorted[last]);
-    return median;
+        Locale.ROOT,
+        "  %-16s %,6.0f ms (%,.0f - %,.0f)  %+.1f%%%n",
+        run.title,
+        median,
+        Collections.min(run.millis),
+        Collections.max(run.millis),
+        100 * (median - base) / base);
   }
 }
