@@ -23,6 +23,9 @@ import java.lang.annotation.Target;
  * <p>Several annotations on one method are decided together: the call is charged to all or to none.
  * On a class or interface the annotation stands for each public method declared there that has none
  * of its own. An overriding method without annotations takes those of the method it overrides.
+ *
+ * <p>On an annotation type it makes that annotation stand for this one, at any depth. Give such an
+ * annotation {@link RetentionPolicy#RUNTIME} retention, so that reflection sees it too.
  */
 @Documented
 @Retention(RetentionPolicy.RUNTIME)
