@@ -13,6 +13,7 @@
   <description>The jar for -javaagent.</description>
 
   <properties>
+    <kotlin.version>2.1.0</kotlin.version>
     <other-jackson.version>2.17.2</other-jackson.version>
   </properties>
 
@@ -38,6 +39,17 @@
     <dependency>
       <groupId>dev.weir</groupId>
       <artifactId>weir-testkit</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.tngtech.archunit</groupId>
+      <artifactId>archunit</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework</groupId>
+      <artifactId>spring-aop</artifactId>
+      <version>6.2.19</version>
       <scope>test</scope>
     </dependency>
     <!-- Writes test classes as no compiler of today would. -->
@@ -76,6 +88,13 @@
                 <relocation>
                   <pattern>dev.weir.internal.agent.weave.Bridge</pattern>
                   <shadedPattern>java.lang.WeirBridge</shadedPattern>
+                </relocation>
+                <!-- Byte Buddy then takes its way for JVMs without modules, which spares it a third of its
+                     start-up. Woven code needs no change to a module, since the bridge is in java.base. -->
+                <relocation>
+                  <pattern>^java\.lang\.Module$</pattern>
+                  <shadedPattern>dev.weir.internal.lib.NoModule</shadedPattern>
+                  <rawString>true</rawString>
                 </relocation>
               </relocations>
               <filters combine.children="append">
@@ -182,6 +201,26 @@
                 <artifactItem><groupId>org.yaml</groupId><artifactId>snakeyaml</artifactId><version>1.33</version></artifactItem>
                 <artifactItem><groupId>org.slf4j</groupId><artifactId>slf4j-api</artifactId><version>1.7.36</version></artifactItem>
                 <artifactItem><groupId>org.slf4j</groupId><artifactId>slf4j-simple</artifactId><version>1.7.36</version></artifactItem>
+              </artifactItems>
+            </configuration>
+          </execution>
+          <execution>
+            <id>kotlin</id>
+            <phase>pre-integration-test</phase>
+            <goals>
+              <goal>copy</goal>
+            </goals>
+            <configuration>
+              <outputDirectory>${project.build.directory}/kotlin</outputDirectory>
+              <stripVersion>true</stripVersion>
+              <artifactItems>
+                <artifactItem><groupId>org.jetbrains.kotlin</groupId><artifactId>kotlin-compiler-embeddable</artifactId><version>${kotlin.version}</version></artifactItem>
+                <artifactItem><groupId>org.jetbrains.kotlin</groupId><artifactId>kotlin-script-runtime</artifactId><version>${kotlin.version}</version></artifactItem>
+                <artifactItem><groupId>org.jetbrains.kotlin</groupId><artifactId>kotlin-stdlib</artifactId><version>${kotlin.version}</version></artifactItem>
+                <artifactItem><groupId>org.jetbrains.kotlin</groupId><artifactId>kotlin-reflect</artifactId><version>1.6.10</version></artifactItem>
+                <artifactItem><groupId>org.jetbrains</groupId><artifactId>annotations</artifactId><version>13.0</version></artifactItem>
+                <artifactItem><groupId>org.jetbrains.intellij.deps</groupId><artifactId>trove4j</artifactId><version>1.0.20200330</version></artifactItem>
+                <artifactItem><groupId>org.jetbrains.kotlinx</groupId><artifactId>kotlinx-coroutines-core-jvm</artifactId><version>1.6.4</version></artifactItem>
               </artifactItems>
             </configuration>
           </execution>

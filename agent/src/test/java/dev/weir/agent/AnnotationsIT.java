@@ -183,6 +183,16 @@ class AnnotationsIT {
     assertThat(admitted(this::neverDone)).isEqualTo(2);
   }
 
+  @Test
+  void anAnnotationIsInheritedFromAWellKnownLibrarysPackage() {
+    class Own implements org.apache.weir.Library {
+      @Override
+      public void lend() {}
+    }
+
+    assertThat(admitted(new Own()::lend)).isEqualTo(2);
+  }
+
   static class Hidden {
     @RateLimit(value = "2/d", key = "global")
     public void open() {}

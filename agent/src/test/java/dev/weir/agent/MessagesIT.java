@@ -29,6 +29,7 @@ class MessagesIT {
         absent: {methods: com.shop.*#export, rate: 1/s}
         sound: {methods: dev.weir.agent.programs.Mistaken#export, rate: 1/s}
         borrowed: {methods: dev.weir.agent.programs.Mistaken.Named#size, rate: 1/s}
+        jdk: {methods: java.io.Flushable#flush, rate: 1/s}
       """;
 
   @TempDir static Path directory;
@@ -45,17 +46,22 @@ class MessagesIT {
       delimiter = '|',
       textBlock =
           """
-          Weir agent started        | weir.yaml: 5 limits, counting in memory
+          Weir agent started        | weir.yaml: 6 limits, counting in memory
           limit "typo"              | did you mean "export"?
           limit "overload"          | no overload has those parameters
           limit "absent"            | matches no method of a class loaded so far
           Mistaken#export for       | sound
           outside an HTTP request   | Mistaken#byAddress()
-          does not enforce          | Mistaken#badRate()
+          Mistaken#badRate()        | does not enforce
           a suspend function        | Mistaken#suspending(Continuation)
           it is native              | Mistaken#compiled()
           Mistaken$Borrower         | inherits the method from dev.weir.agent.programs.Mistaken$Base
           Mistaken$Basket           | inherits the method from java.util.ArrayList
+          Mistaken$Pipe             | inherits the method from dev.weir.agent.programs.Mistaken$Drain
+          which is in the JDK       | java.io.Flushable#flush
+          Mistaken$Task#perform()   | in dev.weir.agent.programs.Mistaken: a lambda or a method reference
+          Library$Rare              | may not see
+          Library$Branch            | a well-known library's package
           """)
   void eachThingIsSaidOnce(String subject, String detail) {
     assertThat(mistaken.err())

@@ -120,10 +120,21 @@ class NoHarmIT {
             package shop;
             import dev.weir.annotation.*;
             public class Main {
-              record Order(String customer) {}
+              public record Order(String customer) {}
+              public interface Client {
+                @RateLimit(value = "1/d", key = "arg:0.customer")
+                String send(Order order);
+              }
               @RateLimit(value = "1/d", key = "arg:0.customer")
               static void place(Order order) { System.out.println(order.customer()); }
               public static void main(String[] customers) {
+                Client client = (Client) java.lang.reflect.Proxy.newProxyInstance(
+                    Main.class.getClassLoader(), new Class<?>[] {Client.class}, (p, m, a) -> "sent");
+                try {
+                  for (String customer : customers) System.out.println(client.send(new Order(customer)));
+                } catch (RateLimitExceededException e) {
+                  System.out.println("refused by a proxy");
+                }
                 try {
                   for (String customer : customers) place(new Order(customer));
                 } catch (RateLimitExceededException e) {
@@ -149,7 +160,9 @@ class NoHarmIT {
             .with("-m", "shop/shop.Main", "alice", "bob", "alice")
             .run();
 
-    assertThat(output.printed()).containsExactly("alice", "bob", "refused in module shop");
+    assertThat(output.printed())
+        .containsExactly(
+            "sent", "sent", "refused by a proxy", "alice", "bob", "refused in module shop");
     assertCountedInRedisWithOneLine(output);
   }
 

@@ -48,10 +48,26 @@ public final class Mistaken {
 
   static void export(int year) {}
 
+  interface Task {
+    @RateLimit(value = "2/d", key = "global")
+    void perform();
+  }
+
+  static class Drain {
+    public void flush() {}
+  }
+
+  static class Pipe extends Drain implements java.io.Flushable {}
+
   public static void main(String[] arguments) {
     new Borrower().send("a");
     new Heir().send("a");
     new Basket().size();
+    new Pipe().flush();
+    new org.apache.weir.Library.Branch().lend();
+    org.apache.weir.Library.Rare.class.getMethods();
+    Task task = () -> {};
+    task.perform();
     System.out.println("by address " + admitted(Mistaken::byAddress));
     System.out.println("bad rate " + admitted(Mistaken::badRate));
     System.out.println("suspending " + admitted(() -> suspending(null)));

@@ -41,6 +41,11 @@ class FrameworksIT {
           algorithm: fixed-window
           key: principal
         fragile: {rate: 1/h, algorithm: fixed-window, count: exception}
+        jersey:
+          http: /account/jersey
+          rate: 2/h
+          algorithm: fixed-window
+          key: principal
       """;
 
   @Nested
@@ -117,7 +122,7 @@ class FrameworksIT {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"by-rule", "by-method"})
+    @ValueSource(strings = {"by-rule", "by-method", "jersey"})
     void eachUserOfSpringSecurityHasABudget(String limit) {
       assertThat(server.get("/account/" + limit).statuses(3)).containsOnly(401);
       assertThat(as("alice", limit).statuses(2)).containsExactly(200, 200);

@@ -25,7 +25,15 @@ public final class ServletEntries implements Pointcut {
   private static final Pattern DESCRIPTOR =
       Pattern.compile("\\(L([^;]+/servlet/)ServletRequest;L\\1ServletResponse;\\)V");
 
+  /** As a filter, Jersey answers requests that then reach no servlet, so it counts as one. */
+  private static final String JERSEY = "org/glassfish/jersey/servlet/ServletContainer";
+
+  private static final Pattern FILTER =
+      Pattern.compile(
+          "\\(L([^;]+/servlet/)ServletRequest;L\\1ServletResponse;L\\1FilterChain;\\)V");
+
   private final Map<String, List<Target>> byDescriptor = new ConcurrentHashMap<>();
+  private final Map<String, Advice> asFilter = new ConcurrentHashMap<>();
   private final RequestScopes scopes;
 
   /** Makes the pointcut. */
@@ -39,7 +47,20 @@ public final class ServletEntries implements Pointcut {
     for (String descriptor : type.constantsEndingIn(ENDING)) {
       targets.addAll(byDescriptor.computeIfAbsent(descriptor, this::targets));
     }
+    if (type.name().equals(JERSEY)) {
+      for (ClassFile.Signature method : type.implementedMethods()) {
+        Matcher parts = FILTER.matcher(method.descriptor());
+        if (method.name().equals("doFilter") && parts.matches()) {
+          Advice entry = asFilter.computeIfAbsent(parts.group(1), this::servletEntry);
+          targets.add(new Target(method.name(), method.descriptor(), entry));
+        }
+      }
+    }
     return targets;
+  }
+
+  private Advice servletEntry(String folder) {
+    return new Entry(new ServletApi(folder), false);
   }
 
   private List<Target> targets(String descriptor) {

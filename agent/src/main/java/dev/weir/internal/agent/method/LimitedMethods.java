@@ -32,8 +32,8 @@ public final class LimitedMethods implements Pointcut {
 
   /** Makes a pointcut whose advice counts in the runtime. */
   public LimitedMethods(WeirRuntime runtime, RequestScopes scopes, WarmUp byteBuddy) {
-    this.types = new LimitedTypes(runtime.configuration().rules(), byteBuddy);
-    this.unreachable = new UnreachableLimits(types);
+    this.types = new LimitedTypes(runtime.configuration().rules(), runtime.unapplied(), byteBuddy);
+    this.unreachable = new UnreachableLimits(types, runtime.unapplied());
     this.runtime = runtime;
     this.scopes = scopes;
   }
@@ -50,7 +50,7 @@ public final class LimitedMethods implements Pointcut {
 
   @Override
   public List<Target> select(ClassFile file) {
-    if (IgnoredTypes.isWeir(file.name()) || IgnoredTypes.isSubclassProxy(file)) {
+    if (IgnoredTypes.isWeir(file.name())) {
       return List.of();
     }
     if (!IgnoredTypes.isLibrary(file.name())) {
@@ -60,7 +60,7 @@ public final class LimitedMethods implements Pointcut {
       unreachable.noteLibraryClass(file);
       return List.of();
     }
-    TypeHierarchy hierarchy = types.read(file);
+    TypeHierarchy hierarchy = IgnoredTypes.isSubclassProxy(file) ? null : types.read(file);
     return hierarchy == null ? List.of() : targets(file, hierarchy);
   }
 

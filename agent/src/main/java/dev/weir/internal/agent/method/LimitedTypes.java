@@ -1,5 +1,7 @@
 package dev.weir.internal.agent.method;
 
+import static dev.weir.internal.support.Log.LOG;
+
 import dev.weir.internal.agent.types.ClassFile;
 import dev.weir.internal.agent.types.ClassIndex;
 import dev.weir.internal.agent.types.IgnoredTypes;
@@ -7,8 +9,8 @@ import dev.weir.internal.agent.weave.WarmUp;
 import dev.weir.internal.config.annotation.Declaration;
 import dev.weir.internal.config.annotation.LimitedMethod;
 import dev.weir.internal.config.annotation.TypeHierarchy;
+import dev.weir.internal.engine.UnappliedLimits;
 import dev.weir.internal.rules.Rules;
-import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -23,8 +25,8 @@ final class LimitedTypes {
   private final Rules rules;
   private final WarmUp byteBuddy;
 
-  LimitedTypes(Rules rules, WarmUp byteBuddy) {
-    this.patterns = NamedMethods.of(rules);
+  LimitedTypes(Rules rules, UnappliedLimits unapplied, WarmUp byteBuddy) {
+    this.patterns = NamedMethods.of(rules, unapplied);
     this.intoJdk = patterns.stream().anyMatch(NamedMethods::isInJdk);
     this.rules = rules;
     this.byteBuddy = byteBuddy;
@@ -46,8 +48,16 @@ final class LimitedTypes {
 
   /** The class's hierarchy, or null if nothing in it is annotated or named by a rule. */
   @Nullable TypeHierarchy read(ClassFile type) {
-    List<String> names =
-        new ArrayList<>(index.withAncestors(type.supertypes(), type.loader(), intoJdk));
+    List<String> names = index.withAncestors(type.supertypes(), type.loader(), intoJdk);
+    if (names.contains("java/lang/annotation/Annotation")) {
+      if (IgnoredTypes.isLibrary(type.name()) && type.mentions(ANNOTATION)) {
+        LOG.warn(
+            "Weir may not see @{} on a class in a well-known library's package, such as its own."
+                + " Write @RateLimit there",
+            type.name().replace('/', '.'));
+      }
+      return null;
+    }
     boolean annotated = index.isAnnotated(type) || index.isAnyAnnotated(names, type.loader());
     names.add(type.name());
     return annotated || isAnyNamed(names) ? byteBuddy.types().hierarchy(type) : null;

@@ -7,25 +7,27 @@ import dev.weir.internal.agent.types.IgnoredTypes;
 import dev.weir.internal.config.annotation.Declaration;
 import dev.weir.internal.config.annotation.MethodInfo;
 import dev.weir.internal.config.annotation.TypeInfo;
+import dev.weir.internal.engine.UnappliedLimits;
 import dev.weir.internal.rules.MethodPattern;
 import dev.weir.internal.rules.Rules;
-import dev.weir.internal.support.LogThrottle;
 import dev.weir.internal.support.Spelling;
 import java.util.List;
 
 /** One pattern from a rule's {@code methods}, and whether it has found anything. */
 final class NamedMethods {
-  private final LogThrottle warning = LogThrottle.once();
-  private final String limit;
+  private final UnappliedLimits unapplied;
+  private final String subject;
   private final MethodPattern pattern;
   private final String typeName;
   private final ClassFile.Constant name;
   private final boolean exactName;
   private final boolean inLibrary;
   private volatile boolean found;
+  private volatile boolean explained;
 
-  private NamedMethods(String limit, MethodPattern pattern) {
-    this.limit = limit;
+  private NamedMethods(String limit, MethodPattern pattern, UnappliedLimits unapplied) {
+    this.unapplied = unapplied;
+    this.subject = "limit \"" + limit + "\" on " + pattern;
     this.pattern = pattern;
     this.typeName = pattern.type().pattern().replace('.', '/');
     this.name = new ClassFile.Constant(pattern.name().pattern());
@@ -40,11 +42,12 @@ final class NamedMethods {
     }
   }
 
-  static List<NamedMethods> of(Rules rules) {
+  static List<NamedMethods> of(Rules rules, UnappliedLimits unapplied) {
     return rules.all().stream()
         .flatMap(
             rule ->
-                rule.scope().methods().stream().map(each -> new NamedMethods(rule.name(), each)))
+                rule.scope().methods().stream()
+                    .map(each -> new NamedMethods(rule.name(), each, unapplied)))
         .toList();
   }
 
@@ -66,8 +69,9 @@ final class NamedMethods {
 
   /** Notes a method with a body, which comes first, and those that it overrides. */
   void note(List<Declaration> declarations) {
-    if (declarations.stream().anyMatch(each -> each.isNamedBy(pattern))) {
+    if (!found && declarations.stream().anyMatch(each -> each.isNamedBy(pattern))) {
       found = true;
+      unapplied.clear(subject);
     }
   }
 
@@ -75,20 +79,16 @@ final class NamedMethods {
   void check(TypeInfo type) {
     if (!pattern.type().pattern().contains("*")
         && pattern.matchesType(type.name())
-        && type.methods().stream().noneMatch(it -> new Declaration(type, it).isNamedBy(pattern))
-        && warning.due()) {
-      LOG.warn(
-          "Weir limit \"{}\" names {}, which matches no method: {}", limit, pattern, why(type));
+        && type.methods().stream().noneMatch(it -> new Declaration(type, it).isNamedBy(pattern))) {
+      explained = true;
+      unapplied.report(subject, "it matches no method: " + why(type));
     }
   }
 
   /** Warns if no class so far had a method to limit. */
   void checkFound() {
-    if (!found && warning.due()) {
-      LOG.warn(
-          "Weir limit \"{}\" names {}, which matches no method of a class loaded so far",
-          limit,
-          pattern);
+    if (!found && !explained) {
+      unapplied.report(subject, "it matches no method of a class loaded so far");
     }
   }
 

@@ -1,7 +1,5 @@
 package dev.weir.internal.agent.method;
 
-import static dev.weir.internal.support.Log.LOG;
-
 import dev.weir.internal.agent.types.ClassFile;
 import dev.weir.internal.agent.types.ClassFile.Signature;
 import dev.weir.internal.agent.types.IgnoredTypes;
@@ -11,17 +9,17 @@ import dev.weir.internal.config.annotation.LimitedMethod;
 import dev.weir.internal.config.annotation.MethodInfo;
 import dev.weir.internal.config.annotation.TypeHierarchy;
 import dev.weir.internal.config.annotation.TypeInfo;
+import dev.weir.internal.engine.UnappliedLimits;
 import java.lang.reflect.Modifier;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** Warns, once for each, of the limits that the agent finds and cannot apply. */
+/** Reports the limits that the agent finds and cannot apply. */
 final class UnreachableLimits {
   private static final String SUSPEND = "Lkotlin/coroutines/Continuation;)Ljava/lang/Object;";
 
-  private final Set<String> said = ConcurrentHashMap.newKeySet();
+  private final UnappliedLimits unapplied;
   private final LimitedTypes types;
 
   /** For each supertype of a library's class that was not followed, one such class. */
@@ -30,19 +28,21 @@ final class UnreachableLimits {
   /** The types in a library's package whose methods have limits to hand down. */
   private final Map<String, LimitedMethod> limitedInLibraries = new ConcurrentHashMap<>();
 
-  UnreachableLimits(LimitedTypes types) {
+  UnreachableLimits(LimitedTypes types, UnappliedLimits unapplied) {
+    this.unapplied = unapplied;
     this.types = types;
   }
 
   /** Whether advice around the method would see each call once. It warns if not. */
   boolean canLimit(MethodInfo method, LimitedMethod limited) {
     if (Modifier.isNative(method.modifiers())) {
-      warn(limited, "it is native. Limit a method that calls it");
+      warn(limited, "", "it is native. Limit a method that calls it");
       return false;
     }
     if (method.descriptor().endsWith(SUSPEND)) {
       warn(
           limited,
+          "",
           "a suspend function is entered again each time it resumes. Limit a plain function that"
               + " it calls");
       return false;
@@ -107,9 +107,9 @@ final class UnreachableLimits {
     if (limited != null && subclass != null) {
       warn(
           limited,
-          subclass.replace('/', '.')
-              + " is in a well-known library's package, so what it overrides there hands down no"
-              + " annotations. Annotate the class itself");
+          subclass,
+          "a class in a well-known library's package inherits no annotations from such a package. Annotate"
+              + " the class itself");
     }
   }
 
@@ -124,8 +124,8 @@ final class UnreachableLimits {
         if (method.isAbstract() && method.name().equals(methodName)) {
           warn(
               types.limits(hierarchy, List.of(new Declaration(type, method))),
-              "a lambda or a method reference in %s implements it. Write a class instead"
-                  .formatted(file.name().replace('/', '.')));
+              file.name(),
+              "a lambda or a method reference implements it. Write a class instead");
         }
       }
     }
@@ -138,6 +138,7 @@ final class UnreachableLimits {
       if (inline.contains(new Signature(method.name(), method.descriptor()))) {
         warn(
             types.limits(hierarchy, hierarchy.declarations(new Declaration(type, method))),
+            "",
             "Kotlin copies an inline function into its callers. Remove \"inline\"");
       }
     }
@@ -158,14 +159,17 @@ final class UnreachableLimits {
         && !types.superclassIs(file, declared.type().name())) {
       warn(
           limited,
-          "%1$s inherits the method from %2$s. Override the method, or limit %2$s#%3$s"
-              .formatted(own, found.type().name(), limited.name()));
+          own,
+          "it inherits the method from %1$s. Override the method, or limit %1$s#%2$s"
+              .formatted(found.type().name(), limited.name()));
     }
   }
 
-  private void warn(LimitedMethod limited, String reason) {
-    if (!limited.limits().isEmpty() && said.add(limited.title() + reason)) {
-      LOG.warn("Weir does not limit {}: {}", limited.title(), reason);
+  /** Takes where the limit does not apply, which is empty for everywhere. */
+  private void warn(LimitedMethod limited, String where, String reason) {
+    if (!limited.limits().isEmpty()) {
+      String place = where.isEmpty() ? "" : " in " + where.replace('/', '.');
+      unapplied.report("the limit of " + limited.title() + place, reason);
     }
   }
 }

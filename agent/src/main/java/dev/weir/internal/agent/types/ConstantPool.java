@@ -15,6 +15,7 @@ final class ConstantPool {
   private static final int LONG = 5;
   private static final int DOUBLE = 6;
   private static final int COUNT_OFFSET = 8;
+  private static final int HASHED_LENGTH = 8;
 
   /** For each tag, how many bytes follow it, apart from a text's own. */
   private static final int[] SIZES = {
@@ -25,6 +26,9 @@ final class ConstantPool {
   private final int[] offsets;
   private final int end;
 
+  /** Hashes of how the texts end, which answer most searches without a second pass. */
+  private final long[] endings = new long[Long.SIZE];
+
   ConstantPool(byte[] bytes) {
     this.bytes = bytes;
     this.offsets = new int[shortAt(COUNT_OFFSET)];
@@ -32,9 +36,13 @@ final class ConstantPool {
     for (int i = 1; i < offsets.length; i++) {
       int tag = bytes[at++];
       offsets[i] = at;
-      at += tag == TEXT ? 2 + shortAt(at) : SIZES[tag];
-      if (tag == LONG || tag == DOUBLE) {
-        i++;
+      if (tag == TEXT) {
+        at += 2 + shortAt(at);
+        int hash = hash(bytes, at);
+        endings[hash / Long.SIZE] |= 1L << hash;
+      } else {
+        at += SIZES[tag];
+        i += tag == LONG || tag == DOUBLE ? 1 : 0;
       }
     }
     this.end = at;
@@ -48,6 +56,12 @@ final class ConstantPool {
   /** The texts that end in these bytes. */
   List<String> textsEndingIn(byte[] ending) {
     List<String> found = List.of();
+    if (ending.length >= HASHED_LENGTH) {
+      int hash = hash(ending, ending.length);
+      if ((endings[hash / Long.SIZE] & 1L << hash) == 0) {
+        return found;
+      }
+    }
     for (int at : offsets) {
       int length = at > 0 && bytes[at - 1] == TEXT ? shortAt(at) : -1;
       int last = at + 2 + length;
@@ -81,6 +95,11 @@ final class ConstantPool {
   String text(int at) {
     int text = follow(at);
     return new String(bytes, text + 2, shortAt(text), UTF_8);
+  }
+
+  /** Twelve bits from the last eight bytes before an offset. */
+  private static int hash(byte[] text, int end) {
+    return (text[end - HASHED_LENGTH] * 961 + text[end - 6] * 31 + text[end - 4]) & 0xfff;
   }
 
   int shortAt(int at) {

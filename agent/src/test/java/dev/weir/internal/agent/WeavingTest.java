@@ -1,0 +1,17 @@
+package dev.weir.internal.agent;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import org.junit.jupiter.api.Test;
+
+class WeavingTest {
+  @Test
+  void theAgentLeavesAsmToByteBuddy() {
+    noClasses()
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage("org.objectweb..", "net.bytebuddy.jar..")
+        .check(new ClassFileImporter().importPath("target/classes"));
+  }
+}
