@@ -76,7 +76,7 @@ class MethodGuardTest {
     for (int i = 0; i < Attempts.ALL; i++) {
       Permit permit = guard.acquire(null, new Object[0]);
       if (permit.refusal() == null) {
-        permit.completeAfter(null);
+        permit.complete(0, null);
         admitted++;
       }
     }
