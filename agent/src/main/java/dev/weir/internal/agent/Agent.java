@@ -5,6 +5,7 @@ import static dev.weir.internal.support.Log.LOG;
 import dev.weir.annotation.RateLimitAgent;
 import dev.weir.internal.agent.http.JerseyMappers;
 import dev.weir.internal.agent.http.RequestScopes;
+import dev.weir.internal.agent.http.ServletContainers;
 import dev.weir.internal.agent.http.ServletEntries;
 import dev.weir.internal.agent.http.SpringHandlers;
 import dev.weir.internal.agent.method.LimitedMethods;
@@ -80,6 +81,7 @@ public final class Agent {
     if (rulesFile.isEmpty()) {
       LOG.info("Weir agent started: @RateLimit only, counting in {}", runtime.store());
     } else {
+      afterStartUp(new ServletContainers(instrumentation, runtime.guard())::reportIfAbsent);
       LOG.info("Weir agent started with {}: {}", rulesFile, runtime.summary());
     }
   }
