@@ -20,7 +20,6 @@ public final class PendingPermit implements Permit {
 
   private final Permits issuer;
   private final Map<String, String> headers;
-  private final List<Charge> charges;
   private final Reservation reservation;
   private final @Nullable Call request;
 
@@ -30,13 +29,11 @@ public final class PendingPermit implements Permit {
   PendingPermit(
       Permits issuer,
       Map<String, String> headers,
-      List<Charge> charges,
       Reservation reservation,
       @Nullable Call request,
       boolean blocking) {
     this.issuer = issuer;
     this.headers = headers;
-    this.charges = charges;
     this.reservation = reservation;
     this.request = request;
     this.blocking = blocking;
@@ -86,9 +83,10 @@ public final class PendingPermit implements Permit {
    *
    * @param closed whether it has; null if the server does not tell
    */
+  @SuppressWarnings("FutureReturnValueIgnored") // a release that fails is left to expire
   public void completeUpgraded(@Nullable BooleanSupplier closed) {
     List<String> concurrency =
-        charges.stream()
+        reservation.charges().stream()
             .filter(charge -> charge.plan().specs().stream().anyMatch(LimitSpec::isConcurrency))
             .map(charge -> charge.rule().name())
             .toList();
@@ -98,7 +96,9 @@ public final class PendingPermit implements Permit {
     if (closed == null || concurrency.isEmpty()) {
       complete(SWITCHING_PROTOCOLS, null);
     } else {
-      issuer.watchlist.await(closed, () -> settle(SWITCHING_PROTOCOLS, null, false));
+      // The server may reuse the request from now on, so nothing is read from it later.
+      reservation.settleCharges(new Outcome(SWITCHING_PROTOCOLS, null, null)).join();
+      issuer.watchlist.await(closed, reservation::release);
     }
   }
 

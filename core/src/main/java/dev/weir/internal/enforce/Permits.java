@@ -83,7 +83,7 @@ public final class Permits {
       List<Charge> charges = owed.get();
       return charges.isEmpty()
           ? IssuedPermit.OPEN
-          : issue(request, charges, Reservation.make(decider, charges), true);
+          : issue(request, Reservation.make(decider, charges), true);
     } catch (RuntimeException e) {
       return failed(request, e);
     }
@@ -95,24 +95,25 @@ public final class Permits {
       return charges.isEmpty()
           ? CompletableFuture.completedFuture(IssuedPermit.OPEN)
           : Reservation.makeAsync(decider, charges)
-              .thenApply(reservation -> issue(request, charges, reservation, false))
+              .thenApply(reservation -> issue(request, reservation, false))
               .exceptionally(failure -> failed(request, failure));
     } catch (RuntimeException e) {
       return CompletableFuture.completedFuture(failed(request, e));
     }
   }
 
+  @SuppressWarnings("ReferenceEquality") // a limit in the file may be equal to the preflights' own
   private Permit issue(
-      @Nullable Call request, List<Charge> charges, Reservation reservation, boolean blocking) {
+      @Nullable Call request, Reservation reservation, boolean blocking) {
     LimitResult result = reservation.result();
-    boolean silent = result.allowed() && reservation.isFor(settings().preflights());
+    boolean silent = result.allowed() && reservation.charges().get(0).rule() == settings().preflights();
     Map<String, String> headers =
         request == null || silent ? Map.of() : HeaderFormat.headers(result, settings(), request);
     if (!result.allowed()) {
       return new IssuedPermit(headers, RefusalReason.of(result).respond(settings(), request));
     }
     return result.hold() != null
-        ? new PendingPermit(this, headers, charges, reservation, request, blocking)
+        ? new PendingPermit(this, headers, reservation, request, blocking)
         : IssuedPermit.allowed(headers);
   }
 

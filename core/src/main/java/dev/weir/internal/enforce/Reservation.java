@@ -77,16 +77,18 @@ public final class Reservation implements OpenCall {
     return settle(new Outcome(status, null, error));
   }
 
-  boolean isFor(Rule rule) {
-    return charges.get(0).rule().definition().equals(rule.definition());
-  }
-
   /** Frees its slots and makes its charges final. Only the first time counts. */
   public CompletableFuture<?> settle(Outcome outcome) {
-    CompletableFuture<?> released = release();
-    return isProvisional() && isFirstEnd()
-        ? CompletableFuture.allOf(released, adjust(outcome))
-        : released;
+    return CompletableFuture.allOf(release(), settleCharges(outcome));
+  }
+
+  /** Like {@link #settle}, but it keeps its slots. */
+  CompletableFuture<?> settleCharges(Outcome outcome) {
+    return isProvisional() && isFirstEnd() ? adjust(outcome) : CompletableFuture.completedFuture(this);
+  }
+
+  List<Charge> charges() {
+    return charges;
   }
 
   private boolean isProvisional() {
