@@ -58,7 +58,7 @@ class NoHarmIT {
   @Test
   void virtualThreadsShareALimitExactly() {
     Optional<Path> java = Jdks.atLeast(21);
-    assumeTrue(java.isPresent(), "needs Java 21 or newer");
+    assumeTrue(java.isPresent(), "left out by -Djdk25.home=none");
 
     Output output = new Launch(java.get(), agentWithRedis).run(VirtualThreads.class);
 

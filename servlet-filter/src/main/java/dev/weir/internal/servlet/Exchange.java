@@ -36,6 +36,9 @@ public interface Exchange extends Call {
   @Override
   Object nativeRequest();
 
+  /** The status of the response so far. */
+  int status();
+
   /** Sets headers on the response. */
   void setHeaders(Map<String, String> headers);
 

@@ -1,5 +1,7 @@
 package dev.weir.internal.agent.http;
 
+import static dev.weir.internal.support.Log.LOG;
+
 import dev.weir.adapter.Call;
 import dev.weir.adapter.Permit;
 import dev.weir.internal.agent.weave.Exit;
@@ -24,6 +26,9 @@ public final class RequestScope implements Exit {
   /** Containers ignore headers that are set during an include, so these wait for the includer. */
   private Map<String, String> postponed = Map.of();
 
+  /** In the outermost scope, the limit that has last refused a method in this request. */
+  private @Nullable String refusedBy;
+
   RequestScope(
       RequestScopes scopes,
       @Nullable RequestScope outer,
@@ -43,6 +48,15 @@ public final class RequestScope implements Exit {
   /** Whether the request goes on after the application has returned. */
   public boolean isAsync() {
     return exchange.isAsync();
+  }
+
+  /** Notes that a method was refused, so that a refusal which is swallowed can be reported. */
+  public void noteRefusal(String limit) {
+    if (outer == null) {
+      refusedBy = limit;
+    } else {
+      outer.noteRefusal(limit);
+    }
   }
 
   /** Tells the client where it stands with the limit of a method. */
@@ -75,6 +89,12 @@ public final class RequestScope implements Exit {
   @Override
   public @Nullable Object returned(@Nullable Object result) {
     leave();
+    if (refusedBy != null && !isAsync() && exchange.status() < 300 && scopes.swallowedWarning.due()) {
+      LOG.warn(
+          "Weir limit \"{}\" refused a call, but the application caught the exception and answered {}. For a 429, let RateLimitExceededException through",
+          refusedBy,
+          exchange.status());
+    }
     exchange.leave(permit, null);
     return result;
   }

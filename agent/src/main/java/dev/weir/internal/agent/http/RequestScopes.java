@@ -1,5 +1,7 @@
 package dev.weir.internal.agent.http;
 
+import dev.weir.internal.support.LogThrottle;
+
 import dev.weir.adapter.Guard;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
@@ -9,6 +11,7 @@ public final class RequestScopes {
   @SuppressWarnings("ThreadLocalUsage") // there is one instance
   private final ThreadLocal<@Nullable RequestScope> innermost = new ThreadLocal<>();
 
+  final LogThrottle swallowedWarning = LogThrottle.once();
   final Guard guard;
   final BooleanSupplier hasLateRules;
 

@@ -39,6 +39,9 @@ final class MethodAdvice implements Advice {
       scope.setHeaders(permit.headers());
     }
     Refusal refusal = permit.refusal();
+    if (scope != null && refusal != null) {
+      scope.noteRefusal(refusal.limit());
+    }
     return refusal == null
         ? new Completion(permit, returnType, synchronous)
         : Refusals.exception(self, refusal, request);

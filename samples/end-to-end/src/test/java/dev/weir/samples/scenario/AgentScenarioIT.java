@@ -9,6 +9,7 @@ import dev.weir.samples.scenario.Installation.Door;
 import dev.weir.testkit.Await;
 import dev.weir.testkit.Jdks;
 import java.util.ArrayList;
+import dev.weir.testkit.Await;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedClass;
@@ -49,6 +50,17 @@ class AgentScenarioIT extends HttpScenario {
     assertThat(refused.refusedBy()).isEqualTo("report");
     assertThat(refused.allowance()).isEqualTo("0 of 1");
     assertThat(get(path).apiKey("another at " + path).send().status()).isEqualTo(200);
+  }
+
+  @Test
+  void aRefusalThatTheApplicationSwallowsIsReported() {
+    Request request = get("/report/swallowed").apiKey("swallowed");
+
+    assertThat(request.send().body()).isEqualTo("report");
+    assertThat(request.send().body()).isEqualTo("no report");
+    Await.until(
+        "the agent warns",
+        () -> server.console().contains("\"report\" refused a call, but the application caught"));
   }
 
   @Test

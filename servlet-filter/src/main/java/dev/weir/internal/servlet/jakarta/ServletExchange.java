@@ -173,6 +173,11 @@ final class ServletExchange implements Exchange {
   }
 
   @Override
+  public int status() {
+    return response.getStatus();
+  }
+
+  @Override
   public void setHeaders(Map<String, String> headers) {
     headers.forEach(response::setHeader);
   }

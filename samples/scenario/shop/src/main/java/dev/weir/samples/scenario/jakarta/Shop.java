@@ -95,6 +95,7 @@ public final class Shop implements ServletContextListener {
     add(context, "/report", (request, response) -> response.getWriter().print(reports.export()));
     addForCustomers(context, "/statement", (in, out) -> out.getWriter().print(reports.statement()));
     addDispatches(context, "/to-report", "/report");
+    add(context, "/report/swallowed", this::swallowFailures);
     add(context, "/report/wrapped", this::wrapFailures);
     add(context, "/report/async-begun", this::goAsyncThenExport);
     add(context, "/report/begun", this::beginThenExport);
@@ -109,6 +110,15 @@ public final class Shop implements ServletContextListener {
           chain.doFilter(request, response);
         };
     map(context.addFilter("exporting", exporting), "/report/in-filter");
+  }
+
+  private void swallowFailures(HttpServletRequest request, HttpServletResponse response)
+      throws IOException {
+    try {
+      response.getWriter().print(reports.export());
+    } catch (RuntimeException e) {
+      response.getWriter().print("no report");
+    }
   }
 
   private void wrapFailures(HttpServletRequest request, HttpServletResponse response)
