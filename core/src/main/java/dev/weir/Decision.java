@@ -53,7 +53,8 @@ public interface Decision {
    * count}. If that outcome is not counted, the charge is refunded; if it is, it can lead to a ban.
    * Without this the charge stays, and leads to none. Only the first report counts.
    *
-   * @param status the HTTP status that the outcome amounts to, such as 401; zero for none. Only a limit that also has {@code http} can count statuses
+   * @param status the HTTP status that the outcome amounts to, such as 401; zero for none. Only a
+   *     limit that also has {@code http} can count statuses
    * @param error what the work has thrown, if anything
    */
   default void complete(int status, @Nullable Throwable error) {

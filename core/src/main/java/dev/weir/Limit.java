@@ -24,15 +24,15 @@ import org.jspecify.annotations.Nullable;
 public final class Limit {
   final Rate rate;
 
-  final LimitOptions policy;
+  final LimitOptions options;
 
   private Limit(Rate rate) {
     this(rate, LimitOptions.DEFAULT);
   }
 
-  private Limit(Rate rate, LimitOptions policy) {
+  private Limit(Rate rate, LimitOptions options) {
     this.rate = rate;
-    this.policy = policy;
+    this.options = options;
   }
 
   /**
@@ -95,7 +95,7 @@ public final class Limit {
 
   /** The same limit with another outage policy than {@link OnOutage#LOCAL}. */
   public Limit onOutage(OnOutage onOutage) {
-    return new Limit(rate, policy.with(Objects.requireNonNull(onOutage, "onOutage")));
+    return new Limit(rate, options.with(Objects.requireNonNull(onOutage, "onOutage")));
   }
 
   /**
@@ -108,7 +108,7 @@ public final class Limit {
       throw new IllegalArgumentException(
           "instances must be from 1 to a million, but is " + instances);
     }
-    return new Limit(rate, policy.withInstances(instances));
+    return new Limit(rate, options.withInstances(instances));
   }
 
   /**
@@ -120,17 +120,17 @@ public final class Limit {
    * @throws IllegalArgumentException if the number is not from 1 to 10^12
    */
   public Limit lease(long permits) {
-    return new Limit(rate, policy.withLease(Bounds.count("lease", permits)));
+    return new Limit(rate, options.withLease(Bounds.count("lease", permits)));
   }
 
   @Override
   public boolean equals(@Nullable Object other) {
-    return other instanceof Limit limit && rate.equals(limit.rate) && policy.equals(limit.policy);
+    return other instanceof Limit limit && rate.equals(limit.rate) && options.equals(limit.options);
   }
 
   @Override
   public int hashCode() {
-    return Objects.hash(rate, policy);
+    return Objects.hash(rate, options);
   }
 
   @Override
@@ -142,7 +142,7 @@ public final class Limit {
   static List<LimitSpec> specs(String name, Limit... limits) {
     List<LimitSpec> usual = LimitSpec.of(name, Stream.of(limits).map(limit -> limit.rate).toList());
     return IntStream.range(0, limits.length)
-        .mapToObj(i -> usual.get(i).under(limits[i].policy))
+        .mapToObj(i -> usual.get(i).under(limits[i].options))
         .toList();
   }
 }

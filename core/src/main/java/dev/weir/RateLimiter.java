@@ -47,11 +47,11 @@ public final class RateLimiter {
    */
   public Decision tryAcquire(String key, long cost) {
     Rule rule = rules.get();
-    ResolvedKey subject = rule.key().of(Objects.requireNonNull(key, "key"));
-    List<LimitSpec> specs = rule.plan(subject).specs();
+    ResolvedKey resolved = rule.key().of(Objects.requireNonNull(key, "key"));
+    List<LimitSpec> specs = rule.plan(resolved).specs();
     if (specs.size() == 1 && rule.counted().isEmpty()) {
       // Nothing can depend on the outcome, so there is no need to allocate a reservation.
-      return decider.acquire(specs.get(0), subject.key(), Bounds.count("cost", cost));
+      return decider.acquire(specs.get(0), resolved.key(), Bounds.count("cost", cost));
     }
     Charge charge = charge(key, cost);
     return charge.plan().specs().isEmpty()

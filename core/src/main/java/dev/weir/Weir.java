@@ -101,7 +101,7 @@ public final class Weir implements AutoCloseable {
 
   /**
    * What applies the limits of a method, for an adapter that intercepts its calls. They are those
-   * of {@code @RateLimit}, also inherited or composed, and of the rules whose {@code methods} name
+   * of {@code @RateLimit}, also inherited or composed, and of the rules whose <code>methods</code> name
    * it. Finding them takes a while, so keep the guard. With no limits it allows every call.
    *
    * @param method as a class or an interface declares it

@@ -65,7 +65,9 @@ public final class Bench {
 
   static RateLimiter limiter(Decider decider, String name, Limit... limits) {
     List<LimitSpec> specs =
-        Stream.of(limits).map(limit -> LimitSpec.of(name, limit.rate).under(limit.policy)).toList();
+        Stream.of(limits)
+            .map(limit -> LimitSpec.of(name, limit.rate).under(limit.options))
+            .toList();
     return new RateLimiter(decider, () -> Rule.of(name, specs));
   }
 

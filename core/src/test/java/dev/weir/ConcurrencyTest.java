@@ -136,7 +136,7 @@ class ConcurrencyTest {
 
     Collections.shuffle(calls, new Random(1));
     for (int i = 0; i < calls.size(); i++) {
-      ((LimitResult) calls.get(i)).hold().release();
+      ((LimitResult) calls.get(i)).openCall().release();
       if (i % 500 == 499) {
         bench.advance(ofSeconds(1));
         busy.renewSlots();
@@ -157,7 +157,7 @@ class ConcurrencyTest {
     bench.advance(ofSeconds(5));
     slow.renewSlots();
 
-    first.hold().release();
+    first.openCall().release();
     answered.complete(true);
     first.release();
 

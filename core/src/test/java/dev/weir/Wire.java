@@ -32,7 +32,7 @@ final class Wire implements Engine {
   public CompletableFuture<List<LimitResult>> decide(Action action, List<PermitRequest> requests) {
     costs.add(requests.get(0).cost());
     List<LimitResult> results = store.decide(action, requests).join();
-    boolean block = requests.get(0).spec().policy().onOutage() == OnOutage.DENY;
+    boolean block = requests.get(0).spec().options().onOutage() == OnOutage.DENY;
     return new CompletableFuture<List<LimitResult>>()
         .completeAsync(() -> results, stalled || (slow && block) ? answers::add : Runnable::run);
   }

@@ -18,7 +18,17 @@ record Section(String name, int nodes, List<Heat> heats) {
               "redis",
               1,
               List.of(
-                  new Heat("64 threads, 10,000 keys", MANY_KEYS, List.of(Contender.WEIR, Contender.FIXED, Contender.SLIDING, Contender.TOKENS, Contender.REDISSON, Contender.BUCKET4J), OptionalDouble.of(1.5)),
+                  new Heat(
+                      "64 threads, 10,000 keys",
+                      MANY_KEYS,
+                      List.of(
+                          Contender.WEIR,
+                          Contender.FIXED,
+                          Contender.SLIDING,
+                          Contender.TOKENS,
+                          Contender.REDISSON,
+                          Contender.BUCKET4J),
+                      OptionalDouble.of(1.5)),
                   Heat.of(
                       "64 threads, one key",
                       Workload.admitted("hot-key", BLOCKING, 64, 1),

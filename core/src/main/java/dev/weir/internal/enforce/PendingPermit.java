@@ -5,7 +5,6 @@ import static dev.weir.internal.support.Log.LOG;
 import dev.weir.adapter.Call;
 import dev.weir.adapter.Permit;
 import dev.weir.adapter.Refusal;
-import dev.weir.internal.rules.Charge;
 import dev.weir.internal.rules.Outcome;
 import dev.weir.internal.store.LimitSpec;
 import java.util.List;

@@ -103,16 +103,16 @@ public final class Permits {
   }
 
   @SuppressWarnings("ReferenceEquality") // a limit in the file may be equal to the preflights' own
-  private Permit issue(
-      @Nullable Call request, Reservation reservation, boolean blocking) {
+  private Permit issue(@Nullable Call request, Reservation reservation, boolean blocking) {
     LimitResult result = reservation.result();
-    boolean silent = result.allowed() && reservation.charges().get(0).rule() == settings().preflights();
+    boolean silent =
+        result.allowed() && reservation.charges().get(0).rule() == settings().preflights();
     Map<String, String> headers =
         request == null || silent ? Map.of() : HeaderFormat.headers(result, settings(), request);
     if (!result.allowed()) {
       return new IssuedPermit(headers, RefusalReason.of(result).respond(settings(), request));
     }
-    return result.hold() != null
+    return result.openCall() != null
         ? new PendingPermit(this, headers, reservation, request, blocking)
         : IssuedPermit.allowed(headers);
   }

@@ -5,7 +5,6 @@ import static dev.weir.internal.support.Log.LOG;
 import dev.weir.internal.engine.Decider;
 import dev.weir.internal.rules.Charge;
 import dev.weir.internal.rules.Outcome;
-import dev.weir.internal.rules.Rule;
 import dev.weir.internal.rules.key.InvalidKeyException;
 import dev.weir.internal.store.Action;
 import dev.weir.internal.store.BanRole;
@@ -68,7 +67,7 @@ public final class Reservation implements OpenCall {
 
   @Override
   public CompletableFuture<?> release() {
-    OpenCall slots = results.get(0).hold();
+    OpenCall slots = results.get(0).openCall();
     return slots == null ? CompletableFuture.completedFuture(this) : slots.release();
   }
 
@@ -84,7 +83,9 @@ public final class Reservation implements OpenCall {
 
   /** Like {@link #settle}, but it keeps its slots. */
   CompletableFuture<?> settleCharges(Outcome outcome) {
-    return isProvisional() && isFirstEnd() ? adjust(outcome) : CompletableFuture.completedFuture(this);
+    return isProvisional() && isFirstEnd()
+        ? adjust(outcome)
+        : CompletableFuture.completedFuture(this);
   }
 
   List<Charge> charges() {

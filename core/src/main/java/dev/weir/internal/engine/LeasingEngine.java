@@ -74,12 +74,12 @@ public final class LeasingEngine implements Engine {
 
   @SuppressWarnings("FutureReturnValueIgnored") // the block goes to the lease
   private void topUp(Lease lease, LimitSpec spec, String key) {
-    long size = lease.startFetch(spec.policy().lease());
+    long size = lease.startFetch(spec.options().lease());
     if (size == 0) {
       return;
     }
     // In an outage a block must not be taken from the local count.
-    LimitSpec strict = spec.under(spec.policy().with(OnOutage.DENY));
+    LimitSpec strict = spec.under(spec.options().with(OnOutage.DENY));
     long asked = ticker.getAsLong();
     engine
         .decide(Action.ACQUIRE, List.of(new PermitRequest(strict, key, size)))

@@ -68,6 +68,6 @@ record LocalCount(MemoryStore memory) {
   }
 
   private static int parts(LimitSpec spec) {
-    return spec.role() == BanRole.BAN ? 1 : spec.policy().instances();
+    return spec.role() == BanRole.BAN ? 1 : spec.options().instances();
   }
 }

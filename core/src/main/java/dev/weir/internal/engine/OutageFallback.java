@@ -126,7 +126,7 @@ record OutageFallback(LocalCount local, UnsentCharges unsent, InstantSource cloc
   }
 
   private LimitResult unavailable(LimitSpec spec) {
-    LimitSpec denying = spec.under(spec.policy().with(OnOutage.DENY));
+    LimitSpec denying = spec.under(spec.options().with(OnOutage.DENY));
     return new LimitResult(denying, 0, RETRY_MILLIS, RETRY_MILLIS, clock.millis(), true);
   }
 
@@ -135,7 +135,7 @@ record OutageFallback(LocalCount local, UnsentCharges unsent, InstantSource cloc
    * the counts, and other requests are still charged to them, to count apart would admit too much.
    */
   private static OnOutage policy(LimitSpec spec, RedisUnavailableException.Kind reason) {
-    OnOutage policy = spec.policy().onOutage();
+    OnOutage policy = spec.options().onOutage();
     return switch (reason) {
       case OUTAGE -> policy;
       case OVERLOAD -> policy == OnOutage.ALLOW ? OnOutage.LOCAL : policy;

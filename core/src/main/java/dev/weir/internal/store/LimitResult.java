@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param resetMillis the time until the key has nothing in use
  * @param refillMillis the time until more remains than does now: zero if nothing is in use
  * @param at the store's clock at the decision, in epoch milliseconds
- * @param hold what ends the whole decision's call, if anything depends on its end
+ * @param openCall what ends the whole decision's call, if anything depends on its end
  */
 public record LimitResult(
     LimitSpec spec,
@@ -25,7 +25,7 @@ public record LimitResult(
     long refillMillis,
     long at,
     boolean degraded,
-    @Nullable OpenCall hold)
+    @Nullable OpenCall openCall)
     implements Decision {
   public static final long NEVER = Long.MAX_VALUE;
 
@@ -86,26 +86,27 @@ public record LimitResult(
   public LimitResult retryWithin(long millis) {
     long retry = retryMillis == NEVER ? NEVER : Math.min(retryMillis, millis);
     long refill = Math.min(refillMillis, millis);
-    return new LimitResult(spec, remaining, retry, resetMillis, refill, at, degraded, hold);
+    return new LimitResult(spec, remaining, retry, resetMillis, refill, at, degraded, openCall);
   }
 
   @Override
   public void release() {
-    if (hold != null) {
-      hold.release().join();
+    if (openCall != null) {
+      openCall.release().join();
     }
   }
 
   @Override
   public void complete(int status, @Nullable Throwable error) {
-    if (hold != null) {
-      hold.complete(status, error).join();
+    if (openCall != null) {
+      openCall.complete(status, error).join();
     }
   }
 
   /** The same answer, marked as made without Redis. */
   public LimitResult asDegraded() {
-    return new LimitResult(spec, remaining, retryMillis, resetMillis, refillMillis, at, true, hold);
+    return new LimitResult(
+        spec, remaining, retryMillis, resetMillis, refillMillis, at, true, openCall);
   }
 
   /**
@@ -124,7 +125,7 @@ public record LimitResult(
 
   /** Whether it refuses only because Redis gave no answer. */
   public boolean isUnavailable() {
-    return degraded && !allowed() && spec.policy().onOutage() == OnOutage.DENY;
+    return degraded && !allowed() && spec.options().onOutage() == OnOutage.DENY;
   }
 
   @Override

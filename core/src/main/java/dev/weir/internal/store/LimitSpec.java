@@ -12,7 +12,7 @@ import java.util.List;
  *
  * @param id what the states are filed under, in both stores: {@code name:algorithm:period}
  */
-public record LimitSpec(String name, Rate rate, String id, BanRole role, LimitOptions policy) {
+public record LimitSpec(String name, Rate rate, String id, BanRole role, LimitOptions options) {
   private static final int MAX_PER_LIMIT = 16;
 
   /** The spec of a limit with one rate. */
@@ -43,7 +43,7 @@ public record LimitSpec(String name, Rate rate, String id, BanRole role, LimitOp
   public static LimitSpec ban(LimitSpec limit, long millis) {
     Rate whole = new Rate(Algorithm.FIXED_WINDOW, limit.rate.permits(), millis);
     return new LimitSpec(
-        limit.name, whole, Quoting.ascii(limit.name) + ":ban", BanRole.BAN, limit.policy);
+        limit.name, whole, Quoting.ascii(limit.name) + ":ban", BanRole.BAN, limit.options);
   }
 
   /** Whether a refusal by this one keeps the other from being charged. */
@@ -54,7 +54,7 @@ public record LimitSpec(String name, Rate rate, String id, BanRole role, LimitOp
   /** The same spec in another role. Failures are counted apart from the rate. */
   public LimitSpec as(BanRole banRole) {
     return new LimitSpec(
-        name, rate, banRole == BanRole.FAILURES ? id + ":failures" : id, banRole, policy);
+        name, rate, banRole == BanRole.FAILURES ? id + ":failures" : id, banRole, options);
   }
 
   /** The same spec with other options. */
@@ -69,7 +69,7 @@ public record LimitSpec(String name, Rate rate, String id, BanRole role, LimitOp
 
   /** The same states under another rate of the same shape. */
   public LimitSpec with(Rate other) {
-    return new LimitSpec(name, other, id, role, policy);
+    return new LimitSpec(name, other, id, role, options);
   }
 
   /** Whether it spends from a stock. */
@@ -89,12 +89,12 @@ public record LimitSpec(String name, Rate rate, String id, BanRole role, LimitOp
 
   /** Whether instances take its permits in blocks. */
   public boolean isLeased() {
-    return policy.lease() > 0;
+    return options.lease() > 0;
   }
 
   /** Whether it never refuses. */
   public boolean isShadow() {
-    return policy.shadow();
+    return options.shadow();
   }
 
   /** A spec for each rate of a limit. No two rates may share a state. */

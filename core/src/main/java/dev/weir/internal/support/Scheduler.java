@@ -23,7 +23,7 @@ public final class Scheduler implements AutoCloseable {
 
   /** Starts a Weir's main thread for such tasks. */
   public Scheduler() {
-    this("weir-housekeeping");
+    this("weir-scheduler");
   }
 
   /** Starts one for tasks that must not wait for others, or hold them up. */

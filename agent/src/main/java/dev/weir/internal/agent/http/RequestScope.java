@@ -89,7 +89,10 @@ public final class RequestScope implements Exit {
   @Override
   public @Nullable Object returned(@Nullable Object result) {
     leave();
-    if (refusedBy != null && !isAsync() && exchange.status() < 300 && scopes.swallowedWarning.due()) {
+    if (refusedBy != null
+        && !isAsync()
+        && exchange.status() < 300
+        && scopes.swallowedWarning.due()) {
       LOG.warn(
           "Weir limit \"{}\" refused a call, but the application caught the exception and answered {}. For a 429, let RateLimitExceededException through",
           refusedBy,
@@ -124,7 +127,8 @@ public final class RequestScope implements Exit {
   private void leave() {
     scopes.setCurrent(outer);
     if (!postponed.isEmpty()) {
-      // Some containers change the dispatch of one request object, so this scope may be the includer.
+      // Some containers change the dispatch of one request object, so this scope may be the
+      // includer.
       (isIncluded() && outer != null ? outer : this).setHeaders(postponed);
     }
   }

@@ -1,8 +1,7 @@
 package dev.weir.internal.agent.http;
 
-import dev.weir.internal.support.LogThrottle;
-
 import dev.weir.adapter.Guard;
+import dev.weir.internal.support.LogThrottle;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 

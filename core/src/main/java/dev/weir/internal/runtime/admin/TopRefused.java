@@ -17,12 +17,12 @@ public final class TopRefused {
 
   private record Client(String limit, String briefKey) {}
 
-  private record Tally(String limit, String shown, LongAdder refusals) {}
+  private record Count(String limit, String shown, LongAdder refusals) {}
 
   /** A client as it may be shown, and its recent refusals. */
   public record Row(String limit, String client, long refusals) {}
 
-  private final Map<Client, Tally> states = new ConcurrentHashMap<>();
+  private final Map<Client, Count> states = new ConcurrentHashMap<>();
   private final BinaryOperator<String> mask;
 
   /** Takes what shows a limit's key. Only that form of it is kept. */
@@ -33,11 +33,11 @@ public final class TopRefused {
   /** Counts a refusal. */
   public void count(String limit, String key) {
     Client client = new Client(limit, Keys.brief(key));
-    Tally state = states.get(client);
+    Count state = states.get(client);
     if (state == null && states.size() < MAX_TRACKED) {
       state =
           states.computeIfAbsent(
-              client, absent -> new Tally(limit, mask.apply(limit, key), new LongAdder()));
+              client, absent -> new Count(limit, mask.apply(limit, key), new LongAdder()));
     }
     if (state != null) {
       state.refusals().increment();

@@ -66,7 +66,9 @@ public final class RedissonInternals {
       }
     }
 
-    /** JDK 17 caches the last record whose generated equals ran, and so an undeployed application. */
+    /**
+     * JDK 17 caches the last record whose generated equals ran, and so an undeployed application.
+     */
     @Override
     public boolean equals(@Nullable Object other) {
       return other instanceof Master master && entry.equals(master.entry);

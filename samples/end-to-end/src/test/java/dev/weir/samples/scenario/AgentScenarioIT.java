@@ -9,7 +9,6 @@ import dev.weir.samples.scenario.Installation.Door;
 import dev.weir.testkit.Await;
 import dev.weir.testkit.Jdks;
 import java.util.ArrayList;
-import dev.weir.testkit.Await;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedClass;
