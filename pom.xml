@@ -136,6 +136,10 @@
           <version>3.16.0</version>
           <configuration>
             <parameters>true</parameters>
+            <compilerArgs>
+              <!-- The default links each concatenation at its first use, which slows the agent's start. -->
+              <arg>-XDstringConcat=inline</arg>
+            </compilerArgs>
           </configuration>
         </plugin>
         <plugin>
@@ -429,7 +433,7 @@
                 <id>default-compile</id>
                 <configuration>
                   <showWarnings>true</showWarnings>
-                  <compilerArgs>
+                  <compilerArgs combine.children="append">
                     <!-- The three left out report on other people's jars, not on this source. -->
                     <arg>-Xlint:all,-processing,-classfile,-path</arg>
                     <arg>${warnings}</arg>

@@ -101,8 +101,8 @@ public final class Weir implements AutoCloseable {
 
   /**
    * What applies the limits of a method, for an adapter that intercepts its calls. They are those
-   * of {@code @RateLimit}, also inherited or composed, and of the rules whose <code>methods</code> name
-   * it. Finding them takes a while, so keep the guard. With no limits it allows every call.
+   * of {@code @RateLimit}, also inherited or composed, and of the rules whose <code>methods</code>
+   * name it. Finding them takes a while, so keep the guard. With no limits it allows every call.
    *
    * @param method as a class or an interface declares it
    * @param targetClass the class of the object that is called, which may override the method

@@ -13,6 +13,7 @@ import dev.weir.internal.store.LimitResult;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -24,12 +25,20 @@ public record HttpRateLimiter(Supplier<Rules> rules, Permits permits) implements
 
   @Override
   public Permit acquire(Call call) {
-    return permits.acquire(call, () -> charges(call));
+    try {
+      return permits.acquire(call, charges(call));
+    } catch (RuntimeException e) {
+      return permits.failed(call, e);
+    }
   }
 
   @Override
   public CompletionStage<Permit> acquireAsync(Call call) {
-    return permits.acquireAsync(call, () -> charges(call));
+    try {
+      return permits.acquireAsync(call, charges(call));
+    } catch (RuntimeException e) {
+      return CompletableFuture.completedFuture(permits.failed(call, e));
+    }
   }
 
   @Override

@@ -6,9 +6,10 @@ import dev.weir.adapter.Permit;
 import dev.weir.internal.rules.Charge;
 import dev.weir.internal.rules.Rule;
 import dev.weir.internal.rules.key.InvocationContext;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -27,14 +28,23 @@ public record MethodRateLimiter(
   @Override
   public Permit acquire(@Nullable Call request, @Nullable Object[] arguments) {
     RunningCalls.Frame frame = calls.frameFor(this);
-    Permit permit = permits.acquire(request, () -> frame.unpaid(charges(request, arguments)));
+    Permit permit;
+    try {
+      permit = permits.acquire(request, frame.unpaid(charges(request, arguments)));
+    } catch (RuntimeException e) {
+      permit = permits.failed(request, e);
+    }
     return permit.refusal() == null ? frame.enter(permit) : permit;
   }
 
   @Override
   public CompletionStage<Permit> acquireAsync(
       @Nullable Call request, @Nullable Object[] arguments) {
-    return permits.acquireAsync(request, () -> charges(request, arguments));
+    try {
+      return permits.acquireAsync(request, charges(request, arguments));
+    } catch (RuntimeException e) {
+      return CompletableFuture.completedFuture(permits.failed(request, e));
+    }
   }
 
   @Override
@@ -49,17 +59,20 @@ public record MethodRateLimiter(
     if (http.exemptions().cover(context)) {
       return List.of();
     }
-    List<Charge> charges = new ArrayList<>(2);
-    for (Rule rule : rules.get()) {
-      Charge charge = rule.charge(context);
-      if (charge != null && request != null && !rule.scope().routes().isEmpty()) {
-        // The request may have paid the same limit on its way in.
-        charge = charge.less(AppliedLimits.of(request).redeem(charge));
-      }
-      if (charge != null) {
-        charges.add(charge);
-      }
+    List<Rule> current = rules.get();
+    if (current.size() == 1) {
+      Charge only = owed(current.get(0), context);
+      return only == null ? List.of() : List.of(only);
     }
-    return charges;
+    return current.stream().map(rule -> owed(rule, context)).filter(Objects::nonNull).toList();
+  }
+
+  private static @Nullable Charge owed(Rule rule, InvocationContext context) {
+    Charge charge = rule.charge(context);
+    Call request = context.request();
+    // The request may have paid the same limit on its way in.
+    return charge == null || request == null || rule.scope().routes().isEmpty()
+        ? charge
+        : charge.less(AppliedLimits.of(request).redeem(charge));
   }
 }

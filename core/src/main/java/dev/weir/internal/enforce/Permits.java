@@ -78,37 +78,29 @@ public final class Permits {
     return settings.get();
   }
 
-  Permit acquire(@Nullable Call request, Supplier<List<Charge>> owed) {
-    try {
-      List<Charge> charges = owed.get();
-      return charges.isEmpty()
-          ? IssuedPermit.OPEN
-          : issue(request, Reservation.make(decider, charges), true);
-    } catch (RuntimeException e) {
-      return failed(request, e);
-    }
+  Permit acquire(@Nullable Call request, List<Charge> charges) {
+    return charges.isEmpty()
+        ? IssuedPermit.OPEN
+        : issue(request, Reservation.make(decider, charges), true);
   }
 
-  CompletableFuture<Permit> acquireAsync(@Nullable Call request, Supplier<List<Charge>> owed) {
-    try {
-      List<Charge> charges = owed.get();
-      return charges.isEmpty()
-          ? CompletableFuture.completedFuture(IssuedPermit.OPEN)
-          : Reservation.makeAsync(decider, charges)
-              .thenApply(reservation -> issue(request, reservation, false))
-              .exceptionally(failure -> failed(request, failure));
-    } catch (RuntimeException e) {
-      return CompletableFuture.completedFuture(failed(request, e));
-    }
+  CompletableFuture<Permit> acquireAsync(@Nullable Call request, List<Charge> charges) {
+    return charges.isEmpty()
+        ? CompletableFuture.completedFuture(IssuedPermit.OPEN)
+        : Reservation.makeAsync(decider, charges)
+            .thenApply(reservation -> issue(request, reservation, false))
+            .exceptionally(failure -> failed(request, failure));
   }
 
   @SuppressWarnings("ReferenceEquality") // a limit in the file may be equal to the preflights' own
   private Permit issue(@Nullable Call request, Reservation reservation, boolean blocking) {
     LimitResult result = reservation.result();
-    boolean silent =
-        result.allowed() && reservation.charges().get(0).rule() == settings().preflights();
     Map<String, String> headers =
-        request == null || silent ? Map.of() : HeaderFormat.headers(result, settings(), request);
+        request == null
+                || (result.allowed()
+                    && reservation.charges().get(0).rule() == settings().preflights())
+            ? Map.of()
+            : HeaderFormat.headers(result, settings(), request);
     if (!result.allowed()) {
       return new IssuedPermit(headers, RefusalReason.of(result).respond(settings(), request));
     }
@@ -118,7 +110,7 @@ public final class Permits {
   }
 
   /** A caller whose key cannot be told is refused. A fault of Weir's own refuses nobody. */
-  private Permit failed(@Nullable Call request, Throwable failure) {
+  Permit failed(@Nullable Call request, Throwable failure) {
     if (failure instanceof InvalidKeyException problem) {
       return new IssuedPermit(Map.of(), RefusalReason.of(problem).respond(settings(), request));
     }

@@ -31,7 +31,8 @@ public final class KotlinInline {
     List<String> classes = new ArrayList<>(0);
     int map = type.members().attribute(type.members().classAttributes(), "SourceDebugExtension");
     if (map > 0) {
-      String[] lines = new String(type.bytes(), map, type.pool().intAt(map - 4), UTF_8).split("\n", -1);
+      String[] lines =
+          new String(type.bytes(), map, type.pool().intAt(map - 4), UTF_8).split("\n", -1);
       for (int i = 1; i < lines.length; i++) {
         if (lines[i - 1].startsWith("+ ") && lines[i - 1].endsWith(".kt")) {
           classes.add(lines[i]);
