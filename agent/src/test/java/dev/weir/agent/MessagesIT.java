@@ -18,6 +18,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.springframework.cglib.proxy.Enhancer;
 
 /** Nothing fails silently. */
 class MessagesIT {
@@ -38,7 +39,10 @@ class MessagesIT {
   @BeforeAll
   static void runTheMistakenProgram() throws IOException {
     Path rules = Files.writeString(directory.resolve("weir.yaml"), RULES);
-    mistaken = new Launch(AGENT + "=" + rules, "-Dweir.verbose=true").run(Mistaken.class);
+    mistaken =
+        new Launch(AGENT + "=" + rules, "-Dweir.verbose=true")
+            .library(Enhancer.class.getProtectionDomain().getCodeSource().getLocation().getPath())
+            .run(Mistaken.class);
   }
 
   @ParameterizedTest
@@ -60,6 +64,8 @@ class MessagesIT {
           Mistaken$Pipe             | inherits the method from dev.weir.agent.programs.Mistaken$Drain
           which is in the JDK       | java.io.Flushable#flush
           Mistaken$Task#perform()   | in dev.weir.agent.programs.Mistaken: a lambda or a method reference
+          Mistaken$Hollow           | there is none
+          Mistaken$Client#fetch()   | this generated subclass
           Library$Rare              | may not see
           Library$Branch            | a well-known library's package
           """)

@@ -74,7 +74,7 @@ class MethodGuardTest {
   private static int admitted(MethodGuard guard) {
     int admitted = 0;
     for (int i = 0; i < Attempts.ALL; i++) {
-      Permit permit = guard.acquire(null, new Object[0]);
+      Permit permit = guard.acquire(null, null);
       if (permit.refusal() == null) {
         permit.complete(0, null);
         admitted++;

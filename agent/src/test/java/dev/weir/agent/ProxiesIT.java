@@ -30,6 +30,16 @@ class ProxiesIT {
 
   public interface Users extends Repository<String> {}
 
+  public interface Crud<K> {
+    Object find(K key);
+  }
+
+  public interface Orders extends Crud<String> {
+    @RateLimit(value = "4/d", key = "arg:0")
+    @Override
+    String find(String key);
+  }
+
   public static class Table implements Users {
     @Override
     public int count(String key) {
@@ -40,6 +50,12 @@ class ProxiesIT {
   private static Users proxy(InvocationHandler handler) {
     return (Users)
         Proxy.newProxyInstance(Users.class.getClassLoader(), new Class<?>[] {Users.class}, handler);
+  }
+
+  private static Orders orders(InvocationHandler handler) {
+    return (Orders)
+        Proxy.newProxyInstance(
+            Orders.class.getClassLoader(), new Class<?>[] {Orders.class}, handler);
   }
 
   private static Users spring(Object target, MethodInterceptor interceptor) {
@@ -55,6 +71,27 @@ class ProxiesIT {
     assertThat(admitted(() -> users.count("bare"))).isEqualTo(4);
     assertThat(admitted(() -> users.touch("bare"))).isEqualTo(4);
     assertThat(admitted(users::hashCode)).isEqualTo(ALL);
+  }
+
+  @Test
+  void aCallThroughAGenericSupertypeSpendsTheSameBudget() {
+    Orders orders = orders((self, method, arguments) -> "");
+    Crud<String> crud = orders;
+    orders.find("generic");
+
+    assertThat(admitted(() -> crud.find("generic"))).isEqualTo(3);
+  }
+
+  @Test
+  void aCallThatIsPassedOnFromTheGenericFormIsChargedOnce() {
+    Crud<String> crud =
+        orders(
+            (self, method, arguments) ->
+                method.getParameterTypes()[0] == String.class
+                    ? ""
+                    : ((Orders) self).find((String) arguments[0]));
+
+    assertThat(admitted(() -> crud.find("bridged"))).isEqualTo(4);
   }
 
   @Test

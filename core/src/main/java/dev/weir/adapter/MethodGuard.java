@@ -15,9 +15,16 @@ public interface MethodGuard {
    * same name and limits is not charged again.
    *
    * @param request the request that is being served, or null outside any
+   * @param arguments null or empty if the method has none
+   * @throws IllegalStateException under {@code -Dweir.strict=true}, while an edit of the rules file
+   *     leaves one of the method's annotations with a mistake
    */
-  Permit acquire(@Nullable Call request, @Nullable Object[] arguments);
+  Permit acquire(@Nullable Call request, @Nullable Object @Nullable [] arguments);
 
-  /** Like {@link #acquire}, without blocking. Any thread may run the call and complete it. */
-  CompletionStage<Permit> acquireAsync(@Nullable Call request, @Nullable Object[] arguments);
+  /**
+   * Like {@link #acquire}, without blocking. Any thread may run the call and complete it. What
+   * {@code acquire} would throw fails the stage.
+   */
+  CompletionStage<Permit> acquireAsync(
+      @Nullable Call request, @Nullable Object @Nullable [] arguments);
 }

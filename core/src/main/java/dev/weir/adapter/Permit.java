@@ -24,7 +24,7 @@ public interface Permit {
    * Reports that the work has ended. That frees its concurrency slots, and settles the charges that
    * depend on the outcome.
    *
-   * @param status the HTTP status of the response, or zero for a method
+   * @param status the HTTP status of the response, or zero if there is none, as for a method
    * @param error what the work has thrown, if anything
    */
   void complete(int status, @Nullable Throwable error);

@@ -71,6 +71,7 @@ public final class Agent {
     RequestScopes scopes =
         new RequestScopes(runtime.guard(), () -> runtime.configuration().rules().anyLate());
     LimitedMethods methods = new LimitedMethods(runtime, scopes, byteBuddy);
+    weaver.reportTo(runtime.unapplied());
     weaver.add(methods);
     weaver.add(new ServletEntries(scopes));
     weaver.add(new SpringHandlers());

@@ -5,6 +5,8 @@ import static dev.weir.agent.Attempts.admitted;
 import dev.weir.annotation.RateLimit;
 import java.util.ArrayList;
 import kotlin.coroutines.Continuation;
+import org.springframework.cglib.proxy.Enhancer;
+import org.springframework.cglib.proxy.FixedValue;
 
 /** Has each kind of limit that the agent must speak up about. */
 public final class Mistaken {
@@ -53,6 +55,14 @@ public final class Mistaken {
     void perform();
   }
 
+  @RateLimit("2/d")
+  static class Hollow extends Drain {}
+
+  public interface Client {
+    @RateLimit(value = "2/d", key = "global")
+    void fetch();
+  }
+
   static class Drain {
     public void flush() {}
   }
@@ -64,6 +74,8 @@ public final class Mistaken {
     new Heir().send("a");
     new Basket().size();
     new Pipe().flush();
+    new Hollow().flush();
+    ((Client) Enhancer.create(Client.class, (FixedValue) () -> null)).fetch();
     new org.apache.weir.Library.Branch().lend();
     org.apache.weir.Library.Rare.class.getMethods();
     Task task = () -> {};

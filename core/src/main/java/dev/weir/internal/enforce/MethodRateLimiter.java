@@ -26,7 +26,7 @@ public record MethodRateLimiter(
     implements MethodGuard {
 
   @Override
-  public Permit acquire(@Nullable Call request, @Nullable Object[] arguments) {
+  public Permit acquire(@Nullable Call request, @Nullable Object @Nullable [] arguments) {
     RunningCalls.Frame frame = calls.frameFor(this);
     Permit permit;
     try {
@@ -39,7 +39,7 @@ public record MethodRateLimiter(
 
   @Override
   public CompletionStage<Permit> acquireAsync(
-      @Nullable Call request, @Nullable Object[] arguments) {
+      @Nullable Call request, @Nullable Object @Nullable [] arguments) {
     try {
       return permits.acquireAsync(request, charges(request, arguments));
     } catch (RuntimeException e) {
@@ -52,10 +52,11 @@ public record MethodRateLimiter(
     return rules.get().stream().map(Rule::definition).toList().toString();
   }
 
-  private List<Charge> charges(@Nullable Call request, @Nullable Object[] arguments) {
+  private List<Charge> charges(@Nullable Call request, @Nullable Object @Nullable [] arguments) {
     HttpSettings http = permits.settings();
     InvocationContext context =
-        InvocationContext.of(http.callers(), request, Arrays.asList(arguments));
+        InvocationContext.of(
+            http.callers(), request, arguments == null ? List.of() : Arrays.asList(arguments));
     if (http.exemptions().cover(context)) {
       return List.of();
     }

@@ -4,22 +4,23 @@ import dev.weir.adapter.Call;
 import dev.weir.adapter.MethodGuard;
 import dev.weir.adapter.Permit;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import org.jspecify.annotations.Nullable;
 
 /** Fails each call of a method for as long as one of its annotations has a mistake. */
 record StrictGuard(MethodGuard guard, String title, BoundLimits limits) implements MethodGuard {
   @Override
-  public Permit acquire(@Nullable Call request, @Nullable Object[] arguments) {
+  public Permit acquire(@Nullable Call request, @Nullable Object @Nullable [] arguments) {
     requireNoMistake();
     return guard.acquire(request, arguments);
   }
 
   @Override
   public CompletionStage<Permit> acquireAsync(
-      @Nullable Call request, @Nullable Object[] arguments) {
-    requireNoMistake();
-    return guard.acquireAsync(request, arguments);
+      @Nullable Call request, @Nullable Object @Nullable [] arguments) {
+    return CompletableFuture.runAsync(this::requireNoMistake, Runnable::run)
+        .thenCompose(checked -> guard.acquireAsync(request, arguments));
   }
 
   @Override

@@ -60,7 +60,11 @@ public final class LimitedMethods implements Pointcut {
       unreachable.noteLibraryClass(file);
       return List.of();
     }
-    TypeHierarchy hierarchy = IgnoredTypes.isSubclassProxy(file) ? null : types.read(file);
+    TypeHierarchy hierarchy = types.read(file);
+    if (hierarchy != null && IgnoredTypes.isSubclassProxy(file)) {
+      unreachable.checkSubclassProxy(hierarchy);
+      return List.of();
+    }
     return hierarchy == null ? List.of() : targets(file, hierarchy);
   }
 
@@ -73,9 +77,7 @@ public final class LimitedMethods implements Pointcut {
     for (MethodInfo method : type.methods()) {
       List<Declaration> declarations = hierarchy.declarations(new Declaration(type, method));
       Advice advice =
-          proxy
-              ? proxyAdvice(hierarchy, declarations.subList(1, declarations.size()))
-              : advice(hierarchy, declarations);
+          proxy ? proxyAdvice(hierarchy, declarations.get(0)) : advice(hierarchy, declarations);
       if (advice != null) {
         targets.add(new Target(method.name(), method.descriptor(), advice));
       }
@@ -101,12 +103,18 @@ public final class LimitedMethods implements Pointcut {
   }
 
   /** A proxy's method has no name of its own worth a rule, so only its interfaces count. */
-  private @Nullable Advice proxyAdvice(TypeHierarchy hierarchy, List<Declaration> declarations) {
+  private @Nullable Advice proxyAdvice(TypeHierarchy hierarchy, Declaration own) {
+    List<Declaration> declarations = hierarchy.proxied(own);
     if (declarations.isEmpty()) {
       return null;
     }
     Declaration nearest = declarations.get(0);
     LimitedMethod limited = types.limits(hierarchy, declarations);
+    if (!own.method().descriptor().equals(nearest.method().descriptor())) {
+      // The handler may pass the call on to the nearest form, which must not look like recursion.
+      String title = limited.title() + " as " + own.method().descriptor();
+      limited = new LimitedMethod(title, limited.name(), limited.limits());
+    }
     return limited.limits().isEmpty() || !unreachable.canLimit(nearest.method(), limited)
         ? null
         : ofProxies.computeIfAbsent(

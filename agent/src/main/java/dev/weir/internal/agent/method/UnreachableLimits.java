@@ -73,6 +73,12 @@ final class UnreachableLimits {
   void checkClass(ClassFile file, TypeHierarchy hierarchy) {
     checkInline(file, hierarchy);
     List<TypeInfo> all = hierarchy.types();
+    if (hierarchy.isAnnotatedInVain()) {
+      unapplied.report(
+          "@RateLimit on " + all.get(0).name(),
+          "it limits the public methods that the type itself declares, and there is none. Declare"
+              + " or override those that you want limited");
+    }
     for (TypeInfo type : all) {
       for (MethodInfo method : type.methods()) {
         Declaration declared = new Declaration(type, method);
@@ -81,6 +87,21 @@ final class UnreachableLimits {
           checkInherited(file, hierarchy, declared, limited);
           noteInLibrary(file.name(), limited);
         }
+      }
+    }
+  }
+
+  /** Looks at a generated subclass, which leaves its limits to the class that it extends. */
+  void checkSubclassProxy(TypeHierarchy hierarchy) {
+    TypeInfo proxy = hierarchy.types().get(0);
+    for (MethodInfo method : proxy.methods()) {
+      List<Declaration> inherited = hierarchy.proxied(new Declaration(proxy, method));
+      if (!inherited.isEmpty() && inherited.stream().allMatch(it -> it.method().isAbstract())) {
+        warn(
+            types.limits(hierarchy, inherited),
+            proxy.name(),
+            "this generated subclass inherits no body for the method, so a call is limited only if"
+                + " it is passed on to a class that has one. Use a JDK proxy");
       }
     }
   }

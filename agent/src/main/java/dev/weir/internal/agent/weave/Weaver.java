@@ -4,6 +4,7 @@ import static dev.weir.internal.support.Log.LOG;
 
 import dev.weir.internal.agent.types.ClassFile;
 import dev.weir.internal.agent.weave.Pointcut.Target;
+import dev.weir.internal.engine.UnappliedLimits;
 import dev.weir.internal.support.Causes;
 import dev.weir.internal.support.LogThrottle;
 import java.lang.instrument.ClassFileTransformer;
@@ -28,6 +29,7 @@ public final class Weaver implements ClassFileTransformer {
   private final AdviceRegistry registry;
   private final String ownName;
   private final Pointcut ownPointcut;
+  private volatile UnappliedLimits unapplied = new UnappliedLimits();
 
   /**
    * Makes a weaver that leaves the agent's classes alone, but for one. To look at the others could
@@ -38,6 +40,11 @@ public final class Weaver implements ClassFileTransformer {
     this.registry = registry;
     this.ownName = ownName;
     this.ownPointcut = ownPointcut;
+  }
+
+  /** Lists here, from now on, each class with limits that it fails to rewrite. */
+  public void reportTo(UnappliedLimits list) {
+    unapplied = list;
   }
 
   /** Adds a pointcut for the application's classes. */
@@ -71,7 +78,11 @@ public final class Weaver implements ClassFileTransformer {
       registry.open(module);
       return weave(type, targets);
     } catch (IllegalClassFormatException | RuntimeException | LinkageError e) {
-      if (!targets.isEmpty() || unreadableWarning.due()) {
+      if (!targets.isEmpty()) {
+        unapplied.report(
+            "the limits in " + name.replace('/', '.'),
+            "it cannot instrument the class: " + Causes.of(e));
+      } else if (unreadableWarning.due()) {
         LOG.warn("Weir cannot instrument {}, and limits nothing in it: {}", name, Causes.of(e));
       }
       return null;

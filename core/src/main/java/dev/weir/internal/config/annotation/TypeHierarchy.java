@@ -4,6 +4,7 @@ import dev.weir.internal.config.annotation.LimitedMethod.Declared;
 import dev.weir.internal.rules.Rule;
 import dev.weir.internal.rules.Rules;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -68,6 +69,26 @@ public final class TypeHierarchy {
       }
     }
     return declarations;
+  }
+
+  /**
+   * The declarations that a method of a proxy stands for, with the nearest first. A proxy has no
+   * bridges, so its {@code find(Object)} stands for a subinterface's {@code find(String)} too.
+   */
+  public List<Declaration> proxied(Declaration own) {
+    List<String> order = List.copyOf(nearestFirst.keySet());
+    return declarations(own).stream()
+        .flatMap(inherited -> declarations(inherited).stream())
+        .filter(each -> !each.type().name().equals(type.name()))
+        .distinct()
+        .sorted(Comparator.comparingInt(each -> order.indexOf(each.type().name())))
+        .toList();
+  }
+
+  /** Whether the type itself has a limit, but declares no method for it to take in. */
+  public boolean isAnnotatedInVain() {
+    return type.methods().stream().noneMatch(MethodInfo::isOperation)
+        && !AnnotationInfo.rateLimits(type.annotations(), source).isEmpty();
   }
 
   /** The method of the type or of its nearest superclass that a call to a declared one reaches. */
