@@ -13,7 +13,6 @@ import dev.weir.internal.store.LimitResult;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -25,20 +24,12 @@ public record HttpRateLimiter(Supplier<Rules> rules, Permits permits) implements
 
   @Override
   public Permit acquire(Call call) {
-    try {
-      return permits.acquire(call, charges(call));
-    } catch (RuntimeException e) {
-      return permits.failed(call, e);
-    }
+    return permits.acquire(call, () -> charges(call));
   }
 
   @Override
   public CompletionStage<Permit> acquireAsync(Call call) {
-    try {
-      return permits.acquireAsync(call, charges(call));
-    } catch (RuntimeException e) {
-      return CompletableFuture.completedFuture(permits.failed(call, e));
-    }
+    return permits.acquireAsync(call, () -> charges(call));
   }
 
   @Override

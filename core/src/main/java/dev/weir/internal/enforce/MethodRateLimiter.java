@@ -9,7 +9,6 @@ import dev.weir.internal.rules.key.InvocationContext;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -28,23 +27,14 @@ public record MethodRateLimiter(
   @Override
   public Permit acquire(@Nullable Call request, @Nullable Object @Nullable [] arguments) {
     RunningCalls.Frame frame = calls.frameFor(this);
-    Permit permit;
-    try {
-      permit = permits.acquire(request, frame.unpaid(charges(request, arguments)));
-    } catch (RuntimeException e) {
-      permit = permits.failed(request, e);
-    }
+    Permit permit = permits.acquire(request, () -> frame.unpaid(charges(request, arguments)));
     return permit.refusal() == null ? frame.enter(permit) : permit;
   }
 
   @Override
   public CompletionStage<Permit> acquireAsync(
       @Nullable Call request, @Nullable Object @Nullable [] arguments) {
-    try {
-      return permits.acquireAsync(request, charges(request, arguments));
-    } catch (RuntimeException e) {
-      return CompletableFuture.completedFuture(permits.failed(request, e));
-    }
+    return permits.acquireAsync(request, () -> charges(request, arguments));
   }
 
   @Override

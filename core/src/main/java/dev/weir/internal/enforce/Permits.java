@@ -9,6 +9,7 @@ import dev.weir.internal.engine.UnappliedLimits;
 import dev.weir.internal.rules.Charge;
 import dev.weir.internal.rules.key.InvalidKeyException;
 import dev.weir.internal.store.LimitResult;
+import dev.weir.internal.store.LimitSpec;
 import dev.weir.internal.support.LogThrottle;
 import java.util.List;
 import java.util.Map;
@@ -78,39 +79,58 @@ public final class Permits {
     return settings.get();
   }
 
-  Permit acquire(@Nullable Call request, List<Charge> charges) {
-    return charges.isEmpty()
-        ? IssuedPermit.OPEN
-        : issue(request, Reservation.make(decider, charges), true);
+  /** Decides on what a request or call owes. A fault in working that out is caught here too. */
+  Permit acquire(@Nullable Call request, Supplier<List<Charge>> owed) {
+    try {
+      List<Charge> charges = owed.get();
+      if (charges.isEmpty()) {
+        return IssuedPermit.OPEN;
+      }
+      Charge first = charges.get(0);
+      if (charges.size() == 1 && first.needsNoReservation()) {
+        LimitSpec rate = first.plan().specs().get(0);
+        return issue(request, first, decider.acquire(rate, first.key(), first.cost()));
+      }
+      return issue(request, Reservation.make(decider, charges), true);
+    } catch (RuntimeException e) {
+      return failed(request, e);
+    }
   }
 
-  CompletableFuture<Permit> acquireAsync(@Nullable Call request, List<Charge> charges) {
-    return charges.isEmpty()
-        ? CompletableFuture.completedFuture(IssuedPermit.OPEN)
-        : Reservation.makeAsync(decider, charges)
-            .thenApply(reservation -> issue(request, reservation, false))
-            .exceptionally(failure -> failed(request, failure));
+  CompletableFuture<Permit> acquireAsync(@Nullable Call request, Supplier<List<Charge>> owed) {
+    try {
+      List<Charge> charges = owed.get();
+      return charges.isEmpty()
+          ? CompletableFuture.completedFuture(IssuedPermit.OPEN)
+          : Reservation.makeAsync(decider, charges)
+              .thenApply(reservation -> issue(request, reservation, false))
+              .exceptionally(failure -> failed(request, failure));
+    } catch (RuntimeException e) {
+      return CompletableFuture.completedFuture(failed(request, e));
+    }
+  }
+
+  private Permit issue(@Nullable Call request, Reservation reservation, boolean blocking) {
+    LimitResult result = reservation.result();
+    Permit permit = issue(request, reservation.charges().get(0), result);
+    return result.allowed() && result.openCall() != null
+        ? new PendingPermit(this, permit.headers(), reservation, request, blocking)
+        : permit;
   }
 
   @SuppressWarnings("ReferenceEquality") // a limit in the file may be equal to the preflights' own
-  private Permit issue(@Nullable Call request, Reservation reservation, boolean blocking) {
-    LimitResult result = reservation.result();
+  private Permit issue(@Nullable Call request, Charge first, LimitResult result) {
     Map<String, String> headers =
-        request == null
-                || (result.allowed()
-                    && reservation.charges().get(0).rule() == settings().preflights())
+        request == null || (result.allowed() && first.rule() == settings().preflights())
             ? Map.of()
             : HeaderFormat.headers(result, settings(), request);
-    if (!result.allowed()) {
-      return new IssuedPermit(headers, RefusalReason.of(result).respond(settings(), request));
-    }
-    return result.openCall() != null
-        ? new PendingPermit(this, headers, reservation, request, blocking)
-        : IssuedPermit.allowed(headers);
+    return result.allowed()
+        ? IssuedPermit.allowed(headers)
+        : new IssuedPermit(headers, RefusalReason.of(result).respond(settings(), request));
   }
 
   /** A caller whose key cannot be told is refused. A fault of Weir's own refuses nobody. */
-  Permit failed(@Nullable Call request, Throwable failure) {
+  private Permit failed(@Nullable Call request, Throwable failure) {
     if (failure instanceof InvalidKeyException problem) {
       return new IssuedPermit(Map.of(), RefusalReason.of(problem).respond(settings(), request));
     }

@@ -41,12 +41,6 @@ public final class Reservation implements OpenCall {
 
   /** Makes all the charges, of which there is at least one, or none. */
   public static Reservation make(Decider decider, List<Charge> charges) {
-    Charge first = charges.get(0);
-    List<LimitSpec> specs = first.plan().specs();
-    if (charges.size() == 1 && specs.size() == 1 && !first.isProvisional()) {
-      LimitResult result = decider.acquire(specs.get(0), first.key(), first.cost());
-      return new Reservation(decider, charges, List.of(), List.of(result));
-    }
     List<PermitRequest> requests = Charge.requests(charges);
     return new Reservation(decider, charges, requests, decider.decide(Action.ACQUIRE, requests));
   }
@@ -93,7 +87,12 @@ public final class Reservation implements OpenCall {
   }
 
   private boolean isProvisional() {
-    return !requests.isEmpty() && charges.stream().anyMatch(Charge::isProvisional);
+    for (Charge charge : charges) {
+      if (charge.isProvisional()) {
+        return true;
+      }
+    }
+    return false;
   }
 
   private synchronized boolean isFirstEnd() {

@@ -24,6 +24,9 @@ final class Lease {
   /** What Redis last said is left, outside all leases. */
   private volatile long unleased;
 
+  /** The time from the opening charge until more than that remains. */
+  private volatile long refill;
+
   /** Whether Redis has been silent since, so that it is no use asking for a block. */
   private volatile boolean missed;
 
@@ -34,7 +37,7 @@ final class Lease {
     this.opening = charge;
     this.asked = asked;
     this.ends = asked + charge.spec().rate().timeLeftInWindow(charge.resetMillis()) - 1;
-    this.unleased = charge.remaining();
+    noteUnleased(charge.remaining());
   }
 
   boolean isAlive(long now) {
@@ -98,7 +101,11 @@ final class Lease {
   }
 
   void noteUnleased(long remaining) {
+    Rate rate = opening.spec().rate();
     unleased = remaining;
+    refill =
+        rate.refillAtCount(
+            rate.permits() - remaining, opening.resetMillis(), opening.refillMillis());
     missed = false;
   }
 
@@ -126,17 +133,13 @@ final class Lease {
 
   private LimitResult result(LimitSpec spec, long held, long now) {
     long age = now - asked;
-    Rate rate = spec.rate();
-    long left = unleased;
-    long remaining = Math.min(rate.permits(), left + held);
-    long reset = opening.resetMillis();
-    long refill = rate.refillAtCount(rate.permits() - left, reset, opening.refillMillis());
+    long remaining = Math.min(spec.rate().permits(), unleased + held);
     // A weighted window goes on fading, at times that only Redis knows.
     return new LimitResult(
         spec,
         remaining,
         0,
-        reset - age,
+        opening.resetMillis() - age,
         Math.max(1, refill - age),
         opening.at() + age,
         false,

@@ -32,7 +32,7 @@ public final class LeasingEngine implements Engine {
   @Override
   public @Nullable LimitResult acquireLocally(LimitSpec spec, String key, long cost) {
     if (!spec.isLeased()) {
-      return null;
+      return engine.acquireLocally(spec, key, cost);
     }
     long now = ticker.getAsLong();
     Lease lease = leases.find(spec, key, now);

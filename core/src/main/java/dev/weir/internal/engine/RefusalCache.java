@@ -74,6 +74,13 @@ public final class RefusalCache implements Engine {
   }
 
   @Override
+  public @Nullable LimitResult acquireLocally(LimitSpec spec, String key, long cost) {
+    List<PermitRequest> one = List.of(new PermitRequest(spec, key, cost));
+    List<LimitResult> known = recall(one, version(one), ticker.getAsLong());
+    return known == null ? null : known.get(0);
+  }
+
+  @Override
   public void close() {
     engine.close();
   }

@@ -26,6 +26,11 @@ public record Charge(
     return !rule.counted().isEmpty() || costSource.isRevised();
   }
 
+  /** Whether it is to one rate, and nothing about it depends on how the work ends. */
+  public boolean needsNoReservation() {
+    return plan.specs().size() == 1 && !plan.specs().get(0).isConcurrency() && !isProvisional();
+  }
+
   /** The rest of it, once some has been paid; null if nothing is left. */
   public @Nullable Charge less(long paid) {
     return paid >= cost ? null : new Charge(rule, caller, key, plan, costSource, cost - paid);

@@ -114,8 +114,12 @@ public record LimitResult(
    * charged as it would be if it were enforced and the other shadow limits were not.
    */
   public boolean isChargedIn(List<LimitResult> decision) {
-    return spec.role().isRate()
-        && decision.stream().noneMatch(other -> !other.fits() && other.spec.holdsBack(spec));
+    for (LimitResult other : decision) {
+      if (!other.fits() && other.spec.holdsBack(spec)) {
+        return false;
+      }
+    }
+    return spec.role().isRate();
   }
 
   /** Whether the request fits. Under a shadow limit it is allowed even if it does not. */

@@ -21,7 +21,8 @@ final class WeightedWindow extends LimiterState {
   @Override
   public long used(Rate rate, long now) {
     roll(rate.period(), now);
-    return previous - LongMath.mulDiv(previous, now - start, rate.period()) + current;
+    long faded = previous == 0 ? 0 : LongMath.mulDiv(previous, now - start, rate.period());
+    return previous - faded + current;
   }
 
   @Override
@@ -35,7 +36,7 @@ final class WeightedWindow extends LimiterState {
 
   @Override
   public long timeUntilIdle(Rate rate, long now) {
-    return timeUntil(rate, 0, now);
+    return start + (current > 0 ? 2 : 1) * rate.period() - now;
   }
 
   @Override

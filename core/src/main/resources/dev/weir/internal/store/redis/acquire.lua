@@ -1,16 +1,21 @@
 -- The common case of decide.lua, with the same operands but for the action, and the same answer: one
 -- request, to be charged if it fits. It is the twin of LocalDecider.acquire.
 local rates, open = use('rates'), use('states').open
-local KEYS, input, struct = KEYS, ARGV[1], struct
+local KEYS, input, pack, unpack = KEYS, ARGV[1], struct.pack, struct.unpack
+local rateAt, waitFor, result = rates.at, rates.waitFor, rates.result
+local lastIndex, rate
 
 return function(key, _, position)
-  local index, cost = struct.unpack('>I2d', input, position)
-  local rate = rates.at(index)
+  local index, cost = unpack('>I2d', input, position)
+  if index ~= lastIndex then
+    lastIndex, rate = index, rateAt(index)
+  end
   local state = open(KEYS[key], rate)
-  local wait = rates.waitFor(state, rate, cost)
+  local used = state.used + cost
+  local wait = used <= rate.permits and not rate.maxWait and 0 or waitFor(state, rate, cost)
   if wait == 0 then
     rate.algorithm.charge(state, rate, cost)
-    state.used, state.changed = state.used + cost, true
+    state.used, state.changed = used, true
   end
-  return struct.pack('>Bdddd', 0, rates.result(state, rate, wait))
+  return pack('>Bdddd', 0, result(state, rate, wait))
 end

@@ -1,5 +1,5 @@
 -- Whole numbers in a language that has only doubles, which are exact up to 2^53.
-local floor, format = math.floor, string.format
+local format = string.format
 
 -- The quotient and remainder of a * b / c, for a and c below 2^42. A product that is too large
 -- is divided in steps, ten bits of b at a time.
@@ -10,8 +10,8 @@ local function mulDiv(a, b, c)
     local quotient, remainder = mulDiv(a, (b - digit) / 1024, c)
     carried, dividend = quotient * 1024, remainder * 1024 + a * digit
   end
-  local quotient = floor(dividend / c)
-  return carried + quotient, dividend - quotient * c
+  local remainder = dividend % c
+  return carried + (dividend - remainder) / c, remainder
 end
 
 -- Lua's own conversion keeps 14 digits, and some versions of Redis write round numbers as 1e+8.

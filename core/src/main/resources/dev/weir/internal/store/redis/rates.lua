@@ -1,4 +1,4 @@
--- The budgets that a call's requests point to. DecideCommand.java writes each as its permits, its period,
+-- The rates that a call's requests point to. DecideCommand.java writes each as its permits, its period,
 -- whether a request that passes is charged to it, whether it starts a ban and whether it is one, the
 -- name of its algorithm, a shadow's name, and then what the algorithm needs.
 local parsed = {}
@@ -40,7 +40,7 @@ local function waitFor(state, rate, cost)
   return wait
 end
 
--- What decide.lua describes as the answer for one key. It is the twin of Ruling.result.
+-- What decide.lua describes as the answer for one key. It is the twin of LocalDecider.result.
 local function result(state, rate, wait)
   local algorithm, used, permits = rate.algorithm, state.used, rate.permits
   local remaining = used < permits and permits - used or 0
