@@ -146,9 +146,7 @@ public final class Reservation implements OpenCall {
       return 0;
     }
     try {
-      return charge.costSource().isRevised() && charge.caller() != null
-          ? charge.costSource().of(charge.caller())
-          : charge.cost();
+      return charge.caller() != null ? charge.costSource().of(charge.caller()) : charge.cost();
     } catch (InvalidKeyException e) {
       if (charge.costSource().warning().due()) {
         LOG.warn(

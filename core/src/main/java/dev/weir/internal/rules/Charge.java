@@ -6,7 +6,11 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** What one request or call owes to one limit. */
+/**
+ * What one request or call owes to one limit.
+ *
+ * @param caller kept only if the cost is read from it again after the work
+ */
 public record Charge(
     Rule rule,
     @Nullable InvocationContext caller,

@@ -84,10 +84,11 @@ public record Rule(
       }
       Plan plan = plans.choose(resolved, invocation);
       Cost costSource = costs.of(invocation);
+      InvocationContext readAgain = costSource.isRevised() ? invocation : null;
       return plan.specs().isEmpty()
           ? null
           : new Charge(
-              this, invocation, resolved.key(), plan, costSource, costSource.of(invocation));
+              this, readAgain, resolved.key(), plan, costSource, costSource.of(invocation));
     } catch (InvalidKeyException e) {
       if (isShadow()) {
         return null;
