@@ -1,23 +1,27 @@
 package dev.weir;
 
+import dev.weir.adapter.Coverage;
 import dev.weir.adapter.Guard;
 import dev.weir.adapter.MethodGuard;
 import dev.weir.internal.config.Configuration;
+import dev.weir.internal.config.Resolvers;
 import dev.weir.internal.config.RulesFile;
 import dev.weir.internal.config.StoreSettings;
-import dev.weir.internal.config.annotation.LimitedMethod;
-import dev.weir.internal.config.annotation.ReflectedTypes;
+import dev.weir.internal.config.yaml.ConfigNode;
 import dev.weir.internal.config.yaml.FileText;
+import dev.weir.internal.config.yaml.SettingsTree;
 import dev.weir.internal.counting.CounterOptions;
 import dev.weir.internal.counting.Sequences;
 import dev.weir.internal.rules.Rule;
 import dev.weir.internal.rules.Rules;
+import dev.weir.internal.runtime.Adapters;
 import dev.weir.internal.runtime.MetricsAccess;
 import dev.weir.internal.runtime.WeirRuntime;
 import dev.weir.internal.store.LimitSpec;
 import dev.weir.internal.store.connection.RedisSource;
 import dev.weir.internal.support.Quoting;
 import java.lang.reflect.Method;
+import java.net.URL;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.InstantSource;
@@ -28,6 +32,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import org.redisson.api.RedissonClient;
 
@@ -49,14 +54,16 @@ public final class Weir implements AutoCloseable {
   }
 
   final WeirRuntime runtime;
+  private final Adapters adapters;
 
   private Weir(WeirRuntime runtime) {
     this.runtime = runtime;
+    this.adapters = new Adapters(runtime);
   }
 
   /** Counts in this JVM alone, whatever the environment says. */
   public static Weir inMemory() {
-    return builder().build(Map.of());
+    return builder().inMemory().build();
   }
 
   /**
@@ -96,25 +103,44 @@ public final class Weir implements AutoCloseable {
 
   /** What applies the rules file's {@code http} limits, for an adapter to a server. */
   public Guard guard() {
-    return runtime.guard();
+    return adapters.guard();
   }
 
   /**
-   * What applies the limits of a method, for an adapter that intercepts its calls. They are those
-   * of {@code @RateLimit}, also inherited or composed, and of the rules whose <code>methods</code>
-   * name it. Finding them takes a while, so keep the guard. With no limits it allows every call.
+   * What applies the limits of a method, for an adapter that intercepts its calls; empty if it has
+   * none. They are those of {@code @RateLimit}, also inherited or composed, and of the rules whose
+   * <code>methods</code> name it. In a class with limits, finding them takes a while, so keep the
+   * guard.
    *
    * @param method as a class or an interface declares it
    * @param targetClass the class of the object that is called, which may override the method
+   * @param placeholders is given each attribute of an annotation, and gives what it stands for
    * @throws IllegalArgumentException if an annotation has a mistake, naming the method, or if the
    *     class has no such method
    */
-  public MethodGuard methodGuard(Method method, Class<?> targetClass) {
-    Configuration configuration = runtime.configuration();
-    LimitedMethod limited = ReflectedTypes.limits(method, targetClass, configuration.rules());
-    // The runtime would only log a mistake.
-    limited.limits().forEach(limit -> limit.in(configuration));
-    return runtime.methodGuard(limited);
+  public Optional<MethodGuard> methodGuard(
+      Method method, Class<?> targetClass, UnaryOperator<String> placeholders) {
+    return adapters.methodGuard(method, targetClass, placeholders);
+  }
+
+  /** Where an adapter says which limits it cannot apply. */
+  public Coverage coverage() {
+    return adapters;
+  }
+
+  /** How it stands now, for a health check. It does not ask Redis. */
+  public WeirStatus status() {
+    return runtime.status();
+  }
+
+  /**
+   * Gives every key of every limit its whole budget back, as between two tests. Stocks, counters
+   * and sequences stay as they are.
+   *
+   * @throws IllegalStateException if it counts in Redis, which other servers may share
+   */
+  public void clear() {
+    runtime.backend().clear();
   }
 
   /** The stock of that name, which is also the one that a rule's {@code stock} spends from. */
@@ -142,13 +168,8 @@ public final class Weir implements AutoCloseable {
    */
   @Override
   public void close() {
+    adapters.close();
     runtime.close();
-  }
-
-  /** How many limits its rules have, and where it counts. It shows no password. */
-  @Override
-  public String toString() {
-    return runtime.summary();
   }
 
   private Rule rule(String name) {
@@ -166,7 +187,10 @@ public final class Weir implements AutoCloseable {
    * method throws {@link IllegalArgumentException} for a value that cannot be right.
    */
   public static final class Builder {
-    private Optional<Path> rulesFile = Optional.empty();
+    private Function<Resolvers, Configuration> rules =
+        known -> Configuration.of(new ConfigNode.Text("", ""), known);
+    private boolean inMemory;
+    private boolean noOtherResolvers;
     private Optional<RedisSource> redis = Optional.empty();
     private Optional<String> prefix = Optional.empty();
     private Optional<String> secret = Optional.empty();
@@ -183,7 +207,34 @@ public final class Weir implements AutoCloseable {
 
     /** Follows a rules file. */
     public Builder rules(Path file) {
-      rulesFile = Optional.of(file);
+      rules = known -> new RulesFile(() -> FileText.read(file), System.getenv(), known).read();
+      return this;
+    }
+
+    /** Reads a rules file once, such as one inside a jar. */
+    public Builder rules(URL resource) {
+      rules =
+          known -> {
+            FileText text = FileText.read(resource);
+            return new RulesFile(() -> text, System.getenv(), known).read();
+          };
+      return this;
+    }
+
+    /**
+     * Takes what a rules file would say, as maps, lists and values. A text in brackets is a list.
+     *
+     * @param name begins the position of a mistake, as {@code weir} does in {@code
+     *     weir.limits.api.rate}
+     */
+    public Builder rules(String name, Map<String, ?> settings) {
+      rules = known -> Configuration.of(SettingsTree.of(name, settings), known);
+      return this;
+    }
+
+    /** Counts in this JVM alone, even if the rules or the environment name a Redis. */
+    public Builder inMemory() {
+      inMemory = true;
       return this;
     }
 
@@ -256,7 +307,7 @@ public final class Weir implements AutoCloseable {
      * function is given the request, on many threads. If it gives null or throws, the value is
      * missing.
      *
-     * @param requestType the container's {@code HttpServletRequest}
+     * @param requestType the server's own, such as {@code HttpServletRequest}
      */
     public <R> Builder resolver(
         String name,
@@ -264,6 +315,12 @@ public final class Weir implements AutoCloseable {
         Function<? super R, ? extends @Nullable Object> resolver) {
       Objects.requireNonNull(resolver, "resolver");
       resolvers.put(name, request -> resolver.apply(requestType.cast(request)));
+      return this;
+    }
+
+    /** Makes it a mistake for a limit to name a resolver that this builder was not given. */
+    public Builder noOtherResolvers() {
+      noOtherResolvers = true;
       return this;
     }
 
@@ -280,21 +337,12 @@ public final class Weir implements AutoCloseable {
      * @throws IllegalArgumentException if the rules file cannot be read or has mistakes
      */
     public Weir build() {
-      return build(System.getenv());
-    }
-
-    private Weir build(Map<String, String> environment) {
       Configuration configuration =
-          rulesFile
-              .map(
-                  file ->
-                      new RulesFile(() -> FileText.read(file), environment, Map.copyOf(resolvers))
-                          .read())
-              .orElseGet(Configuration::empty);
+          rules.apply(new Resolvers(Map.copyOf(resolvers), noOtherResolvers));
       StoreSettings store =
           new StoreSettings(redis, prefix, secret, timeout, maxKeys, refusalCache, maxWaiters)
-              .orElse(configuration.store())
-              .orElse(environment);
+              .orElse(configuration.store());
+      store = inMemory ? store.withoutRedis() : store.orElse(System.getenv());
       return new Weir(
           new WeirRuntime(configuration, store, InstantSource.system(), List.copyOf(listeners))
               .withAdminPort());

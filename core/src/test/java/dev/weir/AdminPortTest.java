@@ -3,6 +3,7 @@ package dev.weir;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
+import dev.weir.internal.config.Resolvers;
 import dev.weir.internal.config.RulesFile;
 import dev.weir.internal.config.yaml.FileText;
 import dev.weir.testkit.Await;
@@ -64,7 +65,7 @@ class AdminPortTest {
     Files.writeString(file, "limits: {%s}\nadmin: {%s}".formatted(LIMITS, admin));
 
     assertThatIllegalArgumentException()
-        .isThrownBy(() -> new RulesFile(() -> FileText.read(file), Map.of(), Map.of()).read())
+        .isThrownBy(() -> new RulesFile(() -> FileText.read(file), Map.of(), Resolvers.NONE).read())
         .withMessageContaining(message)
         .withMessageMatching("(?s).*(yaml:|line )2.*");
   }

@@ -86,7 +86,8 @@ class ArchitectureTest {
                             Decision.class,
                             OnOutage.class,
                             StoreUnavailableException.class,
-                            WeirListener.class))))
+                            WeirListener.class,
+                            WeirStatus.class))))
         .check(CORE);
   }
 }

@@ -40,7 +40,7 @@ final class Site {
   /** Decides on a request whose work has yet to end. */
   Reservation begin(PlainRequest request) {
     InvocationContext caller =
-        InvocationContext.of(configuration.http().callers(), request, List.of());
+        InvocationContext.of(configuration.http().callers(), request, List.of(), List.of());
     List<Charge> charges =
         configuration.rules().matching(request.method(), Paths.readings(request)).stream()
             .map(match -> match.rule().charge(caller))

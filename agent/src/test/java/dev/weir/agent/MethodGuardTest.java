@@ -49,8 +49,8 @@ class MethodGuardTest {
   void annotationsAndRulesApplyToTheTargetsMethodWhereverItIsDeclared() throws Exception {
     assertThat(admitted(guard("send", Smtp.class))).isEqualTo(2);
     assertThat(admitted(guard("resend", Smtp.class))).isEqualTo(3);
-    assertThat(admitted(guard("list", Smtp.class))).isEqualTo(Attempts.ALL);
-    assertThat(admitted(guard("send", Outbox.class))).isEqualTo(Attempts.ALL);
+    assertThat(guard("list", Smtp.class)).isNull();
+    assertThat(guard("send", Outbox.class)).isNull();
   }
 
   @Test
@@ -68,7 +68,7 @@ class MethodGuardTest {
   }
 
   private MethodGuard guard(String method, Class<?> target) throws NoSuchMethodException {
-    return weir.methodGuard(Outbox.class.getMethod(method), target);
+    return weir.methodGuard(Outbox.class.getMethod(method), target, text -> text).orElse(null);
   }
 
   private static int admitted(MethodGuard guard) {

@@ -1,6 +1,7 @@
 package dev.weir.adapter;
 
 import java.io.IOException;
+import java.security.Principal;
 import java.util.List;
 import java.util.concurrent.CompletionStage;
 import org.jspecify.annotations.Nullable;
@@ -63,15 +64,24 @@ public interface Call {
   }
 
   /**
-   * Whether authentication is still to come. Limits that read a principal, an attribute or a
-   * resolver are then left out, and the adapter must ask again afterwards.
+   * Whether authentication is still to come. Limits that read a principal, a claim, an attribute or
+   * a resolver are then left out, and the adapter must ask again afterwards.
    */
   default boolean isBeforeAuthentication() {
     return false;
   }
 
-  /** The name of the authenticated user. */
-  default @Nullable String principal() {
+  /**
+   * The user, once authenticated. A {@code claim:} key is read from the map that this object, or
+   * its own {@code getPrincipal()}, gives by {@code getTokenAttributes()}, {@code getClaims()} or
+   * {@code getAttributes()}, as Spring Security's do.
+   */
+  default @Nullable Principal principal() {
+    return null;
+  }
+
+  /** A variable in the path of the request's handler, for a method whose key is {@code path:}. */
+  default @Nullable String pathVariable(String name) {
     return null;
   }
 

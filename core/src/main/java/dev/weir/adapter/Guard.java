@@ -1,6 +1,5 @@
 package dev.weir.adapter;
 
-import java.time.Duration;
 import java.util.concurrent.CompletionStage;
 import org.jspecify.annotations.Nullable;
 
@@ -25,10 +24,8 @@ public interface Guard {
   int bodyBytesNeeded(Call call);
 
   /**
-   * The response for a request in which a limit has refused something else, such as a method that
-   * threw {@code RateLimitExceededException}. It charges nothing.
-   *
-   * @param retryAfter null if waiting cannot help
+   * The response for a request that has failed with {@code RateLimitExceededException}, or with an
+   * exception that it has caused; null for any other failure. It charges nothing.
    */
-  Refusal refusal(Call call, String limit, @Nullable Duration retryAfter);
+  @Nullable Refusal refusal(Call call, Throwable failure);
 }

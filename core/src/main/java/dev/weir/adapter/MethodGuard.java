@@ -1,5 +1,6 @@
 package dev.weir.adapter;
 
+import java.util.Set;
 import java.util.concurrent.CompletionStage;
 import org.jspecify.annotations.Nullable;
 
@@ -27,4 +28,7 @@ public interface MethodGuard {
    */
   CompletionStage<Permit> acquireAsync(
       @Nullable Call request, @Nullable Object @Nullable [] arguments);
+
+  /** What its limits now read keys, plans and costs from, as in {@code ip} and {@code arg:0}. */
+  Set<String> sources();
 }

@@ -9,6 +9,9 @@ public interface Refusal {
   /** The name of the limit that refused. */
   String limit();
 
+  /** A sentence for the client. Unlike {@link #limit}, it never names a Java class or method. */
+  String detail();
+
   /** The wait until the same request would pass; empty if waiting cannot help. */
   Optional<Duration> retryAfter();
 

@@ -2,6 +2,7 @@ package dev.weir.servlet;
 
 import dev.weir.Weir;
 import dev.weir.internal.servlet.jakarta.ThrottlingFilter;
+import dev.weir.internal.servlet.jakarta.ThrottlingFilter.Place;
 import jakarta.servlet.Filter;
 import jakarta.servlet.FilterChain;
 import jakarta.servlet.FilterConfig;
@@ -12,8 +13,8 @@ import java.io.IOException;
 import java.util.Objects;
 
 /**
- * Applies the {@code http} rules to each request, and answers a refused one with a 429. It is safe
- * for any number of threads.
+ * Applies the {@code http} rules to each request, and answers a refused one with a 429, as it does
+ * one that fails with {@code RateLimitExceededException}. It is safe for any number of threads.
  *
  * <p>The rules come from the file that the init-param {@code config} names, else from {@code
  * /WEB-INF/weir.yaml}, else from {@code weir.yaml} on the class path. For one limit on all that the
@@ -25,12 +26,33 @@ public final class RateLimitFilter implements Filter {
 
   /** For {@code web.xml}. The filter runs a Weir of its own until it is destroyed. */
   public RateLimitFilter() {
-    filter = new ThrottlingFilter(null);
+    filter = new ThrottlingFilter(null, Place.ALONE);
   }
 
   /** Follows the rules of a Weir that the application runs and closes, as a Spring bean does. */
   public RateLimitFilter(Weir weir) {
-    filter = new ThrottlingFilter(Objects.requireNonNull(weir, "weir"));
+    this(weir, Place.ALONE);
+  }
+
+  private RateLimitFilter(Weir weir, Place place) {
+    filter = new ThrottlingFilter(Objects.requireNonNull(weir, "weir"), place);
+  }
+
+  /**
+   * The first of a pair of filters, which stands before authentication, and so limits failed logins
+   * too. It leaves the limits that read a principal, a claim, an attribute or a resolver to {@link
+   * #afterAuthentication}.
+   *
+   * <p>Both keep the request's {@code Call} in the attribute {@code dev.weir.adapter.Call}, for
+   * whatever limits methods. Neither logs that it has started, or reports limits that name methods.
+   */
+  public static RateLimitFilter beforeAuthentication(Weir weir) {
+    return new RateLimitFilter(weir, Place.BEFORE_AUTHENTICATION);
+  }
+
+  /** The second of that pair. It applies the limits that the first has left. */
+  public static RateLimitFilter afterAuthentication(Weir weir) {
+    return new RateLimitFilter(weir, Place.AFTER_AUTHENTICATION);
   }
 
   @Override

@@ -83,7 +83,7 @@ public final class Agent {
       LOG.info("Weir agent started: @RateLimit only, counting in {}", runtime.store());
     } else {
       afterStartUp(new ServletContainers(instrumentation, runtime.guard())::reportIfAbsent);
-      LOG.info("Weir agent started with {}: {}", rulesFile, runtime.summary());
+      LOG.info("Weir agent started with {}: {}", rulesFile, runtime.status());
     }
   }
 

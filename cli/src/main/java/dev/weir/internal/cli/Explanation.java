@@ -38,7 +38,7 @@ final class Explanation {
         rules
             .http()
             .exemptions()
-            .cover(InvocationContext.of(rules.http().callers(), request, List.of()));
+            .cover(InvocationContext.of(rules.http().callers(), request, List.of(), List.of()));
     boolean preflight = Cors.preflightFor(request) != null;
     if (exempt || preflight) {
       lines.add(
@@ -80,7 +80,7 @@ final class Explanation {
     try {
       Charge charge =
           rule.charge(
-              new InvocationContext(rules.http().callers(), request, null, match::variable));
+              InvocationContext.ofRequest(rules.http().callers(), request, match::variable));
       json.with("applies", charge != null);
       if (charge == null) {
         lines.add("  passed over: exempt, unlimited, in another context, or without its key");

@@ -25,6 +25,7 @@ public final class Configuration {
 
   private final Map<String, ConfigNode> written = new HashMap<>();
   private final Optional<Origin> origin;
+  private final Resolvers resolvers;
   private final StoreSettings store;
   private final HttpSettings http;
   private final Optional<AdminSettings> admin;
@@ -32,22 +33,19 @@ public final class Configuration {
   private final boolean statesLimits;
   private final boolean onlySettings;
 
-  private Configuration(ConfigNode root, Optional<Origin> origin) {
+  private Configuration(ConfigNode root, Optional<Origin> origin, Resolvers resolvers) {
     ConfigErrors mistakes = new ConfigErrors();
     ConfigSection file = new ConfigSection(root, KEYS, mistakes);
     this.origin = origin;
+    this.resolvers = resolvers;
     this.store = StoreSettings.read(file.value("store"), mistakes);
-    this.http =
-        HttpReader.read(
-            file.value("http"),
-            origin.map(from -> from.file().resolvers()).orElse(Map.of()),
-            mistakes);
+    this.http = HttpReader.read(file.value("http"), resolvers.byName(), mistakes);
     this.admin = AdminReader.read(file.value("admin"), mistakes);
     List<Rule> limits = new ArrayList<>();
     for (ConfigNode.Entry limit : file.read("limits", ConfigNode::entries).orElse(List.of())) {
       String name = limit.key().text();
       written.put(name, limit.value());
-      RuleReader.read(name, new ConfigSection(limit.value(), RuleReader.KEYS, mistakes))
+      RuleReader.read(name, new ConfigSection(limit.value(), RuleReader.KEYS, mistakes), resolvers)
           .ifPresent(limits::add);
     }
     mistakes.throwIfAny();
@@ -61,23 +59,24 @@ public final class Configuration {
 
   /** No file at all. */
   public static Configuration empty() {
-    return of(new ConfigNode.Text("", ""));
+    return of(new ConfigNode.Text("", ""), Resolvers.NONE);
   }
 
   /** Reads a text that does not change, or throws all its mistakes. */
   public static Configuration parse(FileText text, Map<String, String> environment) {
-    return parse(text, new RulesFile(() -> text, environment, Map.of()));
+    return parse(text, new RulesFile(() -> text, environment, Resolvers.NONE));
   }
 
   static Configuration parse(FileText text, RulesFile file) {
     return new Configuration(
         YamlTree.parse(text, new Variables(file.environment())),
-        Optional.of(new Origin(file, text)));
+        Optional.of(new Origin(file, text)),
+        file.resolvers());
   }
 
   /** Reads settings that have the shape of a file. */
-  public static Configuration of(ConfigNode root) {
-    return new Configuration(root, Optional.empty());
+  public static Configuration of(ConfigNode root, Resolvers resolvers) {
+    return new Configuration(root, Optional.empty(), resolvers);
   }
 
   /** Where it was read from, if from a file. */
@@ -129,7 +128,7 @@ public final class Configuration {
     if (written.containsKey(name)) {
       limit = new ConfigSection(written.get(name), RuleReader.KEYS, mistakes).orElse(limit);
     }
-    Optional<Rule> rule = RuleReader.read(name, limit);
+    Optional<Rule> rule = RuleReader.read(name, limit, resolvers);
     mistakes.throwIfAny();
     return rule.orElseThrow();
   }

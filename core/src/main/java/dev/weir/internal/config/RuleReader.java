@@ -33,7 +33,7 @@ final class RuleReader {
   private RuleReader() {}
 
   /** Gives nothing if the section has a mistake. */
-  static Optional<Rule> read(String name, ConfigSection limit) {
+  static Optional<Rule> read(String name, ConfigSection limit, Resolvers resolvers) {
     KeyResolver key =
         new KeyResolver(
             name,
@@ -55,6 +55,7 @@ final class RuleReader {
     Optional<Plans> plans = new PlanReader(name, limit).read(key);
     Optional<Rule> rule = plans.map(each -> Rule.of(name, scope, key, each, costs, counted));
     rule.ifPresent(each -> checkFit(each, limit));
+    rule.ifPresent(each -> resolvers.check(each, limit));
     return rule.filter(each -> limit.isSound());
   }
 
@@ -69,8 +70,7 @@ final class RuleReader {
           where,
           "an HTTP request has no arguments; arg: is a key for methods");
       limit.require(
-          (kind != ValueExtractor.Kind.JSON && kind != ValueExtractor.Kind.PATH)
-              || !routes.isEmpty(),
+          kind != ValueExtractor.Kind.JSON || !routes.isEmpty(),
           where,
           source + " is read only by a limit with http; for a method use arg:");
       String variable = "{" + source.name() + "}";

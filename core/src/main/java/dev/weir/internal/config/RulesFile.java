@@ -3,9 +3,7 @@ package dev.weir.internal.config;
 import dev.weir.internal.config.yaml.FileText;
 import java.nio.file.Path;
 import java.util.Map;
-import java.util.function.Function;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 
 /**
  * A rules file that can be read again.
@@ -13,13 +11,11 @@ import org.jspecify.annotations.Nullable;
  * @param text reads it as it is now, or throws a {@code RulesException}
  */
 public record RulesFile(
-    Supplier<FileText> text,
-    Map<String, String> environment,
-    Map<String, Function<Object, @Nullable Object>> resolvers) {
+    Supplier<FileText> text, Map<String, String> environment, Resolvers resolvers) {
 
   /** A file on disk. It is opened anew each time, so that a swapped symlink is followed. */
   public static RulesFile at(Path path) {
-    return new RulesFile(() -> FileText.read(path), System.getenv(), Map.of());
+    return new RulesFile(() -> FileText.read(path), System.getenv(), Resolvers.NONE);
   }
 
   /** Reads it, or throws all its mistakes. */

@@ -92,6 +92,12 @@ public record StoreSettings(
         sharded.or(other::sharded));
   }
 
+  /** The same, but counting in memory. */
+  public StoreSettings withoutRedis() {
+    return new StoreSettings(
+        Optional.empty(), prefix, secret, timeout, maxKeys, refusalCache, maxWaiters, sharded);
+  }
+
   /** The same with another timeout. */
   public StoreSettings withTimeout(Duration other) {
     return new StoreSettings(

@@ -26,7 +26,7 @@ public enum HeaderFormat {
   IETF_DRAFT_10("RateLimit, RateLimit-Policy") {
     @Override
     void write(LimitResult result, Map<String, String> headers) {
-      String name = '"' + Quoting.ascii(result.spec().name()) + '"';
+      String name = '"' + Quoting.ascii(PolicyName.of(result.spec().name())) + '"';
       headers.put("RateLimit-Policy", name + ";q=" + result.limit() + measure(result.spec()));
       boolean waiting = !result.allowed() && result.retryable();
       long more = Durations.wholeSeconds(waiting ? result.retryMillis() : result.refillMillis());

@@ -9,8 +9,6 @@ import dev.weir.internal.rules.Rule;
 import dev.weir.internal.rules.Rules;
 import dev.weir.internal.rules.key.InvocationContext;
 import dev.weir.internal.rules.request.Paths;
-import dev.weir.internal.store.LimitResult;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletionStage;
@@ -47,9 +45,14 @@ public record HttpRateLimiter(Supplier<Rules> rules, Permits permits) implements
   }
 
   @Override
-  public Refusal refusal(Call call, String limit, @Nullable Duration retryAfter) {
-    long millis = retryAfter == null ? LimitResult.NEVER : retryAfter.toMillis();
-    return RefusalReason.spent(limit, millis).respond(permits.settings(), call);
+  public @Nullable Refusal refusal(Call call, Throwable failure) {
+    Throwable exception = ThrownRefusals.within(failure);
+    try {
+      return exception == null ? null : ThrownRefusals.read(exception, call, permits.settings());
+    } catch (ReflectiveOperationException | RuntimeException e) {
+      permits.reportFault(e);
+      return null;
+    }
   }
 
   private List<Charge> charges(Call call) {
@@ -93,7 +96,7 @@ public record HttpRateLimiter(Supplier<Rules> rules, Permits permits) implements
   }
 
   private InvocationContext context(Call call, Rules.@Nullable Match match) {
-    return new InvocationContext(
-        permits.settings().callers(), call, null, match == null ? name -> null : match::variable);
+    return InvocationContext.ofRequest(
+        permits.settings().callers(), call, match == null ? name -> null : match::variable);
   }
 }

@@ -9,8 +9,10 @@ import dev.weir.internal.rules.key.InvocationContext;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.CompletionStage;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,23 +20,39 @@ import org.jspecify.annotations.Nullable;
  *
  * @param title tells the method from every other
  * @param name the method's own
+ * @param parameterNames the method's, if they are known
  * @param rules its limits, as they are now
  */
 public record MethodRateLimiter(
-    String title, String name, Supplier<List<Rule>> rules, Permits permits, RunningCalls calls)
+    String title,
+    String name,
+    List<String> parameterNames,
+    Supplier<List<Rule>> rules,
+    Permits permits,
+    RunningCalls calls)
     implements MethodGuard {
 
   @Override
   public Permit acquire(@Nullable Call request, @Nullable Object @Nullable [] arguments) {
     RunningCalls.Frame frame = calls.frameFor(this);
     Permit permit = permits.acquire(request, () -> frame.unpaid(charges(request, arguments)));
-    return permit.refusal() == null ? frame.enter(permit) : permit;
+    return permit.refusal() == null ? frame.enter(permit) : noted(request, permit);
   }
 
   @Override
   public CompletionStage<Permit> acquireAsync(
       @Nullable Call request, @Nullable Object @Nullable [] arguments) {
-    return permits.acquireAsync(request, () -> charges(request, arguments));
+    return permits
+        .acquireAsync(request, () -> charges(request, arguments))
+        .thenApply(permit -> noted(request, permit));
+  }
+
+  @Override
+  public Set<String> sources() {
+    return rules.get().stream()
+        .flatMap(rule -> rule.sources().stream())
+        .map(Object::toString)
+        .collect(Collectors.toUnmodifiableSet());
   }
 
   @Override
@@ -42,11 +60,23 @@ public record MethodRateLimiter(
     return rules.get().stream().map(Rule::definition).toList().toString();
   }
 
+  private Permit noted(@Nullable Call request, Permit permit) {
+    try {
+      ThrownRefusals.note(request, permit.refusal());
+    } catch (RuntimeException e) {
+      permits.reportFault(e);
+    }
+    return permit;
+  }
+
   private List<Charge> charges(@Nullable Call request, @Nullable Object @Nullable [] arguments) {
     HttpSettings http = permits.settings();
     InvocationContext context =
         InvocationContext.of(
-            http.callers(), request, arguments == null ? List.of() : Arrays.asList(arguments));
+            http.callers(),
+            request,
+            arguments == null ? List.of() : Arrays.asList(arguments),
+            parameterNames);
     if (http.exemptions().cover(context)) {
       return List.of();
     }

@@ -134,9 +134,13 @@ public final class Permits {
     if (failure instanceof InvalidKeyException problem) {
       return new IssuedPermit(Map.of(), RefusalReason.of(problem).respond(settings(), request));
     }
+    reportFault(failure);
+    return IssuedPermit.OPEN;
+  }
+
+  void reportFault(Throwable failure) {
     if (faultReport.due()) {
       LOG.error("Weir failed on a request or call, and let it through", failure);
     }
-    return IssuedPermit.OPEN;
   }
 }

@@ -26,14 +26,14 @@ record RefusalReason(int status, String limit, long retryMillis, String detail) 
           TOO_MANY_REQUESTS,
           limit,
           LimitResult.NEVER,
-          "Limit '" + limit + "' has too few credits left.");
+          "Limit '" + PolicyName.of(limit) + "' has too few credits left.");
     }
     return result.isUnavailable()
         ? new RefusalReason(
             UNAVAILABLE,
             limit,
             result.retryMillis(),
-            "Limit '" + limit + "' cannot be checked just now.")
+            "Limit '" + PolicyName.of(limit) + "' cannot be checked just now.")
         : spent(limit, result.retryMillis());
   }
 
@@ -47,9 +47,9 @@ record RefusalReason(int status, String limit, long retryMillis, String detail) 
   static RefusalReason spent(String limit, long retryMillis) {
     String detail =
         retryMillis == LimitResult.NEVER
-            ? "The request costs more than limit '" + limit + "' ever allows."
+            ? "The request costs more than limit '" + PolicyName.of(limit) + "' ever allows."
             : "Limit '"
-                + limit
+                + PolicyName.of(limit)
                 + "' is spent. Retry after "
                 + Durations.wholeSeconds(retryMillis)
                 + " s.";

@@ -32,6 +32,11 @@ record RefusalResponse(
   }
 
   @Override
+  public String detail() {
+    return reason.detail();
+  }
+
+  @Override
   public Optional<Duration> retryAfter() {
     return reason.retryable()
         ? Optional.of(Duration.ofMillis(reason.retryMillis()))
@@ -59,7 +64,7 @@ record RefusalResponse(
   public byte[] body() {
     if (hasOwnBody()) {
       String text = format.body().orElseThrow().replace("{retry-after}", seconds());
-      return text.replace("{limit}", escaped(limit())).getBytes(UTF_8);
+      return text.replace("{limit}", escaped(PolicyName.of(limit()))).getBytes(UTF_8);
     }
     return (asPage ? PAGE.formatted(title(), Quoting.html(reason.detail())) : problem())
         .getBytes(UTF_8);
@@ -101,7 +106,7 @@ record RefusalResponse(
         + ",\"detail\":"
         + Quoting.json(reason.detail())
         + ",\"violated-policies\":["
-        + Quoting.json(reason.limit())
+        + Quoting.json(PolicyName.of(limit()))
         + "]}\n";
   }
 

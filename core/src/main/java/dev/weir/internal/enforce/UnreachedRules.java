@@ -8,20 +8,21 @@ import dev.weir.internal.rules.Scope;
 import java.util.List;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
+import java.util.function.Predicate;
 
 /** Reports the limits that name routes, or methods, where nothing limits those. */
 public final class UnreachedRules {
   private final HttpRateLimiter limiter;
   private final String kind;
   private final Function<Scope, List<?>> targets;
-  private final BooleanSupplier reached;
+  private final Predicate<String> reached;
   private final String reason;
 
   private UnreachedRules(
       Guard guard,
       String kind,
       Function<Scope, List<?>> targets,
-      BooleanSupplier reached,
+      Predicate<String> reached,
       String reason) {
     this.limiter = (HttpRateLimiter) guard;
     this.kind = kind;
@@ -30,14 +31,19 @@ public final class UnreachedRules {
     this.reason = reason;
   }
 
-  /** Reports the {@code methods} rules of a guard's Weir, now and after each reload. */
-  public static void reportMethods(Guard guard, String reason) {
-    new UnreachedRules(guard, "methods", Scope::methods, () -> false, reason).report(List.of());
+  /**
+   * Reports the {@code methods} rules of a guard's Weir, now and after each reload.
+   *
+   * @param reached tells by a limit's name whether something applies it
+   */
+  public static void reportMethods(Guard guard, Predicate<String> reached, String reason) {
+    new UnreachedRules(guard, "methods", Scope::methods, reached, reason).report(List.of());
   }
 
   /** Does the same for its {@code http} rules, until something comes that hands it requests. */
   public static void reportRoutes(Guard guard, BooleanSupplier reached, String reason) {
-    new UnreachedRules(guard, "routes", Scope::routes, reached, reason).report(List.of());
+    new UnreachedRules(guard, "routes", Scope::routes, any -> reached.getAsBoolean(), reason)
+        .report(List.of());
   }
 
   /** The names of the guard's limits that have {@code methods}. */
@@ -54,17 +60,14 @@ public final class UnreachedRules {
 
   private void report(List<String> before) {
     Rules rules = limiter.rules().get();
-    List<String> named =
-        names(rules, targets).stream()
-            .map(name -> "limit \"" + name + "\" on its " + kind)
-            .toList();
-    List<String> subjects = named.isEmpty() || reached.getAsBoolean() ? List.of() : named;
+    List<String> unreached = names(rules, targets).stream().filter(reached.negate()).toList();
+    List<String> subjects =
+        unreached.stream().map(name -> "limit \"" + name + "\" on its " + kind).toList();
     UnappliedLimits unapplied = limiter.permits().unapplied;
     before.stream().filter(old -> !subjects.contains(old)).forEach(unapplied::clear);
     subjects.forEach(subject -> unapplied.report(subject, reason));
     BooleanSupplier changed =
-        () ->
-            !limiter.rules().get().equals(rules) || (!subjects.isEmpty() && reached.getAsBoolean());
+        () -> !limiter.rules().get().equals(rules) || unreached.stream().anyMatch(reached);
     limiter.permits().watchlist.await(changed, () -> report(subjects));
   }
 }

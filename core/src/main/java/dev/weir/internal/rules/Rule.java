@@ -1,5 +1,6 @@
 package dev.weir.internal.rules;
 
+import dev.weir.internal.rules.key.Argument;
 import dev.weir.internal.rules.key.InvalidKeyException;
 import dev.weir.internal.rules.key.InvocationContext;
 import dev.weir.internal.rules.key.KeyResolver;
@@ -59,6 +60,14 @@ public record Rule(
   /** All that it reads from a caller. */
   public List<ValueExtractor> sources() {
     return sources(key, plans, costs).toList();
+  }
+
+  /** The arguments that it reads from a method's call. */
+  public List<Argument> arguments() {
+    return sources(key, plans, costs)
+        .filter(source -> source.kind() == ValueExtractor.Kind.ARG)
+        .map(source -> Argument.parse(source.name()))
+        .toList();
   }
 
   /** Whether work that ends so keeps its charge. */

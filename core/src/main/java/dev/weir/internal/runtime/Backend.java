@@ -31,6 +31,7 @@ public final class Backend implements AutoCloseable {
   private static final int DEFAULT_MAX_WAITERS = 100;
 
   private final StoreSettings settings;
+  private final MemoryStore memory;
   private final Decider decider;
   private final StockStore stocks;
   private final Counters counters;
@@ -39,7 +40,7 @@ public final class Backend implements AutoCloseable {
   @SuppressWarnings("FutureReturnValueIgnored") // what Redis does not take is sent again
   Backend(StoreSettings settings, Scheduler scheduler, Metrics metrics, InstantSource clock) {
     this.settings = settings;
-    MemoryStore memory = memoryStore(settings, clock);
+    this.memory = memoryStore(settings, clock);
     MemoryStockStore inMemory = new MemoryStockStore(memory.balances(), clock);
     scheduler.sweep(memory::sweep);
     scheduler.sweep(inMemory::sweep);
@@ -89,6 +90,15 @@ public final class Backend implements AutoCloseable {
   /** The sequences. */
   public Sequences sequences() {
     return sequences;
+  }
+
+  /** Gives every key of every limit its whole budget back. */
+  public void clear() {
+    if (settings.redis().isPresent()) {
+      throw new IllegalStateException(
+          "only counts in memory can be cleared, and this Weir counts in " + this);
+    }
+    memory.clear();
   }
 
   @Override

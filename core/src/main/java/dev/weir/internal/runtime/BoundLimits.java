@@ -63,7 +63,7 @@ final class BoundLimits implements Supplier<List<Rule>> {
     Map<String, String> mistakes = new TreeMap<>();
     for (LimitedMethod.Declared limit : method.limits()) {
       try {
-        Optional<Rule> rule = limit.in(configuration);
+        Optional<Rule> rule = method.rule(limit, configuration);
         rule.ifPresent(rules::add);
         rule.filter(any -> limit.attributes().isPresent()).ifPresent(runtime::declare);
       } catch (RulesException e) {

@@ -9,10 +9,12 @@ import dev.weir.internal.engine.Metrics;
 import dev.weir.internal.rules.MethodPattern;
 import dev.weir.internal.rules.Rule;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The configuration in force, which follows its file. The file's text is compared, since its time
@@ -27,6 +29,8 @@ final class ConfigReloader {
   private final Configuration first;
   private final Metrics metrics;
   private volatile Configuration current;
+  private volatile @Nullable String rejection;
+  private volatile @Nullable String hang;
 
   /** What the last look found, and the last finding that was acted on: a text, or why none. */
   private Object seen;
@@ -54,14 +58,30 @@ final class ConfigReloader {
     first.origin().ifPresent(origin -> poll(origin.file(), looks.incrementAndGet()));
   }
 
-  /** Says why the old rules stay. */
-  void keepOld(Object problem) {
+  /** Why the file as it now is has not been applied. */
+  Optional<String> rejection() {
+    return Optional.ofNullable(hang).or(() -> Optional.ofNullable(rejection));
+  }
+
+  /** Says that the old rules stay, since a look at the file does not end. */
+  void reportHang(String problem) {
+    hang = problem;
+    report(problem);
+  }
+
+  private void keepOld(Object problem) {
+    rejection = problem.toString();
+    report(problem);
+  }
+
+  private void report(Object problem) {
     metrics.reloaded(false);
     LOG.error("Weir keeps its old rules. {}", problem);
   }
 
   private void poll(RulesFile file, long look) {
     Object found = orWhyNot(file.text());
+    hang = null;
     if (isSettledChange(found, look)) {
       act(found, found instanceof FileText text ? orWhyNot(() -> file.parse(text)) : found, look);
     }
@@ -124,6 +144,7 @@ final class ConfigReloader {
       LOG.warn("Weir no longer enforces {}, which {} no longer has", removed, name);
     }
     current = next;
+    rejection = null;
     metrics.reloaded(true);
     LOG.info("Weir reloaded {}: {}", name, next.rules());
     if (!next.admin().equals(first.admin())) {

@@ -48,7 +48,7 @@ final class ReloadTimer implements AutoCloseable {
       timeout = FIRST_TIMEOUT;
       lookAgain();
     } else if (++waited >= timeout) {
-      rules.keepOld("%s: reading it has hung for %d s; trying again".formatted(file, waited));
+      rules.reportHang("%s: reading it has hung for %d s; trying again".formatted(file, waited));
       look.cancel(true);
       timeout *= 2;
       lookAgain();

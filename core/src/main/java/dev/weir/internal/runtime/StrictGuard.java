@@ -4,6 +4,7 @@ import dev.weir.adapter.Call;
 import dev.weir.adapter.MethodGuard;
 import dev.weir.adapter.Permit;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import org.jspecify.annotations.Nullable;
@@ -21,6 +22,11 @@ record StrictGuard(MethodGuard guard, String title, BoundLimits limits) implemen
       @Nullable Call request, @Nullable Object @Nullable [] arguments) {
     return CompletableFuture.runAsync(this::requireNoMistake, Runnable::run)
         .thenCompose(checked -> guard.acquireAsync(request, arguments));
+  }
+
+  @Override
+  public Set<String> sources() {
+    return guard.sources();
   }
 
   @Override

@@ -1,6 +1,7 @@
 package dev.weir.internal.runtime;
 
 import dev.weir.WeirListener;
+import dev.weir.WeirStatus;
 import dev.weir.adapter.Guard;
 import dev.weir.adapter.MethodGuard;
 import dev.weir.internal.config.Configuration;
@@ -21,6 +22,7 @@ import dev.weir.internal.runtime.admin.Inspector;
 import dev.weir.internal.support.Scheduler;
 import java.time.Duration;
 import java.time.InstantSource;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -115,7 +117,13 @@ public final class WeirRuntime implements AdminView, AutoCloseable {
     BoundLimits limits = Objects.requireNonNullElse(methods.putIfAbsent(method, fresh), fresh);
     String title = method.title();
     MethodGuard lenient =
-        new MethodRateLimiter(title, method.name(), limits, new Permits(permits, title), calls);
+        new MethodRateLimiter(
+            title,
+            method.name(),
+            method.parameterNames(),
+            limits,
+            new Permits(permits, title),
+            calls);
     return strict ? new StrictGuard(lenient, title, limits) : lenient;
   }
 
@@ -158,9 +166,14 @@ public final class WeirRuntime implements AdminView, AutoCloseable {
     return backend.toString();
   }
 
-  /** For the start-up line: {@code 2 limits, counting in memory}. */
-  public String summary() {
-    return configuration().rules() + ", counting in " + backend;
+  /** How it stands now. Its text is that of the start-up line. */
+  public WeirStatus status() {
+    return new Status(
+        configuration().rules().all().stream().map(Rule::name).toList(),
+        store(),
+        metrics.isBreakerOpen(),
+        rules.rejection(),
+        Collections.unmodifiableMap(unapplied().all()));
   }
 
   @Override

@@ -7,6 +7,7 @@ import dev.weir.adapter.Guard;
 import dev.weir.adapter.Permit;
 import dev.weir.adapter.Refusal;
 import dev.weir.internal.config.Configuration;
+import dev.weir.internal.config.Resolvers;
 import dev.weir.internal.config.RulesFile;
 import dev.weir.internal.config.yaml.FileText;
 import dev.weir.internal.engine.Engine;
@@ -43,7 +44,9 @@ final class Site {
 
   Site(String rules, Map<String, Function<Object, Object>> resolvers, Engine engine) {
     Configuration file =
-        new RulesFile(() -> new FileText("weir.yaml", rules), Map.of(), resolvers).read();
+        new RulesFile(
+                () -> new FileText("weir.yaml", rules), Map.of(), new Resolvers(resolvers, false))
+            .read();
     guard =
         new HttpRateLimiter(file::rules, new Permits(Bench.decider(engine, () -> 0), file::http));
   }

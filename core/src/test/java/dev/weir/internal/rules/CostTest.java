@@ -29,6 +29,8 @@ class CostTest {
   private static long costOf(String sent) {
     PlainRequest request = new PlainRequest("GET /").header("X-Cost", sent);
     return Cost.parse("header:X-Cost")
-        .of(InvocationContext.of(Configuration.empty().http().callers(), request, List.of()));
+        .of(
+            InvocationContext.of(
+                Configuration.empty().http().callers(), request, List.of(), List.of()));
   }
 }

@@ -93,7 +93,7 @@ class RuleTest {
     Configuration file = file(limit);
     return file.rules()
         .require("a")
-        .charge(InvocationContext.of(file.http().callers(), request, List.of()));
+        .charge(InvocationContext.of(file.http().callers(), request, List.of(), List.of()));
   }
 
   private static Configuration file(String limit) {

@@ -210,7 +210,7 @@ class CallLifetimeTest {
     LimitedMethod.Declared limit =
         new LimitedMethod.Declared(
             attributes.getOrDefault("value", "single"), "here", Optional.of(attributes));
-    return runtime.methodGuard(new LimitedMethod("Shop#work()", "work", List.of(limit)));
+    return runtime.methodGuard(new LimitedMethod("Shop#work()", "work", List.of(), List.of(limit)));
   }
 
   private static <T> T call(MethodGuard guard, Class<T> declared, T result) {

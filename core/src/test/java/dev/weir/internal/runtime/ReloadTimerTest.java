@@ -2,6 +2,7 @@ package dev.weir.internal.runtime;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weir.internal.config.Resolvers;
 import dev.weir.internal.config.RulesFile;
 import dev.weir.internal.config.yaml.FileText;
 import dev.weir.internal.engine.Metrics;
@@ -23,7 +24,7 @@ class ReloadTimerTest {
       new RulesFile(
           () -> new FileText("weir.yaml", "limits: {" + limit.get() + ": {rate: 1/s}}"),
           Map.of(),
-          Map.of());
+          Resolvers.NONE);
   private final ConfigReloader rules = new ConfigReloader(file.read(), new Metrics(List.of()));
 
   @Test

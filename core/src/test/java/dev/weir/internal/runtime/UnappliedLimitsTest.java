@@ -50,7 +50,7 @@ class UnappliedLimitsTest {
 
   @Test
   void methodsAreListedForAsLongAsTheFileNamesThem() throws IOException {
-    UnreachedRules.reportMethods(runtime.guard(), "no agent");
+    UnreachedRules.reportMethods(runtime.guard(), limit -> false, "no agent");
 
     assertThat(runtime.unapplied().all())
         .isEqualTo(Map.of("limit \"sms\" on its methods", "no agent"));
@@ -68,7 +68,8 @@ class UnappliedLimitsTest {
 
     assertThat(
             Logged.during(
-                () -> runtime.methodGuard(new LimitedMethod("Shop#buy()", "buy", limits))))
+                () ->
+                    runtime.methodGuard(new LimitedMethod("Shop#buy()", "buy", List.of(), limits))))
         .singleElement()
         .asString()
         .startsWith("ERROR Weir does not enforce " + where + ": ")

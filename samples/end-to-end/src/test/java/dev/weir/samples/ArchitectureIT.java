@@ -40,8 +40,8 @@ class ArchitectureIT {
         .containsExactlyInAnyOrder(
             """
             Counter Decision Limit OnOutage RateLimiter Sequence Stock StoreUnavailableException
-            Weir Weir$Builder WeirListener WeirListener$Outcome
-            adapter.Call adapter.Guard adapter.MethodGuard adapter.Permit adapter.Refusal
+            Weir Weir$Builder WeirListener WeirListener$Outcome WeirStatus
+            adapter.Call adapter.Coverage adapter.Guard adapter.MethodGuard adapter.Permit adapter.Refusal
             annotation.RateLimit annotation.RateLimit$Algorithm annotation.RateLimit$List
             annotation.RateLimitAgent annotation.RateLimitExceededException
             micrometer.WeirMetrics servlet.RateLimitFilter servlet.javax.RateLimitFilter"""

@@ -1,6 +1,7 @@
 package dev.weir.internal.servlet;
 
 import dev.weir.adapter.Call;
+import dev.weir.adapter.Guard;
 import dev.weir.adapter.Permit;
 import dev.weir.adapter.Refusal;
 import java.io.IOException;
@@ -56,6 +57,25 @@ public interface Exchange extends Call {
    * {@link #completion} may be completed later.
    */
   void leave(@Nullable Permit permit, @Nullable Throwable thrown);
+
+  /**
+   * Answers with the refusal that a failure stands for, if it is one and the response can still be
+   * replaced. Gives what remains to be thrown.
+   */
+  default @Nullable Throwable answer(Throwable thrown, Guard guard) {
+    // An included servlet cannot set a status, so its refusal is for the one that includes it.
+    Refusal refusal =
+        dispatch() == Dispatch.INCLUDE || isCommitted() ? null : guard.refusal(this, thrown);
+    if (refusal == null) {
+      return thrown;
+    }
+    try {
+      refuse(refusal);
+      return null;
+    } catch (IOException clientGone) {
+      return clientGone;
+    }
+  }
 
   /** Writes a permit to the response, and says whether the request may go on. */
   default boolean enter(Permit permit) throws IOException {

@@ -3,6 +3,7 @@ package dev.weir.internal.servlet;
 import static dev.weir.internal.support.Log.LOG;
 
 import dev.weir.internal.config.Configuration;
+import dev.weir.internal.config.Resolvers;
 import dev.weir.internal.config.RulesFile;
 import dev.weir.internal.config.StoreSettings;
 import dev.weir.internal.config.yaml.ConfigErrors;
@@ -56,14 +57,14 @@ public record FilterConfigReader(
           params.has("rate") || !params.has(part), part, part + " goes with init-param rate");
     }
     mistakes.throwIfAny();
-    Configuration inParams = Configuration.of(asFile(params));
+    Configuration inParams = Configuration.of(asFile(params), Resolvers.NONE);
     if (params.has("rate")) {
       warnIfAFileIsPassedOver();
       return new Settings(inParams, inParams.store());
     }
     Supplier<FileText> text =
         params.has("config") ? () -> params.value("config").as(this::named) : this::usual;
-    return new Settings(new RulesFile(text, environment, Map.of()).read(), inParams.store());
+    return new Settings(new RulesFile(text, environment, Resolvers.NONE).read(), inParams.store());
   }
 
   /** For a filter that was handed its Weir, where a param could only be ignored. */

@@ -12,6 +12,7 @@ import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -112,7 +113,7 @@ public final class JerseyMappers implements Pointcut {
     private Object answer(Class<?> responseClass) throws ReflectiveOperationException {
       RequestScope scope = scopes.current();
       Call request = scope == null ? new Call() {} : scope.request();
-      return toJaxRs(Refusals.read(refusal, request, scopes.guard), responseClass);
+      return toJaxRs(Objects.requireNonNull(scopes.guard.refusal(request, refusal)), responseClass);
     }
   }
 

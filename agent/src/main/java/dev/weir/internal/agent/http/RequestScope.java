@@ -6,7 +6,6 @@ import dev.weir.adapter.Call;
 import dev.weir.adapter.Permit;
 import dev.weir.internal.agent.weave.Exit;
 import dev.weir.internal.servlet.Exchange;
-import java.io.IOException;
 import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -105,23 +104,9 @@ public final class RequestScope implements Exit {
   @Override
   public @Nullable Throwable threw(Throwable thrown) {
     leave();
-    Throwable unanswered = answer(thrown);
+    Throwable unanswered = exchange.answer(thrown, scopes.guard);
     exchange.leave(permit, unanswered);
     return unanswered;
-  }
-
-  private @Nullable Throwable answer(Throwable thrown) {
-    Throwable exception = Refusals.within(thrown);
-    // An included servlet cannot set a status, so its refusal is for the one that includes it.
-    if (exception == null || isIncluded() || exchange.isCommitted()) {
-      return thrown;
-    }
-    try {
-      exchange.refuse(Refusals.read(exception, exchange, scopes.guard));
-      return null;
-    } catch (IOException clientGone) {
-      return clientGone;
-    }
   }
 
   private void leave() {

@@ -23,8 +23,11 @@ public final class LimitedMethods implements Pointcut {
   /** For an abstract method. As a target it opens its module, where a proxy's arguments may be. */
   private static final Advice NONE = (self, arguments) -> null;
 
-  private final Map<LimitedMethod, Advice> ofClasses = new ConcurrentHashMap<>();
-  private final Map<LimitedMethod, Advice> ofProxies = new ConcurrentHashMap<>();
+  /** A limited method, and whether its application has an adapter that may take it over. */
+  private record Site(LimitedMethod method, boolean shared) {}
+
+  private final Map<Site, Advice> ofClasses = new ConcurrentHashMap<>();
+  private final Map<Site, Advice> ofProxies = new ConcurrentHashMap<>();
   private final LimitedTypes types;
   private final UnreachableLimits unreachable;
   private final WeirRuntime runtime;
@@ -73,11 +76,14 @@ public final class LimitedMethods implements Pointcut {
     boolean proxy = IgnoredTypes.isJdkProxy(file);
     unreachable.checkClass(file, hierarchy);
     types.patterns().forEach(pattern -> pattern.check(type));
+    boolean shared = file.loader().getResource(SharedAdvice.MARKER) != null;
     List<Target> targets = new ArrayList<>();
     for (MethodInfo method : type.methods()) {
       List<Declaration> declarations = hierarchy.declarations(new Declaration(type, method));
       Advice advice =
-          proxy ? proxyAdvice(hierarchy, declarations.get(0)) : advice(hierarchy, declarations);
+          proxy
+              ? proxyAdvice(hierarchy, declarations.get(0), shared)
+              : advice(hierarchy, declarations, shared);
       if (advice != null) {
         targets.add(new Target(method.name(), method.descriptor(), advice));
       }
@@ -88,7 +94,8 @@ public final class LimitedMethods implements Pointcut {
     return targets;
   }
 
-  private @Nullable Advice advice(TypeHierarchy hierarchy, List<Declaration> declarations) {
+  private @Nullable Advice advice(
+      TypeHierarchy hierarchy, List<Declaration> declarations, boolean shared) {
     MethodInfo method = declarations.get(0).method();
     LimitedMethod limited = types.limits(hierarchy, declarations);
     if (limited.limits().isEmpty() || method.isSynthetic()) {
@@ -98,12 +105,12 @@ public final class LimitedMethods implements Pointcut {
       return NONE;
     }
     return unreachable.canLimit(method, limited)
-        ? ofClasses.computeIfAbsent(limited, this::guarded)
+        ? ofClasses.computeIfAbsent(new Site(limited, shared), this::guarded)
         : null;
   }
 
   /** A proxy's method has no name of its own worth a rule, so only its interfaces count. */
-  private @Nullable Advice proxyAdvice(TypeHierarchy hierarchy, Declaration own) {
+  private @Nullable Advice proxyAdvice(TypeHierarchy hierarchy, Declaration own, boolean shared) {
     List<Declaration> declarations = hierarchy.proxied(own);
     if (declarations.isEmpty()) {
       return null;
@@ -113,15 +120,22 @@ public final class LimitedMethods implements Pointcut {
     if (!own.method().descriptor().equals(nearest.method().descriptor())) {
       // The handler may pass the call on to the nearest form, which must not look like recursion.
       String title = limited.title() + " as " + own.method().descriptor();
-      limited = new LimitedMethod(title, limited.name(), limited.limits());
+      limited = limited.titled(title);
     }
     return limited.limits().isEmpty() || !unreachable.canLimit(nearest.method(), limited)
         ? null
         : ofProxies.computeIfAbsent(
-            limited, key -> new ProxyAdvice(nearest.type().name(), key, this::guarded));
+            new Site(limited, shared),
+            site ->
+                new ProxyAdvice(
+                    nearest.type().name(), site.method(), each -> guarded(new Site(each, shared))));
   }
 
-  private Advice guarded(LimitedMethod method) {
+  private Advice guarded(Site site) {
+    return site.shared() ? new SharedAdvice(site.method(), this::own) : own(site.method());
+  }
+
+  private Advice own(LimitedMethod method) {
     return new MethodAdvice(runtime.methodGuard(method), scopes);
   }
 }

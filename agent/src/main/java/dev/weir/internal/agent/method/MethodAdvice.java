@@ -44,7 +44,7 @@ final class MethodAdvice implements Advice {
     }
     return refusal == null
         ? new Completion(permit, returnType, synchronous)
-        : Refusals.exception(self, refusal, request);
+        : Refusals.exception(self, refusal);
   }
 
   @Override

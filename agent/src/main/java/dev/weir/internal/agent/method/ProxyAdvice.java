@@ -41,7 +41,7 @@ final class ProxyAdvice implements Advice {
           @Override
           protected Advice computeValue(Class<?> handler) {
             String title = method.title() + " through " + handler.getName();
-            return guarded.apply(new LimitedMethod(title, method.name(), method.limits()));
+            return guarded.apply(method.titled(title));
           }
         };
     this.limitedItself =

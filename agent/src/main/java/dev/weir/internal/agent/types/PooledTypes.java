@@ -15,6 +15,7 @@ import java.util.Optional;
 import net.bytebuddy.description.annotation.AnnotationDescription;
 import net.bytebuddy.description.annotation.AnnotationValue;
 import net.bytebuddy.description.method.MethodDescription;
+import net.bytebuddy.description.method.ParameterDescription;
 import net.bytebuddy.description.type.TypeDescription;
 import net.bytebuddy.description.type.TypeDescription.Generic;
 import net.bytebuddy.dynamic.ClassFileLocator;
@@ -69,6 +70,7 @@ public final class PooledTypes {
                 method.getName(),
                 method.getDescriptor(),
                 references(method.getParameters().asTypeList()),
+                names(method.getParameters()),
                 annotations(method.getDeclaredAnnotations())));
       }
     }
@@ -84,6 +86,16 @@ public final class PooledTypes {
     return new TypeInfo.Supertype(
         type.asErasure().getName(),
         type.getSort().isParameterized() ? references(type.getTypeArguments()) : List.of());
+  }
+
+  private static List<String> names(List<? extends ParameterDescription> parameters) {
+    List<String> names = new ArrayList<>();
+    for (ParameterDescription parameter : parameters) {
+      if (parameter.isNamed()) {
+        names.add(parameter.getName());
+      }
+    }
+    return names;
   }
 
   private static List<TypeRef> references(List<Generic> types) {

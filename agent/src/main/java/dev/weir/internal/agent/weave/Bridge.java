@@ -1,5 +1,7 @@
 package dev.weir.internal.agent.weave;
 
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -11,6 +13,15 @@ import org.jspecify.annotations.Nullable;
  */
 @SuppressWarnings({"NullAway.Init", "NonFinalStaticField", "unchecked"}) // set by AdviceRegistry
 public final class Bridge {
+  /**
+   * The adapters that have taken over from the agent, with the latest last. They may be of another
+   * release, so the form must not change. Each is a list of its {@code ClassLoader}, a {@code
+   * Predicate} that knows the names of its limits, and a {@code BiFunction} from a {@code Method}
+   * and its receiver's {@code Class} to a {@code Function}, which takes the arguments and answers
+   * as {@link Advice#enter} does.
+   */
+  public static final List<List<Object>> OWNERS = new CopyOnWriteArrayList<>();
+
   static volatile BiFunction<Object, Object[], Object>[] sites;
   static volatile Consumer<Throwable> faults;
 

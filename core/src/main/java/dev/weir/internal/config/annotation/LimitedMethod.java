@@ -2,12 +2,16 @@ package dev.weir.internal.config.annotation;
 
 import dev.weir.internal.config.Configuration;
 import dev.weir.internal.config.yaml.ConfigNode;
+import dev.weir.internal.config.yaml.RulesException;
 import dev.weir.internal.config.yaml.YamlTree;
 import dev.weir.internal.rules.Rule;
+import dev.weir.internal.rules.key.Argument;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 
 /**
  * A method and the limits that were found for it. It is equal for each deployment of the same
@@ -15,8 +19,35 @@ import java.util.Optional;
  *
  * @param title as in {@code com.shop.Reports#export(String,int)}
  * @param name the method's own
+ * @param parameterNames none if they were not compiled in
  */
-public record LimitedMethod(String title, String name, List<Declared> limits) {
+public record LimitedMethod(
+    String title, String name, List<String> parameterNames, List<Declared> limits) {
+  /** The same method under another title. */
+  public LimitedMethod titled(String other) {
+    return new LimitedMethod(other, name, parameterNames, limits);
+  }
+
+  /** The same method with other limits. */
+  public LimitedMethod with(List<Declared> others) {
+    return new LimitedMethod(title, name, parameterNames, others);
+  }
+
+  /**
+   * One of its limits, as the configuration has it.
+   *
+   * @throws RulesException for a mistake, such as a key that names no parameter of this method
+   */
+  public Optional<Rule> rule(Declared limit, Configuration configuration) {
+    Optional<Rule> rule = limit.in(configuration);
+    for (Argument argument : rule.map(Rule::arguments).orElse(List.of())) {
+      if (argument.isNamed()) {
+        limit.check(() -> argument.positionIn(parameterNames, parameterNames.size()));
+      }
+    }
+    return rule;
+  }
+
   /**
    * A limit that a method is to have.
    *
@@ -26,10 +57,26 @@ public record LimitedMethod(String title, String name, List<Declared> limits) {
    */
   public record Declared(String name, String where, Optional<Map<String, String>> attributes) {
     /** Gives nothing for a rule that has left the file, or no longer names methods. */
-    public Optional<Rule> in(Configuration configuration) {
+    private Optional<Rule> in(Configuration configuration) {
       return attributes.isEmpty()
           ? configuration.rules().named(name).filter(rule -> !rule.scope().methods().isEmpty())
           : Optional.of(configuration.override(name, asInAFile(attributes.get())));
+    }
+
+    /** The same limit, with the placeholders in its attributes filled in. */
+    public Declared resolved(UnaryOperator<String> placeholders) {
+      if (attributes.isEmpty()) {
+        return this;
+      }
+      Map<String, String> filled = new HashMap<>(attributes.get());
+      filled.replaceAll((attribute, text) -> check(() -> placeholders.apply(text)));
+      String given = filled.getOrDefault("name", "");
+      return new Declared(given.isBlank() ? name : given, where, Optional.of(filled));
+    }
+
+    /** Runs a step, and blames this limit if it rejects an argument. */
+    public <T> T check(Supplier<T> step) {
+      return new ConfigNode.Text(where, "").check(step);
     }
 
     /** An attribute is the file's key of the same name: {@code maxWait} is {@code max-wait}. */

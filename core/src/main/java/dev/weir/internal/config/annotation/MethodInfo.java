@@ -9,12 +9,14 @@ import java.util.Set;
  *
  * @param modifiers as in the class file
  * @param descriptor as in {@code (Ljava/lang/String;)V}
+ * @param parameterNames none if they were not compiled in
  */
 public record MethodInfo(
     int modifiers,
     String name,
     String descriptor,
     List<TypeRef> parameters,
+    List<String> parameterNames,
     List<AnnotationInfo> annotations) {
   private static final int SYNTHETIC = 0x1000;
   private static final Set<String> OF_OBJECT =

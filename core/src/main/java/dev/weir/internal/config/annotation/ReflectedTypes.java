@@ -7,7 +7,9 @@ import java.lang.invoke.MethodType;
 import java.lang.reflect.AnnotatedElement;
 import java.lang.reflect.GenericArrayType;
 import java.lang.reflect.Method;
+import java.lang.reflect.Parameter;
 import java.lang.reflect.ParameterizedType;
+import java.lang.reflect.Proxy;
 import java.lang.reflect.Type;
 import java.lang.reflect.TypeVariable;
 import java.lang.reflect.WildcardType;
@@ -32,10 +34,17 @@ public final class ReflectedTypes implements TypeSource {
     if (!method.getDeclaringClass().isAssignableFrom(target)) {
       throw new IllegalArgumentException(target.getName() + " has no method " + method);
     }
+    if (!LimitedClasses.mayInclude(target, rules)) {
+      return new LimitedMethod("", method.getName(), List.of(), List.of());
+    }
     ReflectedTypes types = new ReflectedTypes();
     TypeHierarchy hierarchy = new TypeHierarchy(types.describe(target), types);
     Declaration called = types.declaration(unbridged(method));
     Declaration own = hierarchy.implementation(called).orElse(called);
+    List<Declaration> proxied = Proxy.isProxyClass(target) ? hierarchy.proxied(own) : List.of();
+    if (!proxied.isEmpty()) {
+      return hierarchy.limits(proxied, rules);
+    }
     // What the implementing class inherits comes first, so that its subclasses agree on the names.
     List<Declaration> declarations =
         Stream.concat(
@@ -93,6 +102,10 @@ public final class ReflectedTypes implements TypeSource {
         MethodType.methodType(method.getReturnType(), method.getParameterTypes())
             .toMethodDescriptorString(),
         references(method.getGenericParameterTypes()),
+        Stream.of(method.getParameters())
+            .filter(Parameter::isNamePresent)
+            .map(Parameter::getName)
+            .toList(),
         annotations(method));
   }
 
@@ -111,10 +124,15 @@ public final class ReflectedTypes implements TypeSource {
   }
 
   private List<AnnotationInfo> annotations(AnnotatedElement element) {
-    return Stream.of(element.getDeclaredAnnotations())
-        .flatMap(annotation -> repeated(element, annotation))
+    return declaredAnnotations(element)
         .map(annotation -> new AnnotationInfo(name(annotation.annotationType()), read(annotation)))
         .toList();
+  }
+
+  /** The element's annotations, with the repeated ones in place of their containers. */
+  static Stream<Annotation> declaredAnnotations(AnnotatedElement element) {
+    return Stream.of(element.getDeclaredAnnotations())
+        .flatMap(annotation -> repeated(element, annotation));
   }
 
   /** The annotations that one holds, if it is their container, or else that one. */

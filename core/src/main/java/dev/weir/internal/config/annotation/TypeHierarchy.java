@@ -116,11 +116,15 @@ public final class TypeHierarchy {
   public LimitedMethod limits(List<Declaration> declarations, Rules rules) {
     Declaration own = declarations.get(0);
     List<Declared> limits = new ArrayList<>();
+    List<String> names = own.method().parameterNames();
     for (int i = 0; i < declarations.size() && limits.isEmpty(); i++) {
       Declaration declaration = declarations.get(i);
       for (Map<String, String> attributes : declaration.rateLimits(source)) {
         limits.add(declared(declaration.title(), limits.size(), attributes));
       }
+      // An annotation means the names that stand beside it, and an override may have others.
+      List<String> beside = declaration.method().parameterNames();
+      names = names.isEmpty() || (!limits.isEmpty() && !beside.isEmpty()) ? beside : names;
     }
     for (Rule rule : rules.all()) {
       if (rule.scope().methods().stream()
@@ -129,7 +133,8 @@ public final class TypeHierarchy {
         limits.add(new Declared(rule.name(), own.title(), Optional.empty()));
       }
     }
-    return new LimitedMethod(limits.isEmpty() ? "" : own.title(), own.method().name(), limits);
+    return new LimitedMethod(
+        limits.isEmpty() ? "" : own.title(), own.method().name(), names, limits);
   }
 
   private static Declared declared(String title, int index, Map<String, String> attributes) {

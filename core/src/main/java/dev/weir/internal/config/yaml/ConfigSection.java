@@ -15,13 +15,13 @@ public final class ConfigSection {
   private final String where;
   private boolean sound = true;
 
-  /** Checks the keys of a map, in any letter case. */
+  /** Checks the keys of a map, in any letter case and with or without their dashes. */
   public ConfigSection(ConfigNode map, List<String> known, ConfigErrors mistakes) {
     this.mistakes = mistakes;
     this.where = map.where();
     for (ConfigNode.Entry entry : read(map, ConfigNode::entries).orElse(List.of())) {
       String written = entry.key().text();
-      String key = Spelling.keyword(written);
+      String key = usualForm(Spelling.keyword(written), known);
       if (key.contains(":")) {
         // What follows the colon is a value, and may be a password.
         String name = Quoting.quote(written.substring(0, written.indexOf(':') + 1));
@@ -81,6 +81,16 @@ public final class ConfigSection {
   /** Whether no mistake has been found here so far. */
   public boolean isSound() {
     return sound;
+  }
+
+  /** An environment variable has no dashes, and Spring's users may write {@code maxWait}. */
+  private static String usualForm(String keyword, List<String> known) {
+    for (String key : known) {
+      if (key.replace("-", "").equals(keyword)) {
+        return key;
+      }
+    }
+    return keyword;
   }
 
   private <T> Optional<T> read(ConfigNode value, Function<ConfigNode, T> reader) {

@@ -6,6 +6,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.net.URL;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
@@ -28,6 +29,15 @@ public record FileText(String name, String text) {
       throw new RulesException(file.toString(), "no permission to read it");
     } catch (IOException e) {
       throw new RulesException(file.toString(), "cannot be read: " + e.getMessage());
+    }
+  }
+
+  /** Reads a resource, such as an entry of a jar. */
+  public static FileText read(URL resource) {
+    try (InputStream in = resource.openStream()) {
+      return read(resource.toString(), in);
+    } catch (IOException e) {
+      throw new RulesException(resource.toString(), "cannot be read: " + e.getMessage());
     }
   }
 

@@ -25,7 +25,7 @@ import org.yaml.snakeyaml.resolver.Resolver;
  * Turns YAML into {@link ConfigNode}s. It stops at YAML's node tree, so no tag can build an object.
  */
 public final class YamlTree {
-  private static final int MAX_DEPTH = 12;
+  static final int MAX_DEPTH = 12;
   private static final int MAX_ALIASES = 1_000;
 
   /** Counted with aliases expanded, since a few of them can stand for billions of values. */

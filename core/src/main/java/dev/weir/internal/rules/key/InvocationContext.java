@@ -13,12 +13,14 @@ import org.jspecify.annotations.Nullable;
  *
  * @param request null for a method that is called outside any request
  * @param arguments those of the limited method; null if it is the request that is limited
- * @param pathVariables those of the route that matched
+ * @param parameterNames that method's, if they are known
+ * @param pathVariables those of the route that matched, or of a method's request
  */
 public record InvocationContext(
     Settings settings,
     @Nullable Call request,
     @Nullable List<?> arguments,
+    List<String> parameterNames,
     Function<String, @Nullable String> pathVariables) {
 
   /**
@@ -31,9 +33,21 @@ public record InvocationContext(
       int maxBody,
       Map<String, Function<Object, @Nullable Object>> resolvers) {}
 
+  /** The context of a request that is limited itself. */
+  public static InvocationContext ofRequest(
+      Settings settings, Call request, Function<String, @Nullable String> pathVariables) {
+    return new InvocationContext(settings, request, null, List.of(), pathVariables);
+  }
+
   /** The context of a call to a limited method. */
-  public static InvocationContext of(Settings settings, @Nullable Call request, List<?> arguments) {
-    return new InvocationContext(settings, request, arguments, name -> null);
+  public static InvocationContext of(
+      Settings settings, @Nullable Call request, List<?> arguments, List<String> parameterNames) {
+    return new InvocationContext(
+        settings,
+        request,
+        arguments,
+        parameterNames,
+        request == null ? name -> null : request::pathVariable);
   }
 
   /** The client as a key; null outside a request. */

@@ -18,6 +18,7 @@ public final class KeyResolver {
   }
 
   private final LogThrottle noRequestWarning = LogThrottle.once();
+  private final LogThrottle noPathWarning = LogThrottle.once();
   private final String limit;
   private final List<ValueExtractor> sources;
   private final Normalization normalization;
@@ -99,6 +100,13 @@ public final class KeyResolver {
               + " share one budget; if that is meant, set the key to global",
           limit,
           this);
+    }
+    if (client != null && source.kind() == ValueExtractor.Kind.PATH && noPathWarning.due()) {
+      LOG.warn(
+          "Weir limit \"{}\" has key {}, but the request's handler has no such variable in its"
+              + " path. Such calls are counted by address",
+          limit,
+          source);
     }
     return new ResolvedKey("", Keys.anonymous(client == null ? "" : client));
   }

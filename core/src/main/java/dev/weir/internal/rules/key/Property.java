@@ -46,6 +46,11 @@ final class Property {
     }
   }
 
+  /** Gives null, and not an error, if the owner has no such getter. */
+  @Nullable Object ifPresentIn(Object owner) {
+    return getters.get(owner.getClass()).isPresent() ? of(owner) : null;
+  }
+
   /** Looks through the supertypes too: a module may export an interface and hide its class. */
   private Optional<Method> findGetter(Class<?> type) {
     String capitalised = Character.toUpperCase(name.charAt(0)) + name.substring(1);

@@ -18,6 +18,7 @@ public final class ValueExtractor {
     IP,
     GLOBAL,
     PRINCIPAL,
+    CLAIM,
     HEADER,
     QUERY,
     COOKIE,
@@ -30,7 +31,7 @@ public final class ValueExtractor {
 
     /** Whether the application provides it, so that it must be read after authentication. */
     public boolean isLate() {
-      return this == PRINCIPAL || this == ATTRIBUTE || this == RESOLVER;
+      return this == PRINCIPAL || this == CLAIM || this == ATTRIBUTE || this == RESOLVER;
     }
 
     private boolean isNamed() {
@@ -51,7 +52,8 @@ public final class ValueExtractor {
         switch (kind) {
           case IP -> InvocationContext::client;
           case GLOBAL -> invocation -> "global";
-          case PRINCIPAL -> ofRequest(Call::principal);
+          case PRINCIPAL -> ofRequest(request -> Values.text(request.principal()));
+          case CLAIM -> new ApplicationValue(toString(), new Claim(name)::read)::read;
           case HEADER -> ofRequest(request -> only(request.headers(name)));
           case QUERY ->
               ofRequest(

@@ -1,6 +1,7 @@
 package dev.weir.internal.rules.request;
 
 import dev.weir.adapter.Call;
+import java.security.Principal;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
@@ -18,7 +19,7 @@ public record DescribedRequest(
     String method,
     Target target,
     String peer,
-    @Nullable String principal,
+    @Nullable String user,
     Function<String, List<String>> headerLines,
     Map<String, Object> attributes,
     byte[] content)
@@ -60,6 +61,12 @@ public record DescribedRequest(
       }
       return "/" + String.join("/", segments);
     }
+  }
+
+  @Override
+  public @Nullable Principal principal() {
+    String name = user;
+    return name == null ? null : () -> name;
   }
 
   @Override

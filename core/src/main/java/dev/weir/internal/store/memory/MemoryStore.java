@@ -128,6 +128,11 @@ public final class MemoryStore {
     tables.sweep();
   }
 
+  /** Drops every key. */
+  public void clear() {
+    tables.clear();
+  }
+
   /** The number of keys tracked. */
   public int size() {
     return tables.size();

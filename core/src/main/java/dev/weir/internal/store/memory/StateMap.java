@@ -97,6 +97,10 @@ final class StateMap {
     }
   }
 
+  void clear() {
+    states.keySet().forEach(this::remove);
+  }
+
   /** Drops the keys that have nothing in use. */
   void sweep() {
     states.forEach((key, state) -> dropIfUsingAtMost(0, key, state));

@@ -85,6 +85,10 @@ final class StateMaps {
     }
   }
 
+  void clear() {
+    tables.values().forEach(StateMap::clear);
+  }
+
   void sweep() {
     balances.sweep(clock.millis());
     tables.forEach(

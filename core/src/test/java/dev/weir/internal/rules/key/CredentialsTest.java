@@ -75,6 +75,7 @@ class CredentialsTest {
 
   private static Charge charge(Rule rule, String header, String value) {
     return rule.charge(
-        InvocationContext.of(SETTINGS, new PlainRequest("GET /").header(header, value), List.of()));
+        InvocationContext.of(
+            SETTINGS, new PlainRequest("GET /").header(header, value), List.of(), List.of()));
   }
 }

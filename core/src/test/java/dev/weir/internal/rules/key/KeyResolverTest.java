@@ -93,7 +93,10 @@ class KeyResolverTest {
 
   private static InvocationContext visit(String user, String apiKey) {
     return InvocationContext.of(
-        SETTINGS, new PlainRequest("GET /").as(user).header("X-Api-Key", apiKey), List.of());
+        SETTINGS,
+        new PlainRequest("GET /").as(user).header("X-Api-Key", apiKey),
+        List.of(),
+        List.of());
   }
 
   private static String key(String source, InvocationContext caller) {
@@ -107,6 +110,6 @@ class KeyResolverTest {
   }
 
   private static InvocationContext call(Object argument) {
-    return InvocationContext.of(SETTINGS, null, Arrays.asList(new Object[] {argument}));
+    return InvocationContext.of(SETTINGS, null, Arrays.asList(new Object[] {argument}), List.of());
   }
 }

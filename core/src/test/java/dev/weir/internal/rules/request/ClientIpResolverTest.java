@@ -110,7 +110,9 @@ class ClientIpResolverTest {
     HttpSettings http = Configuration.parse(new FileText("weir.yaml", file), Map.of()).http();
     PlainRequest request = new PlainRequest("GET /").from(peer);
 
-    assertThat(http.exemptions().cover(InvocationContext.of(http.callers(), request, List.of())))
+    assertThat(
+            http.exemptions()
+                .cover(InvocationContext.of(http.callers(), request, List.of(), List.of())))
         .isEqualTo(held);
     request.header("X-Forwarded-For", "203.0.113.1");
     assertThat(http.callers().proxies().client(request).equals("203.0.113.1")).isEqualTo(held);

@@ -1,6 +1,7 @@
 package dev.weir.internal.rules.request;
 
 import dev.weir.adapter.Call;
+import java.security.Principal;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -21,7 +22,7 @@ public final class PlainRequest implements Call {
   private String peer = PEER;
   private String context = "";
   private String path;
-  private String principal;
+  private Principal principal;
   private byte[] body = {};
 
   /** Takes a line such as {@code GET /search?q=1}. */
@@ -44,8 +45,13 @@ public final class PlainRequest implements Call {
     return this;
   }
 
-  public PlainRequest as(String user) {
+  public PlainRequest as(Principal user) {
     principal = user;
+    return this;
+  }
+
+  public PlainRequest as(String user) {
+    principal = () -> user;
     return this;
   }
 
@@ -110,7 +116,7 @@ public final class PlainRequest implements Call {
   }
 
   @Override
-  public String principal() {
+  public Principal principal() {
     return principal;
   }
 

@@ -16,6 +16,7 @@ import java.util.Collections;
 import java.util.Enumeration;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import org.jspecify.annotations.Nullable;
@@ -30,6 +31,10 @@ final class ServletExchange implements Exchange {
 
   /** Starts the name of a resolver, which an application sets on its context. */
   private static final String RESOLVER = "dev.weir.resolver.";
+
+  /** Where Spring MVC keeps those of the handler that it has chosen. */
+  private static final String PATH_VARIABLES =
+      "org.springframework.web.servlet.HandlerMapping.uriTemplateVariables";
 
   private final HttpServletResponse response;
   private final boolean beforeAuthentication;
@@ -145,9 +150,15 @@ final class ServletExchange implements Exchange {
   }
 
   @Override
-  public @Nullable String principal() {
-    Principal user = request.getUserPrincipal();
-    return user == null ? null : user.getName();
+  public @Nullable Principal principal() {
+    return request.getUserPrincipal();
+  }
+
+  @Override
+  public @Nullable String pathVariable(String name) {
+    return request.getAttribute(PATH_VARIABLES) instanceof Map<?, ?> variables
+        ? Objects.toString(variables.get(name), null)
+        : null;
   }
 
   @Override

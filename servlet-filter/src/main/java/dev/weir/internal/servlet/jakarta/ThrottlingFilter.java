@@ -3,6 +3,8 @@ package dev.weir.internal.servlet.jakarta;
 import static dev.weir.internal.support.Log.LOG;
 
 import dev.weir.Weir;
+import dev.weir.WeirStatus;
+import dev.weir.adapter.Call;
 import dev.weir.adapter.Guard;
 import dev.weir.adapter.Permit;
 import dev.weir.internal.config.yaml.RulesException;
@@ -26,13 +28,22 @@ import org.jspecify.annotations.Nullable;
 
 /** The working part of the public filter. */
 public final class ThrottlingFilter implements Filter {
+  /** Where it stands among the application's filters. */
+  public enum Place {
+    ALONE,
+    BEFORE_AUTHENTICATION,
+    AFTER_AUTHENTICATION
+  }
+
+  private final Place place;
   private final Exchange.Factory exchanges = new ServletExchanges();
   private final @Nullable Weir borrowed;
   private volatile @Nullable WeirRuntime own;
   private volatile @Nullable Guard guard;
 
   /** Uses the application's Weir or, given none, runs one of its own. */
-  public ThrottlingFilter(@Nullable Weir borrowed) {
+  public ThrottlingFilter(@Nullable Weir borrowed, Place place) {
+    this.place = place;
     this.borrowed = borrowed;
     this.guard = borrowed == null ? null : borrowed.guard();
   }
@@ -40,7 +51,11 @@ public final class ThrottlingFilter implements Filter {
   @Override
   public void init(FilterConfig config) throws ServletException {
     try {
-      LOG.info("Weir filter {} started: {}", config.getFilterName(), start(reader(config)));
+      if (place == Place.ALONE) {
+        LOG.info("Weir filter {} started: {}", config.getFilterName(), start(reader(config)));
+      } else {
+        reader(config).requireNoParams();
+      }
     } catch (RulesException e) {
       // Tomcat shows why a filter failed only in a log file of its own.
       LOG.error("Weir cannot start. {}", e.getMessage());
@@ -51,22 +66,30 @@ public final class ThrottlingFilter implements Filter {
   @Override
   public void doFilter(ServletRequest request, ServletResponse response, FilterChain chain)
       throws IOException, ServletException {
-    Exchange exchange = exchanges.of(request, response, false);
+    Exchange exchange = exchanges.of(request, response, place == Place.BEFORE_AUTHENTICATION);
     if (exchange == null || !exchange.dispatch().isLimited()) {
       chain.doFilter(request, response);
       return;
     }
-    Permit permit =
-        Objects.requireNonNull(guard, "the filter's init has not been called").acquire(exchange);
-    if (exchange.enter(permit)) {
-      try {
-        chain.doFilter((ServletRequest) exchange.nativeRequest(), response);
-      } catch (Throwable thrown) {
-        exchange.leave(permit, thrown);
+    Guard running = Objects.requireNonNull(guard, "the filter's init has not been called");
+    if (place != Place.ALONE) {
+      exchange.setAttribute(Call.class.getName(), exchange);
+    }
+    Permit permit = running.acquire(exchange);
+    if (!exchange.enter(permit)) {
+      return;
+    }
+    try {
+      chain.doFilter((ServletRequest) exchange.nativeRequest(), response);
+    } catch (Throwable thrown) {
+      Throwable unanswered = exchange.answer(thrown, running);
+      exchange.leave(permit, unanswered);
+      if (unanswered != null) {
         throw thrown;
       }
-      exchange.leave(permit, null);
+      return;
     }
+    exchange.leave(permit, null);
   }
 
   @Override
@@ -78,11 +101,11 @@ public final class ThrottlingFilter implements Filter {
   }
 
   /** Gives what to say of the limits and the store. */
-  private String start(FilterConfigReader reader) {
+  private WeirStatus start(FilterConfigReader reader) {
     if (borrowed != null) {
       reader.requireNoParams();
       reportMethods(borrowed.guard());
-      return borrowed.toString();
+      return borrowed.status();
     }
     FilterConfigReader.Settings settings = reader.read(System.getenv());
     WeirRuntime runtime =
@@ -90,14 +113,14 @@ public final class ThrottlingFilter implements Filter {
     own = runtime;
     guard = runtime.guard();
     reportMethods(runtime.guard());
-    return runtime.summary();
+    return runtime.status();
   }
 
   /** Which rules an agent in this JVM has is not known here, and it may well have the same. */
   private static void reportMethods(Guard guard) {
     if (Class.forName(Object.class.getModule(), "java.lang.WeirBridge") == null) {
       UnreachedRules.reportMethods(
-          guard, "only the agent can limit methods, and this JVM has none");
+          guard, limit -> false, "only the agent can limit methods, and this JVM has none");
     } else {
       UnreachedRules.namingMethods(guard)
           .forEach(

@@ -1,0 +1,40 @@
+package dev.weir.internal.config.yaml;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Turns maps, lists and values into {@link ConfigNode}s, whose positions are property names. */
+public final class SettingsTree {
+  private SettingsTree() {}
+
+  /** Takes the root's name, from which follow positions such as {@code weir.limits.api.rate}. */
+  public static ConfigNode of(String name, Map<String, ?> settings) {
+    return convert(name, settings, 0);
+  }
+
+  private static ConfigNode convert(String where, @Nullable Object value, int depth) {
+    if (depth > YamlTree.MAX_DEPTH) {
+      throw new RulesException(where, "is nested more deeply than any setting");
+    }
+    if (value instanceof Map<?, ?> map) {
+      List<ConfigNode.Entry> entries = new ArrayList<>();
+      map.forEach(
+          (key, inner) -> {
+            String text = String.valueOf(key);
+            String path = where + (text.matches("[\\w-]+") ? "." + text : "[" + text + "]");
+            entries.add(
+                new ConfigNode.Entry(
+                    new ConfigNode.Text(path, text), convert(path, inner, depth + 1)));
+          });
+      return new ConfigNode.Mapping(where, entries);
+    }
+    if (value instanceof List<?> list) {
+      List<ConfigNode> items = new ArrayList<>();
+      list.forEach(item -> items.add(convert(where + "[" + items.size() + "]", item, depth + 1)));
+      return new ConfigNode.Sequence(where, items);
+    }
+    return YamlTree.setting(where, value == null ? "" : value.toString());
+  }
+}

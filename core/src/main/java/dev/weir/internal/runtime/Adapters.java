@@ -1,0 +1,93 @@
+package dev.weir.internal.runtime;
+
+import dev.weir.adapter.Coverage;
+import dev.weir.adapter.Guard;
+import dev.weir.adapter.MethodGuard;
+import dev.weir.adapter.Permit;
+import dev.weir.internal.config.Configuration;
+import dev.weir.internal.config.annotation.LimitedMethod;
+import dev.weir.internal.config.annotation.ReflectedTypes;
+import dev.weir.internal.enforce.UnreachedRules;
+import dev.weir.internal.rules.Rule;
+import dev.weir.internal.rules.key.Argument;
+import java.lang.reflect.Method;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** Gives adapters their guards, and knows which limits no adapter has asked for. */
+public final class Adapters implements Coverage, AutoCloseable {
+  private final Set<String> onMethods = ConcurrentHashMap.newKeySet();
+  private final WeirRuntime runtime;
+  private final AgentTakeOver agent;
+  private volatile boolean seesRequests;
+
+  /** Makes one that has given out nothing. */
+  public Adapters(WeirRuntime runtime) {
+    this.runtime = runtime;
+    this.agent = new AgentTakeOver(runtime);
+  }
+
+  /** What limits HTTP requests. */
+  public Guard guard() {
+    seesRequests = true;
+    return runtime.guard();
+  }
+
+  /** Throws the mistakes that the agent, which must let its application run, would only log. */
+  public Optional<MethodGuard> methodGuard(
+      Method method, Class<?> targetClass, UnaryOperator<String> placeholders) {
+    Configuration configuration = runtime.configuration();
+    LimitedMethod written = ReflectedTypes.limits(method, targetClass, configuration.rules());
+    if (written.limits().isEmpty()) {
+      return Optional.empty();
+    }
+    LimitedMethod limited =
+        written.with(written.limits().stream().map(it -> it.resolved(placeholders)).toList());
+    for (LimitedMethod.Declared limit : limited.limits()) {
+      Optional<Rule> rule = limited.rule(limit, configuration);
+      for (Argument argument : rule.map(Rule::arguments).orElse(List.of())) {
+        limit.check(
+            () -> argument.positionIn(limited.parameterNames(), method.getParameterCount()));
+      }
+      onMethods.add(limit.name());
+    }
+    return Optional.of(runtime.methodGuard(limited));
+  }
+
+  @Override
+  public void reportUnapplied(String subject, String reason) {
+    runtime.unapplied().report(subject, reason);
+  }
+
+  @Override
+  public void reportUnreached() {
+    UnreachedRules.reportRoutes(
+        runtime.guard(),
+        () -> seesRequests,
+        "no filter or interceptor of this application hands it requests");
+    UnreachedRules.reportMethods(
+        runtime.guard(),
+        onMethods::contains,
+        "it matched no method that can be intercepted, such as a bean's, at start-up. The agent"
+            + " reaches any method that its own rules file names");
+  }
+
+  @Override
+  public void takeOverFromAgent(
+      ClassLoader loader,
+      BiFunction<Method, Class<?>, @Nullable Function<@Nullable Object[], @Nullable Permit>>
+          interceptors) {
+    agent.start(loader, interceptors);
+  }
+
+  @Override
+  public void close() {
+    agent.close();
+  }
+}

@@ -1,0 +1,77 @@
+package dev.weir.internal.runtime;
+
+import dev.weir.adapter.Permit;
+import java.lang.reflect.Method;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Has the agent pass its calls to an adapter. The agent has its own copy of Weir, perhaps of
+ * another release, so they meet in its bridge, in the JDK types that the bridge's {@code OWNERS}
+ * describes.
+ */
+final class AgentTakeOver implements AutoCloseable {
+  private final List<Runnable> endings = new CopyOnWriteArrayList<>();
+  private final WeirRuntime runtime;
+
+  AgentTakeOver(WeirRuntime runtime) {
+    this.runtime = runtime;
+  }
+
+  @SuppressWarnings("unchecked") // the bridge declares it so
+  void start(
+      ClassLoader loader,
+      BiFunction<Method, Class<?>, @Nullable Function<@Nullable Object[], @Nullable Permit>>
+          interceptors) {
+    Class<?> bridge = Class.forName(Object.class.getModule(), "java.lang.WeirBridge");
+    if (bridge == null) {
+      return;
+    }
+    Predicate<String> hasLimit = name -> runtime.configuration().rules().named(name).isPresent();
+    BiFunction<Method, Class<?>, Function<@Nullable Object[], @Nullable Object>> advice =
+        (method, type) -> advice(method, interceptors.apply(method, type));
+    List<Object> owner = List.of(loader, hasLimit, advice);
+    try {
+      List<List<Object>> owners = (List<List<Object>>) bridge.getField("OWNERS").get(null);
+      owners.add(owner);
+      endings.add(() -> owners.remove(owner));
+    } catch (ReflectiveOperationException olderAgent) {
+      throw new IllegalStateException(
+          "Weir's agent is too old to share an application with this Weir, and each call would be"
+              + " charged twice. Use the agent of the same release",
+          olderAgent);
+    }
+  }
+
+  @Override
+  public void close() {
+    endings.forEach(Runnable::run);
+  }
+
+  private static Function<@Nullable Object[], @Nullable Object> advice(
+      Method method, @Nullable Function<@Nullable Object[], @Nullable Permit> interceptor) {
+    return arguments -> {
+      try {
+        Permit permit = interceptor == null ? null : interceptor.apply(arguments);
+        return permit == null ? null : exit(permit, method.getReturnType());
+      } catch (RuntimeException refusal) {
+        return refusal;
+      }
+    };
+  }
+
+  private static BiFunction<@Nullable Object, @Nullable Throwable, @Nullable Object> exit(
+      Permit permit, Class<?> declared) {
+    return (result, thrown) -> {
+      if (thrown == null) {
+        return permit.completeAfter(result, declared);
+      }
+      permit.complete(0, thrown);
+      return thrown;
+    };
+  }
+}
