@@ -21,9 +21,12 @@
     <module>annotations</module>
     <module>testkit</module>
     <module>core</module>
+    <module>core-shaded</module>
     <module>model-checks</module>
     <module>servlet-filter</module>
     <module>agent</module>
+    <module>spring-boot-starter</module>
+    <module>grpc</module>
     <module>cli</module>
     <module>samples</module>
     <module>benchmarks</module>
@@ -37,6 +40,8 @@
     <!-- -Dwarnings=-Xlint lists every warning, where -Werror stops at the first file. -->
     <warnings>-Werror</warnings>
 
+    <shaded-slf4j.package>dev.weir.internal.lib.slf4j</shaded-slf4j.package>
+
     <assertj.version>3.27.7</assertj.version>
     <byte-buddy.version>1.18.17</byte-buddy.version>
     <micrometer.version>1.18.0</micrometer.version>
@@ -44,6 +49,8 @@
     <redisson.version>4.8.0</redisson.version>
     <resilience4j.version>2.4.0</resilience4j.version>
     <slf4j.version>2.0.17</slf4j.version>
+    <spring-boot.version>4.2.0</spring-boot.version>
+    <spring-boot-3.version>3.5.16</spring-boot-3.version>
 
     <!-- The newest of each that still runs on Java 17. -->
     <checkstyle.version>12.3.1</checkstyle.version>
@@ -61,6 +68,16 @@
       <dependency>
         <groupId>dev.weir</groupId>
         <artifactId>weir-core</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.weir</groupId>
+        <artifactId>weir-core-shaded</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.weir</groupId>
+        <artifactId>weir-spring-boot-starter</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -267,7 +284,7 @@
               </relocation>
               <relocation>
                 <pattern>org.slf4j</pattern>
-                <shadedPattern>dev.weir.internal.lib.slf4j</shadedPattern>
+                <shadedPattern>${shaded-slf4j.package}</shadedPattern>
               </relocation>
               <relocation>
                 <pattern>org.yaml.snakeyaml</pattern>

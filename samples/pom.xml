@@ -20,6 +20,8 @@
     <module>saas</module>
     <module>flash-sale</module>
     <module>frameworks</module>
+    <module>starter-mvc</module>
+    <module>starter-webflux</module>
     <module>redeploy</module>
     <module>scenario</module>
     <module>end-to-end</module>
@@ -28,7 +30,6 @@
 
   <properties>
     <maven.install.skip>true</maven.install.skip>
-    <spring-boot.version>4.2.0</spring-boot.version>
     <tomcat.version>11.0.24</tomcat.version>
   </properties>
 

@@ -1,0 +1,7 @@
+package dev.weir.internal.spring.actuator;
+
+import org.springframework.context.annotation.Configuration;
+
+/** Shows Weir in the Actuator. */
+@Configuration(proxyBeanMethods = false)
+public class ActuatorConfiguration {}

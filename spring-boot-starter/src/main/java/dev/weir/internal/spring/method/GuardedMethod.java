@@ -1,0 +1,51 @@
+package dev.weir.internal.spring.method;
+
+import dev.weir.adapter.MethodGuard;
+import dev.weir.adapter.Permit;
+import dev.weir.adapter.Refusal;
+import dev.weir.annotation.RateLimitExceededException;
+import java.lang.reflect.Method;
+import org.aopalliance.intercept.MethodInvocation;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A method that has limits.
+ *
+ * @param method the one that runs, of those that override each other
+ */
+public record GuardedMethod(Method method, MethodGuard guard) {
+  /** Decides on a call that is about to run on this thread, and throws if it is refused. */
+  public Permit acquire(@Nullable ServedRequest request, @Nullable Object[] arguments) {
+    return admitted(guard.acquire(request == null ? null : request.call(), arguments), request);
+  }
+
+  /** Shows a permit to the request, and throws if it is a refusal. */
+  public static Permit admitted(Permit permit, @Nullable ServedRequest request) {
+    if (request != null) {
+      request.show(permit);
+    }
+    Refusal refusal = permit.refusal();
+    if (refusal != null) {
+      throw new RateLimitExceededException(refusal.limit(), refusal.retryAfter().orElse(null));
+    }
+    return permit;
+  }
+
+  /** Runs an admitted call, and has its permit completed when its work ends. */
+  public @Nullable Object run(MethodInvocation invocation, Permit permit) throws Throwable {
+    Object result;
+    try {
+      result = invocation.proceed();
+    } catch (Throwable thrown) {
+      permit.complete(0, thrown);
+      throw thrown;
+    }
+    return permit.completeAfter(result, method.getReturnType());
+  }
+
+  /** As in {@code com.shop.Reports#export}. */
+  @Override
+  public String toString() {
+    return method.getDeclaringClass().getName() + "#" + method.getName();
+  }
+}

@@ -1,0 +1,123 @@
+package dev.weir.internal.spring.method;
+
+import dev.weir.internal.spring.config.WeirConfiguration;
+import java.lang.reflect.Method;
+import java.lang.reflect.Proxy;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.aopalliance.intercept.MethodInterceptor;
+import org.jspecify.annotations.Nullable;
+import org.springframework.aop.Advisor;
+import org.springframework.aop.framework.Advised;
+import org.springframework.aop.framework.AopInfrastructureBean;
+import org.springframework.aop.framework.ProxyFactory;
+import org.springframework.aop.support.DefaultPointcutAdvisor;
+import org.springframework.aop.support.StaticMethodMatcherPointcut;
+import org.springframework.beans.factory.config.BeanPostProcessor;
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
+import org.springframework.beans.factory.config.SmartInstantiationAwareBeanPostProcessor;
+import org.springframework.core.Ordered;
+import org.springframework.util.ClassUtils;
+
+/**
+ * Puts the limits in front of each bean that has any. It joins the bean's proxy, or makes one, and
+ * leaves every other bean as it is.
+ */
+final class LimitedBeans implements SmartInstantiationAwareBeanPostProcessor, Ordered {
+  private final Map<List<Class<?>>, BeanMethods> byTypes = new ConcurrentHashMap<>();
+  private final Set<String> limitedEarly = ConcurrentHashMap.newKeySet();
+  private final ConfigurableListableBeanFactory beans;
+  private final GuardedMethods guards;
+  private final Interception interception;
+  private final ProxyReach reach;
+
+  LimitedBeans(
+      ConfigurableListableBeanFactory beans,
+      GuardedMethods guards,
+      Interception interception,
+      ProxyReach reach) {
+    this.beans = beans;
+    this.guards = guards;
+    this.interception = interception;
+    this.reach = reach;
+  }
+
+  @Override
+  public int getOrder() {
+    return LOWEST_PRECEDENCE;
+  }
+
+  /** Beans that refer to each other are handed out before they are ready. */
+  @Override
+  public Object getEarlyBeanReference(Object bean, String name) {
+    limitedEarly.add(name);
+    return limit(bean);
+  }
+
+  @Override
+  public Object postProcessAfterInitialization(Object bean, String name) {
+    return limitedEarly.remove(name) ? bean : limit(bean);
+  }
+
+  private Object limit(Object bean) {
+    if (bean instanceof AopInfrastructureBean
+        || bean instanceof BeanPostProcessor
+        || beans.isCurrentlyInCreation(WeirConfiguration.BEAN)) {
+      return bean;
+    }
+    BeanMethods methods = methodsOf(bean);
+    if (methods == null) {
+      return bean;
+    }
+    boolean joins = bean instanceof Advised advised && !advised.isFrozen();
+    boolean byInterfaces =
+        Proxy.isProxyClass(bean.getClass()) || ClassUtils.isLambdaClass(bean.getClass());
+    interception.takeOverFromAgent(beans.getBeanClassLoader());
+    if (!reach.check(methods, bean, byInterfaces)) {
+      return bean;
+    }
+    if (joins) {
+      advise((Advised) bean, methods);
+      interception.noteProxy(bean.getClass());
+      return bean;
+    }
+    ProxyFactory factory = new ProxyFactory(bean);
+    factory.setProxyTargetClass(!byInterfaces);
+    advise(factory, methods);
+    Object proxy = factory.getProxy(beans.getBeanClassLoader());
+    interception.noteProxy(proxy.getClass());
+    return proxy;
+  }
+
+  /** An application's own Weir may depend on this bean, so it is asked only for annotations. */
+  private @Nullable BeanMethods methodsOf(Object bean) {
+    List<Class<?>> types = BeanMethods.typesOf(bean);
+    BeanMethods methods = byTypes.get(types);
+    if (methods == null
+        && BeanMethods.areReadable(types)
+        && (beans.containsBean(WeirConfiguration.BEAN) || BeanMethods.areAnnotated(types))) {
+      methods = new BeanMethods(types, guards);
+      byTypes.put(types, methods);
+    }
+    return methods;
+  }
+
+  /** The limits come first, so that a refused call opens no transaction and starts no thread. */
+  private void advise(Advised proxy, BeanMethods methods) {
+    proxy.addAdvisor(0, advisor(methods, interception.outermost(methods)));
+    interception.innermost(methods).ifPresent(last -> proxy.addAdvisor(advisor(methods, last)));
+  }
+
+  private static Advisor advisor(BeanMethods methods, MethodInterceptor interceptor) {
+    return new DefaultPointcutAdvisor(
+        new StaticMethodMatcherPointcut() {
+          @Override
+          public boolean matches(Method method, Class<?> target) {
+            return methods.calledBy(method) != null;
+          }
+        },
+        interceptor);
+  }
+}

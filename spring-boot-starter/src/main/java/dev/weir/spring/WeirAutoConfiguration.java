@@ -1,0 +1,27 @@
+package dev.weir.spring;
+
+import dev.weir.internal.spring.actuator.ActuatorConfiguration;
+import dev.weir.internal.spring.config.WeirConfiguration;
+import dev.weir.internal.spring.method.MethodConfiguration;
+import dev.weir.internal.spring.reactive.ReactiveConfiguration;
+import dev.weir.internal.spring.servlet.ServletConfiguration;
+import org.springframework.boot.autoconfigure.AutoConfiguration;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnBooleanProperty;
+import org.springframework.context.annotation.Import;
+
+/**
+ * Starts a {@code Weir} from the properties under {@code weir}, and applies its limits to requests
+ * and to the methods of beans. {@code weir.enabled=false} turns it off.
+ */
+@AutoConfiguration
+@ConditionalOnBooleanProperty(name = "weir.enabled", matchIfMissing = true)
+@Import({
+  WeirConfiguration.class,
+  MethodConfiguration.class,
+  ServletConfiguration.class,
+  ReactiveConfiguration.class,
+  ActuatorConfiguration.class
+})
+public final class WeirAutoConfiguration {
+  WeirAutoConfiguration() {}
+}
