@@ -1,15 +1,20 @@
 package dev.weir.agent;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
 import dev.weir.Weir;
+import dev.weir.adapter.Call;
 import dev.weir.adapter.MethodGuard;
 import dev.weir.adapter.Permit;
+import dev.weir.adapter.Refusal;
 import dev.weir.annotation.RateLimit;
+import dev.weir.annotation.RateLimitExceededException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -33,6 +38,9 @@ class MethodGuardTest {
 
     public void list() {}
 
+    @RateLimit(value = "1/d", key = "global")
+    public void unnamed() {}
+
     @RateLimit("2/fortnight")
     public void mistaken() {}
   }
@@ -51,6 +59,24 @@ class MethodGuardTest {
     assertThat(admitted(guard("resend", Smtp.class))).isEqualTo(3);
     assertThat(guard("list", Smtp.class)).isNull();
     assertThat(guard("send", Outbox.class)).isNull();
+  }
+
+  @Test
+  void aThrownRefusalBecomesAResponseThatNamesNoJavaClass() throws Exception {
+    MethodGuard guard = guard("unnamed", Smtp.class);
+    admitted(guard);
+    Refusal refused = guard.acquire(null, null).refusal();
+    Throwable thrown =
+        new IllegalStateException(
+            new RateLimitExceededException(refused.limit(), Duration.ofSeconds(7)));
+
+    Refusal response = weir.guard().refusal(new Call() {}, thrown);
+    assertThat(response.limit()).endsWith("Outbox#unnamed()");
+    assertThat(response.headers()).containsEntry("Retry-After", "7");
+    assertThat(new String(response.body(), UTF_8))
+        .containsPattern("method-[0-9a-f]+")
+        .doesNotContain("Outbox", "unnamed");
+    assertThat(weir.guard().refusal(new Call() {}, new IllegalStateException())).isNull();
   }
 
   @Test

@@ -8,8 +8,8 @@ import java.lang.annotation.RetentionPolicy;
 import java.lang.annotation.Target;
 
 /**
- * Limits how often a method runs. It takes effect when the JVM is started with {@code
- * -javaagent:weir-agent.jar}.
+ * Limits how often a method runs. It takes effect on a bean under Weir's Spring Boot starter, and
+ * on any method when the JVM is started with {@code -javaagent:weir-agent.jar}.
  *
  * <pre>{@code
  * @RateLimit("10/min")
@@ -18,7 +18,7 @@ import java.lang.annotation.Target;
  * }</pre>
  *
  * <p>A refused call throws {@link RateLimitExceededException} before the method's body starts.
- * Inside a servlet request that becomes a 429. Limits hold however many threads call at once.
+ * Inside a request that becomes a 429. Limits hold however many threads call at once.
  *
  * <p>Several annotations on one method are decided together: the call is charged to all or to none.
  * On a class or interface the annotation stands for each public method declared there that has none
@@ -46,8 +46,8 @@ public @interface RateLimit {
   String name() default "";
 
   /**
-   * Whose budget a call spends, written as in the rules file: {@code arg:0}, {@code global}, {@code
-   * [arg:0, ip]}.
+   * Whose budget a call spends, written as in the rules file: {@code arg:0}, {@code arg:phone},
+   * {@code global}, {@code [arg:0, ip]}.
    */
   String key() default "ip";
 

@@ -1,8 +1,8 @@
 package dev.weir.annotation;
 
 /**
- * Tells whether {@link RateLimit} is enforced, for an application that would rather not start
- * without its limits. It is safe for any number of threads.
+ * Tells whether the agent enforces {@link RateLimit}, for an application that would rather not
+ * start without its limits. It is safe for any number of threads.
  */
 public final class RateLimitAgent {
   private RateLimitAgent() {}

@@ -57,6 +57,16 @@ class ConfigReloaderTest {
   }
 
   @Test
+  void whyAFileWasTurnedDownIsKnownUntilItIsMended() throws IOException {
+    start(api("rate: 10/h"));
+
+    edit(api("rate: 10/fortnight"));
+    assertThat(rules.rejection().orElseThrow()).contains("fortnight");
+    edit(api("rate: 10/h"));
+    assertThat(rules.rejection()).isEmpty();
+  }
+
+  @Test
   void aSymlinkSwappedAsKubernetesDoesIsFollowed() throws IOException {
     Path old = Files.createDirectory(directory.resolve("old")).resolve("weir.yaml");
     Path next = Files.createDirectory(directory.resolve("new")).resolve("weir.yaml");

@@ -1,5 +1,8 @@
 package dev.weir.samples;
 
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideOutsideOfPackage;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -12,6 +15,8 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What holds across all released modules. The layers within core have a test there. */
 class ArchitectureIT {
@@ -19,7 +24,14 @@ class ArchitectureIT {
   private static final JavaClasses RELEASED =
       new ClassFileImporter()
           .importPaths(
-              Stream.of("annotations", "core", "servlet-filter", "agent", "cli")
+              Stream.of(
+                      "annotations",
+                      "core",
+                      "servlet-filter",
+                      "agent",
+                      "cli",
+                      "spring-boot-starter",
+                      "grpc")
                   .map(module -> Project.root().resolve(module).resolve("target/classes"))
                   .toList());
   private static final List<JavaClass> PUBLIC =
@@ -30,6 +42,18 @@ class ArchitectureIT {
   @Test
   void noInternalPackagesFormACycle() {
     slices().matching(INTERNAL + "(**)").should().beFreeOfCycles().check(RELEASED);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"spring", "grpc"})
+  void anAdapterUsesOnlyThePublicApi(String adapter) {
+    String own = INTERNAL + adapter + "..";
+    noClasses()
+        .that()
+        .resideInAnyPackage(own, "dev.weir." + adapter)
+        .should()
+        .dependOnClassesThat(resideInAPackage(INTERNAL + ".").and(resideOutsideOfPackage(own)))
+        .check(RELEASED);
   }
 
   /** A type that is added here must be kept working for good. */
@@ -44,7 +68,8 @@ class ArchitectureIT {
             adapter.Call adapter.Coverage adapter.Guard adapter.MethodGuard adapter.Permit adapter.Refusal
             annotation.RateLimit annotation.RateLimit$Algorithm annotation.RateLimit$List
             annotation.RateLimitAgent annotation.RateLimitExceededException
-            micrometer.WeirMetrics servlet.RateLimitFilter servlet.javax.RateLimitFilter"""
+            grpc.RateLimitInterceptor micrometer.WeirMetrics servlet.RateLimitFilter
+            servlet.javax.RateLimitFilter spring.WeirAutoConfiguration"""
                 .split("\\s+"));
   }
 
