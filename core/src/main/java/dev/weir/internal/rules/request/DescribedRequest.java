@@ -2,8 +2,6 @@ package dev.weir.internal.rules.request;
 
 import dev.weir.adapter.Call;
 import java.security.Principal;
-import java.util.ArrayDeque;
-import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
@@ -50,16 +48,7 @@ public record DescribedRequest(
     }
 
     private static String canonical(String uri) {
-      Deque<String> segments = new ArrayDeque<>();
-      for (String written : Paths.split(uri)) {
-        String segment = UrlEncoded.decodeSegment(written.split(";", -1)[0]);
-        if (segment.equals("..")) {
-          segments.pollLast();
-        } else if (!segment.equals(".") && !segment.isEmpty()) {
-          segments.add(segment);
-        }
-      }
-      return "/" + String.join("/", segments);
+      return "/" + String.join("/", Paths.resolveDots(Paths.decode(uri).toList()));
     }
   }
 

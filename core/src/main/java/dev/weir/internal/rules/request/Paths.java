@@ -1,8 +1,11 @@
 package dev.weir.internal.rules.request;
 
 import dev.weir.adapter.Call;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** The segments of a request's path. */
 public final class Paths {
@@ -24,20 +27,38 @@ public final class Paths {
 
   /**
    * The paths by which a request may reach a handler. Containers resolve dots and may decode
-   * slashes, while Spring and Jersey route by the segments as they were sent.
+   * slashes, while Spring and Jersey route by the segments as they were sent. A server that
+   * resolves nothing may be a gateway to one that does.
    */
   public static List<List<String>> readings(Call request) {
-    List<String> canonical = split(request.path());
+    List<String> routed = split(request.path());
     String sent = request.rawPath();
-    if (sent.indexOf('%') < 0 && !sent.contains("/.")) {
-      return List.of(canonical);
+    boolean hasParameters = sent.indexOf(';') >= 0 && request.path().indexOf(';') >= 0;
+    if (sent.indexOf('%') < 0 && !sent.contains("/.") && !hasParameters) {
+      return List.of(routed);
     }
-    List<String> literal =
-        split(sent).stream()
-            .map(segment -> UrlEncoded.decodeSegment(segment.split(";", -1)[0]))
-            .filter(segment -> !segment.isEmpty())
-            .skip(split(request.contextPath()).size())
-            .toList();
-    return literal.equals(canonical) ? List.of(canonical) : List.of(canonical, literal);
+    List<String> literal = decode(sent).skip(split(request.contextPath()).size()).toList();
+    return Stream.of(routed, literal, resolveDots(hasParameters ? literal : routed))
+        .distinct()
+        .toList();
+  }
+
+  /** The segments of a path as it was sent, decoded and without their parameters. */
+  static Stream<String> decode(String sent) {
+    return split(sent).stream()
+        .map(segment -> UrlEncoded.decodeSegment(segment.split(";", -1)[0]))
+        .filter(segment -> !segment.isEmpty());
+  }
+
+  static List<String> resolveDots(List<String> segments) {
+    Deque<String> resolved = new ArrayDeque<>();
+    for (String segment : segments) {
+      if (segment.equals("..")) {
+        resolved.pollLast();
+      } else if (!segment.equals(".")) {
+        resolved.add(segment);
+      }
+    }
+    return List.copyOf(resolved);
   }
 }
