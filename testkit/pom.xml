@@ -10,9 +10,24 @@
 
   <artifactId>weir-testkit</artifactId>
   <name>Weir test kit</name>
-  <description>Real processes for tests and benchmarks. Not released.</description>
+  <description>Real processes for tests and benchmarks, and the contract of HTTP adapters. Not released.</description>
 
   <properties>
     <maven.install.skip>true</maven.install.skip>
   </properties>
+
+  <!-- For the contract. The tests that run it bring their own. -->
+  <dependencies>
+    <dependency>
+      <groupId>org.junit.jupiter</groupId>
+      <artifactId>junit-jupiter</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.assertj</groupId>
+      <artifactId>assertj-core</artifactId>
+      <version>${assertj.version}</version>
+      <scope>provided</scope>
+    </dependency>
+  </dependencies>
 </project>

@@ -1,12 +1,6 @@
+# These limits are added to those of HttpContract.
 # Every period outlasts a test run, and opens with the first request.
-http:
-  max-body: 10000
-  allow-origins: https://app.example.com
 limits:
-  by-ip:
-    http: GET /by-ip
-    rate: 2/h
-    algorithm: fixed-window
   by-header:
     http: /by-header
     rate: 2/h
@@ -37,10 +31,6 @@ limits:
     rate: 1/h
     algorithm: fixed-window
     key: resolver:tenant
-  read:
-    http: GET /echo/read
-    rate: 1/h
-    algorithm: fixed-window
   by-form:
     http: /echo/form
     rate: 1000/h

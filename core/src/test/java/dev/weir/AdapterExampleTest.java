@@ -8,6 +8,8 @@ import com.sun.net.httpserver.HttpServer;
 import dev.weir.adapter.Guard;
 import dev.weir.testkit.Await;
 import dev.weir.testkit.Manual;
+import dev.weir.testkit.http.HttpContract;
+import dev.weir.testkit.http.Request;
 import java.io.IOException;
 import java.lang.reflect.Constructor;
 import java.net.InetAddress;
@@ -15,13 +17,9 @@ import java.net.InetSocketAddress;
 import java.net.URI;
 import java.net.URL;
 import java.net.URLClassLoader;
-import java.net.http.HttpClient;
-import java.net.http.HttpRequest;
-import java.net.http.HttpResponse;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.concurrent.CompletableFuture;
+import java.util.Objects;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import javax.tools.ToolProvider;
@@ -31,19 +29,11 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The manual's adapter for the JDK's server, compiled as it stands there. */
-class AdapterExampleTest {
-  private static final String RULES =
-      """
-      limits:
-        api: {http: /api/**, rate: 2/h, algorithm: sliding-window, key: "header:X-Api-Key"}
-        login: {http: POST /login, rate: 2/h, key: "form:user", count: [401], ban: 1d}
-        slow: {http: /slow, algorithm: concurrency, max: 1}
-      """;
+class AdapterExampleTest implements HttpContract {
+  private static final String LOGIN =
+      "  login: {http: POST /login, rate: 2/h, key: 'form:user', count: [401], ban: 1d}";
 
-  private static final HttpClient CLIENT = HttpClient.newHttpClient();
   private static final ExecutorService THREADS = Executors.newCachedThreadPool();
-  private static final CompletableFuture<Void> SLOW_MAY_END = new CompletableFuture<>();
-  private static final CompletableFuture<Void> SLOW_HAS_BEGUN = new CompletableFuture<>();
   private static Weir weir;
   private static HttpServer server;
 
@@ -65,7 +55,7 @@ class AdapterExampleTest {
             .loadClass("WeirFilter")
             .getDeclaredConstructor(Guard.class);
     adapter.setAccessible(true);
-    weir = Weir.load(Files.writeString(folder.resolve("weir.yaml"), RULES));
+    weir = Weir.load(Files.writeString(folder.resolve("weir.yaml"), HttpContract.rules() + LOGIN));
     server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
     server
         .createContext("/", AdapterExampleTest::echo)
@@ -82,84 +72,42 @@ class AdapterExampleTest {
     weir.close();
   }
 
-  @Test
-  void aCallerOverTheLimitGetsTheFiltersRefusal() {
-    HttpRequest.Builder request = to("/api/items").header("x-api-key", "alice");
-    assertThat(send(request).headers().firstValue("X-RateLimit-Remaining")).hasValue("1");
-    send(request);
-
-    HttpResponse<String> refusal = send(request);
-
-    assertThat(refusal.statusCode()).isEqualTo(429);
-    assertThat(refusal.headers().firstValueAsLong("Retry-After").orElseThrow())
-        .isBetween(3_500L, 3_600L);
-    assertThat(refusal.headers().firstValue("Content-Type")).hasValue("application/problem+json");
-    assertThat(refusal.body()).contains("\"violated-policies\":[\"api\"]");
-    assertThat(send(request.method("HEAD", HttpRequest.BodyPublishers.noBody())).statusCode())
-        .isEqualTo(429);
-    assertThat(send(to("/api/items").header("X-Api-Key", "bob")).statusCode()).isEqualTo(200);
-  }
-
-  @Test
-  void aFormIsReadForItsKeyAndStillReachesTheHandler() {
-    assertThat(send(login("user=bob&password=right")).body()).isEqualTo("user=bob&password=right");
+  @Override
+  public String baseUrl() {
+    return "http://127.0.0.1:" + server.getAddress().getPort();
   }
 
   @Test
   void failuresLeadToABan() {
-    send(login("user=ann&password=wrong"));
-    send(login("user=ann&password=wrong"));
+    login("ann").header("X-Status", "401").statuses(2);
 
     // The client has its response a moment before the adapter reports it.
     Await.until(
         "ann is banned",
-        () ->
-            send(login("user=ann&password=right"))
-                    .headers()
-                    .firstValueAsLong("Retry-After")
-                    .orElse(0)
-                > 80_000);
-    assertThat(send(login("user=cy&password=right")).statusCode()).isEqualTo(200);
-  }
-
-  @Test
-  void aSlotIsHeldUntilTheHandlerReturns() {
-    CompletableFuture<?> running =
-        CLIENT.sendAsync(to("/slow").build(), HttpResponse.BodyHandlers.discarding());
-    Await.until("it runs", SLOW_HAS_BEGUN::isDone);
-    assertThat(send(to("/slow")).statusCode()).isEqualTo(429);
-
-    SLOW_MAY_END.complete(null);
-    running.join();
-
-    Await.until("the slot is free", () -> send(to("/slow")).statusCode() == 200);
+        () -> login("ann").send().headers().firstValueAsLong("Retry-After").orElse(0) > 80_000);
+    assertThat(login("cy").send().status()).isEqualTo(200);
   }
 
   private static void echo(HttpExchange exchange) throws IOException {
-    if (exchange.getRequestURI().getPath().equals("/slow")) {
-      SLOW_HAS_BEGUN.complete(null);
-      SLOW_MAY_END.join();
-    }
+    byte[] body = exchange.getRequestBody().readAllBytes();
+    String status = Objects.toString(exchange.getRequestHeaders().getFirst("X-Status"), "200");
     try (exchange) {
-      byte[] body = exchange.getRequestBody().readAllBytes();
-      exchange.sendResponseHeaders(
-          new String(body, StandardCharsets.UTF_8).contains("wrong") ? 401 : 200, 0);
-      exchange.getResponseBody().write(body);
+      if (status.equals("throw")) {
+        // This server would only drop the connection.
+        exchange.getResponseHeaders().set("Connection", "close");
+        exchange.sendResponseHeaders(500, -1);
+        throw new IllegalStateException("asked to fail");
+      }
+      exchange.sendResponseHeaders(Integer.parseInt(status), body.length == 0 ? -1 : body.length);
+      if (body.length > 0) {
+        exchange.getResponseBody().write(body);
+      }
     }
   }
 
-  private static HttpRequest.Builder login(String form) {
-    return to("/login")
+  private Request login(String user) {
+    return new Request("POST", URI.create(baseUrl() + "/login"))
         .header("Content-Type", "application/x-www-form-urlencoded")
-        .POST(HttpRequest.BodyPublishers.ofString(form));
-  }
-
-  private static HttpRequest.Builder to(String path) {
-    return HttpRequest.newBuilder(
-        URI.create("http://127.0.0.1:" + server.getAddress().getPort() + path));
-  }
-
-  private static HttpResponse<String> send(HttpRequest.Builder request) {
-    return CLIENT.sendAsync(request.build(), HttpResponse.BodyHandlers.ofString()).join();
+        .body("user=" + user);
   }
 }

@@ -165,25 +165,12 @@ interface BodyScenario {
         .containsExactly(999L, 998L, 997L, 996L, 999L);
   }
 
-  @ParameterizedTest
-  @ValueSource(booleans = {false, true})
-  default void aBodyOneByteTooLongGetsA413(boolean chunked) {
-    assertThat(post("form", FORM, formOf(MAX_BODY), chunked).send().status()).isEqualTo(200);
-
-    Response refused = post("form", FORM, formOf(MAX_BODY + 1), chunked).send();
-    assertThat(refused.status()).isEqualTo(413);
-    assertThat(refused.body()).contains("larger than 10000 bytes");
-  }
-
   @Test
-  default void aKeyThatCannotBeToldGetsA400() {
+  default void aKeyThatDiffersBetweenTheQueryAndTheBodyGetsA400() {
     assertThat(
             List.of(
-                post("form", FORM, "user=a&user=b", false),
                 post("form?user=a", FORM, "user=b", false),
-                post("form?user=a", MULTIPART, PARTS.formatted("b", ""), false),
-                post("json", JSON, "{\"user\":\"a\",\"user\":\"b\"}", false),
-                post("json", JSON, "{\"user\":", false)))
+                post("form?user=a", MULTIPART, PARTS.formatted("b", ""), false)))
         .extracting(Request::send)
         .allSatisfy(
             refused -> {

@@ -22,7 +22,7 @@ interface ConcurrencyScenario {
   Duration RELEASING = Duration.ofSeconds(8);
 
   @ParameterizedTest
-  @CsvSource({"now, well, 200", "now, broken, 500", "async, well, 200", "dispatched, broken, 500"})
+  @CsvSource({"async, well, 200", "dispatched, broken, 500"})
   default void aSecondRequestIsRefusedUntilTheFirstHasEnded(String when, String end, int status) {
     Request held = get("/single/held?when=" + when + "&end=" + end).apiKey(when + end);
     Request second = get("/single/quick").apiKey(when + end);

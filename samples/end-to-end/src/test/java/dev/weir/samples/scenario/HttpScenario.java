@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.weir.samples.harness.Request;
 import dev.weir.samples.harness.Response;
 import dev.weir.samples.harness.Server;
+import dev.weir.testkit.http.HttpContract;
 import java.io.IOException;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
@@ -16,10 +17,12 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /**
- * What the {@code http} rules of scenario.yaml do in every server, behind every door. The tests
- * share a server, and each spends a budget of its own.
+ * What the {@code http} rules do in every servlet container, behind every door: the contract of all
+ * adapters, and what scenario.yaml adds for servlets. The tests share a server, and each spends a
+ * budget of its own.
  */
-abstract class HttpScenario implements BodyScenario, ConcurrencyScenario, OutcomeScenario {
+abstract class HttpScenario
+    implements HttpContract, BodyScenario, ConcurrencyScenario, OutcomeScenario {
   private static final String ORIGIN = "https://app.example.com";
 
   static Server server;
@@ -38,23 +41,9 @@ abstract class HttpScenario implements BodyScenario, ConcurrencyScenario, Outcom
     }
   }
 
-  @Test
-  void anAddressThatHasSpentItsLimitGetsA429() {
-    Response first = get("/by-ip").send();
-    assertThat(first.body()).isEqualTo("page");
-    assertThat(first.allowance()).isEqualTo("1 of 2");
-    assertThat(get("/by-ip").send().allowance()).isEqualTo("0 of 2");
-
-    Response refused = get("/by-ip").header("X-Forwarded-For", "192.0.2.1").send();
-    assertThat(refused.refusedBy()).isEqualTo("by-ip");
-    assertThat(refused.allowance()).isEqualTo("0 of 2");
-    assertThat(refused.number("Retry-After")).isBetween(3000L, 3600L);
-  }
-
-  @Test
-  void eachValueOfAHeaderHasItsOwnBudget() {
-    assertThat(get("/by-header").apiKey("a").statuses(3)).containsExactly(200, 200, 429);
-    assertThat(get("/by-header").apiKey("b").send().allowance()).isEqualTo("1 of 2");
+  @Override
+  public String baseUrl() {
+    return "http://127.0.0.1:" + server.port() + "/shop";
   }
 
   @Test
@@ -69,54 +58,17 @@ abstract class HttpScenario implements BodyScenario, ConcurrencyScenario, Outcom
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"/%62y-header", "/by-header;v=1", "/by-header/"})
-  void anotherSpellingOfAPathMeetsTheSameLimit(String path) {
-    assertThat(get("/by-header").apiKey(path).statuses(2)).containsOnly(200);
-    assertThat(get(path).apiKey(path).send().refusedBy()).isEqualTo("by-header");
-  }
-
-  @ParameterizedTest
   @ValueSource(
       strings = {
         "//by-header",
         "/./by-header",
-        "/free/../by-header",
-        "/free/%2e%2e/by-header",
         "/free/..;/by-header",
-        "/;v=1/by-header",
         "/%2fby-header",
         "/BY-HEADER"
       })
-  void aSpellingThatContainersDisagreeOnIsLimitedOrReachesNoPage(String path) {
+  void anotherSpellingIsLimitedOrReachesNoServletWithAnExactMapping(String path) {
     assertThat(get("/by-header").apiKey(path).statuses(2)).containsOnly(200);
     assertThat(get(path).apiKey(path).send().status()).isIn(429, 400, 404);
-  }
-
-  @Test
-  void aRuleForGetCoversHead() {
-    assertThat(server.request("HEAD", "/shop/echo/read").statuses(2)).containsExactly(200, 429);
-  }
-
-  @Test
-  void aPreflightSpendsNothingButAnyOtherOptionsRequestDoes() {
-    Request options =
-        server.request("OPTIONS", "/shop/by-header").apiKey("options").header("Origin", ORIGIN);
-    assertThat(options.send().allowance()).isEqualTo("1 of 2");
-
-    assertThat(options.header("Access-Control-Request-Method", "GET").statuses(3))
-        .containsOnly(200);
-    assertThat(get("/by-header").apiKey("options").statuses(2)).containsExactly(200, 429);
-  }
-
-  @Test
-  void aScriptOfAnAllowedOriginCanReadARefusal() {
-    Request request = get("/by-header").apiKey("script").header("Origin", ORIGIN);
-    assertThat(request.statuses(2)).containsOnly(200);
-
-    Response refused = request.send();
-    assertThat(refused.header("Access-Control-Allow-Origin")).isEqualTo(ORIGIN);
-    assertThat(refused.header("Access-Control-Expose-Headers"))
-        .contains("Retry-After", "X-RateLimit-Remaining");
   }
 
   @Test
@@ -135,14 +87,6 @@ abstract class HttpScenario implements BodyScenario, ConcurrencyScenario, Outcom
     assertThat(refused.refusedBy()).isEqualTo("by-tenant");
     assertThat(refused.header("Access-Control-Allow-Origin")).isEqualTo("*");
     assertThat(refused.headers().allValues("Set-Cookie")).containsExactly("a=1", "b=2");
-  }
-
-  @Test
-  void aPathThatNoRuleMatchesIsLeftAlone() {
-    Response free = get("/free").send();
-
-    assertThat(free.body()).isEqualTo("page");
-    assertThat(free.hasRateLimitHeaders()).isFalse();
   }
 
   @Test

@@ -4,7 +4,9 @@ import dev.weir.samples.harness.Container;
 import dev.weir.samples.harness.Jvm;
 import dev.weir.samples.harness.Project;
 import dev.weir.samples.harness.Server;
+import dev.weir.testkit.http.HttpContract;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 
 /** One way to run the scenario: a server, the parts of Weir in it, and a JDK. */
@@ -21,7 +23,9 @@ record Installation(Container container, Door door, Path jdk) {
   }
 
   Server start(Path directory) throws IOException {
-    return start(directory, Project.SCENARIO_RULES.path());
+    String own = Files.readString(Project.SCENARIO_RULES.path());
+    String rules = HttpContract.rules() + own.replace("\nlimits:\n", "\n");
+    return start(directory, Files.writeString(Files.createTempFile(directory, "", ".yaml"), rules));
   }
 
   Server start(Path directory, Path rules) throws IOException {

@@ -15,8 +15,6 @@ interface OutcomeScenario {
 
   @ParameterizedTest
   @CsvSource({
-    "now, well, 200, 0",
-    "now, status, 403, 3",
     "now, error, 403, 3",
     "now, back, 302, 3",
     "now, onward, 302, 0",

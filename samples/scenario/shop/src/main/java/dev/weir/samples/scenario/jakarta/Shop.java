@@ -21,6 +21,7 @@ import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Function;
 
 /**
@@ -62,8 +63,21 @@ public final class Shop implements ServletContextListener {
     addReports(context);
     addTenants(context);
     add(context, "/echo/*", Echo::handle).setMultipartConfig(new MultipartConfigElement(""));
+    add(context, "/contract/*", Shop::serveContract);
     add(context, "/attempt/*", Attempts::handle);
     addHeldRequests(context);
+  }
+
+  /** The handler that the contract of HTTP adapters asks for. */
+  private static void serveContract(HttpServletRequest request, HttpServletResponse response)
+      throws IOException {
+    byte[] body = request.getInputStream().readAllBytes();
+    String status = Objects.requireNonNullElse(request.getHeader("X-Status"), "200");
+    if (status.equals("throw")) {
+      throw new IllegalStateException("asked to fail");
+    }
+    response.setStatus(Integer.parseInt(status));
+    response.getOutputStream().write(body);
   }
 
   private static void addHeldRequests(ServletContext context) {

@@ -1,0 +1,42 @@
+# The rules of HttpContract. Every period but the leaky bucket's outlasts a test run.
+http:
+  max-body: 10000
+  allow-origins: https://app.example.com
+  headers: [x-ratelimit, ietf-draft-10]
+limits:
+  ip: {http: GET /contract/ip, rate: 2/h, algorithm: fixed-window}
+  header: {http: /contract/header, rate: 2/h, algorithm: fixed-window, key: "header:X-Api-Key"}
+  query: {http: /contract/query, rate: 2/h, algorithm: fixed-window, key: "query:user"}
+  cookie: {http: /contract/cookie, rate: 2/h, algorithm: fixed-window, key: "cookie:user"}
+  path: {http: "/contract/path/{user}/**", rate: 2/h, algorithm: fixed-window, key: "path:user"}
+  form: {http: /contract/form, rate: 2/h, algorithm: fixed-window, key: "form:user"}
+  json: {http: /contract/json, rate: 2/h, algorithm: fixed-window, key: "json:user.name"}
+  shadow: {http: /contract/shadow, rate: 1/h, key: "json:user.name", shadow: true}
+  read:
+    http: GET /contract/read
+    rate: 1/h
+    algorithm: fixed-window
+    key: header:X-Api-Key
+    on-missing-key: reject
+  plans:
+    http: /contract/plans
+    rate: 1/h
+    algorithm: fixed-window
+    key: header:X-Api-Key
+    plan: header:X-Plan
+    plans: {pro: 3/h, internal: unlimited}
+  cost:
+    http: /contract/cost/**
+    rate: 10/h
+    algorithm: fixed-window
+    key: header:X-Api-Key
+    cost: {/contract/cost/four: 4, /contract/cost/stated: "query:cost"}
+  count:
+    http: /contract/count
+    rate: 100/h
+    algorithm: fixed-window
+    key: header:X-Api-Key
+    count: [401, "exception:IllegalStateException"]
+  paced: {http: /contract/paced, rate: 10/s, algorithm: leaky-bucket, key: "json:user.name"}
+  slow: {http: /contract/slow, rate: 1/h, algorithm: leaky-bucket, key: "header:X-Api-Key"}
+  concurrency: {http: /contract/concurrency, algorithm: concurrency, max: 1, key: "header:X-Api-Key"}
