@@ -44,7 +44,8 @@ public final class RateLimitFilter implements Filter {
    * #afterAuthentication}.
    *
    * <p>Both keep the request's {@code Call} in the attribute {@code dev.weir.adapter.Call}, for
-   * whatever limits methods. Neither logs that it has started, or reports limits that name methods.
+   * whatever limits methods, and a permit that refuses it in {@code dev.weir.adapter.Permit}.
+   * Neither logs that it has started, or reports limits that name methods.
    */
   public static RateLimitFilter beforeAuthentication(Weir weir) {
     return new RateLimitFilter(weir, Place.BEFORE_AUTHENTICATION);

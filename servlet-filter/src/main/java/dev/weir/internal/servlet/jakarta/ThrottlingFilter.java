@@ -77,6 +77,7 @@ public final class ThrottlingFilter implements Filter {
     }
     Permit permit = running.acquire(exchange);
     if (!exchange.enter(permit)) {
+      exchange.setAttribute(Permit.class.getName(), permit);
       return;
     }
     try {
