@@ -190,6 +190,7 @@ public final class Weir implements AutoCloseable {
     private Function<Resolvers, Configuration> rules =
         known -> Configuration.of(new ConfigNode.Text("", ""), known);
     private boolean inMemory;
+    private boolean noAdminPort;
     private boolean noOtherResolvers;
     private Optional<RedisSource> redis = Optional.empty();
     private Optional<String> prefix = Optional.empty();
@@ -235,6 +236,12 @@ public final class Weir implements AutoCloseable {
     /** Counts in this JVM alone, even if the rules or the environment name a Redis. */
     public Builder inMemory() {
       inMemory = true;
+      return this;
+    }
+
+    /** Opens no admin port, even if the rules ask for one. */
+    public Builder noAdminPort() {
+      noAdminPort = true;
       return this;
     }
 
@@ -343,9 +350,9 @@ public final class Weir implements AutoCloseable {
           new StoreSettings(redis, prefix, secret, timeout, maxKeys, refusalCache, maxWaiters)
               .orElse(configuration.store());
       store = inMemory ? store.withoutRedis() : store.orElse(System.getenv());
-      return new Weir(
-          new WeirRuntime(configuration, store, InstantSource.system(), List.copyOf(listeners))
-              .withAdminPort());
+      WeirRuntime runtime =
+          new WeirRuntime(configuration, store, InstantSource.system(), List.copyOf(listeners));
+      return new Weir(noAdminPort ? runtime : runtime.withAdminPort());
     }
   }
 }
