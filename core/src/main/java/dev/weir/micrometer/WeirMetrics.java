@@ -15,7 +15,7 @@ import io.micrometer.core.instrument.binder.MeterBinder;
 import java.util.concurrent.TimeUnit;
 
 /**
- * Shows a Weir's metrics in a Micrometer registry. In Spring Boot, make it a bean. It is safe for
+ * Shows a Weir's metrics in a Micrometer registry. The Spring Boot starter binds it. It is safe for
  * any number of threads.
  */
 public final class WeirMetrics implements MeterBinder {
@@ -29,17 +29,22 @@ public final class WeirMetrics implements MeterBinder {
   @Override
   public void bindTo(MeterRegistry registry) {
     metrics.watchLimits(counts -> bind(counts, registry));
-    Gauge.builder("weir.tracked.keys", metrics, Metrics::trackedKeys).register(registry);
+    Gauge.builder("weir.tracked.keys", metrics, Metrics::trackedKeys)
+        .description("Keys counted in memory")
+        .register(registry);
     Gauge.builder("weir.unapplied.limits", metrics, all -> all.unapplied().count())
+        .description("Limits that cannot apply")
         .register(registry);
     for (boolean applied : new boolean[] {true, false}) {
       FunctionCounter.builder("weir.reloads", metrics, all -> all.reloads(applied))
+          .description("Changes of the rules file, by result")
           .tag("result", applied ? "applied" : "rejected")
           .register(registry);
     }
     Latency latency = metrics.latency();
     if (latency != null) {
       Gauge.builder("weir.redis.breaker.open", metrics, all -> all.isBreakerOpen() ? 1 : 0)
+          .description("1 while Redis or one of its masters is not asked")
           .register(registry);
       FunctionTimer.builder(
               "weir.redis.latency",
@@ -47,9 +52,11 @@ public final class WeirMetrics implements MeterBinder {
               Latency::count,
               Latency::totalSeconds,
               TimeUnit.SECONDS)
+          .description("Round trips of calls to Redis")
           .register(registry);
       for (double quantile : Latency.QUANTILES) {
         Gauge.builder("weir.redis.latency.percentile", latency, calls -> calls.quantile(quantile))
+            .description("Percentiles of the recent round trips to Redis")
             .tag("phi", Double.toString(quantile))
             .baseUnit("seconds")
             .register(registry);
@@ -60,10 +67,12 @@ public final class WeirMetrics implements MeterBinder {
   private static void bind(LimitCounts counts, MeterRegistry registry) {
     for (Outcome outcome : Outcome.values()) {
       FunctionCounter.builder("weir.decisions", counts, all -> all.of(outcome))
+          .description("Decisions, by limit and outcome")
           .tags("limit", counts.limit(), "outcome", Spelling.keyword(outcome.name()))
           .register(registry);
     }
     FunctionCounter.builder("weir.degraded.decisions", counts, LimitCounts::degraded)
+        .description("Decisions made without Redis")
         .tag("limit", counts.limit())
         .register(registry);
   }
