@@ -1,0 +1,22 @@
+package dev.weir.internal.spring.actuator;
+
+import dev.weir.Weir;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
+import org.springframework.boot.health.autoconfigure.contributor.ConditionalOnEnabledHealthIndicator;
+import org.springframework.boot.health.contributor.Health;
+import org.springframework.boot.health.contributor.HealthIndicator;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+
+/** The health component, in the types of Spring Boot 4. */
+@Configuration(proxyBeanMethods = false)
+@ConditionalOnClass({HealthIndicator.class, ConditionalOnEnabledHealthIndicator.class})
+class Boot4Health {
+  @Bean
+  @ConditionalOnEnabledHealthIndicator("weir")
+  @ConditionalOnMissingBean(name = "weirHealthIndicator")
+  HealthIndicator weirHealthIndicator(Weir weir) {
+    return () -> Health.up().withDetails(HealthDetails.of(weir.status())).build();
+  }
+}
