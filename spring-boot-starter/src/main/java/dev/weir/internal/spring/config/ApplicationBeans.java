@@ -1,0 +1,117 @@
+package dev.weir.internal.spring.config;
+
+import dev.weir.Weir;
+import dev.weir.WeirListener;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.springframework.aop.framework.AopInfrastructureBean;
+import org.springframework.aop.scope.ScopedProxyUtils;
+import org.springframework.beans.factory.BeanFactoryUtils;
+import org.springframework.beans.factory.SmartInitializingSingleton;
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
+import org.springframework.core.ResolvableType;
+
+/**
+ * The application's resolvers and listeners. The Weir is made before them and they may depend on
+ * it, so it gets their names first, and the beans once all are there.
+ */
+final class ApplicationBeans implements SmartInitializingSingleton, AopInfrastructureBean {
+  /** What a resolver may take. A function whose type does not say counts as one of objects. */
+  private static final Set<String> REQUESTS =
+      Set.of(
+          "jakarta.servlet.http.HttpServletRequest",
+          "jakarta.servlet.ServletRequest",
+          "org.springframework.web.server.ServerWebExchange",
+          "java.lang.Object");
+
+  private static final WeirListener NOBODY = new WeirListener() {};
+
+  private final Map<String, Function<Object, ?>> resolvers = new ConcurrentHashMap<>();
+  private final Map<String, WeirListener> listeners = new ConcurrentHashMap<>();
+  private final ConfigurableListableBeanFactory beans;
+
+  ApplicationBeans(ConfigurableListableBeanFactory beans) {
+    this.beans = beans;
+  }
+
+  void addTo(Weir.Builder weir) {
+    for (String bean : namesOf(Function.class)) {
+      if (takesRequests(bean)) {
+        resolvers.put(bean, request -> null);
+        Stream.concat(Stream.of(bean), Stream.of(beans.getAliases(bean)))
+            .forEach(name -> weir.resolver(name, Object.class, request -> resolve(bean, request)));
+      }
+    }
+    weir.noOtherResolvers();
+    for (String bean : namesOf(WeirListener.class)) {
+      listeners.put(bean, NOBODY);
+      weir.listener(new Listener(bean));
+    }
+  }
+
+  @Override
+  @SuppressWarnings("unchecked") // a function of another type fails when it is applied
+  public void afterSingletonsInstantiated() {
+    resolvers.keySet().forEach(name -> resolvers.put(name, beans.getBean(name, Function.class)));
+    listeners
+        .keySet()
+        .forEach(name -> listeners.put(name, beans.getBean(name, WeirListener.class)));
+  }
+
+  private @Nullable Object resolve(String bean, Object request) {
+    Function<Object, ?> resolver = resolvers.get(bean);
+    return resolver == null ? null : resolver.apply(request);
+  }
+
+  private List<String> namesOf(Class<?> type) {
+    return Stream.of(BeanFactoryUtils.beanNamesForTypeIncludingAncestors(beans, type, true, false))
+        .filter(name -> !ScopedProxyUtils.isScopedTarget(name))
+        .toList();
+  }
+
+  private boolean takesRequests(String bean) {
+    ResolvableType type =
+        beans.containsBeanDefinition(bean)
+            ? beans.getMergedBeanDefinition(bean).getResolvableType()
+            : ResolvableType.NONE;
+    return REQUESTS.contains(type.as(Function.class).getGeneric(0).toClass().getName());
+  }
+
+  private final class Listener implements WeirListener {
+    private final String bean;
+
+    Listener(String bean) {
+      this.bean = bean;
+    }
+
+    @Override
+    public void onDecision(String limit, Outcome outcome, boolean degraded) {
+      target().onDecision(limit, outcome, degraded);
+    }
+
+    @Override
+    public void onRedisCall(Duration latency) {
+      target().onRedisCall(latency);
+    }
+
+    @Override
+    public void onReload(boolean applied) {
+      target().onReload(applied);
+    }
+
+    @Override
+    public void onStatus(boolean breakerOpen, long trackedKeys) {
+      target().onStatus(breakerOpen, trackedKeys);
+    }
+
+    private WeirListener target() {
+      return listeners.getOrDefault(bean, NOBODY);
+    }
+  }
+}

@@ -1,0 +1,34 @@
+package dev.weir.internal.spring.config;
+
+import java.util.List;
+import java.util.Map;
+
+/**
+ * The keys of a limit. Nothing is bound to this: the metadata names it, so that an IDE can complete
+ * what follows a limit's name, and {@link PropertyNames} learns from it where that name ends.
+ */
+public record LimitProperties(
+    List<String> http,
+    List<String> methods,
+    String context,
+    List<String> exempt,
+    List<String> rate,
+    String algorithm,
+    String timeZone,
+    List<String> key,
+    String normalize,
+    String onMissingKey,
+    Object cost,
+    Object plan,
+    Map<String, List<String>> plans,
+    List<String> count,
+    String ban,
+    Boolean shadow,
+    String onOutage,
+    String instances,
+    String lease,
+    String burst,
+    String maxWait,
+    String max,
+    String expireAfter,
+    String stock) {}

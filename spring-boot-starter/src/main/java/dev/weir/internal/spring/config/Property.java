@@ -1,0 +1,70 @@
+package dev.weir.internal.spring.config;
+
+import static java.util.stream.Collectors.joining;
+
+import java.util.List;
+import java.util.Objects;
+import org.springframework.boot.origin.Origin;
+import org.springframework.boot.origin.OriginLookup;
+import org.springframework.core.env.PropertyResolver;
+import org.springframework.core.env.PropertySource;
+import org.springframework.core.env.SystemEnvironmentPropertySource;
+
+/**
+ * One value of the rules, as one of Spring's sources has it.
+ *
+ * @param path its keys in the rules
+ * @param index its place in a list, or {@link #WHOLE}
+ */
+record Property(PropertySource<?> source, String name, List<String> path, int index) {
+  static final int WHOLE = -1;
+
+  boolean isBlank() {
+    return written().isBlank();
+  }
+
+  /** Whether it is one of these keys, such as {@code store.sentinel}, or lies below it. */
+  boolean isUnder(List<String> keys) {
+    String own = String.join(".", path) + ".";
+    return keys.stream().anyMatch(key -> own.startsWith(key + "."));
+  }
+
+  /** Its text, with the placeholders resolved. */
+  String value(PropertyResolver placeholders) {
+    String text = written();
+    if (text.matches("(?s).*\\$\\{[\\w.-]+:-.*")) {
+      throw mistake("Spring would keep the dash of ${NAME:-default}; write ${NAME:default}");
+    }
+    try {
+      return placeholders.resolveRequiredPlaceholders(text);
+    } catch (IllegalArgumentException unresolved) {
+      // Spring goes on to quote the value, which may hold a password.
+      throw mistake(String.valueOf(unresolved.getMessage()).replaceFirst("(?s) in value .*", ""));
+    }
+  }
+
+  /** The name by which the parser of the rules reports a mistake in it. */
+  String position() {
+    return path.stream()
+            .map(key -> key.matches("[\\w-]+") ? "." + key : "[" + key + "]")
+            .collect(joining("", "weir", ""))
+        + (index == WHOLE ? "" : "[" + index + "]");
+  }
+
+  /** Its variable, or its file and line, or else the name of its source. */
+  String origin() {
+    if (source instanceof SystemEnvironmentPropertySource) {
+      return "the environment variable " + name;
+    }
+    Origin origin = OriginLookup.getOrigin(source, name);
+    return origin == null ? source.getName() : origin.toString();
+  }
+
+  InvalidLimitsException mistake(String problem) {
+    return new InvalidLimitsException(position() + ": " + problem + " (from " + origin() + ")");
+  }
+
+  private String written() {
+    return Objects.toString(source.getProperty(name), "");
+  }
+}
