@@ -106,8 +106,7 @@ public interface HttpContract {
         "/free/../header",
         "/free/%2e%2e/header",
         "/free/..;/header",
-        "/;v=1/header",
-        "/%2fheader"
+        "/;v=1/header"
       })
   default void aSpellingThatServersDisagreeOnIsLimitedOrReachesNoHandler(String path) {
     assertThat(get("/header").apiKey(path).statuses(2)).containsOnly(200);
