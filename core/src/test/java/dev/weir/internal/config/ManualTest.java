@@ -23,7 +23,10 @@ class ManualTest {
         .isNotEqualTo(example.text().contains("limits:"));
   }
 
+  /** The starter's tests load those that are an application.yml. */
   static List<Example> examples() {
-    return Manual.examples("yaml", "yml");
+    return Manual.examples("yaml", "yml").stream()
+        .filter(example -> !example.text().startsWith("weir:"))
+        .toList();
   }
 }

@@ -1,7 +1,9 @@
 package dev.weir.internal.runtime;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.weir.adapter.MethodGuard;
 import dev.weir.internal.config.RulesFile;
 import dev.weir.internal.config.annotation.LimitedMethod;
 import dev.weir.internal.config.annotation.LimitedMethod.Declared;
@@ -79,6 +81,20 @@ class UnappliedLimitsTest {
     awaitListed();
     write(API);
     awaitListed(where);
+  }
+
+  @Test
+  void aStrictGuardFailsItsStageWhileAnAnnotationHasAMistake() {
+    Declared undefined = new Declared("orders", "here", Optional.of(Map.of("name", "orders")));
+    LimitedMethod method = new LimitedMethod("Shop#buy()", "buy", List.of(), List.of(undefined));
+    MethodGuard strict =
+        new StrictGuard(
+            runtime.methodGuard(method), "Shop#buy()", new BoundLimits(method, runtime));
+
+    assertThatThrownBy(strict.acquireAsync(null, null).toCompletableFuture()::join)
+        .cause()
+        .isInstanceOf(IllegalStateException.class)
+        .hasMessageContainingAll("Shop#buy()", "weir.strict", "orders");
   }
 
   private void awaitListed(String... subjects) {

@@ -1,20 +1,15 @@
 package dev.weir.internal.spring.method;
 
 import dev.weir.internal.spring.config.WeirConfiguration;
-import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import org.aopalliance.intercept.MethodInterceptor;
 import org.jspecify.annotations.Nullable;
-import org.springframework.aop.Advisor;
 import org.springframework.aop.framework.Advised;
 import org.springframework.aop.framework.AopInfrastructureBean;
 import org.springframework.aop.framework.ProxyFactory;
-import org.springframework.aop.support.DefaultPointcutAdvisor;
-import org.springframework.aop.support.StaticMethodMatcherPointcut;
 import org.springframework.beans.factory.config.BeanPostProcessor;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.beans.factory.config.SmartInstantiationAwareBeanPostProcessor;
@@ -44,9 +39,10 @@ final class LimitedBeans implements SmartInstantiationAwareBeanPostProcessor, Or
     this.reach = reach;
   }
 
+  /** What schedules methods or has them listen comes last, and must be given the proxy. */
   @Override
   public int getOrder() {
-    return LOWEST_PRECEDENCE;
+    return LOWEST_PRECEDENCE - 1;
   }
 
   /** Beans that refer to each other are handed out before they are ready. */
@@ -104,20 +100,10 @@ final class LimitedBeans implements SmartInstantiationAwareBeanPostProcessor, Or
     return methods;
   }
 
-  /** The limits come first, so that a refused call opens no transaction and starts no thread. */
   private void advise(Advised proxy, BeanMethods methods) {
-    proxy.addAdvisor(0, advisor(methods, interception.outermost(methods)));
-    interception.innermost(methods).ifPresent(last -> proxy.addAdvisor(advisor(methods, last)));
-  }
-
-  private static Advisor advisor(BeanMethods methods, MethodInterceptor interceptor) {
-    return new DefaultPointcutAdvisor(
-        new StaticMethodMatcherPointcut() {
-          @Override
-          public boolean matches(Method method, Class<?> target) {
-            return methods.calledBy(method) != null;
-          }
-        },
-        interceptor);
+    proxy.addAdvisor(0, new LimitsAdvisor(methods, interception.outermost(methods)));
+    interception
+        .innermost(methods)
+        .ifPresent(last -> proxy.addAdvisor(new LimitsAdvisor(methods, last)));
   }
 }

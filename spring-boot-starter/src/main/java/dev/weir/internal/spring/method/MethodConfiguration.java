@@ -3,8 +3,10 @@ package dev.weir.internal.spring.method;
 import dev.weir.Weir;
 import dev.weir.adapter.Coverage;
 import dev.weir.annotation.RateLimitAgent;
+import org.springframework.aop.framework.Advised;
 import org.springframework.beans.factory.SmartInitializingSingleton;
 import org.springframework.beans.factory.config.BeanDefinition;
+import org.springframework.beans.factory.config.BeanPostProcessor;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.context.ApplicationContext;
 import org.springframework.context.annotation.Bean;
@@ -48,6 +50,21 @@ public class MethodConfiguration {
       Interception interception,
       ProxyReach reach) {
     return new LimitedBeans(beans, guards, interception, reach);
+  }
+
+  /** It has no order, and so comes after all that have one. */
+  @Bean
+  @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
+  static BeanPostProcessor weirLimitsFirst() {
+    return new BeanPostProcessor() {
+      @Override
+      public Object postProcessAfterInitialization(Object bean, String name) {
+        if (bean instanceof Advised proxy) {
+          LimitsAdvisor.moveToFront(proxy);
+        }
+        return bean;
+      }
+    };
   }
 
   /** Once all beans are there, it is known which limits nothing applies. */

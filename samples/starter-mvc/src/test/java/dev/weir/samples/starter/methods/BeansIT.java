@@ -11,12 +11,16 @@ import dev.weir.annotation.RateLimitExceededException;
 import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
 import org.springframework.aop.support.AopUtils;
 import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.scheduling.annotation.Async;
 import org.springframework.scheduling.annotation.EnableAsync;
+import org.springframework.scheduling.annotation.EnableScheduling;
+import org.springframework.scheduling.annotation.Scheduled;
+import org.springframework.scheduling.config.ScheduledTaskHolder;
 
 /** {@code @RateLimit} on ordinary beans, without the agent. */
 class BeansIT {
@@ -134,6 +138,25 @@ class BeansIT {
               mailer.mail().join();
               assertThatThrownBy(mailer::mail).isInstanceOf(RateLimitExceededException.class);
             });
+  }
+
+  @EnableScheduling
+  static class Timers {}
+
+  static class Job {
+    @Scheduled(initialDelay = 1, fixedDelay = 1, timeUnit = TimeUnit.DAYS)
+    @Costly
+    public void run() {}
+  }
+
+  @Test
+  void aScheduledMethodIsLimited() {
+    Contexts.with(Timers.class, Job.class)
+        .run(
+            context ->
+                assertThat(context.getBean(ScheduledTaskHolder.class).getScheduledTasks())
+                    .map(scheduled -> admitted(scheduled.getTask().getRunnable()))
+                    .containsExactly(2));
   }
 
   static class Chicken {
