@@ -74,8 +74,7 @@ final class ProxyReach {
 
   private void checkAnnotatedInVain(Class<?> target, Object bean) {
     Stream.concat(Stream.of(target), Stream.of(bean.getClass().getInterfaces()))
-        .filter(
-            type -> !RateLimitAgent.isActive() && !type.isHidden() && BeanMethods.isAnnotated(type))
+        .filter(type -> !type.isHidden() && BeanMethods.isAnnotated(type))
         .filter(type -> !Proxy.isProxyClass(type))
         .forEach(
             type ->
