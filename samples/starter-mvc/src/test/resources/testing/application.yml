@@ -1,0 +1,10 @@
+weir:
+  store:
+    redis: ${production.redis}
+  admin:
+    listen: ${production.admin}
+  limits:
+    pages:
+      http: /page
+      rate: 1/day
+      algorithm: sliding-window
