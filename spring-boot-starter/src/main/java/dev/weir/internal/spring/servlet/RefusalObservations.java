@@ -6,9 +6,11 @@ import io.micrometer.common.KeyValue;
 import io.micrometer.observation.Observation;
 import io.micrometer.observation.ObservationFilter;
 import io.micrometer.observation.ObservationRegistry;
+import jakarta.servlet.http.HttpServletRequest;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.http.server.observation.ServerRequestObservationContext;
+import org.springframework.web.filter.ServerHttpObservationFilter;
 
 /** Names the limit that refused in observations, and so in spans. It adds no tag to any meter. */
 final class RefusalObservations implements ObservationFilter {
@@ -36,6 +38,12 @@ final class RefusalObservations implements ObservationFilter {
     if (current != null && !current.isNoop()) {
       tag(current.getContext(), refusal);
     }
+  }
+
+  /** Tags the observation of a request that a method's refusal has ended, from whatever thread. */
+  static void tagRequest(HttpServletRequest request, Refusal refusal) {
+    ServerHttpObservationFilter.findObservationContext(request)
+        .ifPresent(context -> tag(context, refusal));
   }
 
   private static void tag(Observation.Context context, @Nullable Refusal refusal) {

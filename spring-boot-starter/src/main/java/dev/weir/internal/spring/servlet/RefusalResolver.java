@@ -57,6 +57,7 @@ final class RefusalResolver implements HandlerExceptionResolver, PriorityOrdered
     if (refusal == null) {
       return null;
     }
+    RefusalObservations.tagRequest(request, refusal);
     if (request.getAttribute(ServedServletRequest.REFUSED) instanceof Permit refused) {
       refused.headers().forEach(response::setHeader);
     }
