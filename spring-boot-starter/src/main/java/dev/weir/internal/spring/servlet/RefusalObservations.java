@@ -25,7 +25,8 @@ final class RefusalObservations implements ObservationFilter {
   public Observation.Context map(Observation.Context context) {
     if (context instanceof ServerRequestObservationContext served
         && served.getCarrier() != null
-        && served.getCarrier().getAttribute(ServedServletRequest.REFUSED) instanceof Permit permit) {
+        && served.getCarrier().getAttribute(ServedServletRequest.REFUSED)
+            instanceof Permit permit) {
       tag(context, permit.refusal());
     }
     return context;

@@ -94,7 +94,8 @@ class RefusalsIT {
   @Test
   void noResponseNamesAJavaClassOrMethod() {
     List<HttpResponse<String>> responses =
-        List.of(second("/unnamed"), SITE.get("/unnamed"), SITE.get("/unnamed", "Accept", "text/html"));
+        List.of(
+            second("/unnamed"), SITE.get("/unnamed"), SITE.get("/unnamed", "Accept", "text/html"));
 
     assertThat(responses).extracting(HttpResponse::statusCode).containsExactly(200, 429, 429);
     for (HttpResponse<String> response : responses) {
@@ -167,7 +168,8 @@ class RefusalsIT {
   }
 
   private static int openStream() {
-    return Site.send(SITE.request("/events"), HttpResponse.BodyHandlers.ofInputStream()).statusCode();
+    return Site.send(SITE.request("/events"), HttpResponse.BodyHandlers.ofInputStream())
+        .statusCode();
   }
 
   private static HttpResponse<String> second(String path, String... headers) {

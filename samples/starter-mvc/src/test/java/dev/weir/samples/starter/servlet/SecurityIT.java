@@ -81,7 +81,8 @@ class SecurityIT {
     @Order(2)
     SecurityFilterChain introspected(HttpSecurity http) throws Exception {
       OpaqueTokenIntrospector server =
-          token -> new DefaultOAuth2AuthenticatedPrincipal("ann", Map.of("tenant", token), List.of());
+          token ->
+              new DefaultOAuth2AuthenticatedPrincipal("ann", Map.of("tenant", token), List.of());
       return http.securityMatcher("/opaque")
           .oauth2ResourceServer(oauth -> oauth.opaqueToken(token -> token.introspector(server)))
           .build();
@@ -90,7 +91,8 @@ class SecurityIT {
     @Bean
     SecurityFilterChain everythingElse(HttpSecurity http) throws Exception {
       NimbusJwtDecoder decoder =
-          NimbusJwtDecoder.withSecretKey(new SecretKeySpec(KEY.getBytes(UTF_8), "HmacSHA256")).build();
+          NimbusJwtDecoder.withSecretKey(new SecretKeySpec(KEY.getBytes(UTF_8), "HmacSHA256"))
+              .build();
       return http.authorizeHttpRequests(requests -> requests.anyRequest().authenticated())
           .oauth2ResourceServer(oauth -> oauth.jwt(jwt -> jwt.decoder(decoder)))
           .httpBasic(Customizer.withDefaults())
@@ -150,14 +152,18 @@ class SecurityIT {
   @Test
   void failedFormLoginsAreLimitedForEachName() {
     for (int i = 0; i < 3; i++) {
-      assertThat(header(SITE.submit("POST", "/login", "username=bo&password=right"), "Location")).endsWith("/");
+      assertThat(header(SITE.submit("POST", "/login", "username=bo&password=right"), "Location"))
+          .endsWith("/");
     }
     for (int i = 0; i < 2; i++) {
-      assertThat(header(SITE.submit("POST", "/login", "username=bo&password=no"), "Location")).endsWith("?error");
+      assertThat(header(SITE.submit("POST", "/login", "username=bo&password=no"), "Location"))
+          .endsWith("?error");
     }
 
-    assertThat(SITE.submit("POST", "/login", "username=bo&password=no").statusCode()).isEqualTo(429);
-    assertThat(SITE.submit("POST", "/login", "username=cy&password=no").statusCode()).isEqualTo(302);
+    assertThat(SITE.submit("POST", "/login", "username=bo&password=no").statusCode())
+        .isEqualTo(429);
+    assertThat(SITE.submit("POST", "/login", "username=cy&password=no").statusCode())
+        .isEqualTo(302);
   }
 
   @Test
@@ -166,7 +172,8 @@ class SecurityIT {
 
     assertThat(allowance(SITE.get("/jwt", airline))).isEqualTo("4 of 5");
     assertThat(SITE.statuses(5, "/jwt", airline)).containsExactly(200, 200, 200, 200, 429);
-    assertThat(SITE.statuses(3, "/jwt", bearer(KEY, "bakery", "free"))).containsExactly(200, 200, 429);
+    assertThat(SITE.statuses(3, "/jwt", bearer(KEY, "bakery", "free")))
+        .containsExactly(200, 200, 429);
   }
 
   @Test
@@ -180,7 +187,8 @@ class SecurityIT {
 
   @Test
   void aClaimIsReadFromAnOauth2Principal() {
-    assertThat(SITE.statuses(3, "/opaque", "Authorization", "Bearer dairy")).containsExactly(200, 200, 429);
+    assertThat(SITE.statuses(3, "/opaque", "Authorization", "Bearer dairy"))
+        .containsExactly(200, 200, 429);
     assertThat(SITE.statuses(1, "/opaque", "Authorization", "Bearer garage")).containsExactly(200);
   }
 
@@ -194,7 +202,8 @@ class SecurityIT {
   void anAnnotationCountsByUserOrByClaim() throws JOSEException {
     for (String name : List.of("ann", "bo")) {
       assertThat(SITE.statuses(2, "/by-user", basic(name, "right"))).containsExactly(200, 429);
-      assertThat(SITE.statuses(2, "/by-tenant", bearer(KEY, name, "free"))).containsExactly(200, 429);
+      assertThat(SITE.statuses(2, "/by-tenant", bearer(KEY, name, "free")))
+          .containsExactly(200, 429);
     }
   }
 
@@ -206,14 +215,20 @@ class SecurityIT {
   }
 
   private static String[] basic(String name, String password) {
-    return new String[] {"Authorization", "Basic " + HttpHeaders.encodeBasicAuth(name, password, UTF_8)};
+    return new String[] {
+      "Authorization", "Basic " + HttpHeaders.encodeBasicAuth(name, password, UTF_8)
+    };
   }
 
   private static String[] bearer(String key, String tenant, String plan) throws JOSEException {
     SignedJWT token =
         new SignedJWT(
             new JWSHeader(JWSAlgorithm.HS256),
-            new JWTClaimsSet.Builder().subject("ann").claim("tenant", tenant).claim("plan", plan).build());
+            new JWTClaimsSet.Builder()
+                .subject("ann")
+                .claim("tenant", tenant)
+                .claim("plan", plan)
+                .build());
     token.sign(new MACSigner(key));
     return new String[] {"Authorization", "Bearer " + token.serialize()};
   }

@@ -222,7 +222,10 @@ class Shop {
   static class CatchAllResolver implements HandlerExceptionResolver {
     @Override
     public ModelAndView resolveException(
-        HttpServletRequest request, HttpServletResponse response, Object handler, Exception failure) {
+        HttpServletRequest request,
+        HttpServletResponse response,
+        Object handler,
+        Exception failure) {
       return request.getHeader("X-Catch-All") == null ? null : answer(response, 502);
     }
   }

@@ -15,7 +15,7 @@ import org.springframework.core.annotation.AnnotationAttributes;
 import org.springframework.core.type.AnnotationMetadata;
 
 /** An application in Tomcat on a loopback port, and a client for it. */
-record Site(ConfigurableApplicationContext context, String portProperty) implements AutoCloseable {
+record Site(ConfigurableApplicationContext context, String port) implements AutoCloseable {
   private static final HttpClient CLIENT = HttpClient.newHttpClient();
 
   /** Imports Weir, Spring MVC, and what the property {@code features} matches, in either Boot. */
@@ -43,18 +43,18 @@ record Site(ConfigurableApplicationContext context, String portProperty) impleme
 
   /** Takes the properties one to a line. */
   static Site start(Class<?> application, String properties) {
-    return new Site(
+    ConfigurableApplicationContext context =
         new SpringApplicationBuilder(application)
             .web(WebApplicationType.SERVLET)
             .properties("server.address=127.0.0.1", "server.port=0", "server.shutdown=immediate")
             .properties("spring.main.banner-mode=off")
             .properties(properties.lines().toArray(String[]::new))
-            .run(),
-        "local.server.port");
+            .run();
+    return new Site(context, context.getEnvironment().getProperty("local.server.port"));
   }
 
   Site managementPort() {
-    return new Site(context, "local.management.port");
+    return new Site(context, context.getEnvironment().getProperty("local.management.port"));
   }
 
   HttpResponse<String> get(String path, String... headers) {
@@ -73,8 +73,8 @@ record Site(ConfigurableApplicationContext context, String portProperty) impleme
   }
 
   HttpRequest.Builder request(String path, String... headers) {
-    String port = context.getEnvironment().getProperty(portProperty);
-    HttpRequest.Builder request = HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + port + path));
+    HttpRequest.Builder request =
+        HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + port + path));
     return headers.length == 0 ? request : request.headers(headers);
   }
 
@@ -88,7 +88,9 @@ record Site(ConfigurableApplicationContext context, String portProperty) impleme
 
   /** As in "4 of 5". */
   static String allowance(HttpResponse<?> response) {
-    return header(response, "X-RateLimit-Remaining") + " of " + header(response, "X-RateLimit-Limit");
+    return header(response, "X-RateLimit-Remaining")
+        + " of "
+        + header(response, "X-RateLimit-Limit");
   }
 
   /** All lines of a header, so that a repeated one shows. */
