@@ -16,10 +16,11 @@
   <modules>
     <module>war</module>
     <module>spring-boot</module>
-    <module>spring-boot-filter</module>
+    <module>spring-boot-starter</module>
     <module>saas</module>
     <module>flash-sale</module>
     <module>frameworks</module>
+    <module>starter-host</module>
     <module>starter-mvc</module>
     <module>starter-webflux</module>
     <module>redeploy</module>

@@ -97,7 +97,7 @@
       <type>pom</type><scope>test</scope><exclusions><exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion></exclusions>
     </dependency>
     <dependency>
-      <groupId>dev.weir</groupId><artifactId>weir-sample-spring-boot-filter</artifactId><version>${project.version}</version>
+      <groupId>dev.weir</groupId><artifactId>weir-sample-spring-boot-starter</artifactId><version>${project.version}</version>
       <type>pom</type><scope>test</scope><exclusions><exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion></exclusions>
     </dependency>
     <dependency>

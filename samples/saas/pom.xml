@@ -26,7 +26,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.weir</groupId>
-      <artifactId>weir-servlet-filter</artifactId>
+      <artifactId>weir-spring-boot-starter</artifactId>
     </dependency>
     <dependency>
       <groupId>org.springframework.boot</groupId>
@@ -40,17 +40,24 @@
     <!-- The manual's Java examples are compiled here, where Spring is on the class path. -->
     <dependency>
       <groupId>dev.weir</groupId>
-      <artifactId>weir-annotations</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>dev.weir</groupId>
       <artifactId>weir-testkit</artifactId>
       <scope>test</scope>
     </dependency>
   </dependencies>
 
   <build>
+    <resources>
+      <resource>
+        <directory>src/main/resources</directory>
+      </resource>
+      <!-- The agent reads this file from the disk, and the starter from the jar. -->
+      <resource>
+        <directory>.</directory>
+        <includes>
+          <include>weir.yaml</include>
+        </includes>
+      </resource>
+    </resources>
     <plugins>
       <plugin>
         <groupId>org.springframework.boot</groupId>

@@ -9,7 +9,6 @@ import dev.weir.samples.harness.Response;
 import dev.weir.samples.harness.Server;
 import dev.weir.samples.harness.SpringBoot;
 import dev.weir.testkit.RedisServer;
-import java.nio.file.Path;
 import java.time.YearMonth;
 import java.time.ZoneId;
 import java.util.List;
@@ -20,19 +19,18 @@ import org.junit.jupiter.api.Test;
 
 /**
  * The saas sample on two instances that share a Redis, one under the agent and one under the
- * filter. Each test spends the budgets of an organisation or an address of its own.
+ * starter. Each test spends the budgets of an organisation or an address of its own.
  */
 class SaasIT {
   @AutoClose static RedisServer redis;
   @AutoClose static Server agent;
-  @AutoClose static Server filter;
+  @AutoClose static Server starter;
 
   @BeforeAll
   static void start() {
     redis = RedisServer.start();
-    Path rules = Project.SAAS_RULES.path();
-    agent = SpringBoot.start(jvm().agent(rules), Project.SAAS_JAR);
-    filter = SpringBoot.start(jvm(), Project.SAAS_JAR, "--rules=" + rules);
+    agent = SpringBoot.start(jvm().agent(Project.SAAS_RULES.path()), Project.SAAS_JAR);
+    starter = SpringBoot.start(jvm(), Project.SAAS_JAR, "--weir.config=classpath:weir.yaml");
   }
 
   @Test
@@ -46,7 +44,7 @@ class SaasIT {
     }
 
     assertThat(signIn(agent, "bob").get("/api/me").statuses(4)).containsOnly(200);
-    assertThat(signIn(filter, "bob").get("/api/me").send().allowance()).isEqualTo("0 of 15");
+    assertThat(signIn(starter, "bob").get("/api/me").send().allowance()).isEqualTo("0 of 15");
     for (Session bob : onBoth("bob")) {
       assertThat(bob.get("/api/me").send().refusedBy()).isEqualTo("organisation");
     }
@@ -63,7 +61,7 @@ class SaasIT {
   @Test
   void goodLoginsNeverSpendTheBudget() {
     for (int i = 0; i < 6; i++) {
-      for (Server server : List.of(agent, filter)) {
+      for (Server server : List.of(agent, starter)) {
         assertThat(login(server, "bob", "bob", "192.0.2.1").header("Location")).endsWith("/api/me");
       }
     }
@@ -71,13 +69,13 @@ class SaasIT {
 
   @Test
   void aLoginAfterFiveFailuresBansThatNameAtThatAddressOnBothInstances() {
-    for (Server server : List.of(agent, filter, agent, filter, agent)) {
+    for (Server server : List.of(agent, starter, agent, starter, agent)) {
       Response failed = login(server, "Alice", "mistyped", "192.0.2.2");
       assertThat(failed.status()).isEqualTo(302);
       assertThat(failed.header("Location")).endsWith("?error");
     }
 
-    for (Server server : List.of(filter, agent)) {
+    for (Server server : List.of(starter, agent)) {
       Response banned = login(server, "alice", "alice", "192.0.2.2");
       assertThat(banned.refusedBy()).isEqualTo("login");
       assertThat(banned.number("Retry-After")).isBetween(3000L, 3600L);
@@ -145,7 +143,7 @@ class SaasIT {
   }
 
   private static List<Session> onBoth(String name) {
-    return Stream.of(agent, filter).map(server -> signIn(server, name)).toList();
+    return Stream.of(agent, starter).map(server -> signIn(server, name)).toList();
   }
 
   private static Session signIn(Server server, String name) {

@@ -6,12 +6,10 @@ import jakarta.servlet.http.HttpFilter;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
-import org.springframework.core.annotation.Order;
 import org.springframework.stereotype.Component;
 
 /** Notes the user's organisation and plan in attributes, which a client cannot set. */
 @Component
-@Order(0) // after Spring Security, and before Weir
 final class AccountFilter extends HttpFilter {
   private static final long serialVersionUID = 1;
 

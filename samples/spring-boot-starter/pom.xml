@@ -8,8 +8,8 @@
     <version>0.1.0</version>
   </parent>
 
-  <artifactId>weir-sample-spring-boot-filter</artifactId>
-  <name>Weir sample: Spring Boot with the filter</name>
+  <artifactId>weir-sample-spring-boot-starter</artifactId>
+  <name>Weir sample: Spring Boot with the starter</name>
 
   <dependencyManagement>
     <dependencies>
@@ -26,7 +26,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.weir</groupId>
-      <artifactId>weir-servlet-filter</artifactId>
+      <artifactId>weir-spring-boot-starter</artifactId>
     </dependency>
     <dependency>
       <groupId>org.springframework.boot</groupId>
