@@ -65,7 +65,8 @@ public interface Call {
 
   /**
    * Whether authentication is still to come. Limits that read a principal, a claim, an attribute or
-   * a resolver are then left out, and the adapter must ask again afterwards.
+   * a resolver are then left out, and the adapter must ask again afterwards. Weir asks this only
+   * when such a limit matches the request, so an adapter can tell whether to look up the user.
    */
   default boolean isBeforeAuthentication() {
     return false;
