@@ -1,0 +1,46 @@
+package dev.weir.internal.spring.reactive;
+
+import dev.weir.adapter.Permit;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import org.jspecify.annotations.Nullable;
+import reactor.core.publisher.Mono;
+import reactor.core.scheduler.Scheduler;
+import reactor.core.scheduler.Schedulers;
+
+/** A permit that has been asked for. It can be completed before it has come, as on cancellation. */
+final class AwaitedPermit {
+  private final CompletableFuture<Permit> permit;
+
+  AwaitedPermit(CompletionStage<Permit> permit) {
+    this.permit = permit.toCompletableFuture();
+  }
+
+  /** Gives it at once if it is there, and otherwise on a thread like the one that calls this. */
+  Mono<Permit> arrival(@Nullable ServedExchange request) {
+    Mono<Permit> arrival = Mono.fromFuture(permit, true);
+    return permit.isDone() ? arrival : arrival.publishOn(likeThisThread(request));
+  }
+
+  /** False once it is known that completing it does nothing. */
+  boolean awaitsCompletion() {
+    return !permit.isDone()
+        || (!permit.isCompletedExceptionally() && permit.join().awaitsCompletion());
+  }
+
+  @SuppressWarnings("FutureReturnValueIgnored") // completing a permit does not fail
+  void complete(int status, @Nullable Throwable error) {
+    permit.thenAccept(granted -> granted.complete(status, error));
+  }
+
+  /** Code that was allowed to block, as on Tomcat's threads, must still be allowed to. */
+  private static Scheduler likeThisThread(@Nullable ServedExchange request) {
+    if (!Schedulers.isInNonBlockingThread()) {
+      return Schedulers.boundedElastic();
+    }
+    NettyConnection connection = request == null ? null : NettyConnection.of(request.response());
+    return connection == null
+        ? Schedulers.parallel()
+        : Schedulers.fromExecutor(connection.eventLoop());
+  }
+}
