@@ -20,6 +20,7 @@
 
   <properties>
     <boot-under-test.version>${spring-boot.version}</boot-under-test.version>
+    <gateway.version>5.1.1</gateway.version>
   </properties>
 
   <dependencyManagement>
@@ -68,6 +69,18 @@
     <dependency>
       <groupId>org.springframework.boot</groupId>
       <artifactId>spring-boot-starter-test</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework.cloud</groupId>
+      <artifactId>spring-cloud-starter-gateway-server-webflux</artifactId>
+      <version>${gateway.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.projectreactor.tools</groupId>
+      <artifactId>blockhound</artifactId>
+      <version>1.0.18.RELEASE</version>
       <scope>test</scope>
     </dependency>
   </dependencies>

@@ -13,6 +13,7 @@
 
   <properties>
     <boot-under-test.version>${spring-boot-3.version}</boot-under-test.version>
+    <gateway.version>4.3.5</gateway.version>
   </properties>
 
   <build>
@@ -36,7 +37,8 @@
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
-          <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+          <!-- BlockHound adds methods to the JDK's classes. -->
+          <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:+AllowRedefinitionToAddDeleteMethods</argLine>
           <excludedEnvironmentVariables>WEIR_REDIS</excludedEnvironmentVariables>
         </configuration>
         <executions>

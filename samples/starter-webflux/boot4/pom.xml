@@ -40,7 +40,8 @@
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
-          <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+          <!-- BlockHound adds methods to the JDK's classes. -->
+          <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:+AllowRedefinitionToAddDeleteMethods</argLine>
           <excludedEnvironmentVariables>WEIR_REDIS</excludedEnvironmentVariables>
         </configuration>
         <executions>
