@@ -42,14 +42,19 @@ public class ServletConfiguration {
     return registration;
   }
 
-  /**
-   * A plain bean, since Spring Boot would put a registration before the application's own filter
-   * beans that have no order.
-   */
-  @Bean(autowireCandidate = false)
-  @FilterRegistration(dispatcherTypes = {DispatcherType.REQUEST, DispatcherType.FORWARD})
-  Filter weirAfterAuthentication(Weir weir) {
-    return RateLimitFilter.afterAuthentication(weir);
+  /** Spring reads the annotations of the outer class's methods even without the servlet API. */
+  @Configuration(proxyBeanMethods = false)
+  @ConditionalOnWebApplication(type = ConditionalOnWebApplication.Type.SERVLET)
+  static class LastFilter {
+    /**
+     * A plain bean, since Spring Boot would put a registration before the application's own filter
+     * beans that have no order.
+     */
+    @Bean(autowireCandidate = false)
+    @FilterRegistration(dispatcherTypes = {DispatcherType.REQUEST, DispatcherType.FORWARD})
+    Filter weirAfterAuthentication(Weir weir) {
+      return RateLimitFilter.afterAuthentication(weir);
+    }
   }
 
   @Bean
