@@ -1,0 +1,130 @@
+package dev.weir.grpc;
+
+import io.grpc.Context;
+import io.grpc.ForwardingServerCall.SimpleForwardingServerCall;
+import io.grpc.Metadata;
+import io.grpc.ServerCall;
+import io.grpc.ServerCallHandler;
+import io.grpc.Status;
+import java.util.ArrayDeque;
+import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Executors;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
+
+/**
+ * A call that starts once its decision has come, with no thread waiting for that.
+ *
+ * <p>gRPC gives an interceptor no way back to the server's executor, so the call starts on a thread
+ * of this class. Events are queued until then. Messages are asked for only when the queue is empty,
+ * so they, and the handlers that they trigger, run on the server's executor as usual.
+ */
+final class DelayedCall<Q, R> extends SimpleForwardingServerCall<Q, R> {
+  /** It grows as gRPC's default executor does, since a later interceptor may block. */
+  private static final Executor THREADS =
+      Executors.newCachedThreadPool(
+          task -> {
+            Thread thread = new Thread(null, task, "weir-grpc", 0, false);
+            thread.setDaemon(true);
+            return thread;
+          });
+
+  private final Queue<Consumer<Listener<Q>>> queue = new ArrayDeque<>();
+  private Listener<Q> service = new Listener<>() {};
+  private boolean started;
+  private long requested;
+
+  DelayedCall(ServerCall<Q, R> call) {
+    super(call);
+  }
+
+  @SuppressWarnings("FutureReturnValueIgnored") // start reports its own failures
+  Listener<Q> startAfter(
+      CompletableFuture<?> decision, Metadata headers, ServerCallHandler<Q, R> handler) {
+    decision.thenRunAsync(Context.current().wrap(() -> start(headers, handler)), THREADS);
+    return new Listener<>() {
+      @Override
+      public void onMessage(Q message) {
+        deliver(listener -> listener.onMessage(message));
+      }
+
+      @Override
+      public void onHalfClose() {
+        deliver(Listener::onHalfClose);
+      }
+
+      @Override
+      public void onReady() {
+        deliver(Listener::onReady);
+      }
+
+      @Override
+      public void onCancel() {
+        deliver(Listener::onCancel);
+      }
+
+      @Override
+      public void onComplete() {
+        deliver(Listener::onComplete);
+      }
+    };
+  }
+
+  @Override
+  public void request(int messages) {
+    synchronized (queue) {
+      if (!started) {
+        requested += messages;
+        return;
+      }
+    }
+    super.request(messages);
+  }
+
+  private void start(Metadata headers, ServerCallHandler<Q, R> handler) {
+    Consumer<Listener<Q>> step = none -> service = handler.startCall(this, headers);
+    for (; step != null; step = next()) {
+      try {
+        step.accept(service);
+      } catch (RuntimeException | Error e) {
+        fail(e);
+      }
+    }
+    if (requested > 0) {
+      super.request((int) Math.min(requested, Integer.MAX_VALUE));
+    }
+  }
+
+  private @Nullable Consumer<Listener<Q>> next() {
+    synchronized (queue) {
+      started = queue.isEmpty();
+      return queue.poll();
+    }
+  }
+
+  private void deliver(Consumer<Listener<Q>> event) {
+    synchronized (queue) {
+      if (!started) {
+        queue.add(event);
+        return;
+      }
+    }
+    event.accept(service);
+  }
+
+  /** Does what the server would, had the exception come on its own thread. */
+  private void fail(Throwable thrown) {
+    try {
+      close(
+          Status.UNKNOWN.withDescription("Application error processing RPC").withCause(thrown),
+          new Metadata());
+    } catch (IllegalStateException alreadyClosed) {
+      thrown.addSuppressed(alreadyClosed);
+    }
+    LoggerFactory.getLogger("dev.weir")
+        .error("The handler of {} failed", getMethodDescriptor().getFullMethodName(), thrown);
+  }
+}

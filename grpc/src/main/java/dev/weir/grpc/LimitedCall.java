@@ -1,0 +1,175 @@
+package dev.weir.grpc;
+
+import dev.weir.adapter.Guard;
+import dev.weir.adapter.Permit;
+import dev.weir.adapter.Refusal;
+import io.grpc.Context;
+import io.grpc.ForwardingServerCall.SimpleForwardingServerCall;
+import io.grpc.ForwardingServerCallListener.SimpleForwardingServerCallListener;
+import io.grpc.Metadata;
+import io.grpc.ServerCall;
+import io.grpc.ServerCallHandler;
+import io.grpc.Status;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/** A call that has its permit. It sends the refusal or the headers, and reports the call's end. */
+final class LimitedCall<Q, R> extends SimpleForwardingServerCall<Q, R> {
+  private static final Metadata.Key<String> PUSHBACK =
+      Metadata.Key.of("grpc-retry-pushback-ms", Metadata.ASCII_STRING_MARSHALLER);
+
+  /** A negative pushback tells a client not to retry. */
+  private static final long NEVER = -1;
+
+  private final Guard guard;
+  private final GrpcCall request;
+  private final Permit permit;
+  private volatile boolean headersSent;
+  private volatile boolean closed;
+  private volatile boolean refused;
+
+  LimitedCall(ServerCall<Q, R> call, Guard guard, GrpcCall request, Permit permit) {
+    super(call);
+    this.guard = guard;
+    this.request = request;
+    this.permit = permit;
+  }
+
+  /** Hands the call to its service, unless it is refused or its client has gone. */
+  Listener<Q> start(Metadata headers, ServerCallHandler<Q, R> service) {
+    Refusal refusal = permit.refusal();
+    if (refusal != null) {
+      refuse(refusal, null, new Metadata());
+      return new Listener<>() {};
+    }
+    Context context = request.context();
+    if (context.isCancelled()) {
+      completeCancelled(context);
+      return new Listener<>() {};
+    }
+    Context previous = context.attach();
+    try {
+      return new ServiceListener(service.startCall(this, headers), context);
+    } catch (RuntimeException | Error e) {
+      if (!answer(e)) {
+        throw e;
+      }
+      return new Listener<>() {};
+    } finally {
+      context.detach(previous);
+    }
+  }
+
+  @Override
+  public void sendHeaders(Metadata headers) {
+    super.sendHeaders(withLimitHeaders(headers));
+    headersSent = true;
+  }
+
+  @Override
+  public void close(Status status, Metadata trailers) {
+    // An exception given to onError arrives as UNKNOWN. Any other code is the service's own choice.
+    Throwable cause = status.getCause();
+    Refusal refusal =
+        cause != null && status.getCode() == Status.Code.UNKNOWN
+            ? guard.refusal(request, cause)
+            : null;
+    if (refusal == null) {
+      end(status, trailers);
+    } else {
+      refuse(refusal, cause, trailers);
+    }
+  }
+
+  /** Sends no headers of its own, since a client that has seen headers never retries. */
+  private void refuse(Refusal refusal, @Nullable Throwable cause, Metadata trailers) {
+    refused = true;
+    trailers.put(PUSHBACK, refusal.retryAfter().map(Duration::toMillis).orElse(NEVER).toString());
+    end(Statuses.of(refusal).withCause(cause), trailers);
+  }
+
+  private void end(Status status, Metadata trailers) {
+    closed = true;
+    permit.complete(Statuses.http(status), status.getCause());
+    super.close(status, headersSent ? trailers : withLimitHeaders(trailers));
+  }
+
+  /** Whether what the service has thrown was a refusal, and the client now has it. */
+  private boolean answer(Throwable thrown) {
+    Refusal refusal = closed ? null : guard.refusal(request, thrown);
+    if (refusal == null) {
+      permit.complete(Statuses.http(Status.UNKNOWN), thrown);
+      return false;
+    }
+    refuse(refusal, thrown, new Metadata());
+    return true;
+  }
+
+  private void completeCancelled(Context context) {
+    boolean late = context.getDeadline() != null && context.getDeadline().isExpired();
+    permit.complete(Statuses.http(late ? Status.DEADLINE_EXCEEDED : Status.CANCELLED), null);
+  }
+
+  /** A header that is there already comes from a later interceptor, whose limit is tighter. */
+  private Metadata withLimitHeaders(Metadata metadata) {
+    permit
+        .headers()
+        .forEach(
+            (name, value) -> {
+              Metadata.Key<String> key = Metadata.Key.of(name, Metadata.ASCII_STRING_MARSHALLER);
+              if (!metadata.containsKey(key)) {
+                metadata.put(key, value);
+              }
+            });
+    return metadata;
+  }
+
+  private final class ServiceListener extends SimpleForwardingServerCallListener<Q> {
+    private final Context context;
+
+    ServiceListener(Listener<Q> service, Context context) {
+      super(service);
+      this.context = context;
+    }
+
+    @Override
+    public void onMessage(Q message) {
+      run(() -> super.onMessage(message));
+    }
+
+    @Override
+    public void onHalfClose() {
+      run(super::onHalfClose);
+    }
+
+    @Override
+    public void onReady() {
+      run(super::onReady);
+    }
+
+    @Override
+    public void onCancel() {
+      completeCancelled(context);
+      super.onCancel();
+    }
+
+    @Override
+    public void onComplete() {
+      // This counts only if an earlier interceptor has closed the call, with a status of its own.
+      permit.complete(0, null);
+      super.onComplete();
+    }
+
+    private void run(Runnable event) {
+      try {
+        if (!refused) {
+          event.run();
+        }
+      } catch (RuntimeException | Error e) {
+        if (!answer(e)) {
+          throw e;
+        }
+      }
+    }
+  }
+}
