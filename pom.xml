@@ -30,6 +30,7 @@
     <module>cli</module>
     <module>samples</module>
     <module>benchmarks</module>
+    <module>benchmarks/starter</module>
   </modules>
 
   <properties>
