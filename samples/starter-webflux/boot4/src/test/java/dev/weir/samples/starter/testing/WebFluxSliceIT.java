@@ -1,0 +1,6 @@
+package dev.weir.samples.starter.testing;
+
+import org.springframework.boot.webflux.test.autoconfigure.WebFluxTest;
+
+@WebFluxTest
+class WebFluxSliceIT extends WebFluxSlice {}
