@@ -28,6 +28,7 @@ final class ApplicationBeans implements SmartInitializingSingleton, AopInfrastru
           "jakarta.servlet.http.HttpServletRequest",
           "jakarta.servlet.ServletRequest",
           "org.springframework.web.server.ServerWebExchange",
+          "io.grpc.Metadata",
           "java.lang.Object");
 
   private static final WeirListener NOBODY = new WeirListener() {};
