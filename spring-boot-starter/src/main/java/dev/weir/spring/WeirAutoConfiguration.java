@@ -1,12 +1,13 @@
 package dev.weir.spring;
 
 import dev.weir.internal.spring.actuator.ActuatorConfiguration;
+import dev.weir.internal.spring.config.EnabledCondition;
 import dev.weir.internal.spring.config.WeirConfiguration;
 import dev.weir.internal.spring.method.MethodConfiguration;
 import dev.weir.internal.spring.reactive.ReactiveConfiguration;
 import dev.weir.internal.spring.servlet.ServletConfiguration;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
-import org.springframework.boot.autoconfigure.condition.ConditionalOnBooleanProperty;
+import org.springframework.context.annotation.Conditional;
 import org.springframework.context.annotation.Import;
 
 /**
@@ -14,7 +15,7 @@ import org.springframework.context.annotation.Import;
  * and to the methods of beans. {@code weir.enabled=false} turns it off.
  */
 @AutoConfiguration
-@ConditionalOnBooleanProperty(name = "weir.enabled", matchIfMissing = true)
+@Conditional(EnabledCondition.class)
 @Import({
   WeirConfiguration.class,
   MethodConfiguration.class,

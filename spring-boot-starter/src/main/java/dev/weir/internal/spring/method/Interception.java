@@ -4,7 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import dev.weir.adapter.Permit;
 import dev.weir.annotation.RateLimitAgent;
+import dev.weir.annotation.RateLimitExceededException;
 import dev.weir.internal.spring.config.InvalidLimitsException;
+import io.micrometer.observation.Observation;
+import io.micrometer.observation.ObservationRegistry;
 import java.lang.reflect.Method;
 import java.util.Optional;
 import java.util.Set;
@@ -33,11 +36,13 @@ final class Interception {
   private final GuardedMethods guards;
   private final Supplier<ServedRequest.OnThread> requests;
   private final Supplier<Invoker> invoker;
+  private final Supplier<ObservationRegistry> observations;
 
   Interception(GuardedMethods guards, BeanFactory beans) {
     this.guards = guards;
     this.requests = beanOr(beans, ServedRequest.OnThread.class, () -> null);
     this.invoker = beanOr(beans, Invoker.class, this::block);
+    this.observations = beanOr(beans, ObservationRegistry.class, ObservationRegistry.NOOP);
   }
 
   /** What a proxy does first. */
@@ -83,7 +88,7 @@ final class Interception {
             paid.remove();
             return null;
           }
-          return guarded.acquire(requests.get().find(), arguments);
+          return acquire(guarded, arguments);
         };
   }
 
@@ -104,11 +109,24 @@ final class Interception {
 
   private @Nullable Object block(GuardedMethod method, MethodInvocation invocation)
       throws Throwable {
-    return method.run(invocation, method.acquire(requests.get().find(), invocation.getArguments()));
+    return method.run(invocation, acquire(method, invocation.getArguments()));
+  }
+
+  /** A refusal is named in the current observation, be it a request's or a scheduled job's. */
+  private Permit acquire(GuardedMethod method, @Nullable Object[] arguments) {
+    try {
+      return method.acquire(requests.get().find(), arguments);
+    } catch (RateLimitExceededException refusal) {
+      Observation current = observations.get().getCurrentObservation();
+      if (current != null) {
+        current.highCardinalityKeyValue("weir.limit", refusal.limitName());
+      }
+      throw refusal;
+    }
   }
 
   private static <T> Supplier<T> beanOr(BeanFactory beans, Class<T> type, T otherwise) {
-    return SingletonSupplier.of(() -> beans.getBeanProvider(type).getIfAvailable(() -> otherwise))
+    return SingletonSupplier.of(() -> beans.getBeanProvider(type).getIfUnique(() -> otherwise))
         ::obtain;
   }
 }

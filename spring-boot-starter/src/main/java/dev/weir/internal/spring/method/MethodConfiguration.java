@@ -3,6 +3,7 @@ package dev.weir.internal.spring.method;
 import dev.weir.Weir;
 import dev.weir.adapter.Coverage;
 import dev.weir.annotation.RateLimitAgent;
+import dev.weir.internal.spring.config.WeirConfiguration;
 import org.springframework.aop.framework.Advised;
 import org.springframework.beans.factory.SmartInitializingSingleton;
 import org.springframework.beans.factory.config.BeanDefinition;
@@ -75,7 +76,8 @@ public class MethodConfiguration {
     interception.takeOverFromAgent(context.getClassLoader());
     return () -> {
       coverage.reportUnreached();
-      if (!RateLimitAgent.isActive()) {
+      // A test leaves beans out on purpose.
+      if (!RateLimitAgent.isActive() && !context.containsBean(WeirConfiguration.TEST_MARKER)) {
         ClassesWithoutBeans.find(context).stream()
             .filter(type -> !reach.hasSeen(type))
             .forEach(

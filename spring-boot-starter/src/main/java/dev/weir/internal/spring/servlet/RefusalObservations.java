@@ -5,21 +5,13 @@ import dev.weir.adapter.Refusal;
 import io.micrometer.common.KeyValue;
 import io.micrometer.observation.Observation;
 import io.micrometer.observation.ObservationFilter;
-import io.micrometer.observation.ObservationRegistry;
 import jakarta.servlet.http.HttpServletRequest;
 import org.jspecify.annotations.Nullable;
-import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.http.server.observation.ServerRequestObservationContext;
 import org.springframework.web.filter.ServerHttpObservationFilter;
 
 /** Names the limit that refused in observations, and so in spans. It adds no tag to any meter. */
 final class RefusalObservations implements ObservationFilter {
-  private final ObjectProvider<ObservationRegistry> registries;
-
-  RefusalObservations(ObjectProvider<ObservationRegistry> registries) {
-    this.registries = registries;
-  }
-
   /** Tags the observation of a request as it ends, whichever was current at the refusal. */
   @Override
   public Observation.Context map(Observation.Context context) {
@@ -30,15 +22,6 @@ final class RefusalObservations implements ObservationFilter {
       tag(context, permit.refusal());
     }
     return context;
-  }
-
-  /** Tags the observation within which a method was refused, which may be a part of a request. */
-  void tagCurrent(Refusal refusal) {
-    ObservationRegistry registry = registries.getIfUnique();
-    Observation current = registry == null ? null : registry.getCurrentObservation();
-    if (current != null && !current.isNoop()) {
-      tag(current.getContext(), refusal);
-    }
   }
 
   /** Tags the observation of a request that a method's refusal has ended, from whatever thread. */

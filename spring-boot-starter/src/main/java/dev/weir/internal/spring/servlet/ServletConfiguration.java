@@ -3,10 +3,8 @@ package dev.weir.internal.spring.servlet;
 import dev.weir.Weir;
 import dev.weir.internal.spring.method.ServedRequest;
 import dev.weir.servlet.RateLimitFilter;
-import io.micrometer.observation.ObservationRegistry;
 import jakarta.servlet.DispatcherType;
 import jakarta.servlet.Filter;
-import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnWebApplication;
 import org.springframework.boot.context.properties.bind.Binder;
@@ -58,13 +56,13 @@ public class ServletConfiguration {
   }
 
   @Bean
-  RefusalObservations weirRefusalObservations(ObjectProvider<ObservationRegistry> registry) {
-    return new RefusalObservations(registry);
+  RefusalObservations weirRefusalObservations() {
+    return new RefusalObservations();
   }
 
   @Bean
-  ServedRequest.OnThread weirServedRequests(RefusalObservations observations) {
-    return () -> ServedServletRequest.onThisThread(observations);
+  ServedRequest.OnThread weirServedRequests() {
+    return ServedServletRequest::onThisThread;
   }
 
   /** Without Spring MVC, a method's refusal comes out to the filters, which answer it. */

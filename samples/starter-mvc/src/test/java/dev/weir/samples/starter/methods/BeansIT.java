@@ -8,6 +8,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.weir.Weir;
 import dev.weir.annotation.RateLimit;
 import dev.weir.annotation.RateLimitExceededException;
+import io.micrometer.observation.Observation;
+import io.micrometer.observation.ObservationRegistry;
 import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
 import java.util.concurrent.CompletableFuture;
@@ -157,6 +159,33 @@ class BeansIT {
                 assertThat(context.getBean(ScheduledTaskHolder.class).getScheduledTasks())
                     .map(scheduled -> admitted(scheduled.getTask().getRunnable()))
                     .containsExactly(2));
+  }
+
+  @Test
+  void aRefusalOutsideAnyRequestIsNamedInTheCurrentObservation() {
+    ObservationRegistry registry = ObservationRegistry.create();
+    registry.observationConfig().observationHandler(any -> true);
+    Observation job = Observation.createNotStarted("job", registry);
+
+    Contexts.with(Job.class)
+        .withBean(ObservationRegistry.class, () -> registry)
+        .run(context -> job.observe(() -> admitted(context.getBean(Job.class)::run)));
+
+    assertThat(job.getContext().getHighCardinalityKeyValue("weir.limit").getValue())
+        .endsWith("Job#run()");
+  }
+
+  @Test
+  void onlyAPlainNoTurnsTheStarterOff() {
+    Contexts.with()
+        .withPropertyValues("weir.enabled=yes")
+        .run(context -> assertThat(context).hasSingleBean(Weir.class));
+    Contexts.with()
+        .withPropertyValues("weir.enabled=off")
+        .run(context -> assertThat(context).doesNotHaveBean(Weir.class));
+    Contexts.with()
+        .withPropertyValues("weir.enabled=ture")
+        .run(context -> assertThat(context).getFailure().hasStackTraceContaining("weir.enabled"));
   }
 
   static class Chicken {
