@@ -3,8 +3,6 @@ package dev.weir.samples;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.samples.harness.Jvm;
-import dev.weir.samples.harness.Request;
-import dev.weir.samples.harness.Response;
 import dev.weir.samples.harness.Server;
 import dev.weir.samples.harness.Tomcat;
 import dev.weir.samples.harness.WebApp;
@@ -12,6 +10,8 @@ import dev.weir.testkit.Await;
 import dev.weir.testkit.Manual;
 import dev.weir.testkit.Manual.Example;
 import dev.weir.testkit.RedisServer;
+import dev.weir.testkit.http.Request;
+import dev.weir.testkit.http.Response;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -4,12 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.samples.harness.FlashSale;
 import dev.weir.samples.harness.Jvm;
-import dev.weir.samples.harness.Request;
-import dev.weir.samples.harness.Response;
 import dev.weir.samples.harness.Server;
 import dev.weir.testkit.Await;
 import dev.weir.testkit.Crowd;
 import dev.weir.testkit.RedisServer;
+import dev.weir.testkit.http.Request;
+import dev.weir.testkit.http.Response;
 import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Queue;

@@ -3,10 +3,10 @@ package dev.weir.samples;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.samples.harness.Jvm;
-import dev.weir.samples.harness.Request;
 import dev.weir.samples.harness.Server;
 import dev.weir.samples.harness.Tomcat;
 import dev.weir.testkit.RedisServer;
+import dev.weir.testkit.http.Request;
 import java.io.IOException;
 import java.nio.file.Path;
 import org.junit.jupiter.api.AutoClose;

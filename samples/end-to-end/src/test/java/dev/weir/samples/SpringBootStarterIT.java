@@ -4,10 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.samples.harness.Jvm;
 import dev.weir.samples.harness.Project;
-import dev.weir.samples.harness.Request;
 import dev.weir.samples.harness.Server;
 import dev.weir.samples.harness.SpringBoot;
 import dev.weir.testkit.RedisServer;
+import dev.weir.testkit.http.Request;
 import java.io.IOException;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;

@@ -3,9 +3,9 @@ package dev.weir.samples;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.samples.harness.Jvm;
-import dev.weir.samples.harness.Request;
 import dev.weir.samples.harness.Server;
 import dev.weir.samples.harness.WireMockStandalone;
+import dev.weir.testkit.http.Request;
 import java.io.IOException;
 import java.net.URISyntaxException;
 import java.nio.file.Files;

@@ -1,6 +1,7 @@
 package dev.weir.samples.harness;
 
 import dev.weir.testkit.Child;
+import dev.weir.testkit.http.Request;
 import java.net.URI;
 
 /** A web server in a JVM of its own, on a loopback port. */

@@ -3,11 +3,11 @@ package dev.weir.samples.scenario;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.samples.harness.Container;
-import dev.weir.samples.harness.Request;
-import dev.weir.samples.harness.Response;
 import dev.weir.samples.scenario.Installation.Door;
 import dev.weir.testkit.Await;
 import dev.weir.testkit.Jdks;
+import dev.weir.testkit.http.Request;
+import dev.weir.testkit.http.Response;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;

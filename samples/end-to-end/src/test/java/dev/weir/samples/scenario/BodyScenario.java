@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.weir.samples.harness.Request;
-import dev.weir.samples.harness.Response;
+import dev.weir.testkit.http.Request;
+import dev.weir.testkit.http.Response;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.IntStream;

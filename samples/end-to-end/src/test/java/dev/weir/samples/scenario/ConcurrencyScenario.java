@@ -3,9 +3,9 @@ package dev.weir.samples.scenario;
 import static dev.weir.samples.scenario.HttpScenario.get;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.weir.samples.harness.Request;
-import dev.weir.samples.harness.Response;
 import dev.weir.testkit.Await;
+import dev.weir.testkit.http.Request;
+import dev.weir.testkit.http.Response;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.WebSocket;

@@ -2,10 +2,10 @@ package dev.weir.samples.scenario;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.weir.samples.harness.Request;
-import dev.weir.samples.harness.Response;
 import dev.weir.samples.harness.Server;
 import dev.weir.testkit.http.HttpContract;
+import dev.weir.testkit.http.Request;
+import dev.weir.testkit.http.Response;
 import java.io.IOException;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;

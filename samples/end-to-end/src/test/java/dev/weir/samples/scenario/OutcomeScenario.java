@@ -2,8 +2,8 @@ package dev.weir.samples.scenario;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.weir.samples.harness.Request;
 import dev.weir.testkit.Await;
+import dev.weir.testkit.http.Request;
 import java.time.Duration;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;

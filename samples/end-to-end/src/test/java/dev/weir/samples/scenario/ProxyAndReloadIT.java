@@ -5,10 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.samples.harness.Container;
 import dev.weir.samples.harness.Nginx;
-import dev.weir.samples.harness.Request;
 import dev.weir.samples.harness.Server;
 import dev.weir.samples.scenario.Installation.Door;
 import dev.weir.testkit.Await;
+import dev.weir.testkit.http.Request;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
