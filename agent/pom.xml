@@ -243,6 +243,7 @@
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
+          <forkCount>2</forkCount>
           <!-- The tests' own JVM runs under the packaged agent, so they call limited methods directly. -->
           <classesDirectory>${project.build.directory}/weir-agent.jar</classesDirectory>
           <argLine>-XX:TieredStopAtLevel=1 -javaagent:target/weir-agent.jar=src/test/resources/weir.yaml</argLine>

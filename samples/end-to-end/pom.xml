@@ -153,6 +153,8 @@
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
+          <!-- One test waits for its server to start while the other sends requests. -->
+          <forkCount>2</forkCount>
           <!-- A server may drop a kept-alive connection after a body that nobody read. -->
           <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Djdk.httpclient.enableAllMethodRetry=true</argLine>
           <systemPropertyVariables>

@@ -33,7 +33,7 @@ class SpringBootAgentIT {
     assertThat(search.send().body()).isEqualTo("[\"buoy\"]");
     assertThat(search.statuses(4)).containsOnly(200);
     Response refused = search.send();
-    assertThat(refused.refusedBy()).contains("search");
+    assertThat(refused.refusedBy()).matches("method-[0-9a-f]+");
     assertThat(refused.allowance()).isEqualTo("0 of 5");
     assertThat(server.console()).doesNotContain("RateLimitExceededException");
   }

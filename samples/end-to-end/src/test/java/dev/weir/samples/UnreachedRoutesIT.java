@@ -24,7 +24,7 @@ class UnreachedRoutesIT {
     try (Child program = jvm.run(WithoutServlets.class)) {
       assertThat(program.exitCode()).isZero();
       assertThat(program.err())
-          .containsOnlyOnce("WARN Weir does not enforce limit \"by-ip\" on its routes")
+          .containsOnlyOnce("WARN Weir does not enforce limit \"by-user\" on its routes")
           .containsOnlyOnce("WARN Weir does not enforce limit \"single\" on its routes")
           .doesNotContain("\"report\" on its routes");
     }
