@@ -1,7 +1,7 @@
 package dev.weir.internal.cli;
 
 import dev.weir.internal.config.Configuration;
-import dev.weir.internal.rules.Plan;
+import dev.weir.internal.rules.ResolvedPlan;
 import dev.weir.internal.rules.Rule;
 import dev.weir.internal.store.LimitSpec;
 import dev.weir.internal.store.algorithm.Rate;
@@ -16,7 +16,7 @@ final class ConfigWarnings {
   static List<String> about(Configuration configuration) {
     List<String> configWarnings = new ArrayList<>();
     for (Rule rule : configuration.rules().all()) {
-      for (Plan plan : rule.plans().all()) {
+      for (ResolvedPlan plan : rule.plans().all()) {
         String where =
             configuration.where(rule.name())
                 + ": limit "
@@ -29,7 +29,7 @@ final class ConfigWarnings {
     return configWarnings;
   }
 
-  private static List<String> about(Plan plan, long cost) {
+  private static List<String> about(ResolvedPlan plan, long cost) {
     List<String> configWarnings = new ArrayList<>();
     List<Rate> rates =
         plan.specs().stream().filter(spec -> spec.role().isRate()).map(LimitSpec::rate).toList();

@@ -3,8 +3,8 @@ package dev.weir.internal.config;
 import dev.weir.OnOutage;
 import dev.weir.internal.config.yaml.ConfigNode;
 import dev.weir.internal.config.yaml.ConfigSection;
-import dev.weir.internal.rules.Plan;
 import dev.weir.internal.rules.Plans;
+import dev.weir.internal.rules.ResolvedPlan;
 import dev.weir.internal.rules.key.KeyResolver;
 import dev.weir.internal.rules.key.ValueExtractor;
 import dev.weir.internal.store.LimitOptions;
@@ -52,8 +52,8 @@ final class PlanReader {
     if (limit.has("stock")) {
       return stock();
     }
-    Optional<Plan> base = limit.read(rateReader.amountKey(), rates -> plan("", rates));
-    Map<String, Plan> named = limit.read("plans", this::named).orElse(Map.of());
+    Optional<ResolvedPlan> base = limit.read(rateReader.amountKey(), rates -> plan("", rates));
+    Map<String, ResolvedPlan> named = limit.read("plans", this::named).orElse(Map.of());
     limit.require(
         limit.has(rateReader.amountKey()),
         rateReader.amountKey(),
@@ -84,11 +84,11 @@ final class PlanReader {
       limit.require(!limit.has(key), key, "a limit that spends from a stock cannot have " + key);
     }
     return limit.parse(
-        "stock", stock -> Plans.of(new Plan("", List.of(LimitSpec.ofStock(name, stock)))));
+        "stock", stock -> Plans.of(new ResolvedPlan("", List.of(LimitSpec.ofStock(name, stock)))));
   }
 
-  private Map<String, Plan> named(ConfigNode map) {
-    Map<String, Plan> plans = new HashMap<>();
+  private Map<String, ResolvedPlan> named(ConfigNode map) {
+    Map<String, ResolvedPlan> plans = new HashMap<>();
     map.asMap(Plans::fold, rates -> rates)
         .forEach(
             (plan, rates) -> {
@@ -97,12 +97,15 @@ final class PlanReader {
                       && Spelling.keyword(text.text()).equals("unlimited");
               plans.put(
                   plan,
-                  unlimited ? new Plan(plan, List.of()) : rates.check(() -> plan(plan, rates)));
+                  unlimited
+                      ? new ResolvedPlan(plan, List.of())
+                      : rates.check(() -> plan(plan, rates)));
             });
     return plans;
   }
 
-  private Map<String, String> byKey(ConfigNode map, KeyResolver key, Map<String, Plan> named) {
+  private Map<String, String> byKey(
+      ConfigNode map, KeyResolver key, Map<String, ResolvedPlan> named) {
     return map.asMap(
         value -> ExemptionReader.keyValue(key, value),
         plan -> {
@@ -114,12 +117,12 @@ final class PlanReader {
         });
   }
 
-  private Plan plan(String plan, ConfigNode rates) {
+  private ResolvedPlan plan(String plan, ConfigNode rates) {
     List<LimitSpec> specs =
         LimitSpec.of(name, rateReader.read(rates)).stream()
             .map(spec -> spec.under(options))
             .toList();
-    return Plan.of(plan, specs, ban, countsOutcomes());
+    return ResolvedPlan.of(plan, specs, ban, countsOutcomes());
   }
 
   private boolean countsOutcomes() {

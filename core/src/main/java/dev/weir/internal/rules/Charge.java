@@ -15,7 +15,7 @@ public record Charge(
     Rule rule,
     @Nullable InvocationContext caller,
     String key,
-    Plan plan,
+    ResolvedPlan plan,
     Cost costSource,
     long cost) {
   /** The permit requests of one decision that makes all these charges. */

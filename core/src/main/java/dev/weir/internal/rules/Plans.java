@@ -20,12 +20,12 @@ import org.jspecify.annotations.Nullable;
  * @param byKey the plan's name for each key value that has one
  */
 public record Plans(
-    Plan base,
-    Map<String, Plan> named,
+    ResolvedPlan base,
+    Map<String, ResolvedPlan> named,
     Optional<ValueExtractor> source,
     Map<String, String> byKey) {
   /** One plan for everybody. */
-  public static Plans of(Plan base) {
+  public static Plans of(ResolvedPlan base) {
     return new Plans(base, Map.of(), Optional.empty(), Map.of());
   }
 
@@ -35,7 +35,7 @@ public record Plans(
   }
 
   /** The key's plan, which is the base if the plan is missing or unknown. */
-  Plan choose(ResolvedKey key, @Nullable InvocationContext invocation) {
+  ResolvedPlan choose(ResolvedKey key, @Nullable InvocationContext invocation) {
     if (named.isEmpty()) {
       return base;
     }
@@ -47,7 +47,7 @@ public record Plans(
   }
 
   /** The base, and then the named ones. */
-  public List<Plan> all() {
+  public List<ResolvedPlan> all() {
     return Stream.concat(Stream.of(base), named.values().stream()).toList();
   }
 

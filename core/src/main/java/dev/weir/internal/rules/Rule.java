@@ -54,7 +54,8 @@ public record Rule(
     KeyResolver key =
         new KeyResolver(
             name, List.of(ValueExtractor.IP), Normalization.NONE, KeyResolver.IfMissing.IP);
-    return of(name, Scope.NOWHERE, key, Plans.of(new Plan("", specs)), CostTable.ONE, List.of());
+    return of(
+        name, Scope.NOWHERE, key, Plans.of(new ResolvedPlan("", specs)), CostTable.ONE, List.of());
   }
 
   /** All that it reads from a caller. */
@@ -91,7 +92,7 @@ public record Rule(
       if (resolved == null || scope.exemptions().coverKey(resolved.value())) {
         return null;
       }
-      Plan plan = plans.choose(resolved, invocation);
+      ResolvedPlan plan = plans.choose(resolved, invocation);
       Cost costSource = costs.of(invocation);
       InvocationContext readAgain = costSource.isRevised() ? invocation : null;
       return plan.specs().isEmpty()
@@ -113,9 +114,9 @@ public record Rule(
   }
 
   /** The plan of a key that was passed to the Java API, which has no request to read it from. */
-  public Plan plan(ResolvedKey resolved) {
+  public ResolvedPlan plan(ResolvedKey resolved) {
     return scope.exemptions().coverKey(resolved.value())
-        ? new Plan("", List.of())
+        ? new ResolvedPlan("", List.of())
         : plans.choose(resolved, null);
   }
 

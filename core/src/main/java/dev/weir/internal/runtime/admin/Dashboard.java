@@ -4,7 +4,7 @@ import dev.weir.WeirListener.Outcome;
 import dev.weir.internal.engine.Latency;
 import dev.weir.internal.engine.LimitCounts;
 import dev.weir.internal.engine.Metrics;
-import dev.weir.internal.rules.Plan;
+import dev.weir.internal.rules.ResolvedPlan;
 import dev.weir.internal.rules.Rule;
 import dev.weir.internal.store.BanRole;
 import dev.weir.internal.support.Durations;
@@ -92,7 +92,7 @@ final class Dashboard {
 
   /** Exempt keys and plans by key are left out, since their values may be credentials. */
   private static Json rule(Rule rule) {
-    Stream<Plan> plans = rule.plans().all().stream();
+    Stream<ResolvedPlan> plans = rule.plans().all().stream();
     return new Json()
         .with(
             "scope",
@@ -102,7 +102,7 @@ final class Dashboard {
         .with("plans", plans.map(Dashboard::plan).toList());
   }
 
-  private static String plan(Plan plan) {
+  private static String plan(ResolvedPlan plan) {
     String amounts =
         plan.specs().stream()
             .filter(spec -> spec.role() != BanRole.FAILURES)

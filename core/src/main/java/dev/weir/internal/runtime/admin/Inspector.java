@@ -1,7 +1,7 @@
 package dev.weir.internal.runtime.admin;
 
 import dev.weir.internal.engine.Decider;
-import dev.weir.internal.rules.Plan;
+import dev.weir.internal.rules.ResolvedPlan;
 import dev.weir.internal.rules.Rule;
 import dev.weir.internal.rules.key.ValueExtractor;
 import dev.weir.internal.rules.request.ClientIpResolver;
@@ -59,7 +59,7 @@ public record Inspector(Decider decider, ClientIpResolver proxies) {
   public List<Standing> status(Rule rule, List<String> values) {
     List<Standing> standings = new ArrayList<>();
     for (String key : keys(rule, values)) {
-      for (Plan plan : plans(rule, values)) {
+      for (ResolvedPlan plan : plans(rule, values)) {
         standings.addAll(status(plan, key, 1));
       }
     }
@@ -67,7 +67,7 @@ public record Inspector(Decider decider, ClientIpResolver proxies) {
   }
 
   /** A stored key's standing under one plan, for a request of some cost. */
-  public List<Standing> status(Plan plan, String key, long cost) {
+  public List<Standing> status(ResolvedPlan plan, String key, long cost) {
     List<PermitRequest> requests = new ArrayList<>();
     plan.addRequests(key, cost, requests);
     List<LimitResult> results =
@@ -92,7 +92,7 @@ public record Inspector(Decider decider, ClientIpResolver proxies) {
     }
   }
 
-  private static List<Plan> plans(Rule rule, List<String> values) {
+  private static List<ResolvedPlan> plans(Rule rule, List<String> values) {
     return rule.plans().source().isEmpty()
         ? List.of(rule.plan(rule.key().of(values.isEmpty() ? "global" : values.get(0))))
         : rule.plans().all();

@@ -13,23 +13,23 @@ import java.util.OptionalLong;
  * @param name empty for a limit's base rate
  * @param specs none if it is unlimited; else the rates, and then what a ban needs
  */
-public record Plan(String name, List<LimitSpec> specs) {
+public record ResolvedPlan(String name, List<LimitSpec> specs) {
   /**
    * Makes a plan from its rates.
    *
    * @param ban its length in milliseconds
    * @param afterFailures whether only charges that were kept lead to the ban
    */
-  public static Plan of(
+  public static ResolvedPlan of(
       String name, List<LimitSpec> rates, OptionalLong ban, boolean afterFailures) {
     if (ban.isEmpty() || rates.isEmpty()) {
-      return new Plan(name, rates);
+      return new ResolvedPlan(name, rates);
     }
     List<LimitSpec> specs = new ArrayList<>(afterFailures ? rates : List.of());
     rates.forEach(
         rate -> specs.add(rate.as(afterFailures ? BanRole.FAILURES : BanRole.RATE_WITH_BAN)));
     specs.add(LimitSpec.ban(rates.get(0), ban.getAsLong()));
-    return new Plan(name, List.copyOf(specs));
+    return new ResolvedPlan(name, List.copyOf(specs));
   }
 
   /** Adds the permit requests for a key and a cost to those of a decision. */
