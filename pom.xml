@@ -216,6 +216,7 @@
               <!-- Named one by one, since Weir runs without most of what Redisson brings. -->
               <includes>
                 <include>com.fasterxml.jackson.core:jackson-core</include>
+                <include>com.github.ben-manes.caffeine:caffeine</include>
                 <include>dev.weir:*</include>
                 <include>info.picocli:*</include>
                 <include>io.github.resilience4j:*</include>
@@ -266,6 +267,10 @@
               <relocation>
                 <pattern>com.fasterxml.jackson</pattern>
                 <shadedPattern>dev.weir.internal.lib.jackson</shadedPattern>
+              </relocation>
+              <relocation>
+                <pattern>com.github.benmanes.caffeine</pattern>
+                <shadedPattern>dev.weir.internal.lib.caffeine</shadedPattern>
               </relocation>
               <relocation>
                 <pattern>io.github.resilience4j</pattern>

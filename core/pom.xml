@@ -19,6 +19,11 @@
       <version>2.23.0</version>
     </dependency>
     <dependency>
+      <groupId>com.github.ben-manes.caffeine</groupId>
+      <artifactId>caffeine</artifactId>
+      <version>3.2.4</version>
+    </dependency>
+    <dependency>
       <groupId>io.github.resilience4j</groupId>
       <artifactId>resilience4j-circuitbreaker</artifactId>
       <version>${resilience4j.version}</version>
@@ -165,6 +170,7 @@
                 requires transitive redisson;
                 requires static micrometer.core;
                 requires com.fasterxml.jackson.core;
+                requires com.github.benmanes.caffeine;
                 requires io.github.resilience4j.circuitbreaker;
                 requires io.github.resilience4j.core;
                 requires io.netty.buffer;

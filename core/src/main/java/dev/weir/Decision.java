@@ -1,5 +1,6 @@
 package dev.weir;
 
+import dev.weir.internal.store.algorithm.Bounds;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
@@ -47,6 +48,18 @@ public interface Decision {
    * decision, or when called again. A decision that is lost is released once it is collected.
    */
   void release();
+
+  /**
+   * Replaces the cost that was charged, as an estimate, with the actual one. The difference is
+   * refunded, or charged even if that overdraws the key. Only the first call counts, and it may
+   * come from any thread. It does nothing for a refusal, or for a concurrency limit. It waits for
+   * Redis only if the call that made this decision did.
+   *
+   * @throws IllegalArgumentException if the cost is not from 0 to 10^12
+   */
+  default void settle(long actual) {
+    Bounds.actualCost(actual);
+  }
 
   /**
    * Ends the call as {@link #release} does, and reports its outcome to a limit that has {@code

@@ -85,12 +85,17 @@ public final class Limit {
 
   /** Counts from midnight to midnight in a time zone. */
   public static Limit calendarDay(long permits, ZoneId zone) {
-    return new Limit(Rate.of(permits, new Calendar(false, Objects.requireNonNull(zone, "zone"))));
+    return calendar(permits, Calendar.Unit.DAY, zone);
+  }
+
+  /** Counts from one Monday to the next, in a time zone. */
+  public static Limit calendarWeek(long permits, ZoneId zone) {
+    return calendar(permits, Calendar.Unit.WEEK, zone);
   }
 
   /** Counts from the first of one month to the first of the next, in a time zone. */
   public static Limit calendarMonth(long permits, ZoneId zone) {
-    return new Limit(Rate.of(permits, new Calendar(true, Objects.requireNonNull(zone, "zone"))));
+    return calendar(permits, Calendar.Unit.MONTH, zone);
   }
 
   /** The same limit with another outage policy than {@link OnOutage#LOCAL}. */
@@ -144,5 +149,9 @@ public final class Limit {
     return IntStream.range(0, limits.length)
         .mapToObj(i -> usual.get(i).under(limits[i].options))
         .toList();
+  }
+
+  private static Limit calendar(long permits, Calendar.Unit unit, ZoneId zone) {
+    return new Limit(Rate.of(permits, new Calendar(unit, Objects.requireNonNull(zone, "zone"))));
   }
 }

@@ -1,19 +1,10 @@
 package dev.weir;
 
-import dev.weir.internal.enforce.Reservation;
-import dev.weir.internal.engine.Decider;
-import dev.weir.internal.rules.Charge;
-import dev.weir.internal.rules.Rule;
-import dev.weir.internal.rules.key.ResolvedKey;
-import dev.weir.internal.store.Action;
-import dev.weir.internal.store.LimitResult;
-import dev.weir.internal.store.LimitSpec;
-import dev.weir.internal.store.PermitRequest;
-import dev.weir.internal.store.algorithm.Bounds;
+import dev.weir.internal.enforce.DirectRateLimiter;
+import dev.weir.internal.store.Keys;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Supplier;
 
 /**
  * One named limit, counted apart for each key. It is safe for any number of threads.
@@ -23,16 +14,29 @@ import java.util.function.Supplier;
  * OnOutage outage policy}, and the decision is {@link Decision#degraded}.
  *
  * <p>A limit from the rules file follows edits of the file. Its normalising, ban, shadow, exempt
- * keys and plans by key apply here too; whatever it would read from a request does not. Under
- * {@code count}, report each outcome to {@link Decision#complete}.
+ * keys, plans by key and provided plans apply here too; whatever it would read from a request does
+ * not. Under {@code count}, report each outcome to {@link Decision#complete}.
  */
 public final class RateLimiter {
-  private final Decider decider;
-  private final Supplier<Rule> rules;
+  private final DirectRateLimiter limiter;
 
-  RateLimiter(Decider decider, Supplier<Rule> rules) {
-    this.decider = decider;
-    this.rules = rules;
+  RateLimiter(DirectRateLimiter limiter) {
+    this.limiter = limiter;
+  }
+
+  /**
+   * One key of several values, for a limit such as {@code key: [form:username, ip]}. Give a value
+   * for each source, in their order. The text is only for Weir to read.
+   *
+   * @throws IllegalArgumentException if there is no value
+   */
+  public static String key(String... values) {
+    if (values.length == 0) {
+      throw new IllegalArgumentException("a key needs a value");
+    }
+    return values.length == 1
+        ? Objects.requireNonNull(values[0], "value")
+        : Keys.combined(List.of(values));
   }
 
   /** Takes one permit from the key's budget if there is one. */
@@ -46,17 +50,7 @@ public final class RateLimiter {
    * @throws IllegalArgumentException if the cost is not from 1 to 10^12
    */
   public Decision tryAcquire(String key, long cost) {
-    Rule rule = rules.get();
-    ResolvedKey resolved = rule.key().of(Objects.requireNonNull(key, "key"));
-    List<LimitSpec> specs = rule.plan(resolved).specs();
-    if (specs.size() == 1 && rule.counted().isEmpty()) {
-      // Nothing can depend on the outcome, so there is no need to allocate a reservation.
-      return decider.acquire(specs.get(0), resolved.key(), Bounds.count("cost", cost));
-    }
-    Charge charge = charge(key, cost);
-    return charge.plan().specs().isEmpty()
-        ? LimitResult.UNLIMITED
-        : Reservation.make(decider, List.of(charge)).result();
+    return limiter.tryAcquire(key, cost);
   }
 
   /** Like {@link #tryAcquire(String)}, without blocking. */
@@ -69,18 +63,37 @@ public final class RateLimiter {
    * pool of Weir's, so chain slow work to an executor of your own. Cancelling it refunds nothing.
    */
   public CompletableFuture<Decision> tryAcquireAsync(String key, long cost) {
-    Charge charge = charge(key, cost);
-    return charge.plan().specs().isEmpty()
-        ? CompletableFuture.completedFuture(LimitResult.UNLIMITED)
-        : Reservation.makeAsync(decider, List.of(charge)).thenApply(Reservation::result);
+    return limiter.tryAcquireAsync(key, cost);
   }
 
   /** Says whether one permit could be taken now and how many remain, and takes none. */
   public Decision peek(String key) {
-    List<PermitRequest> requests = Charge.requests(List.of(charge(key, 1)));
-    return requests.isEmpty()
-        ? LimitResult.UNLIMITED
-        : LimitResult.tightest(decider.decide(Action.PEEK, requests));
+    return limiter.peek(key);
+  }
+
+  /**
+   * Where the key stands with each rate of its plan, in the order in which they are written. The
+   * list is empty for a key that is not limited.
+   *
+   * @throws IllegalStateException if the plan cannot be known, because the limit reads it from a
+   *     request or its provider has not answered, or if the limit spends from a stock
+   * @throws StoreUnavailableException if Redis does not answer in time
+   */
+  public List<Usage> usage(String key) {
+    return limiter.usage(key);
+  }
+
+  /**
+   * Like {@link #usage(String)}, for a limit that reads its plan from a request, so that only the
+   * caller knows it.
+   *
+   * @param plan as the key's requests name it; a name that the limit lacks stands for its base
+   *     rate, as it does for them
+   * @throws IllegalArgumentException if the plan is more than a name
+   * @throws IllegalStateException if the limit does not read its plan from a request
+   */
+  public List<Usage> usage(String key, Plan plan) {
+    return limiter.usage(key, plan.terms);
   }
 
   /**
@@ -89,14 +102,6 @@ public final class RateLimiter {
    * @throws StoreUnavailableException if Redis does not confirm it in time
    */
   public void reset(String key) {
-    Charge charge = charge(key, 1);
-    List<PermitRequest> requests = charge.rule().plans().requestsForAllPlans(charge.key());
-    if (!requests.isEmpty()) {
-      decider.decide(Action.RESET, requests);
-    }
-  }
-
-  private Charge charge(String key, long cost) {
-    return rules.get().charge(Objects.requireNonNull(key, "key"), Bounds.count("cost", cost));
+    limiter.reset(key);
   }
 }

@@ -12,6 +12,8 @@ import dev.weir.internal.config.yaml.FileText;
 import dev.weir.internal.config.yaml.SettingsTree;
 import dev.weir.internal.counting.CounterOptions;
 import dev.weir.internal.counting.Sequences;
+import dev.weir.internal.enforce.plan.PlanSource;
+import dev.weir.internal.rules.ProvidedPlan;
 import dev.weir.internal.rules.Rule;
 import dev.weir.internal.rules.Rules;
 import dev.weir.internal.runtime.Adapters;
@@ -93,12 +95,24 @@ public final class Weir implements AutoCloseable {
   public RateLimiter limiter(String name, Limit... limits) {
     if (limits.length > 0) {
       Rule rule = Rule.of(name, Limit.specs(name, limits));
-      return new RateLimiter(runtime.decider(), () -> rule);
+      return new RateLimiter(runtime.limiter(() -> rule));
     }
     // If an edit removes the limit, the limiter keeps it as it was when it was asked for.
     Rule known = rule(name);
     return new RateLimiter(
-        runtime.decider(), () -> runtime.configuration().rules().named(name).orElse(known));
+        runtime.limiter(() -> runtime.configuration().rules().named(name).orElse(known)));
+  }
+
+  /**
+   * Forgets what the {@link PlanProvider} has said of a key, so that its next request waits for a
+   * new answer. Call it once the change is committed. Other servers see the change within the
+   * limit's {@code plan-refresh}. The key keeps its usage.
+   *
+   * @throws IllegalArgumentException if there is no such limit, or it has no {@code plan: provider}
+   */
+  public void planChanged(String limit, String key) {
+    Rule rule = Objects.requireNonNullElseGet(runtime.limits().get(limit), () -> rule(limit));
+    runtime.limiter(() -> rule).planChanged(key);
   }
 
   /** What applies the rules file's {@code http} limits, for an adapter to a server. */
@@ -203,6 +217,7 @@ public final class Weir implements AutoCloseable {
     private final Map<String, Function<Object, @Nullable Object>> resolvers = new HashMap<>();
 
     private final List<WeirListener> listeners = new ArrayList<>();
+    private Optional<PlanSource> planProvider = Optional.empty();
 
     private Builder() {}
 
@@ -331,6 +346,20 @@ public final class Weir implements AutoCloseable {
       return this;
     }
 
+    /** Supplies the plans of the limits that have {@code plan: provider}. */
+    public Builder planProvider(PlanProvider provider) {
+      Objects.requireNonNull(provider, "provider");
+      planProvider =
+          Optional.of(
+              new PlanSource(
+                  provider.getClass().getClassLoader(),
+                  (limit, key) -> {
+                    Plan plan = provider.plan(limit, key);
+                    return plan == null ? ProvidedPlan.BASE : plan.terms;
+                  }));
+      return this;
+    }
+
     /** Adds a listener. */
     public Builder listener(WeirListener listener) {
       listeners.add(Objects.requireNonNull(listener, "listener"));
@@ -345,13 +374,15 @@ public final class Weir implements AutoCloseable {
      */
     public Weir build() {
       Configuration configuration =
-          rules.apply(new Resolvers(Map.copyOf(resolvers), noOtherResolvers));
+          rules.apply(
+              new Resolvers(Map.copyOf(resolvers), noOtherResolvers, planProvider.isEmpty()));
       StoreSettings store =
           new StoreSettings(redis, prefix, secret, timeout, maxKeys, refusalCache, maxWaiters)
               .orElse(configuration.store());
       store = inMemory ? store.withoutRedis() : store.orElse(System.getenv());
       WeirRuntime runtime =
-          new WeirRuntime(configuration, store, InstantSource.system(), List.copyOf(listeners));
+          new WeirRuntime(
+              configuration, store, InstantSource.system(), List.copyOf(listeners), planProvider);
       return new Weir(noAdminPort ? runtime : runtime.withAdminPort());
     }
   }

@@ -31,6 +31,7 @@ class ArchitectureTest {
           "rules.key",
           "rules",
           "counting",
+          "enforce.plan",
           "enforce",
           "config.yaml",
           "config",
@@ -85,6 +86,9 @@ class ArchitectureTest {
                         belongToAnyOf(
                             Decision.class,
                             OnOutage.class,
+                            PlanProvider.class,
+                            ThresholdEvent.class,
+                            Usage.class,
                             StoreUnavailableException.class,
                             WeirListener.class,
                             WeirStatus.class))))

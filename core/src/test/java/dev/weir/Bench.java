@@ -1,5 +1,8 @@
 package dev.weir;
 
+import dev.weir.internal.config.Configuration;
+import dev.weir.internal.enforce.DirectRateLimiter;
+import dev.weir.internal.enforce.Permits;
 import dev.weir.internal.engine.Decider;
 import dev.weir.internal.engine.Engine;
 import dev.weir.internal.engine.InMemoryEngine;
@@ -13,6 +16,7 @@ import dev.weir.internal.store.memory.MemoryStore;
 import dev.weir.internal.store.redis.HandSetRedis;
 import dev.weir.testkit.HandSetClock;
 import java.time.Duration;
+import java.time.InstantSource;
 import java.time.OffsetDateTime;
 import java.util.List;
 import java.util.function.LongSupplier;
@@ -68,11 +72,16 @@ public final class Bench {
         Stream.of(limits)
             .map(limit -> LimitSpec.of(name, limit.rate).under(limit.options))
             .toList();
-    return new RateLimiter(decider, () -> Rule.of(name, specs));
+    return limiter(decider, () -> Rule.of(name, specs));
+  }
+
+  static RateLimiter limiter(Decider decider, Supplier<Rule> rule) {
+    return new RateLimiter(
+        new DirectRateLimiter(rule, new Permits(decider, Configuration.empty()::http)));
   }
 
   public RateLimiter limiter(Supplier<Rule> rule) {
-    return new RateLimiter(decider(), rule);
+    return limiter(decider(), rule);
   }
 
   Decider decider() {
@@ -85,6 +94,10 @@ public final class Bench {
 
   void advanceTo(String time) {
     advance(Duration.between(clock.instant(), OffsetDateTime.parse(time).toInstant()));
+  }
+
+  InstantSource clock() {
+    return clock;
   }
 
   long now() {

@@ -3,17 +3,22 @@ package dev.weir.internal.config;
 import dev.weir.OnOutage;
 import dev.weir.internal.config.yaml.ConfigNode;
 import dev.weir.internal.config.yaml.ConfigSection;
+import dev.weir.internal.rules.PlanChoice;
 import dev.weir.internal.rules.Plans;
 import dev.weir.internal.rules.ResolvedPlan;
 import dev.weir.internal.rules.key.KeyResolver;
 import dev.weir.internal.rules.key.ValueExtractor;
 import dev.weir.internal.store.LimitOptions;
 import dev.weir.internal.store.LimitSpec;
+import dev.weir.internal.store.algorithm.BillingPeriod;
 import dev.weir.internal.store.algorithm.Bounds;
 import dev.weir.internal.support.Counts;
 import dev.weir.internal.support.Durations;
 import dev.weir.internal.support.Quoting;
 import dev.weir.internal.support.Spelling;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -23,11 +28,14 @@ import java.util.stream.Stream;
 
 /** Reads how much a limit allows: its rate, its plans, and the way they are counted. */
 final class PlanReader {
+  private static final Duration DEFAULT_REFRESH = Duration.ofMinutes(1);
+
   private final String name;
   private final ConfigSection limit;
   private final RateReader rateReader;
   private final OptionalLong ban;
   private final LimitOptions options;
+  private final List<Integer> alertAt;
 
   PlanReader(String name, ConfigSection limit) {
     this.name = name;
@@ -44,7 +52,10 @@ final class PlanReader {
             limit
                 .parse("instances", text -> Counts.between(1, LimitOptions.MAX_INSTANCES, text))
                 .orElse(1),
-            limit.parse("lease", text -> Bounds.count("lease", Counts.parse(text))).orElse(0L));
+            limit.parse("lease", text -> Bounds.count("lease", Counts.parse(text))).orElse(0L),
+            List.of());
+    this.alertAt =
+        limit.parseList("alert-at", PlanReader::percentage).stream().distinct().sorted().toList();
   }
 
   /** Gives nothing if the base rate is missing or a mistake. */
@@ -61,26 +72,56 @@ final class PlanReader {
     limit.require(
         limit.has("plan") || !limit.has("plans"), "plans", "plans needs plan, to choose one");
     limit.require(
-        limit.has("plans") || !limit.has("plan"), "plan", "plan needs plans, to choose from");
+        limit.has("plans") || !limit.has("plan") || asksProvider(),
+        "plan",
+        "plan needs plans, to choose from");
+    limit.require(
+        asksProvider() || !limit.has("plan-refresh"),
+        "plan-refresh",
+        "plan-refresh goes with plan: provider");
     limit.require(
         !limit.has("time-zone")
+            || asksProvider()
             || Stream.concat(base.stream(), named.values().stream())
                 .flatMap(plan -> plan.specs().stream())
                 .anyMatch(spec -> spec.rate().calendar() != null),
         "time-zone",
-        "time-zone goes with a rate per day or per month");
-    if (limit.value("plan") instanceof ConfigNode.Mapping) {
-      Map<String, String> byKey =
-          limit.read("plan", map -> byKey(map, key, named)).orElse(Map.of());
-      return base.map(plan -> new Plans(plan, named, Optional.empty(), byKey));
+        "time-zone goes with a rate per day, week or month");
+    PlanChoice choice = choice(key, named);
+    return base.map(plan -> new Plans(plan, named, choice, this::ownRates));
+  }
+
+  private PlanChoice choice(KeyResolver key, Map<String, ResolvedPlan> named) {
+    if (asksProvider()) {
+      return new PlanChoice.FromProvider(
+          limit.parse("plan-refresh", PlanReader::refresh).orElse(DEFAULT_REFRESH));
     }
-    Optional<ValueExtractor> source = limit.parse("plan", ValueExtractor::parse);
-    return base.map(plan -> new Plans(plan, named, source, Map.of()));
+    return limit
+        .<PlanChoice>read(
+            "plan",
+            plan ->
+                plan instanceof ConfigNode.Mapping
+                    ? new PlanChoice.ByKey(byKey(plan, key, named))
+                    : new PlanChoice.FromRequest(plan.as(ValueExtractor::parse)))
+        .orElse(new PlanChoice.ByKey(Map.of()));
+  }
+
+  private boolean asksProvider() {
+    return limit.value("plan") instanceof ConfigNode.Text text
+        && Spelling.keyword(text.text()).equals("provider");
+  }
+
+  private ResolvedPlan ownRates(List<String> rates) {
+    String where = "plan " + Quoting.quote(String.join(", ", rates));
+    List<ConfigNode> items =
+        rates.stream().<ConfigNode>map(rate -> new ConfigNode.Text(where, rate)).toList();
+    return plan("", items.size() == 1 ? items.get(0) : new ConfigNode.Sequence(where, items));
   }
 
   private Optional<Plans> stock() {
     for (String key :
-        "rate algorithm time-zone plan plans ban shadow on-outage instances lease".split(" ", -1)) {
+        "rate algorithm time-zone plan plans ban shadow on-outage instances lease plan-refresh alert-at clear-on"
+            .split(" ", -1)) {
       limit.require(!limit.has(key), key, "a limit that spends from a stock cannot have " + key);
     }
     return limit.parse(
@@ -118,14 +159,36 @@ final class PlanReader {
   }
 
   private ResolvedPlan plan(String plan, ConfigNode rates) {
+    List<LimitSpec> plain = LimitSpec.of(name, rateReader.read(rates));
+    LimitSpec longest =
+        Collections.max(plain, Comparator.comparingLong(spec -> spec.rate().period()));
     List<LimitSpec> specs =
-        LimitSpec.of(name, rateReader.read(rates)).stream()
-            .map(spec -> spec.under(options))
+        plain.stream()
+            .map(spec -> spec.under(spec.equals(longest) ? options.alertingAt(alertAt) : options))
             .toList();
-    return ResolvedPlan.of(plan, specs, ban, countsOutcomes());
+    ResolvedPlan resolved = ResolvedPlan.of(plan, specs, ban, countsOutcomes());
+    // Whoever reads a window without the provider's answer must not take it for a calendar month's.
+    return asksProvider() ? resolved.billed(BillingPeriod.UNKNOWN) : resolved;
   }
 
   private boolean countsOutcomes() {
     return limit.has("count") && !limit.value("count").items().isEmpty();
+  }
+
+  private static Duration refresh(String text) {
+    Duration refresh = Durations.parse(text);
+    if (Bounds.millis("plan-refresh", refresh) < 1_000) {
+      throw new IllegalArgumentException(
+          "plan-refresh must be 1 s or more, but is " + Durations.describe(refresh));
+    }
+    return refresh;
+  }
+
+  private static int percentage(String text) {
+    if (!text.strip().matches("([1-9]\\d?|100) *%")) {
+      throw new IllegalArgumentException(
+          Quoting.quote(text) + " is not a threshold; write a whole percentage from 1% to 100%");
+    }
+    return Integer.parseInt(text.replace("%", "").strip());
   }
 }

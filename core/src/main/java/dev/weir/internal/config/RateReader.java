@@ -38,7 +38,7 @@ final class RateReader {
       limit.require(
           isConcurrency() || !limit.has(key), key, key + " goes with algorithm: concurrency");
     }
-    for (String key : List.of("rate", "count")) {
+    for (String key : List.of("rate", "count", "clear-on", "alert-at")) {
       limit.require(
           !isConcurrency() || !limit.has(key),
           key,

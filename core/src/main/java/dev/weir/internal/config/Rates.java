@@ -7,12 +7,13 @@ import dev.weir.internal.support.Counts;
 import dev.weir.internal.support.Durations;
 import dev.weir.internal.support.Quoting;
 import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Rates as people write them: {@code 100/min}, {@code 100 per minute}, {@code 100r/m}. */
-final class Rates {
+public final class Rates {
   private static final int MAX_LENGTH = 100;
   private static final Pattern RATE =
       Pattern.compile(
@@ -21,9 +22,14 @@ final class Rates {
 
   private Rates() {}
 
+  /** Throws what is wrong with a rate, if anything. */
+  public static void check(String text) {
+    parse(text, Algorithm.FIXED_WINDOW, Optional.empty());
+  }
+
   /**
-   * Reads permits/period. A month is a calendar's, in UTC unless a zone is given. With a zone, a
-   * day is a calendar's too.
+   * Reads permits/period. A month or a week is a calendar's, in UTC unless a zone is given. With a
+   * zone, a day is a calendar's too.
    */
   static Rate parse(String text, Algorithm algorithm, Optional<ZoneId> zone) {
     Matcher parts = RATE.matcher(text.strip());
@@ -40,10 +46,13 @@ final class Rates {
       long permits = Counts.parse(parts.group("permits"));
       String period = parts.group("period").strip();
       if (period.matches("(?i)(1 *)?(mo|months?)")) {
-        return Rate.of(permits, new Calendar(true, zone.orElse(ZoneId.of("UTC"))));
+        return Rate.of(permits, new Calendar(Calendar.Unit.MONTH, zone.orElse(ZoneOffset.UTC)));
+      }
+      if (period.matches("(?i)(1 *)?(w|wk|weeks?)")) {
+        return Rate.of(permits, new Calendar(Calendar.Unit.WEEK, zone.orElse(ZoneOffset.UTC)));
       }
       if (zone.isPresent() && period.matches("(?i)(1 *)?(d|days?)")) {
-        return Rate.of(permits, new Calendar(false, zone.get()));
+        return Rate.of(permits, new Calendar(Calendar.Unit.DAY, zone.get()));
       }
       return Rate.of(algorithm, permits, Durations.parse(period));
     } catch (IllegalArgumentException e) {

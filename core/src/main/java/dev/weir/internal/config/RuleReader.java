@@ -8,6 +8,7 @@ import dev.weir.internal.rules.CostTable;
 import dev.weir.internal.rules.Exemptions;
 import dev.weir.internal.rules.MethodPattern;
 import dev.weir.internal.rules.OutcomeMatcher;
+import dev.weir.internal.rules.Outcomes;
 import dev.weir.internal.rules.Plans;
 import dev.weir.internal.rules.Route;
 import dev.weir.internal.rules.Rule;
@@ -18,13 +19,15 @@ import dev.weir.internal.rules.key.ValueExtractor;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 
 /** Reads one limit, wherever it was written. */
 final class RuleReader {
   static final List<String> KEYS =
       List.of(
           ("http methods context exempt rate algorithm time-zone key normalize on-missing-key cost"
-                  + " plan plans count ban shadow on-outage instances lease"
+                  + " estimate plan plans plan-refresh alert-at count clear-on"
+                  + " ban shadow on-outage instances lease"
                   + " burst max-wait max expire-after stock")
               .split(" "));
 
@@ -50,10 +53,14 @@ final class RuleReader {
             limit
                 .read("exempt", list -> ExemptionReader.read(list, Optional.of(key)))
                 .orElse(Exemptions.NONE));
-    CostTable costs = limit.read("cost", RuleReader::costs).orElse(CostTable.ONE);
-    List<OutcomeMatcher> counted = limit.parseList("count", OutcomeMatcher::parse);
+    Cost estimate = limit.parse("estimate", Cost::parse).orElse(Cost.ONE);
+    CostTable costs = limit.read("cost", cost -> costs(cost, estimate)).orElse(CostTable.ONE);
+    Outcomes outcomes =
+        new Outcomes(
+            limit.parseList("count", OutcomeMatcher::parse),
+            limit.parseList("clear-on", OutcomeMatcher::parse));
     Optional<Plans> plans = new PlanReader(name, limit).read(key);
-    Optional<Rule> rule = plans.map(each -> Rule.of(name, scope, key, each, costs, counted));
+    Optional<Rule> rule = plans.map(each -> Rule.of(name, scope, key, each, costs, outcomes));
     rule.ifPresent(each -> checkFit(each, limit));
     rule.ifPresent(each -> resolvers.check(each, limit));
     return rule.filter(each -> limit.isSound());
@@ -82,17 +89,26 @@ final class RuleReader {
     }
     limit.require(
         !limit.has("lease")
-            || !(limit.has("count")
+            || !(rule.outcomes().matter()
                 || limit.has("ban")
                 || rule.isShadow()
                 || rule.costs().areRevised()),
         "lease",
-        "leased permits are handed out unseen by Redis, so lease cannot go with count, ban, shadow or a cost from an attribute");
+        "leased permits are handed out unseen by Redis, so lease cannot go with count, clear-on, ban, shadow or a cost from an attribute");
     limit.require(
         !routes.isEmpty()
-            || rule.counted().stream().allMatch(OutcomeMatcher.Thrown.class::isInstance),
+            || rule.outcomes().counted().stream().allMatch(OutcomeMatcher::needsNoResponse),
         "count",
         "only a limit with http sees statuses and redirects; for a method count an exception");
+    limit.require(
+        !routes.isEmpty()
+            || rule.outcomes().clearing().stream().allMatch(OutcomeMatcher::needsNoResponse),
+        "clear-on",
+        "only a limit with http sees statuses and redirects; for a method clear on success");
+    limit.require(
+        !limit.has("estimate") || rule.costs().areRevised(),
+        "estimate",
+        "estimate goes with a cost that is known afterwards, as in cost: attribute:tokens");
   }
 
   private static List<ValueExtractor> sources(ConfigNode list) {
@@ -103,10 +119,10 @@ final class RuleReader {
     return sources;
   }
 
-  private static CostTable costs(ConfigNode cost) {
+  private static CostTable costs(ConfigNode cost, Cost estimate) {
+    Function<ConfigNode, Cost> one = node -> node.as(Cost::parse).estimatedAt(estimate);
     return cost instanceof ConfigNode.Mapping
-        ? new CostTable(
-            Cost.ONE, cost.asMap(Route::parse, costSource -> costSource.as(Cost::parse)))
-        : new CostTable(cost.as(Cost::parse), Map.of());
+        ? new CostTable(Cost.ONE, cost.asMap(Route::parse, one))
+        : new CostTable(one.apply(cost), Map.of());
   }
 }

@@ -39,7 +39,7 @@ public final class Sequences {
     if (options.zone().isEmpty()) {
       return open(new IdRange(options.id(), 0, Long.MAX_VALUE), options.segmentSize());
     }
-    Calendar days = new Calendar(false, options.zone().get());
+    Calendar days = new Calendar(Calendar.Unit.DAY, options.zone().get());
     return new DailyIds(options.id(), days, range -> open(range, options.segmentSize()), clock);
   }
 

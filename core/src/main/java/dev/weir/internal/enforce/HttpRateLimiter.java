@@ -92,7 +92,8 @@ public record HttpRateLimiter(Supplier<Rules> rules, Permits permits) implements
       return List.of();
     }
     call.setAttribute(PREFLIGHT_CHARGED, true);
-    return List.of(permits.settings().preflights().charge(String.valueOf(context.client()), 1));
+    Rule preflights = permits.settings().preflights();
+    return List.of(preflights.charge(preflights.key().of(String.valueOf(context.client())), 1));
   }
 
   private InvocationContext context(Call call, Rules.@Nullable Match match) {

@@ -4,6 +4,7 @@ import static dev.weir.internal.support.Log.LOG;
 
 import dev.weir.adapter.Call;
 import dev.weir.adapter.Permit;
+import dev.weir.internal.enforce.plan.ProvidedPlans;
 import dev.weir.internal.engine.Decider;
 import dev.weir.internal.engine.UnappliedLimits;
 import dev.weir.internal.rules.Charge;
@@ -21,23 +22,33 @@ import org.jspecify.annotations.Nullable;
 public final class Permits {
   final UnappliedLimits unapplied;
   final Watchlist watchlist;
+  final Decider decider;
+  final ProvidedPlans plans;
+  final LogThrottle guessWarning = LogThrottle.once();
   private final LogThrottle faultReport;
   private final String title;
-  private final Decider decider;
+
   private final Supplier<HttpSettings> settings;
 
   /** Makes one outside a running Weir, as for a replay, where no connection is ever upgraded. */
   public Permits(Decider decider, Supplier<HttpSettings> settings) {
-    this(decider, settings, new UnappliedLimits(), new Watchlist());
+    this(
+        decider,
+        ProvidedPlans.withoutProvider(new UnappliedLimits()),
+        settings,
+        new UnappliedLimits(),
+        new Watchlist());
   }
 
   /** Makes one that follows whichever settings are in force. */
   public Permits(
       Decider decider,
+      ProvidedPlans plans,
       Supplier<HttpSettings> settings,
       UnappliedLimits unapplied,
       Watchlist watchlist) {
     this.decider = decider;
+    this.plans = plans;
     this.settings = settings;
     this.unapplied = unapplied;
     this.watchlist = watchlist;
@@ -48,6 +59,7 @@ public final class Permits {
   /** Makes one like another, whose messages name a method. */
   public Permits(Permits shared, String title) {
     this.decider = shared.decider;
+    this.plans = shared.plans;
     this.settings = shared.settings;
     this.unapplied = shared.unapplied;
     this.watchlist = shared.watchlist;
@@ -82,7 +94,7 @@ public final class Permits {
   /** Decides on what a request or call owes. A fault in working that out is caught here too. */
   Permit acquire(@Nullable Call request, Supplier<List<Charge>> owed) {
     try {
-      List<Charge> charges = owed.get();
+      List<Charge> charges = plans.apply(owed.get(), request);
       if (charges.isEmpty()) {
         return IssuedPermit.OPEN;
       }
@@ -99,12 +111,15 @@ public final class Permits {
 
   CompletableFuture<Permit> acquireAsync(@Nullable Call request, Supplier<List<Charge>> owed) {
     try {
-      List<Charge> charges = owed.get();
-      return charges.isEmpty()
-          ? CompletableFuture.completedFuture(IssuedPermit.OPEN)
-          : Reservation.makeAsync(decider, charges)
-              .thenApply(reservation -> issue(request, reservation, false))
-              .exceptionally(failure -> failed(request, failure));
+      return plans
+          .applyAsync(owed.get(), request)
+          .thenCompose(
+              charges ->
+                  charges.isEmpty()
+                      ? CompletableFuture.completedFuture(IssuedPermit.OPEN)
+                      : Reservation.makeAsync(decider, charges)
+                          .thenApply(reservation -> issue(request, reservation, false)))
+          .exceptionally(failure -> failed(request, failure));
     } catch (RuntimeException e) {
       return CompletableFuture.completedFuture(failed(request, e));
     }

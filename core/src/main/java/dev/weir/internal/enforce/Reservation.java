@@ -1,11 +1,10 @@
 package dev.weir.internal.enforce;
 
-import static dev.weir.internal.support.Log.LOG;
+import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.weir.internal.engine.Decider;
 import dev.weir.internal.rules.Charge;
 import dev.weir.internal.rules.Outcome;
-import dev.weir.internal.rules.key.InvalidKeyException;
 import dev.weir.internal.store.Action;
 import dev.weir.internal.store.BanRole;
 import dev.weir.internal.store.LimitResult;
@@ -15,6 +14,7 @@ import dev.weir.internal.store.PermitRequest;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,11 +22,15 @@ import org.jspecify.annotations.Nullable;
  * after, so that attempts in parallel cannot overshoot it.
  */
 public final class Reservation implements OpenCall {
+  /** How soon a plan that had to be guessed may be known. */
+  private static final long GUESS_MILLIS = 1_000;
+
   private final Decider decider;
   private final List<Charge> charges;
   private final List<PermitRequest> requests;
   private final List<LimitResult> results;
-  private boolean settled;
+  private @Nullable List<Settlement> settlements;
+  private boolean ended;
 
   private Reservation(
       Decider decider,
@@ -56,7 +60,10 @@ public final class Reservation implements OpenCall {
   /** The result that speaks for the decision, and that can end its call. */
   public LimitResult result() {
     LimitResult tightest = LimitResult.tightest(results);
-    return isProvisional() && tightest.allowed() ? tightest.holding(this) : tightest;
+    if (!tightest.allowed()) {
+      return isGuess(tightest) ? tightest.retryWithin(GUESS_MILLIS) : tightest;
+    }
+    return isProvisional() ? tightest.holding(this) : tightest;
   }
 
   @Override
@@ -78,8 +85,14 @@ public final class Reservation implements OpenCall {
   /** Like {@link #settle}, but it keeps its slots. */
   CompletableFuture<?> settleCharges(Outcome outcome) {
     return isProvisional() && isFirstEnd()
-        ? adjust(outcome)
+        ? forEachSettlement(
+            each -> each.charge().isProvisional() ? each.end(outcome) : completedFuture(this))
         : CompletableFuture.completedFuture(this);
+  }
+
+  /** Replaces the cost of a decision that has one charge. */
+  CompletableFuture<?> settleCost(long actual) {
+    return forEachSettlement(each -> each.cost(actual));
   }
 
   List<Charge> charges() {
@@ -96,36 +109,44 @@ public final class Reservation implements OpenCall {
   }
 
   private synchronized boolean isFirstEnd() {
-    boolean first = !settled;
-    settled = true;
+    boolean first = !ended;
+    ended = true;
     return first;
   }
 
-  private CompletableFuture<?> adjust(Outcome outcome) {
-    List<PermitRequest> refunds = new ArrayList<>();
-    List<PermitRequest> more = new ArrayList<>();
-    boolean[] seen = new boolean[requests.size()];
+  private boolean isGuess(LimitResult result) {
     for (Charge charge : charges) {
-      if (!charge.isProvisional() || !wasCharged(charge)) {
-        continue;
-      }
-      long owed = owed(charge, outcome);
-      for (int i = 0; i < requests.size(); i++) {
-        PermitRequest request = requests.get(i);
-        LimitSpec spec = request.spec();
-        if (!seen[i] && request.key().equals(charge.key()) && isOf(charge, spec)) {
-          seen[i] = true;
-          long paid = spec.role().isRate() ? request.cost() : 0;
-          if (owed < paid) {
-            refunds.add(new PermitRequest(spec, request.key(), paid - owed, results.get(i)));
-          } else if (owed > paid) {
-            more.add(new PermitRequest(spec, request.key(), owed - paid));
-          }
-        }
+      if (charge.plan().guessed()
+          && result.spec().role().isRate()
+          && charge.rule().name().equals(result.spec().name())) {
+        return true;
       }
     }
+    return false;
+  }
+
+  private CompletableFuture<?> forEachSettlement(Function<Settlement, CompletableFuture<?>> step) {
     return CompletableFuture.allOf(
-        decider.adjust(Action.CHARGE, more), decider.adjust(Action.REFUND, refunds));
+        settlements().stream().map(step).toArray(CompletableFuture[]::new));
+  }
+
+  /** Two charges may share a state, which is then the first one's to settle. */
+  private synchronized List<Settlement> settlements() {
+    if (settlements == null) {
+      settlements = new ArrayList<>(charges.size());
+      boolean[] taken = new boolean[requests.size()];
+      for (Charge charge : charges) {
+        List<Account> accounts = new ArrayList<>(2);
+        for (int i = 0; i < taken.length; i++) {
+          if (!taken[i] && isOf(charge, requests.get(i)) && wasCharged(charge)) {
+            taken[i] = true;
+            accounts.add(new Account(decider, requests.get(i), results.get(i)));
+          }
+        }
+        settlements.add(new Settlement(charge, accounts));
+      }
+    }
+    return settlements;
   }
 
   /** A spent shadow lets the request pass, but is not charged. */
@@ -135,26 +156,11 @@ public final class Reservation implements OpenCall {
             each -> each.spec().name().equals(charge.rule().name()) && each.isChargedIn(results));
   }
 
-  private static boolean isOf(Charge charge, LimitSpec spec) {
-    return spec.role() != BanRole.BAN
+  private static boolean isOf(Charge charge, PermitRequest request) {
+    LimitSpec spec = request.spec();
+    return request.key().equals(charge.key())
+        && spec.role() != BanRole.BAN
         && !spec.isConcurrency()
         && charge.plan().specs().contains(spec);
-  }
-
-  private static long owed(Charge charge, Outcome outcome) {
-    if (!charge.rule().counts(outcome)) {
-      return 0;
-    }
-    try {
-      return charge.caller() != null ? charge.costSource().of(charge.caller()) : charge.cost();
-    } catch (InvalidKeyException e) {
-      if (charge.costSource().warning().due()) {
-        LOG.warn(
-            "Weir limit \"{}\" keeps the cost that it charged first. {}",
-            charge.rule().name(),
-            e.getMessage());
-      }
-      return charge.cost();
-    }
   }
 }

@@ -27,6 +27,9 @@ public final class Decider implements AutoCloseable {
      */
     void decided(
         LimitSpec spec, String key, long cost, boolean fits, boolean passed, boolean degraded);
+
+    /** Takes note of where a key stands with a rate that has thresholds, after any charge. */
+    default void stands(String key, LimitResult result) {}
   }
 
   private final YieldingWait wait = new YieldingWait(System::nanoTime, Thread::yield);
@@ -52,6 +55,7 @@ public final class Decider implements AutoCloseable {
       return decide(Action.ACQUIRE, List.of(new PermitRequest(spec, key, cost))).get(0);
     }
     observer.decided(spec, key, cost, result.fits(), result.allowed(), result.degraded());
+    noteStanding(key, result);
     return result;
   }
 
@@ -74,11 +78,19 @@ public final class Decider implements AutoCloseable {
         : finished;
   }
 
-  /** Charges or refunds for work that has ended. The future may complete on an I/O thread. */
-  public CompletableFuture<?> adjust(Action action, List<PermitRequest> requests) {
-    return requests.isEmpty()
-        ? CompletableFuture.completedFuture(requests)
-        : engine.decide(action, requests);
+  /**
+   * Charges, refunds or resets for work that has ended. The future may complete on an I/O thread.
+   */
+  public CompletableFuture<LimitResult> adjust(Action action, PermitRequest request) {
+    return engine
+        .decide(action, List.of(request))
+        .thenApply(
+            results -> {
+              if (action == Action.CHARGE) {
+                noteStanding(request.key(), results.get(0));
+              }
+              return results.get(0);
+            });
   }
 
   /** Renews the concurrency slots that are due. It is to be called several times a second. */
@@ -121,8 +133,15 @@ public final class Decider implements AutoCloseable {
           i++) {
         fits &= results.get(i).fits();
         degraded |= results.get(i).degraded();
+        noteStanding(first.key(), results.get(i));
       }
       observer.decided(first.spec(), first.key(), first.cost(), fits, passed, degraded);
+    }
+  }
+
+  private void noteStanding(String key, LimitResult result) {
+    if (!result.spec().options().alertAt().isEmpty() && result.spec().role().isRate()) {
+      observer.stands(key, result);
     }
   }
 }

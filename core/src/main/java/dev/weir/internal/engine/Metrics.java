@@ -2,8 +2,10 @@ package dev.weir.internal.engine;
 
 import static dev.weir.internal.support.Log.LOG;
 
+import dev.weir.ThresholdEvent;
 import dev.weir.WeirListener;
 import dev.weir.WeirListener.Outcome;
+import dev.weir.internal.store.LimitResult;
 import dev.weir.internal.store.LimitSpec;
 import dev.weir.internal.support.LogThrottle;
 import java.time.Duration;
@@ -34,6 +36,7 @@ public final class Metrics implements Decider.Observer {
   private final List<WeirListener> listeners;
   private volatile @Nullable Latency latency;
   private volatile @Nullable BiConsumer<String, String> refusalWatcher;
+  private volatile BiConsumer<String, LimitResult> standings = this::reportUnheard;
   private volatile boolean breakerOpen;
   private volatile long trackedKeys;
   private long seconds;
@@ -53,6 +56,26 @@ public final class Metrics implements Decider.Observer {
     } else if (passed) {
       decided(spec.name(), key, Outcome.ALLOWED, degraded);
     }
+  }
+
+  @Override
+  public void stands(String key, LimitResult result) {
+    standings.accept(key, result);
+  }
+
+  /**
+   * Shows where keys stand with rates that have thresholds to the one watcher, if a listener could
+   * be told.
+   */
+  public void watchStandings(BiConsumer<String, LimitResult> watcher) {
+    if (!listeners.isEmpty()) {
+      standings = watcher;
+    }
+  }
+
+  /** Tells the listeners of a threshold. */
+  public void reached(ThresholdEvent event) {
+    tell(listener -> listener.onThreshold(event));
   }
 
   /** Counts what a limit made of a request under a key. */
@@ -151,6 +174,12 @@ public final class Metrics implements Decider.Observer {
   /** The keys in memory at the last tick. */
   public long trackedKeys() {
     return trackedKeys;
+  }
+
+  private void reportUnheard(String key, LimitResult result) {
+    unapplied.report(
+        "alert-at of limit \"" + result.spec().name() + "\"",
+        "there is no listener to tell; pass one to Weir.Builder.listener");
   }
 
   private void tell(Consumer<WeirListener> event) {

@@ -114,11 +114,11 @@ record OutageFallback(LocalCount local, UnsentCharges unsent, InstantSource cloc
 
   /** An answer with fewer permits left, which refuses if it no longer has those that it needs. */
   private static LimitResult less(LimitResult answer, long owed, long needed) {
-    long left = answer.remaining() - owed;
+    long left = answer.balance() - owed;
     boolean overruled = answer.fits() && left < needed;
     return new LimitResult(
         answer.spec(),
-        Math.max(0, left),
+        left,
         overruled ? RETRY_MILLIS : answer.retryMillis(),
         answer.resetMillis(),
         answer.at(),

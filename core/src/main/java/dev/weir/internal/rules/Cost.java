@@ -1,5 +1,6 @@
 package dev.weir.internal.rules;
 
+import dev.weir.adapter.Call;
 import dev.weir.internal.rules.key.InvalidKeyException;
 import dev.weir.internal.rules.key.InvocationContext;
 import dev.weir.internal.rules.key.ValueExtractor;
@@ -9,22 +10,34 @@ import dev.weir.internal.support.LogThrottle;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One way to tell what a request costs: a number, or a source that gives one.
  *
+ * @param estimate what is charged at first, if the source is not there until after the work
  * @param warning for a source that has given something else
  */
-public record Cost(long fixed, Optional<ValueExtractor> source, LogThrottle warning) {
-  public static final Cost ONE = new Cost(1, Optional.empty(), LogThrottle.once());
+public record Cost(
+    long fixed, Optional<ValueExtractor> source, @Nullable Cost estimate, LogThrottle warning) {
+  public static final Cost ONE = new Cost(1, Optional.empty(), null, LogThrottle.once());
 
   private static final BigDecimal MAX = BigDecimal.valueOf(Bounds.MAX_COUNT);
 
   /** Reads a number or a source. */
   public static Cost parse(String text) {
     return text.contains(":")
-        ? new Cost(1, Optional.of(ValueExtractor.parse(text)), LogThrottle.once())
-        : new Cost(Bounds.count("cost", Counts.parse(text)), Optional.empty(), LogThrottle.once());
+        ? new Cost(1, Optional.of(ValueExtractor.parse(text)), null, LogThrottle.once())
+        : new Cost(
+            Bounds.count("cost", Counts.parse(text)), Optional.empty(), null, LogThrottle.once());
+  }
+
+  /** The same with an estimate, if it is one that is read again after the work. */
+  public Cost estimatedAt(Cost guess) {
+    return isRevised() ? new Cost(guess.fixed, source, guess, warning) : this;
   }
 
   /** Whether the application may set it during the work, so that it is read again afterwards. */
@@ -32,18 +45,57 @@ public record Cost(long fixed, Optional<ValueExtractor> source, LogThrottle warn
     return source.isPresent() && source.get().kind() == ValueExtractor.Kind.ATTRIBUTE;
   }
 
-  /** The cost, rounded up, which is 1 where the source has less or nothing. */
+  /** The cost before the work: what the source gives, or else the estimate, or else 1. */
   public long of(InvocationContext invocation) {
-    String text = source.isEmpty() ? null : source.get().read(invocation);
-    if (text == null) {
-      return fixed;
+    String text = read(invocation);
+    if (text != null) {
+      return Math.max(1, amount(text));
     }
+    return estimate == null ? fixed : estimate.of(invocation);
+  }
+
+  /**
+   * The cost after the work. The attribute may hold a stage, which can give it when the request is
+   * long gone. The result never completes if the application names no cost.
+   */
+  public CompletionStage<Long> actual(InvocationContext invocation) {
+    CompletionStage<?> promised = promise(invocation);
+    if (promised != null) {
+      return promised.thenApply(value -> amount(String.valueOf(value)));
+    }
+    String text = read(invocation);
+    return text == null
+        ? new CompletableFuture<>()
+        : CompletableFuture.completedFuture(text).thenApply(given -> Math.max(1, amount(given)));
+  }
+
+  /** Where it is read from. */
+  Stream<ValueExtractor> sources() {
+    return Stream.concat(source.stream(), Stream.ofNullable(estimate).flatMap(Cost::sources));
+  }
+
+  private @Nullable String read(InvocationContext invocation) {
+    return source.isEmpty() || promise(invocation) != null ? null : source.get().read(invocation);
+  }
+
+  private @Nullable CompletionStage<?> promise(InvocationContext invocation) {
+    Call request = invocation.request();
+    return isRevised()
+            && request != null
+            && request.attribute(source.orElseThrow().name()) instanceof CompletionStage<?> stage
+        ? stage
+        : null;
+  }
+
+  /** A number, rounded up, and from zero to the highest cost. */
+  private long amount(String text) {
     if (!text.strip().matches("[-+]?[0-9]{1,40}(\\.[0-9]{1,40})?([eE][-+]?[0-9]{1,2})?")) {
-      throw new InvalidKeyException(400, "The cost in " + source.get() + " is not a number.");
+      throw new InvalidKeyException(
+          400, "The cost in " + source.orElseThrow() + " is not a number.");
     }
     return new BigDecimal(text.strip())
         .min(MAX)
-        .max(BigDecimal.ONE)
+        .max(BigDecimal.ZERO)
         .setScale(0, RoundingMode.CEILING)
         .longValue();
   }

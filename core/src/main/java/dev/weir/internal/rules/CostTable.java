@@ -35,8 +35,7 @@ public final class CostTable {
 
   /** Where they are read from. */
   Stream<ValueExtractor> sources() {
-    return Stream.concat(Stream.of(defaultCost), byRoute.values().stream())
-        .flatMap(costSource -> costSource.source().stream());
+    return Stream.concat(Stream.of(defaultCost), byRoute.values().stream()).flatMap(Cost::sources);
   }
 
   /** The cost of a request. If its path can be read in two ways, the higher cost counts. */

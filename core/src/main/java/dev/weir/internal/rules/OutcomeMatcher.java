@@ -11,13 +11,19 @@ public sealed interface OutcomeMatcher {
   /** Whether the outcome is of this kind. */
   boolean includes(Outcome outcome);
 
-  /** Reads {@code 401}, {@code 4xx}, {@code redirect:/login?error} or {@code exception[:Class]}. */
+  /**
+   * Reads {@code 401}, {@code 4xx}, {@code redirect:/login?error}, {@code success} or {@code
+   * exception[:Class]}.
+   */
   static OutcomeMatcher parse(String written) {
     String[] parts = written.strip().split(" *: *", 2);
     String kind = parts[0].toLowerCase(Locale.ROOT);
     if (parts.length == 1 && kind.matches("[1-5](\\d\\d|xx)")) {
       int least = Integer.parseInt(kind.replace('x', '0'));
       return new Statuses(least, kind.endsWith("x") ? least + 99 : least);
+    }
+    if (kind.equals("success") && parts.length == 1) {
+      return new Success();
     }
     if (kind.equals("redirect") && parts.length == 2 && parts[1].matches("[/*].*")) {
       return new Redirect(new Glob("*" + parts[1]));
@@ -27,8 +33,21 @@ public sealed interface OutcomeMatcher {
     }
     throw new IllegalArgumentException(
         Quoting.quote(written)
-            + " is not an outcome; write 401, 4xx, redirect:/login?error, exception or"
+            + " is not an outcome; write 401, 4xx, redirect:/login?error, success, exception or"
             + " exception:ClassName");
+  }
+
+  /** Whether it tells anything about a method, which has no status. */
+  default boolean needsNoResponse() {
+    return this instanceof Thrown || this instanceof Success;
+  }
+
+  /** An end without an exception, and without a status of 400 or more. */
+  record Success() implements OutcomeMatcher {
+    @Override
+    public boolean includes(Outcome outcome) {
+      return outcome.thrown() == null && outcome.status() < 400;
+    }
   }
 
   /** A range of statuses. */

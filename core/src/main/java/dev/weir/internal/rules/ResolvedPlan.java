@@ -3,6 +3,7 @@ package dev.weir.internal.rules;
 import dev.weir.internal.store.BanRole;
 import dev.weir.internal.store.LimitSpec;
 import dev.weir.internal.store.PermitRequest;
+import dev.weir.internal.store.algorithm.BillingPeriod;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalLong;
@@ -12,8 +13,17 @@ import java.util.OptionalLong;
  *
  * @param name empty for a limit's base rate
  * @param specs none if it is unlimited; else the rates, and then what a ban needs
+ * @param guessed whether it stands in for a provider's answer that has not come
  */
-public record ResolvedPlan(String name, List<LimitSpec> specs) {
+public record ResolvedPlan(String name, List<LimitSpec> specs, boolean guessed) {
+  /** That of a key which is not limited. */
+  public static final ResolvedPlan UNLIMITED = new ResolvedPlan("", List.of());
+
+  /** Makes one that is known to be the caller's. */
+  public ResolvedPlan(String name, List<LimitSpec> specs) {
+    this(name, specs, false);
+  }
+
   /**
    * Makes a plan from its rates.
    *
@@ -38,5 +48,25 @@ public record ResolvedPlan(String name, List<LimitSpec> specs) {
       new PermitRequest(spec, key, spec.role() == BanRole.BAN ? spec.rate().permits() : cost)
           .addTo(requests);
     }
+  }
+
+  /** The same plan, whose monthly rates follow a customer's billing period. */
+  public ResolvedPlan billed(BillingPeriod period) {
+    return new ResolvedPlan(
+        name, specs.stream().map(spec -> spec.with(spec.rate().billed(period))).toList());
+  }
+
+  /**
+   * The same rates for a caller who may be entitled to more, and so is neither banned nor alerted.
+   */
+  public ResolvedPlan asGuess() {
+    List<LimitSpec> harmless = new ArrayList<>();
+    for (LimitSpec spec : specs) {
+      if (spec.role() != BanRole.FAILURES) {
+        LimitSpec quiet = spec.under(spec.options().alertingAt(List.of()));
+        harmless.add(spec.role().isRate() ? quiet.as(BanRole.RATE) : quiet);
+      }
+    }
+    return new ResolvedPlan(name, List.copyOf(harmless), true);
   }
 }

@@ -15,7 +15,6 @@ import org.jspecify.annotations.Nullable;
 /**
  * One named limit: where it applies, whom it counts, and how much it allows.
  *
- * @param counted the outcomes that keep their charge; if there is none, all do
  * @param definition equal for two rules that count alike, even in two copies of Weir
  * @param late whether it reads something that the application provides
  */
@@ -25,18 +24,13 @@ public record Rule(
     KeyResolver key,
     Plans plans,
     CostTable costs,
-    List<OutcomeMatcher> counted,
+    Outcomes outcomes,
     String definition,
     boolean late) {
 
   /** Makes a rule. */
   public static Rule of(
-      String name,
-      Scope scope,
-      KeyResolver key,
-      Plans plans,
-      CostTable costs,
-      List<OutcomeMatcher> counted) {
+      String name, Scope scope, KeyResolver key, Plans plans, CostTable costs, Outcomes outcomes) {
     List<LimitSpec> rates = plans.base().specs().stream().filter(b -> b.role().isRate()).toList();
     String definition =
         name
@@ -46,7 +40,7 @@ public record Rule(
             + key
             + (rates.stream().anyMatch(LimitSpec::isShadow) ? " in shadow" : "");
     boolean late = sources(key, plans, costs).anyMatch(source -> source.kind().isLate());
-    return new Rule(name, scope, key, plans, costs, counted, definition, late);
+    return new Rule(name, scope, key, plans, costs, outcomes, definition, late);
   }
 
   /** A limit that applies only where code names it. */
@@ -55,7 +49,12 @@ public record Rule(
         new KeyResolver(
             name, List.of(ValueExtractor.IP), Normalization.NONE, KeyResolver.IfMissing.IP);
     return of(
-        name, Scope.NOWHERE, key, Plans.of(new ResolvedPlan("", specs)), CostTable.ONE, List.of());
+        name,
+        Scope.NOWHERE,
+        key,
+        Plans.of(new ResolvedPlan("", specs)),
+        CostTable.ONE,
+        Outcomes.ALL_ALIKE);
   }
 
   /** All that it reads from a caller. */
@@ -69,11 +68,6 @@ public record Rule(
         .filter(source -> source.kind() == ValueExtractor.Kind.ARG)
         .map(source -> Argument.parse(source.name()))
         .toList();
-  }
-
-  /** Whether work that ends so keeps its charge. */
-  public boolean counts(Outcome outcome) {
-    return counted.isEmpty() || counted.stream().anyMatch(kind -> kind.includes(outcome));
   }
 
   /** Whether it never refuses. */
@@ -97,8 +91,7 @@ public record Rule(
       InvocationContext readAgain = costSource.isRevised() ? invocation : null;
       return plan.specs().isEmpty()
           ? null
-          : new Charge(
-              this, readAgain, resolved.key(), plan, costSource, costSource.of(invocation));
+          : new Charge(this, readAgain, resolved, plan, costSource, costSource.of(invocation));
     } catch (InvalidKeyException e) {
       if (isShadow()) {
         return null;
@@ -108,15 +101,14 @@ public record Rule(
   }
 
   /** The charge for a key and a cost that were passed to the Java API. */
-  public Charge charge(String value, long cost) {
-    ResolvedKey resolved = key.of(value);
-    return new Charge(this, null, resolved.key(), plan(resolved), Cost.ONE, cost);
+  public Charge charge(ResolvedKey resolved, long cost) {
+    return new Charge(this, null, resolved, plan(resolved), Cost.ONE, cost);
   }
 
   /** The plan of a key that was passed to the Java API, which has no request to read it from. */
   public ResolvedPlan plan(ResolvedKey resolved) {
     return scope.exemptions().coverKey(resolved.value())
-        ? new ResolvedPlan("", List.of())
+        ? ResolvedPlan.UNLIMITED
         : plans.choose(resolved, null);
   }
 

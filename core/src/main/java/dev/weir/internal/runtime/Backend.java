@@ -6,6 +6,11 @@ import dev.weir.internal.counting.MemoryStockStore;
 import dev.weir.internal.counting.RedisStockStore;
 import dev.weir.internal.counting.Sequences;
 import dev.weir.internal.counting.StockStore;
+import dev.weir.internal.enforce.plan.BillingPeriods;
+import dev.weir.internal.enforce.plan.PlanLoader;
+import dev.weir.internal.enforce.plan.PlanSource;
+import dev.weir.internal.enforce.plan.ProvidedPlans;
+import dev.weir.internal.engine.Alerts;
 import dev.weir.internal.engine.Decider;
 import dev.weir.internal.engine.Engine;
 import dev.weir.internal.engine.InMemoryEngine;
@@ -15,8 +20,10 @@ import dev.weir.internal.engine.Pacer;
 import dev.weir.internal.engine.RedisEngine;
 import dev.weir.internal.engine.RedisOperations;
 import dev.weir.internal.engine.RefusalCache;
+import dev.weir.internal.engine.SharedTexts;
 import dev.weir.internal.store.memory.MemoryStore;
 import dev.weir.internal.store.redis.RedisStore;
+import dev.weir.internal.support.Lazy;
 import dev.weir.internal.support.Scheduler;
 import java.time.Duration;
 import java.time.InstantSource;
@@ -33,12 +40,19 @@ public final class Backend implements AutoCloseable {
   private final StoreSettings settings;
   private final MemoryStore memory;
   private final Decider decider;
+  private final Lazy<Alerts> alerts;
+  private final ProvidedPlans plans;
   private final StockStore stocks;
   private final Counters counters;
   private final Sequences sequences;
 
   @SuppressWarnings("FutureReturnValueIgnored") // what Redis does not take is sent again
-  Backend(StoreSettings settings, Scheduler scheduler, Metrics metrics, InstantSource clock) {
+  Backend(
+      StoreSettings settings,
+      Scheduler scheduler,
+      Metrics metrics,
+      InstantSource clock,
+      Optional<PlanSource> planProvider) {
     this.settings = settings;
     this.memory = memoryStore(settings, clock);
     MemoryStockStore inMemory = new MemoryStockStore(memory.balances(), clock);
@@ -70,6 +84,21 @@ public final class Backend implements AutoCloseable {
     this.stocks = remote.<StockStore>map(RedisStockStore::new).orElse(inMemory);
     this.counters = new Counters(remote, scheduler, clock);
     this.sequences = new Sequences(remote, clock);
+
+    SharedTexts texts = new SharedTexts(remote);
+    this.alerts = new Lazy<>(() -> new Alerts(texts, metrics::reached));
+    metrics.watchStandings((key, result) -> alerts.get().check(key, result));
+    this.plans =
+        new ProvidedPlans(
+            () ->
+                new PlanLoader(
+                    planProvider, new BillingPeriods(texts, clock), timeout, metrics.unapplied()));
+    scheduler.every(ProvidedPlans.TICK, plans::tick);
+  }
+
+  /** What the application has said of its customers. */
+  public ProvidedPlans plans() {
+    return plans;
   }
 
   /** What decides. */
@@ -99,10 +128,14 @@ public final class Backend implements AutoCloseable {
           "only counts in memory can be cleared, and this Weir counts in " + this);
     }
     memory.clear();
+    plans.clear();
+    alerts.ifMade().ifPresent(Alerts::clear);
   }
 
   @Override
   public void close() {
+    plans.close();
+    alerts.ifMade().ifPresent(Alerts::close);
     counters.close();
     decider.close();
   }

@@ -7,11 +7,13 @@ import dev.weir.adapter.MethodGuard;
 import dev.weir.internal.config.Configuration;
 import dev.weir.internal.config.StoreSettings;
 import dev.weir.internal.config.annotation.LimitedMethod;
+import dev.weir.internal.enforce.DirectRateLimiter;
 import dev.weir.internal.enforce.HttpRateLimiter;
 import dev.weir.internal.enforce.MethodRateLimiter;
 import dev.weir.internal.enforce.Permits;
 import dev.weir.internal.enforce.RunningCalls;
 import dev.weir.internal.enforce.Watchlist;
+import dev.weir.internal.enforce.plan.PlanSource;
 import dev.weir.internal.engine.Decider;
 import dev.weir.internal.engine.Metrics;
 import dev.weir.internal.engine.UnappliedLimits;
@@ -30,6 +32,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.function.Supplier;
 
 /** One running Weir: the rules and the engine that stand behind the API, a filter or the agent. */
 public final class WeirRuntime implements AdminView, AutoCloseable {
@@ -57,7 +60,8 @@ public final class WeirRuntime implements AdminView, AutoCloseable {
         configuration,
         overrides.orElse(configuration.store()).orElse(System.getenv()),
         InstantSource.system(),
-        List.of());
+        List.of(),
+        Optional.empty());
   }
 
   /** Starts with exactly these store settings. */
@@ -65,12 +69,13 @@ public final class WeirRuntime implements AdminView, AutoCloseable {
       Configuration configuration,
       StoreSettings store,
       InstantSource clock,
-      List<WeirListener> listeners) {
+      List<WeirListener> listeners,
+      Optional<PlanSource> planProvider) {
     this.metrics = new Metrics(listeners);
     configuration.rules().all().forEach(rule -> metrics.of(rule.name()));
     this.rules = new ConfigReloader(configuration, metrics);
     try {
-      this.backend = new Backend(store, scheduler, metrics, clock);
+      this.backend = new Backend(store, scheduler, metrics, clock, planProvider);
     } catch (RuntimeException e) {
       scheduler.close();
       throw e;
@@ -81,7 +86,11 @@ public final class WeirRuntime implements AdminView, AutoCloseable {
     scheduler.every(Duration.ofSeconds(1), () -> methods.values().forEach(BoundLimits::get));
     this.permits =
         new Permits(
-            backend.decider(), () -> rules.current().http(), metrics.unapplied(), watchlist);
+            backend.decider(),
+            backend.plans(),
+            () -> rules.current().http(),
+            metrics.unapplied(),
+            watchlist);
     this.guard = new HttpRateLimiter(() -> rules.current().rules(), permits);
     this.reloader = configuration.origin().map(file -> new ReloadTimer(rules, file.text().name()));
     reloader.ifPresent(each -> scheduler.every(Duration.ofSeconds(1), each::tick));
@@ -100,6 +109,11 @@ public final class WeirRuntime implements AdminView, AutoCloseable {
   /** Where everything is counted. */
   public Backend backend() {
     return backend;
+  }
+
+  /** What applies a limit to keys that code passes. */
+  public DirectRateLimiter limiter(Supplier<Rule> rule) {
+    return new DirectRateLimiter(rule, permits);
   }
 
   /** What limits HTTP requests. */
@@ -158,7 +172,8 @@ public final class WeirRuntime implements AdminView, AutoCloseable {
 
   @Override
   public Inspector inspector() {
-    return new Inspector(decider(), configuration().http().callers().proxies());
+    return new Inspector(
+        decider(), configuration().http().callers().proxies(), backend.plans()::known);
   }
 
   @Override

@@ -4,6 +4,8 @@ import dev.weir.internal.support.Digests;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /**
  * Makes the keys that stores count under. An ordinary value is its own key. The keys that Weir
@@ -14,6 +16,7 @@ public final class Keys {
   private static final char MARK = '\0';
 
   private static final int MAX_BRIEF = 40;
+  private static final Pattern LENGTH = Pattern.compile("(\\d{1,9}):");
 
   private Keys() {}
 
@@ -41,14 +44,34 @@ public final class Keys {
 
   /** The values, or the address, that a key was made from. */
   public static List<String> values(String key) {
+    List<String> values = parts(key);
+    if (!values.isEmpty()) {
+      return values;
+    }
+    return List.of(isAnonymous(key) ? key.substring(2) : given(key));
+  }
+
+  /** The text that code passes for a key which is not anonymous. */
+  public static String given(String key) {
+    return key.startsWith("" + MARK + MARK) ? key.substring(1) : key;
+  }
+
+  /** The values of a combined key, or none for any other text, even one that begins like it. */
+  public static List<String> parts(String key) {
     if (!key.startsWith(MARK + "c")) {
-      return List.of(isAnonymous(key) ? key.substring(2) : key);
+      return List.of();
     }
     List<String> values = new ArrayList<>();
+    Matcher length = LENGTH.matcher(key);
     for (int at = 2; at < key.length(); ) {
-      int start = key.indexOf(':', at) + 1;
-      at = start + Integer.parseInt(key, at, start - 1, 10);
-      values.add(key.substring(start, at));
+      if (!length.region(at, key.length()).lookingAt()) {
+        return List.of();
+      }
+      at = length.end() + Integer.parseInt(length.group(1));
+      if (at > key.length()) {
+        return List.of();
+      }
+      values.add(key.substring(length.end(), at));
     }
     return values;
   }

@@ -1,6 +1,7 @@
 package dev.weir.internal.store;
 
 import dev.weir.OnOutage;
+import java.util.List;
 
 /**
  * How the rates of a limit are enforced.
@@ -8,23 +9,31 @@ import dev.weir.OnOutage;
  * @param shadow counted as if enforced, but never refusing
  * @param instances how many share the limit, and so divide it when each counts for itself
  * @param lease the most permits to take from Redis in one block; zero for no leasing
+ * @param alertAt the percentages of use that listeners are told of, in rising order
  */
-public record LimitOptions(boolean shadow, OnOutage onOutage, int instances, long lease) {
-  public static final LimitOptions DEFAULT = new LimitOptions(false, OnOutage.LOCAL, 1, 0);
+public record LimitOptions(
+    boolean shadow, OnOutage onOutage, int instances, long lease, List<Integer> alertAt) {
+  public static final LimitOptions DEFAULT =
+      new LimitOptions(false, OnOutage.LOCAL, 1, 0, List.of());
   public static final int MAX_INSTANCES = 1_000_000;
 
   /** The same with another outage policy. */
   public LimitOptions with(OnOutage other) {
-    return new LimitOptions(shadow, other, instances, lease);
+    return new LimitOptions(shadow, other, instances, lease, alertAt);
   }
 
   /** The same, shared by another number of instances. */
   public LimitOptions withInstances(int other) {
-    return new LimitOptions(shadow, onOutage, other, lease);
+    return new LimitOptions(shadow, onOutage, other, lease, alertAt);
   }
 
   /** The same with another size of block. */
   public LimitOptions withLease(long other) {
-    return new LimitOptions(shadow, onOutage, instances, other);
+    return new LimitOptions(shadow, onOutage, instances, other, alertAt);
+  }
+
+  /** The same with other thresholds. */
+  public LimitOptions alertingAt(List<Integer> percentages) {
+    return new LimitOptions(shadow, onOutage, instances, lease, percentages);
   }
 }

@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The answer to one {@link PermitRequest}.
  *
+ * @param balance the permits less those in use, which is negative for a key that is overdrawn
  * @param retryMillis the time until the request fits: zero if it does, {@link #NEVER} if it cannot
  * @param resetMillis the time until the key has nothing in use
  * @param refillMillis the time until more remains than does now: zero if nothing is in use
@@ -19,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record LimitResult(
     LimitSpec spec,
-    long remaining,
+    long balance,
     long retryMillis,
     long resetMillis,
     long refillMillis,
@@ -41,13 +42,8 @@ public record LimitResult(
 
   /** Makes one without an open call, and whose permits all come back at the reset. */
   public LimitResult(
-      LimitSpec spec,
-      long remaining,
-      long retryMillis,
-      long resetMillis,
-      long at,
-      boolean degraded) {
-    this(spec, remaining, retryMillis, resetMillis, resetMillis, at, degraded, null);
+      LimitSpec spec, long balance, long retryMillis, long resetMillis, long at, boolean degraded) {
+    this(spec, balance, retryMillis, resetMillis, resetMillis, at, degraded, null);
   }
 
   /**
@@ -73,20 +69,20 @@ public record LimitResult(
     long retry = retryMillis == NEVER ? NEVER : Math.max(0, retryMillis - millis);
     long reset = Math.max(0, resetMillis - millis);
     long refill = Math.max(0, refillMillis - millis);
-    return new LimitResult(spec, remaining, retry, reset, refill, at + millis, degraded, null);
+    return new LimitResult(spec, balance, retry, reset, refill, at + millis, degraded, null);
   }
 
   /** The same answer, with the handle that ends its call. */
   public LimitResult holding(OpenCall handle) {
     return new LimitResult(
-        spec, remaining, retryMillis, resetMillis, refillMillis, at, degraded, handle);
+        spec, balance, retryMillis, resetMillis, refillMillis, at, degraded, handle);
   }
 
   /** The same answer, with waits of at most this long, if waiting can help. */
   public LimitResult retryWithin(long millis) {
     long retry = retryMillis == NEVER ? NEVER : Math.min(retryMillis, millis);
     long refill = Math.min(refillMillis, millis);
-    return new LimitResult(spec, remaining, retry, resetMillis, refill, at, degraded, openCall);
+    return new LimitResult(spec, balance, retry, resetMillis, refill, at, degraded, openCall);
   }
 
   @Override
@@ -106,7 +102,7 @@ public record LimitResult(
   /** The same answer, marked as made without Redis. */
   public LimitResult asDegraded() {
     return new LimitResult(
-        spec, remaining, retryMillis, resetMillis, refillMillis, at, true, openCall);
+        spec, balance, retryMillis, resetMillis, refillMillis, at, true, openCall);
   }
 
   /**
@@ -137,9 +133,19 @@ public record LimitResult(
     return fits() || spec.isShadow();
   }
 
+  /** The permits in use, which are more than the limit for a key that is overdrawn. */
+  public long used() {
+    return spec.rate().permits() - balance;
+  }
+
+  @Override
+  public long remaining() {
+    return Math.max(0, balance);
+  }
+
   @Override
   public long limit() {
-    return spec.isStock() ? remaining : spec.rate().permits();
+    return spec.isStock() ? remaining() : spec.rate().permits();
   }
 
   @Override
@@ -165,7 +171,7 @@ public record LimitResult(
             spec.name(),
             spec.rate(),
             allowed() ? "allowed" : "refused, " + retry,
-            remaining,
+            remaining(),
             degraded ? ", degraded" : "");
   }
 
@@ -181,8 +187,8 @@ public record LimitResult(
     if (retryMillis != other.retryMillis) {
       return retryMillis > other.retryMillis;
     }
-    return remaining != other.remaining
-        ? remaining < other.remaining
+    return remaining() != other.remaining()
+        ? remaining() < other.remaining()
         : resetMillis > other.resetMillis;
   }
 }

@@ -27,6 +27,11 @@ public record PermitRequest(LimitSpec spec, String key, long cost, @Nullable Lim
     return false;
   }
 
+  /** The same request at another cost. */
+  public PermitRequest costing(long other) {
+    return new PermitRequest(spec, key, other, receipt);
+  }
+
   /** The request that undoes this one, given its result. */
   public PermitRequest withReceipt(LimitResult charge) {
     return new PermitRequest(spec, key, cost, charge);

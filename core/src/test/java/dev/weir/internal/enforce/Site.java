@@ -45,7 +45,9 @@ final class Site {
   Site(String rules, Map<String, Function<Object, Object>> resolvers, Engine engine) {
     Configuration file =
         new RulesFile(
-                () -> new FileText("weir.yaml", rules), Map.of(), new Resolvers(resolvers, false))
+                () -> new FileText("weir.yaml", rules),
+                Map.of(),
+                new Resolvers(resolvers, false, false))
             .read();
     guard =
         new HttpRateLimiter(file::rules, new Permits(Bench.decider(engine, () -> 0), file::http));

@@ -73,9 +73,19 @@ class RuleTest {
 
   @Test
   void aResetLeavesAStockAlone() {
-    assertThat(file("stock: credits").rules().require("a").plans().requestsForAllPlans("key"))
+    assertThat(
+            file("stock: credits")
+                .rules()
+                .require("a")
+                .plans()
+                .requestsForAllPlans("key", ResolvedPlan.UNLIMITED))
         .isEmpty();
-    assertThat(file("rate: 5/s, ban: 1h").rules().require("a").plans().requestsForAllPlans("key"))
+    assertThat(
+            file("rate: 5/s, ban: 1h")
+                .rules()
+                .require("a")
+                .plans()
+                .requestsForAllPlans("key", ResolvedPlan.UNLIMITED))
         .hasSize(2);
   }
 

@@ -2,6 +2,8 @@ package dev.weir.internal.rules.key;
 
 import static dev.weir.internal.support.Log.LOG;
 
+import dev.weir.internal.rules.request.ClientIpResolver;
+import dev.weir.internal.rules.request.IpAddress;
 import dev.weir.internal.store.Keys;
 import dev.weir.internal.support.LogThrottle;
 import java.util.ArrayList;
@@ -19,6 +21,7 @@ public final class KeyResolver {
 
   private final LogThrottle noRequestWarning = LogThrottle.once();
   private final LogThrottle noPathWarning = LogThrottle.once();
+  private final LogThrottle singleValueWarning = LogThrottle.once();
   private final String limit;
   private final List<ValueExtractor> sources;
   private final Normalization normalization;
@@ -62,6 +65,29 @@ public final class KeyResolver {
   public ResolvedKey of(String value) {
     String normal = normalize(sources.get(0), value);
     return new ResolvedKey(normal, Keys.of(normal));
+  }
+
+  /** The key that a request with these values has. There is one for each source. */
+  public ResolvedKey of(List<String> values, ClientIpResolver proxies) {
+    List<String> parts = new ArrayList<>(values.size());
+    for (int i = 0; i < values.size(); i++) {
+      ValueExtractor source = sources.get(i);
+      IpAddress address =
+          source.kind() == ValueExtractor.Kind.IP ? IpAddress.parse(values.get(i)) : null;
+      parts.add(address == null ? normalize(source, values.get(i)) : proxies.client(address));
+    }
+    return new ResolvedKey(
+        parts.get(0), parts.size() == 1 ? Keys.of(parts.get(0)) : Keys.combined(parts));
+  }
+
+  /** Warns, once, that code has passed one value where there are several sources. */
+  public void warnOfSingleValue() {
+    if (singleValueWarning.due()) {
+      LOG.warn(
+          "Weir limit \"{}\" has key {}, but code has passed it a single value, which no request is counted under. Pass RateLimiter.key(...) with a value for each source",
+          limit,
+          this);
+    }
   }
 
   /** Where its parts are read from. */

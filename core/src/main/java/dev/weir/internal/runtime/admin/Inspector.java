@@ -3,6 +3,7 @@ package dev.weir.internal.runtime.admin;
 import dev.weir.internal.engine.Decider;
 import dev.weir.internal.rules.ResolvedPlan;
 import dev.weir.internal.rules.Rule;
+import dev.weir.internal.rules.key.ResolvedKey;
 import dev.weir.internal.rules.key.ValueExtractor;
 import dev.weir.internal.rules.request.ClientIpResolver;
 import dev.weir.internal.rules.request.IpAddress;
@@ -17,11 +18,20 @@ import dev.weir.internal.support.Quoting;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
-/** Looks up and resets a key that is given as a person knows it: one value for each source. */
-public record Inspector(Decider decider, ClientIpResolver proxies) {
+/**
+ * Looks up and resets a key that is given as a person knows it: one value for each source.
+ *
+ * @param knownPlan gives a key's plan, if that can be known here
+ */
+public record Inspector(
+    Decider decider,
+    ClientIpResolver proxies,
+    BiFunction<Rule, ResolvedKey, Optional<ResolvedPlan>> knownPlan) {
   /**
    * Where a key stands with one budget.
    *
@@ -83,7 +93,8 @@ public record Inspector(Decider decider, ClientIpResolver proxies) {
   /** Gives the key its whole budget back, and lifts its ban. A stock is left as it is. */
   public void reset(Rule rule, List<String> values) {
     for (String key : keys(rule, values)) {
-      List<PermitRequest> requests = rule.plans().requestsForAllPlans(key);
+      List<PermitRequest> requests =
+          rule.plans().requestsForAllPlans(key, plans(rule, values).get(0));
       if (requests.isEmpty()) {
         throw new IllegalArgumentException(
             "limit " + Quoting.quote(rule.name()) + " spends from a stock; add to that");
@@ -92,10 +103,11 @@ public record Inspector(Decider decider, ClientIpResolver proxies) {
     }
   }
 
-  private static List<ResolvedPlan> plans(Rule rule, List<String> values) {
-    return rule.plans().source().isEmpty()
-        ? List.of(rule.plan(rule.key().of(values.isEmpty() ? "global" : values.get(0))))
-        : rule.plans().all();
+  private List<ResolvedPlan> plans(Rule rule, List<String> values) {
+    return knownPlan
+        .apply(rule, rule.key().of(values.isEmpty() ? "global" : values.get(0)))
+        .map(List::of)
+        .orElseGet(rule.plans()::all);
   }
 
   /** A limit that code asks is counted under whatever code passes, whichever sources it names. */
@@ -126,13 +138,12 @@ public record Inspector(Decider decider, ClientIpResolver proxies) {
     if (values.size() == sources.size()) {
       List<String> parts = new ArrayList<>();
       for (int i = 0; i < values.size(); i++) {
-        ValueExtractor source = sources.get(i);
         parts.add(
-            source.kind() == ValueExtractor.Kind.IP
+            sources.get(i).kind() == ValueExtractor.Kind.IP
                 ? client(values.get(i))
-                : rule.key().normalize(source, values.get(i)));
+                : values.get(i));
       }
-      keys.add(parts.size() == 1 ? Keys.of(parts.get(0)) : Keys.combined(parts));
+      keys.add(rule.key().of(parts, proxies).key());
     }
     if (only != ValueExtractor.Kind.IP && values.size() == 1 && address(values.get(0)) != null) {
       keys.add(Keys.anonymous(client(values.get(0))));

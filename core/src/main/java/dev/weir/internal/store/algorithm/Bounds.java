@@ -40,4 +40,13 @@ public final class Bounds {
     }
     return value.toMillis();
   }
+
+  /** Checks what some work has turned out to cost, which may be nothing. */
+  public static long actualCost(long value) {
+    if (value < 0 || value > MAX_COUNT) {
+      throw new IllegalArgumentException(
+          "the actual cost must be from 0 to 1,000,000,000,000, but is " + value);
+    }
+    return value;
+  }
 }

@@ -7,7 +7,7 @@ final class FixedWindow extends LimiterState {
 
   @Override
   public long used(Rate rate, long now) {
-    if (end - now > rate.maxWindow()) {
+    if (rate.isOutOfStep(end, now)) {
       end = endOfWindowOpenedAt(rate, now);
     }
     return usedAsCharged(rate, now);

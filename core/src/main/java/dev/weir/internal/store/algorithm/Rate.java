@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * So many permits in so many milliseconds, counted by one algorithm.
  *
- * @param calendar for a fixed window that ends with the day or month, whenever it opened
+ * @param calendar for a fixed window that ends with the day, week or month, whenever it opened
  * @param refill for a bucket, whose permits are its capacity
  */
 public record Rate(
@@ -37,12 +37,12 @@ public record Rate(
     return new Rate(algorithm, Bounds.count("permits", permits), Bounds.millis("period", period));
   }
 
-  /** So many permits in each day or month. */
+  /** So many permits in each day, week or month. */
   public static Rate of(long permits, Calendar calendar) {
     return new Rate(
         Algorithm.FIXED_WINDOW,
         Bounds.count("permits", permits),
-        calendar.length().toMillis(),
+        calendar.length(),
         calendar,
         null);
   }
@@ -116,9 +116,31 @@ public record Rate(
     return algorithm == Algorithm.CONCURRENCY ? 1 + (period - 1) / CONCURRENCY_ENTRIES : 1;
   }
 
-  /** The longest that a fixed window lasts. A day can have 25 hours, and a month 31 days. */
-  public long maxWindow() {
-    return calendar == null ? period : period + period / 24;
+  /**
+   * Whether an open fixed window cannot end when it says, because the clock has stepped back or the
+   * billing day was not known when it opened.
+   */
+  boolean isOutOfStep(long end, long now) {
+    return calendar == null
+        ? end - now > period
+        : end - now > calendar.longest() || calendar.contradicts(end, now);
+  }
+
+  /** Whether it is counted by the month, so that a customer's billing day applies to it. */
+  public boolean isMonthly() {
+    return calendar != null && calendar.unit() == Calendar.Unit.MONTH;
+  }
+
+  /** The same rate in a customer's months, if it is monthly. */
+  public Rate billed(BillingPeriod billing) {
+    return calendar != null && isMonthly()
+        ? new Rate(
+            algorithm,
+            permits,
+            period,
+            new Calendar(calendar.unit(), calendar.zone(), billing),
+            null)
+        : this;
   }
 
   /** Quotas of one shape can read each other's states, so a changed limit keeps its usage. */

@@ -121,10 +121,10 @@ final class LocalDecider {
   private static LimitResult result(
       LimiterState state, LimitSpec spec, long used, long wait, long now) {
     Rate rate = spec.rate();
-    long remaining = Math.max(0, rate.permits() - used);
+
     long reset = used == 0 ? 0 : state.timeUntilIdle(rate, now);
-    long target = rate.permits() - remaining - 1;
+    long target = Math.min(used, rate.permits()) - 1;
     long untilMore = reset == 0 || target == 0 ? reset : state.timeUntil(rate, target, now);
-    return new LimitResult(spec, remaining, wait, reset, untilMore, now, false, null);
+    return new LimitResult(spec, rate.permits() - used, wait, reset, untilMore, now, false, null);
   }
 }

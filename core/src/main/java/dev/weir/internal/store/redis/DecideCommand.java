@@ -6,6 +6,7 @@ import dev.weir.internal.store.Keys;
 import dev.weir.internal.store.LimitResult;
 import dev.weir.internal.store.LimitSpec;
 import dev.weir.internal.store.PermitRequest;
+import dev.weir.internal.store.algorithm.BillingPeriod;
 import dev.weir.internal.store.algorithm.Calendar;
 import dev.weir.internal.store.algorithm.Rate;
 import io.netty.buffer.ByteBuf;
@@ -61,14 +62,14 @@ final class DecideCommand extends Command<List<LimitResult>> {
   List<LimitResult> readAnswer(ByteBuffer reply, long now) {
     LimitResult[] results = new LimitResult[requests.size()];
     for (int i = 0; i < results.length; i++) {
-      long remaining = (long) reply.getDouble();
+      long balance = (long) reply.getDouble();
       long wait = (long) reply.getDouble();
       long reset = (long) reply.getDouble();
       long untilMore = (long) reply.getDouble();
       results[i] =
           new LimitResult(
               requests.get(i).spec(),
-              remaining,
+              balance,
               wait < 0 ? LimitResult.NEVER : wait,
               reset,
               untilMore,
@@ -132,6 +133,10 @@ final class DecideCommand extends Command<List<LimitResult>> {
     }
     Calendar calendar = rate.calendar();
     if (calendar != null) {
+      BillingPeriod billing = calendar.billing();
+      if (billing != null) {
+        text.append(billing.confirmed() ? "confirmed" : "unconfirmed");
+      }
       // Lua knows no time zones. It is given the ends of some windows, and picks by its own clock.
       long end = clock.millis() - rate.period();
       for (int i = 0; i < 4; i++) {

@@ -23,7 +23,8 @@ record Script(String source, String sha) {
           "decide",
           "operate",
           "counter",
-          "sequence");
+          "sequence",
+          "shared");
 
   /** Joins the Lua files beside this class, as loader.lua describes. */
   static Script load() {

@@ -2,8 +2,8 @@
 --
 -- Operands: the action and, for each key, where in ARGV its budget stands, the cost and, in a refund,
 -- the stamp; in a charge, the time until it is to be gone if it was made earlier, and else 0.
--- Answer, for each key: the permits remaining, the wait (-1 for never), the time until idle, and the
--- time until more remains.
+-- Answer, for each key: the permits less those in use, the wait (-1 for never), the time until idle,
+-- and the time until more remains.
 local ACQUIRE, RESET, CHARGE, REFUND, RENEW = 0, 2, 3, 4, 5 -- as in Action.java
 local NEVER, NONE = -1, {}
 local MAX_USED = 2e12 -- as in Bounds.java

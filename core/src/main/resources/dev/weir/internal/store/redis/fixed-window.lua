@@ -4,16 +4,24 @@ local exact, now = use('exact'), use('clock')
 -- A TTL and the script's clock are read at different moments, so ends this close are one end.
 local SLACK = 50
 
--- The length of a window that opens now. A calendar's comes with the ends to choose from.
-local function length(rate)
+-- So near its end, a window is left alone: the clocks may differ on which period it belongs to.
+local HOUR = 3600000
+
+-- Works out the length of a window that opens now, and the longest that an open one can be. A calendar
+-- comes with the ends to choose from and, for a billing period, with whether its day is confirmed.
+local function prepare(rate)
+  rate.length, rate.longest = rate.period, rate.period
   if rate.more ~= '' then
+    local billing = string.match(rate.more, '^%a+')
+    rate.isCalendar, rate.isConfirmed = true, billing == 'confirmed'
+    rate.longest = billing and 3 * rate.period or rate.period + rate.period / 24 -- as in Calendar.java
     for ending in string.gmatch(rate.more, '%d+') do
       if tonumber(ending) > now then
-        return ending - now
+        rate.length = ending - now
+        break
       end
     end
   end
-  return rate.period
 end
 
 local function load(key, rate)
@@ -21,18 +29,20 @@ local function load(key, rate)
   if value then
     local count = exact.stored(exact.expect(string.match(value, '^%d+$')))
     local left = redis.call('PTTL', key)
-    -- More is left than a window has if the clock has stepped back. See Rate.maxWindow.
-    local longest = rate.more == '' and rate.period or rate.period + rate.period / 24
-    if left == -1 or left > longest then
-      left = length(rate)
+    local off = rate.isCalendar and math.abs(left - rate.length)
+    -- It is the twin of Rate.isOutOfStep.
+    if left == -1 or left > rate.longest or (rate.isConfirmed and left > HOUR and off > HOUR) then
+      left = rate.length
       redis.call('PEXPIRE', key, exact.text(left))
+    elseif off and off <= SLACK and left > 0 then
+      left = rate.length
     end
     -- A key lives through the millisecond in which its TTL is 0. The window does not.
     if left > 0 and count > 0 then
       return { used = count, stored = count, left = left }
     end
   end
-  return { used = 0, left = length(rate) }
+  return { used = 0, left = rate.length }
 end
 
 local function timeUntil(state)
@@ -64,6 +74,7 @@ local function save(state)
 end
 
 return {
+  prepare = prepare,
   load = load,
   timeUntil = timeUntil,
   timeUntilIdle = timeUntil,

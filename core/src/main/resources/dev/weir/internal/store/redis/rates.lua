@@ -43,11 +43,10 @@ end
 -- What decide.lua describes as the answer for one key. It is the twin of LocalDecider.result.
 local function result(state, rate, wait)
   local algorithm, used, permits = rate.algorithm, state.used, rate.permits
-  local remaining = used < permits and permits - used or 0
   local idle = used > 0 and algorithm.timeUntilIdle(state, rate) or 0
-  local target = permits - remaining - 1
+  local target = (used < permits and used or permits) - 1
   local refill = (idle == 0 or target == 0) and idle or algorithm.timeUntil(state, rate, target)
-  return remaining, wait, idle, refill
+  return permits - used, wait, idle, refill
 end
 
 return { at = at, waitFor = waitFor, result = result }

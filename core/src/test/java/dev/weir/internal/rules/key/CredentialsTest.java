@@ -16,6 +16,7 @@ import java.time.Instant;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -58,7 +59,8 @@ class CredentialsTest {
     Decider engine =
         Bench.decider(
             new InMemoryEngine(new MemoryStore(10, InstantSource.fixed(Instant.now()))), () -> 0);
-    Inspector inspector = new Inspector(engine, SETTINGS.proxies());
+    Inspector inspector =
+        new Inspector(engine, SETTINGS.proxies(), (rule, key) -> Optional.empty());
     engine.acquire(rule.plans().base().specs().get(0), "Bearer t", 2);
 
     assertThat(inspector.status(rule, List.of("bearer  t")).get(0).result().remaining())

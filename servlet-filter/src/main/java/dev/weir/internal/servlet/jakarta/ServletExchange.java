@@ -32,6 +32,8 @@ final class ServletExchange implements Exchange {
   /** Starts the name of a resolver, which an application sets on its context. */
   private static final String RESOLVER = "dev.weir.resolver.";
 
+  private static final String PLAN_PROVIDER = "dev.weir.plan-provider";
+
   /** Where Spring MVC keeps those of the handler that it has chosen. */
   private static final String PATH_VARIABLES =
       "org.springframework.web.servlet.HandlerMapping.uriTemplateVariables";
@@ -163,7 +165,7 @@ final class ServletExchange implements Exchange {
 
   @Override
   public @Nullable Object attribute(String name) {
-    return name.startsWith(RESOLVER)
+    return name.startsWith(RESOLVER) || name.equals(PLAN_PROVIDER)
         ? request.getServletContext().getAttribute(name)
         : request.getAttribute(name);
   }

@@ -1,0 +1,89 @@
+package dev.weir.internal.enforce;
+
+import static dev.weir.internal.support.Log.LOG;
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import dev.weir.internal.rules.Charge;
+import dev.weir.internal.rules.Outcome;
+import dev.weir.internal.rules.Outcomes;
+import dev.weir.internal.rules.key.InvalidKeyException;
+import dev.weir.internal.rules.key.InvocationContext;
+import dev.weir.internal.support.Futures;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Makes one charge final, as its outcome and its actual cost become known, in either order. */
+final class Settlement {
+  private enum Verdict {
+    OPEN,
+    COUNTED,
+    NOT_COUNTED,
+    CLEARED
+  }
+
+  private final Charge charge;
+  private final List<Account> accounts;
+  private Verdict verdict = Verdict.OPEN;
+  private long cost;
+
+  Settlement(Charge charge, List<Account> accounts) {
+    this.charge = charge;
+    this.accounts = accounts;
+    this.cost = charge.cost();
+  }
+
+  Charge charge() {
+    return charge;
+  }
+
+  /** Takes the outcome, and the cost that the application has put in the request by now. */
+  CompletableFuture<?> end(Outcome outcome) {
+    Outcomes outcomes = charge.rule().outcomes();
+    if (outcomes.clear(outcome)) {
+      return judge(Verdict.CLEARED);
+    }
+    boolean counted = outcomes.count(outcome);
+    InvocationContext caller = charge.caller();
+    if (counted && caller != null) {
+      charge.costSource().actual(caller).thenAccept(this::cost).exceptionally(this::keepCost);
+    }
+    return judge(counted ? Verdict.COUNTED : Verdict.NOT_COUNTED);
+  }
+
+  /** Takes the actual cost. */
+  synchronized CompletableFuture<?> cost(long actual) {
+    cost = actual;
+    return verdict == Verdict.CLEARED ? completedFuture(this) : forEachAccount(this::adjust);
+  }
+
+  private synchronized CompletableFuture<?> judge(Verdict reached) {
+    verdict = reached;
+    return forEachAccount(reached == Verdict.CLEARED ? Account::reset : this::adjust);
+  }
+
+  /**
+   * A rate is charged until the outcome says otherwise, and a count of failures only when it does.
+   */
+  private CompletableFuture<?> adjust(Account account) {
+    boolean owes =
+        verdict == Verdict.COUNTED || (verdict == Verdict.OPEN && !account.isOfFailures());
+    return account.bringTo(owes ? cost : 0);
+  }
+
+  private CompletableFuture<?> forEachAccount(Function<Account, CompletableFuture<?>> change) {
+    return CompletableFuture.allOf(accounts.stream().map(change).toArray(CompletableFuture[]::new));
+  }
+
+  private @Nullable Void keepCost(Throwable failure) {
+    if (Futures.unwrap(failure) instanceof InvalidKeyException e
+        && charge.costSource().warning().due()) {
+      LOG.warn(
+          "Weir limit \"{}\" keeps the cost that it charged first. {}",
+          charge.rule().name(),
+          e.getMessage());
+    }
+    return null;
+  }
+}

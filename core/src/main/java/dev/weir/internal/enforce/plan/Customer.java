@@ -1,0 +1,92 @@
+package dev.weir.internal.enforce.plan;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** What the provider has said of one key, and when to ask it again. Times are in milliseconds. */
+final class Customer {
+  private static final CompletableFuture<?> NO_WAIT = completedFuture(true);
+
+  /** After this long, a question that is still unanswered is put again. */
+  private static final long PATIENCE = 60_000;
+
+  private volatile long due;
+  private volatile CompletableFuture<?> wait = NO_WAIT;
+  private volatile Terms.@Nullable Applied known;
+  private boolean outdated;
+  private @Nullable CompletableFuture<?> question;
+
+  boolean isDue(long now) {
+    return now >= due;
+  }
+
+  /**
+   * What a request waits for before it reads {@link #known}. It ends by the deadline, and never
+   * fails.
+   */
+  CompletableFuture<?> awaited() {
+    return wait;
+  }
+
+  Terms.@Nullable Applied known() {
+    return known;
+  }
+
+  /**
+   * Begins a question, unless another thread just has. Requests wait for it only if there is no
+   * answer that still holds.
+   */
+  synchronized @Nullable CompletableFuture<Boolean> beginQuestion(long now, Duration deadline) {
+    if (!isDue(now)) {
+      return null;
+    }
+    CompletableFuture<Boolean> next = new CompletableFuture<>();
+    if (known == null || outdated) {
+      wait = next.completeOnTimeout(false, deadline.toNanos(), NANOSECONDS);
+    }
+    outdated = false;
+    question = next;
+    due = now + PATIENCE;
+    return next;
+  }
+
+  @SuppressWarnings("ReferenceEquality") // a question is known by its identity
+  synchronized boolean isOpen(CompletableFuture<?> asked) {
+    return asked == question;
+  }
+
+  /**
+   * Takes an answer, unless the plan has changed since it was asked for and there is a better one.
+   */
+  synchronized void answer(CompletableFuture<?> asked, Terms.Applied answer) {
+    if (isOpen(asked) || known == null) {
+      known = answer;
+    }
+  }
+
+  synchronized void endQuestion(CompletableFuture<?> asked, long nextDue) {
+    if (isOpen(asked)) {
+      question = null;
+      wait = NO_WAIT;
+      due = nextDue;
+    }
+  }
+
+  /** Follows a reload of the rules, unless a new answer has come meanwhile. */
+  synchronized void reapply(Terms.Applied applied) {
+    if (known != null && known.terms().equals(applied.terms())) {
+      known = applied;
+    }
+  }
+
+  /** Makes the next request wait for a new answer. The old one stands in if none comes. */
+  synchronized void outdate() {
+    outdated = true;
+    question = null;
+    due = 0;
+  }
+}

@@ -1,0 +1,157 @@
+package dev.weir.internal.engine;
+
+import static dev.weir.internal.support.Log.LOG;
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.weir.StoreUnavailableException;
+import dev.weir.ThresholdEvent;
+import dev.weir.Usage;
+import dev.weir.internal.store.Keys;
+import dev.weir.internal.store.LimitResult;
+import dev.weir.internal.store.LimitSpec;
+import dev.weir.internal.store.algorithm.Algorithm;
+import dev.weir.internal.support.DaemonThreadFactory;
+import dev.weir.internal.support.LogThrottle;
+import java.util.List;
+import java.util.UUID;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Tells the listeners when a key's usage has reached a threshold.
+ *
+ * <p>Every answer at or above a threshold is a reason to tell, so none is missed when a plan
+ * changes or Redis has been away. A note in memory stops all but a server's first, and a mark in
+ * Redis all but the fleet's first. The request itself waits for neither Redis nor a listener.
+ */
+public final class Alerts implements AutoCloseable {
+  private static final int MAX_NOTES = 200_000;
+  private static final int MAX_PENDING = 10_000;
+
+  /** A TTL and the clock are read at different moments, so ends this close are one end. */
+  private static final long SLACK = 50;
+
+  private record Event(String limit, String key, int percent, Usage usage)
+      implements ThresholdEvent {}
+
+  private record Subject(String state, String key) {}
+
+  /** The highest threshold that has been seen to, and the end of its period. */
+  private record Note(int percent, long until) {}
+
+  private final DaemonThreadFactory daemons = new DaemonThreadFactory("weir-alerts");
+  private final ScheduledThreadPoolExecutor thread =
+      new ScheduledThreadPoolExecutor(1, daemons, new ThreadPoolExecutor.DiscardPolicy());
+  private final Cache<Subject, Note> notes =
+      Caffeine.newBuilder().maximumSize(MAX_NOTES).executor(Runnable::run).build();
+  private final LogThrottle failureReport = LogThrottle.everyMinute();
+  private final SharedTexts marks;
+  private final Consumer<ThresholdEvent> listeners;
+
+  /** Makes some that have told nothing. */
+  public Alerts(SharedTexts marks, Consumer<ThresholdEvent> listeners) {
+    this.marks = marks;
+    this.listeners = listeners;
+  }
+
+  /** Looks at an answer about a rate that has thresholds. */
+  public void check(String key, LimitResult result) {
+    int reached = highestReached(result);
+    if (reached == 0 || result.degraded() || Keys.isAnonymous(key)) {
+      return;
+    }
+    Subject subject = new Subject(result.spec().id(), Keys.brief(key));
+    if (told(notes.getIfPresent(subject), result) < reached
+        && thread.getQueue().size() < MAX_PENDING) {
+      notes.asMap().compute(subject, (same, note) -> raise(note, reached, key, result));
+    }
+  }
+
+  /** Forgets what this server has told. */
+  public void clear() {
+    notes.invalidateAll();
+  }
+
+  /** Gives the listeners a few seconds to hear what is pending. */
+  @Override
+  public void close() {
+    thread.shutdown();
+    daemons.awaitEnd();
+    thread.shutdownNow();
+  }
+
+  private @Nullable Note raise(@Nullable Note note, int reached, String key, LimitResult result) {
+    int told = told(note, result);
+    for (int percent : result.spec().options().alertAt()) {
+      if (percent > told && percent <= reached) {
+        String mark = periodEnd(result) + " " + UUID.randomUUID();
+        thread.execute(() -> tell(key, percent, result, mark));
+      }
+    }
+    return told >= reached ? note : new Note(reached, periodEnd(result));
+  }
+
+  /**
+   * The mark is the same in each attempt, so one that Redis has kept but not confirmed is found.
+   */
+  @SuppressWarnings("FutureReturnValueIgnored") // the next attempt sees to its own failure
+  private void tell(String key, int percent, LimitResult result, String mark) {
+    LimitSpec spec = result.spec();
+    try {
+      String held =
+          marks.update(
+              spec.id() + ":alert:" + percent,
+              key,
+              "",
+              periodEnd(result) - result.at() + 1_000,
+              old ->
+                  old.matches("\\d{1,18} .*")
+                          && isOfPeriod(result, Long.parseLong(old.substring(0, old.indexOf(' '))))
+                      ? old
+                      : mark);
+      if (held.equals(mark)) {
+        listeners.accept(new Event(spec.name(), Keys.given(key), percent, RateUsage.of(result)));
+      }
+    } catch (StoreUnavailableException e) {
+      thread.schedule(() -> tell(key, percent, result, mark), 1, SECONDS);
+    } catch (RuntimeException e) {
+      if (failureReport.due()) {
+        LOG.error("Weir failed to tell of a threshold of limit \"{}\"", spec.name(), e);
+      }
+    }
+  }
+
+  private static int highestReached(LimitResult result) {
+    List<Integer> thresholds = result.spec().options().alertAt();
+    int reached = 0;
+    for (int i = 0;
+        i < thresholds.size()
+            && result.used() > 0
+            && 100 * result.used() >= thresholds.get(i) * result.limit();
+        i++) {
+      reached = thresholds.get(i);
+    }
+    return reached;
+  }
+
+  private static int told(@Nullable Note note, LimitResult result) {
+    return note != null && isOfPeriod(result, note.until()) ? note.percent() : 0;
+  }
+
+  /** A fixed window is its own period. Any other rate's begins with the alert. */
+  private static long periodEnd(LimitResult result) {
+    return result.at() + (isFixed(result) ? result.resetMillis() : result.spec().rate().period());
+  }
+
+  private static boolean isOfPeriod(LimitResult result, long end) {
+    return isFixed(result) ? periodEnd(result) <= end + SLACK : result.at() < end;
+  }
+
+  private static boolean isFixed(LimitResult result) {
+    return result.spec().rate().algorithm() == Algorithm.FIXED_WINDOW;
+  }
+}

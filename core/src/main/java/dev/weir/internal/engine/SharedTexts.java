@@ -1,0 +1,39 @@
+package dev.weir.internal.engine;
+
+import dev.weir.internal.store.redis.KeyScheme;
+import dev.weir.internal.store.redis.Operation;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+
+/**
+ * Short texts about a key on which all servers must agree, such as its billing period. Without
+ * Redis there is only one server, and what it knows is the truth.
+ */
+public record SharedTexts(Optional<RedisOperations> redis) {
+  /**
+   * Changes a text atomically, and gives the new one. It blocks.
+   *
+   * @param known what this server last knew it to be, or empty; it stands in if Redis has none
+   * @param lifetime in milliseconds
+   * @param change may be applied several times
+   * @throws StoreUnavailableException if Redis gives no answer in time
+   */
+  public String update(
+      String id, String key, String known, long lifetime, UnaryOperator<String> change) {
+    if (redis.isEmpty()) {
+      return change.apply(known);
+    }
+    KeyScheme scheme = redis.get().keys();
+    List<String> name = List.of(scheme.name(scheme.subject(key), id));
+    String expected = known;
+    while (true) {
+      List<String> arguments = List.of(expected, change.apply(expected), Long.toString(lifetime));
+      String held = redis.get().call(new Operation("shared", "swap", name, arguments)).get(0);
+      if (held.equals(arguments.get(1)) || held.equals(change.apply(held))) {
+        return held;
+      }
+      expected = held;
+    }
+  }
+}

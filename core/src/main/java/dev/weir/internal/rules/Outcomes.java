@@ -1,0 +1,39 @@
+package dev.weir.internal.rules;
+
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * What a limit makes of the way in which work ends.
+ *
+ * @param counted the outcomes that keep their charge; if there is none, all do
+ * @param clearing those that give the key its whole budget back, unless they are among the counted
+ */
+public record Outcomes(List<OutcomeMatcher> counted, List<OutcomeMatcher> clearing) {
+  /** Those of a limit that keeps every charge. */
+  public static final Outcomes ALL_ALIKE = new Outcomes(List.of(), List.of());
+
+  /** Whether the limit needs to know the outcome. */
+  public boolean matter() {
+    return !counted.isEmpty() || !clearing.isEmpty();
+  }
+
+  /** All that it tells apart. */
+  public Stream<OutcomeMatcher> all() {
+    return Stream.concat(counted.stream(), clearing.stream());
+  }
+
+  /** Whether work that ends so keeps its charge. */
+  public boolean count(Outcome outcome) {
+    return counted.isEmpty() || includes(counted, outcome);
+  }
+
+  /** Whether work that ends so clears what its key has spent. */
+  public boolean clear(Outcome outcome) {
+    return includes(clearing, outcome) && !includes(counted, outcome);
+  }
+
+  private static boolean includes(List<OutcomeMatcher> kinds, Outcome outcome) {
+    return kinds.stream().anyMatch(kind -> kind.includes(outcome));
+  }
+}

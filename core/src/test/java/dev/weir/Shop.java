@@ -1,0 +1,99 @@
+package dev.weir;
+
+import static java.time.Duration.ofMinutes;
+
+import dev.weir.internal.config.Configuration;
+import dev.weir.internal.config.yaml.FileText;
+import dev.weir.internal.enforce.DirectRateLimiter;
+import dev.weir.internal.enforce.Permits;
+import dev.weir.internal.enforce.Watchlist;
+import dev.weir.internal.enforce.plan.BillingPeriods;
+import dev.weir.internal.enforce.plan.PlanLoader;
+import dev.weir.internal.enforce.plan.PlanSource;
+import dev.weir.internal.enforce.plan.ProvidedPlans;
+import dev.weir.internal.engine.Alerts;
+import dev.weir.internal.engine.Decider;
+import dev.weir.internal.engine.Metrics;
+import dev.weir.internal.engine.Pacer;
+import dev.weir.internal.engine.RedisOperations;
+import dev.weir.internal.engine.SharedTexts;
+import dev.weir.internal.rules.ProvidedPlan;
+import dev.weir.internal.rules.Rule;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+
+/** One server of an application with customers, on a bench that other servers may share. */
+final class Shop implements AutoCloseable {
+  final Map<String, Plan> database;
+  final List<ThresholdEvent> alerted = new CopyOnWriteArrayList<>();
+  final RateLimiter api;
+  final ProvidedPlans plans;
+  volatile boolean databaseIsDown;
+
+  private final Rule rule;
+  private final Alerts alerts;
+  private final DirectRateLimiter limiter;
+
+  Shop(Bench bench, String settings) {
+    this(bench, settings, new ConcurrentHashMap<>());
+  }
+
+  Shop(Bench bench, String settings, Map<String, Plan> database) {
+    Configuration file =
+        Configuration.parse(
+            new FileText("weir.yaml", "limits: {api: {" + settings + "}}"), Map.of());
+    SharedTexts texts =
+        new SharedTexts(
+            Optional.of(bench.engine())
+                .filter(RedisOperations.class::isInstance)
+                .map(RedisOperations.class::cast));
+    Metrics metrics = new Metrics(List.of(new WeirListener() {}));
+    this.database = database;
+    this.rule = file.rules().require("api");
+    this.alerts = new Alerts(texts, alerted::add);
+    metrics.watchStandings(alerts::check);
+    PlanSource source = new PlanSource(null, (limit, key) -> query(key));
+    this.plans =
+        new ProvidedPlans(
+            () ->
+                new PlanLoader(
+                    Optional.of(source),
+                    new BillingPeriods(texts, bench.clock()),
+                    ofMinutes(1),
+                    metrics.unapplied()));
+    Decider decider =
+        new Decider(bench.engine(), new Pacer(100, millis -> {}), metrics, bench::now);
+    this.limiter =
+        new DirectRateLimiter(
+            () -> rule,
+            new Permits(decider, plans, file::http, metrics.unapplied(), new Watchlist()));
+    this.api = new RateLimiter(limiter);
+  }
+
+  void give(String customer, Plan plan) {
+    database.put(customer, plan);
+    planChanged(customer);
+  }
+
+  void planChanged(String customer) {
+    limiter.planChanged(customer);
+  }
+
+  /** It waits for the alerts that are pending. */
+  @Override
+  public void close() {
+    alerts.close();
+    plans.close();
+  }
+
+  private ProvidedPlan query(String key) throws IOException {
+    if (databaseIsDown) {
+      throw new IOException("the database is down");
+    }
+    return database.containsKey(key) ? database.get(key).terms : ProvidedPlan.BASE;
+  }
+}
