@@ -26,18 +26,20 @@ record Contender(String name, boolean peer, Function<Servers, Client> connector)
           "weir-token-bucket",
           (permits, period) -> Limit.tokenBucket(permits, period, permits),
           true);
-  static final Contender IDS = new Contender("weir-sequence", false, Increments::ids);
+  static final Contender MONTHLY = new Contender("weir-monthly", false, redis -> WeirClient.ofCustomers(redis.url(), false));
+static final Contender PROVIDED = new Contender("weir-provider", false, redis -> WeirClient.ofCustomers(redis.url(), true));
+static final Contender IDS = new Contender("weir-sequence", false, Increments::ids);
   static final Contender BUFFERED = new Contender("weir-buffered", false, Increments::buffered);
   static final Contender INCR = new Contender("redisson-incr", true, Increments::incr);
   static final Contender REDISSON = new Contender("redisson", true, RedissonLimiters::new);
   static final Contender BUCKET4J = new Contender("bucket4j", true, Bucket4jBuckets::new);
   static final List<Contender> ALL =
       List.of(
-          WEIR, LEASED, FIXED, SLIDING, UNCACHED, TOKENS, IDS, BUFFERED, INCR, REDISSON, BUCKET4J);
+          WEIR, LEASED, FIXED, SLIDING, UNCACHED, TOKENS, MONTHLY, PROVIDED, IDS, BUFFERED, INCR, REDISSON, BUCKET4J);
 
   private static Contender weir(
       String name, BiFunction<Long, Duration, Limit> limit, boolean refusalCache) {
-    return new Contender(name, false, redis -> new WeirClient(redis.url(), limit, refusalCache));
+    return new Contender(name, false, redis -> WeirClient.of(redis.url(), limit, refusalCache));
   }
 
   @Override

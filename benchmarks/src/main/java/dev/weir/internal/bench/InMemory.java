@@ -1,5 +1,6 @@
 package dev.weir.internal.bench;
 
+import org.openjdk.jmh.runner.options.Options;
 import dev.weir.Weir;
 import dev.weir.internal.support.Counts;
 import java.lang.management.ManagementFactory;
@@ -82,10 +83,11 @@ public final class InMemory implements Callable<Integer> {
     text.append(row("100,000 keys", List.of(decide(LocalLimiter.WEIGHTED, 10 * KEYS))) + "\n");
     for (String rules : List.of("10", "100", "1000")) {
       RunResult result =
-          new Runner(options(RoutedRequest.class).param("rules", rules).build()).runSingle();
+          new Runner(options(RoutedRequest.class.getName()).param("rules", rules).build()).runSingle();
       text.append(row("A whole request, " + rules + " rules", List.of(result)) + "\n");
     }
-    System.out.print(text);
+    text.append(customers());
+System.out.print(text);
     ToDoubleFunction<LocalLimiter> time = it -> nanos(Objects.requireNonNull(runs.get(it)));
     double weir = time.applyAsDouble(LocalLimiter.WEIGHTED);
     Page.PERFORMANCE.replace(
@@ -103,18 +105,32 @@ public final class InMemory implements Callable<Integer> {
     return 0;
   }
 
-  private RunResult decide(LocalLimiter limiter, int keys) throws RunnerException {
+  /** The two take turns, and each figure is the mean of its JVMs. */
+private String customers() throws RunnerException {
+  StringBuilder table = new StringBuilder("\n| 100,000 customers | ns, one plan | ns, with a provider | Ratio |\n|---|--:|--:|--:|\n");
+  for (String work : List.of("call", "request")) {
+    double[] nanos = new double[2];
+    for (int turn = 0; turn < 2 * rounds; turn++) {
+      Options run = options(CustomerDecision.class.getName() + "." + work).param("provided", String.valueOf(turn % 2 == 1)).build();
+      nanos[turn % 2] += nanos(List.of(new Runner(run).runSingle())) / rounds;
+    }
+    table.append(String.format(Locale.ROOT, "| A %s | %,.0f | %,.0f | %.2f |\n", work, nanos[0], nanos[1], nanos[1] / nanos[0]));
+  }
+  return table.toString();
+}
+
+private RunResult decide(LocalLimiter limiter, int keys) throws RunnerException {
     return new Runner(
-            options(KeyedDecision.class)
+            options(KeyedDecision.class.getName())
                 .param("limiter", limiter.name())
                 .param("keys", String.valueOf(keys))
                 .build())
         .runSingle();
   }
 
-  private ChainedOptionsBuilder options(Class<?> benchmark) {
+  private ChainedOptionsBuilder options(String benchmark) {
     return new OptionsBuilder()
-        .include(benchmark.getName())
+        .include(benchmark)
         .mode(Mode.AverageTime)
         .timeUnit(TimeUnit.NANOSECONDS)
         .threads(2)

@@ -81,8 +81,7 @@ record Section(String name, int nodes, List<Heat> heats) {
               List.of(
                   Heat.of(
                       "100,000 keys",
-                      Workload.admitted("more-keys", BLOCKING, 64, 100_000),
-                      Contender.WEIR),
+                      Workload.admitted("more-keys", BLOCKING, 64, Customers.COUNT), Contender.WEIR, Contender.MONTHLY, Contender.PROVIDED),
                   Heat.of("A limit of 500", fullWindow("small-limit", 500), Contender.UNCACHED),
                   Heat.of(
                       "A limit of 5,000", fullWindow("large-limit", 5000), Contender.UNCACHED))));

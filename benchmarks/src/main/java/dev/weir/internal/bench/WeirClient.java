@@ -1,5 +1,10 @@
 package dev.weir.internal.bench;
 
+import dev.weir.WeirListener.Outcome;
+import dev.weir.internal.bench.Client.Limiter;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Function;
+
 import dev.weir.Decision;
 import dev.weir.Limit;
 import dev.weir.RateLimiter;
@@ -8,7 +13,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.function.BiFunction;
 
-/** Weir with its default settings, but for the timeout and, if asked, the refusal cache. */
+/** Weir with its default settings, but for the timeout and what a contender changes. */
 final class WeirClient implements Client {
   /**
    * Among 64 threads that never block, the I/O thread can wait longer than the default for its
@@ -17,19 +22,26 @@ final class WeirClient implements Client {
   private static final Duration TIMEOUT = Duration.ofSeconds(3);
 
   private final Weir weir;
-  private final BiFunction<Long, Duration, Limit> algorithm;
-  private int turns;
+  private final Function<Workload, RateLimiter> limiters;
 
-  WeirClient(String url, BiFunction<Long, Duration, Limit> algorithm, boolean refusalCache) {
-    this.weir = Weir.builder().redis(url).timeout(TIMEOUT).refusalCache(refusalCache).build();
-    this.algorithm = algorithm;
-  }
+private WeirClient(Weir weir, Function<Workload, RateLimiter> limiters) { this.weir = weir; this.limiters = limiters; }
+
+/** Each turn's limit has a new name, so that no lease or refusal outlives the emptying of Redis. */
+static WeirClient of(String url, BiFunction<Long, Duration, Limit> algorithm, boolean refusalCache) {
+  Weir weir = Weir.builder().redis(url).timeout(TIMEOUT).refusalCache(refusalCache).build();
+  AtomicInteger turns = new AtomicInteger();
+  return new WeirClient(weir, workload -> weir.limiter("turn-" + turns.getAndIncrement(), algorithm.apply(workload.permits(), workload.period())));
+}
+
+/** The plans stay cached from turn to turn, and are refreshed as they would be in a server. */
+static WeirClient ofCustomers(String url, boolean provided) {
+  Weir weir = Customers.open(Weir.builder().redis(url).timeout(TIMEOUT), provided);
+  return new WeirClient(weir, workload -> weir.limiter("api"));
+}
 
   @Override
   public Limiter prepare(Workload workload) {
-    // A new name, so that no lease or refusal outlives the emptying of Redis.
-    RateLimiter limiter =
-        weir.limiter("turn-" + turns++, algorithm.apply(workload.permits(), workload.period()));
+    RateLimiter limiter = limiters.apply(workload);
     List<String> keys = workload.keys();
     return new Limiter(
         key -> outcome(limiter.tryAcquire(keys.get(key))),
