@@ -14,6 +14,7 @@ import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpHeaders;
 import org.springframework.http.server.PathContainer;
+import org.springframework.http.server.reactive.ServerHttpRequest;
 import org.springframework.util.ClassUtils;
 import org.springframework.util.ReflectionUtils;
 import org.springframework.web.reactive.HandlerMapping;
@@ -31,12 +32,14 @@ final class ExchangeCall implements Call {
 
   final RequestBody body = new RequestBody();
   private final CompletableFuture<Boolean> completion = new CompletableFuture<>();
+  private final ServerHttpRequest arrived;
   private volatile ServerWebExchange exchange;
   private volatile @Nullable Principal principal;
   private volatile boolean beforeAuthentication = true;
   private volatile boolean limitsLeftOut;
 
   ExchangeCall(ServerWebExchange exchange) {
+    this.arrived = exchange.getRequest();
     this.exchange = exchange;
   }
 
@@ -59,7 +62,7 @@ final class ExchangeCall implements Call {
    */
   Mono<Void> authenticated(ServerWebExchange changed) {
     boolean rerouted =
-        !changed.getRequest().getPath().value().equals(rawPath())
+        !changed.getRequest().getPath().equals(exchange.getRequest().getPath())
             || !changed.getRequest().getMethod().name().equals(method());
     exchange = changed;
     beforeAuthentication = false;
@@ -112,7 +115,12 @@ final class ExchangeCall implements Call {
 
   @Override
   public List<String> headers(String name) {
-    return lines(exchange.getRequest().getHeaders(), name);
+    try {
+      return lines(exchange.getRequest().getHeaders(), name);
+    } catch (RuntimeException withheld) {
+      // Spring Security's firewall throws for an odd value, and a fault would let the request pass.
+      return lines(arrived.getHeaders(), name);
+    }
   }
 
   /** An address that Spring has taken from a {@code Forwarded} header is unresolved. */

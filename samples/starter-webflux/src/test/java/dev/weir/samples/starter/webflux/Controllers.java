@@ -63,6 +63,9 @@ final class Controllers {
       return thread();
     }
 
+    @GetMapping("/guarded")
+    void guarded(ServerHttpResponse response) {}
+
     @PostMapping("/form/**")
     Mono<String> form(ServerWebExchange exchange) {
       return exchange.getFormData().map(form -> form.getFirst("note"));

@@ -64,6 +64,23 @@ abstract class RouteScenario extends RunningShop {
     assertThat(get(path).header(header, "two").send().status()).isEqualTo(200);
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"Accept", "Cookie"})
+  void aHeaderThatSpringSecurityWillNotGiveOutLiftsNoLimit(String header) throws IOException {
+    String account = "X-Account: " + header + "\r\n";
+    assertThat(get("/guarded").header("X-Account", header).send().status()).isEqualTo(200);
+
+    try (Socket socket = open("/guarded", "any", account + header + ": a\u0085b\r\n")) {
+      assertThat(statusLine(socket)).endsWith("429");
+    }
+  }
+
+  @Test
+  void aUserIsKnownAlsoIfAFilterHasSetTheContextPath() {
+    assertThat(as("amy.a", get("/mounted/thread/user")).statuses(2)).containsExactly(200, 429);
+    assertThat(as("ben.a", get("/mounted/thread/user")).statuses(1)).containsExactly(200);
+  }
+
   @Test
   void aRequestThatHasWaitedGoesOnOnItsOwnEventLoop() {
     Request paced = get("/thread/turns");

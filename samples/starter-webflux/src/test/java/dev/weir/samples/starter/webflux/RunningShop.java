@@ -26,6 +26,7 @@ abstract class RunningShop implements HttpContract {
         user: {http: /thread/user, rate: 1/h, key: principal}
         tenant: {http: /secure/tenant, rate: 1/h, key: "claim:tenant", plan: "claim:tenant", plans: {big: 2/h}}
         account: {http: /thread/account, rate: 1/h, key: "attribute:account"}
+        guarded: {http: /guarded, rate: 1/h, key: "attribute:account", plan: "cookie:plan", plans: {pro: 9/h}}
         region: {http: /thread/region, rate: 1/h, key: "resolver:region"}
         turns: {http: /thread/turns, rate: 20/s, algorithm: leaky-bucket}
         notes: {http: /form/**, rate: 1/h, key: "form:user"}

@@ -102,6 +102,17 @@ class Shop {
     };
   }
 
+  @Bean
+  WebFilter mounted() {
+    return (exchange, chain) -> {
+      String context = exchange.getRequest().getPath().contextPath().value() + "/mounted";
+      return chain.filter(
+          path(exchange).startsWith("/mounted/")
+              ? exchange.mutate().request(it -> it.contextPath(context)).build()
+              : exchange);
+    };
+  }
+
   /** It reads a form before Weir can, as Spring's filter for hidden methods does. */
   @Bean
   @Order(-200)
