@@ -43,7 +43,7 @@ final class ApplicationBeans implements SmartInitializingSingleton, AopInfrastru
 
   void addTo(Weir.Builder weir) {
     for (String bean : namesOf(Function.class)) {
-      if (takesRequests(bean)) {
+      if (REQUESTS.contains(inputOf(bean).getName())) {
         resolvers.put(bean, request -> null);
         Stream.concat(Stream.of(bean), Stream.of(beans.getAliases(bean)))
             .forEach(name -> weir.resolver(name, Object.class, request -> resolve(bean, request)));
@@ -57,12 +57,23 @@ final class ApplicationBeans implements SmartInitializingSingleton, AopInfrastru
   }
 
   @Override
-  @SuppressWarnings("unchecked") // a function of another type fails when it is applied
   public void afterSingletonsInstantiated() {
-    resolvers.keySet().forEach(name -> resolvers.put(name, beans.getBean(name, Function.class)));
+    resolvers.keySet().forEach(name -> resolvers.put(name, resolver(name)));
     listeners
         .keySet()
         .forEach(name -> listeners.put(name, beans.getBean(name, WeirListener.class)));
+  }
+
+  /** A function of objects may serve another end, and a scoped one cannot be made at start-up. */
+  private Function<Object, ?> resolver(String bean) {
+    return inputOf(bean) != Object.class && beans.isSingleton(bean)
+        ? function(bean)
+        : request -> function(bean).apply(request);
+  }
+
+  @SuppressWarnings("unchecked") // a function of another type fails when it is applied
+  private Function<Object, ?> function(String bean) {
+    return beans.getBean(bean, Function.class);
   }
 
   private @Nullable Object resolve(String bean, Object request) {
@@ -76,12 +87,12 @@ final class ApplicationBeans implements SmartInitializingSingleton, AopInfrastru
         .toList();
   }
 
-  private boolean takesRequests(String bean) {
+  private Class<?> inputOf(String bean) {
     ResolvableType type =
         beans.containsBeanDefinition(bean)
             ? beans.getMergedBeanDefinition(bean).getResolvableType()
             : ResolvableType.NONE;
-    return REQUESTS.contains(type.as(Function.class).getGeneric(0).toClass().getName());
+    return type.as(Function.class).getGeneric(0).toClass();
   }
 
   private final class Listener implements WeirListener {

@@ -36,6 +36,7 @@ import org.springframework.boot.test.system.OutputCaptureExtension;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Lazy;
+import org.springframework.context.annotation.Scope;
 import org.springframework.core.io.DefaultResourceLoader;
 import org.springframework.mock.web.MockHttpServletRequest;
 
@@ -182,6 +183,22 @@ class ConfigurationIT {
     }
   }
 
+  @Test
+  void aFunctionThatMayBeNoResolverIsMadeOnlyWhenALimitReadsIt() {
+    try (ConfigurableApplicationContext context =
+        application(Functions.class)
+            .run(
+                "--weir.limits.a.http=/**",
+                "--weir.limits.a.rate=1/day",
+                "--weir.limits.a.key=resolver:host")) {
+      Weir weir = context.getBean(Weir.class);
+
+      assertThat(List.of("acme", "globex", "acme"))
+          .map(tenant -> weir.guard().acquire(requestOf(tenant)).refusal() == null)
+          .containsExactly(true, true, false);
+    }
+  }
+
   private static Call requestOf(String tenant) {
     MockHttpServletRequest request = new MockHttpServletRequest();
     request.setServerName(tenant);
@@ -220,6 +237,26 @@ class ConfigurationIT {
     @Bean
     Weir own() {
       return Weir.inMemory();
+    }
+  }
+
+  static class Functions {
+    @Bean
+    @Lazy
+    Function<Object, String> serializer() {
+      throw new AssertionError("nothing needs this bean");
+    }
+
+    @Bean
+    @Scope("prototype")
+    Function<HttpServletRequest, String> headerReader(String name) {
+      return request -> request.getHeader(name);
+    }
+
+    @Bean
+    @Lazy
+    Function<Object, String> host() {
+      return request -> ((HttpServletRequest) request).getServerName();
     }
   }
 
