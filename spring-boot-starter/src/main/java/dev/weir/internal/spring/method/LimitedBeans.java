@@ -67,6 +67,11 @@ final class LimitedBeans implements SmartInstantiationAwareBeanPostProcessor, Or
     if (methods == null) {
       return bean;
     }
+    // A @Bean method may return another bean, which has been here under its own name.
+    if (LimitsAdvisor.guards(bean, methods)) {
+      interception.noteProxy(bean.getClass());
+      return bean;
+    }
     boolean joins = bean instanceof Advised advised && !advised.isFrozen();
     boolean byInterfaces =
         Proxy.isProxyClass(bean.getClass()) || ClassUtils.isLambdaClass(bean.getClass());

@@ -3,9 +3,11 @@ package dev.weir.internal.spring.method;
 import java.lang.reflect.Method;
 import java.util.stream.Stream;
 import org.aopalliance.aop.Advice;
+import org.jspecify.annotations.Nullable;
 import org.springframework.aop.Pointcut;
 import org.springframework.aop.PointcutAdvisor;
 import org.springframework.aop.framework.Advised;
+import org.springframework.aop.framework.AopProxyUtils;
 import org.springframework.aop.support.StaticMethodMatcherPointcut;
 
 /** Advice around the limited methods of a bean. */
@@ -32,6 +34,17 @@ final class LimitsAdvisor extends StaticMethodMatcherPointcut implements Pointcu
               proxy.removeAdvisor(limits);
               proxy.addAdvisor(0, limits);
             });
+  }
+
+  /** Whether the bean, or one that it is a proxy for, has all these limits in front of it. */
+  static boolean guards(@Nullable Object bean, BeanMethods methods) {
+    return bean instanceof Advised proxy
+        && (Stream.of(proxy.getAdvisors())
+                .anyMatch(
+                    each ->
+                        each instanceof LimitsAdvisor limits
+                            && limits.methods.all().containsAll(methods.all()))
+            || guards(AopProxyUtils.getSingletonTarget(proxy), methods));
   }
 
   @Override

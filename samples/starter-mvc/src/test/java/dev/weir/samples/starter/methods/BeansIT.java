@@ -16,8 +16,13 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.aop.framework.ProxyFactory;
 import org.springframework.aop.support.AopUtils;
 import org.springframework.beans.factory.annotation.Autowired;
+import org.springframework.beans.factory.annotation.Qualifier;
+import org.springframework.context.annotation.Bean;
 import org.springframework.scheduling.annotation.Async;
 import org.springframework.scheduling.annotation.EnableAsync;
 import org.springframework.scheduling.annotation.EnableScheduling;
@@ -204,6 +209,27 @@ class BeansIT {
     Contexts.with(Chicken.class, Egg.class)
         .withAllowCircularReferences(true)
         .run(context -> assertThat(admitted(context.getBean(Egg.class).chicken::lay)).isEqualTo(2));
+  }
+
+  static class Aliases {
+    @Bean
+    Job usualJob(@Qualifier("Job") Job job) {
+      return job;
+    }
+
+    @Bean
+    Object wrappedJob(@Qualifier("Job") Job job) {
+      ProxyFactory wrapper = new ProxyFactory(job);
+      wrapper.setProxyTargetClass(true);
+      return wrapper.getProxy();
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"Job", "usualJob", "wrappedJob"})
+  void aBeanThatIsDeclaredAgainIsChargedOnce(String name) {
+    Contexts.with(Job.class, Aliases.class)
+        .run(context -> assertThat(admitted(context.getBean(name, Job.class)::run)).isEqualTo(2));
   }
 
   @Test
