@@ -57,13 +57,37 @@ final class LimitedBeans implements SmartInstantiationAwareBeanPostProcessor, Or
     return limitedEarly.remove(name) ? bean : limit(bean);
   }
 
+  /** Reads the limits of the lazy and scoped beans, so that a mistake in one stops start-up. */
+  void readUnmade() {
+    for (String name : beans.getBeanNamesForType(Object.class, true, false)) {
+      Class<?> type = beans.containsSingleton(name) ? null : beans.getType(name, false);
+      if (type != null) {
+        methodsOf(List.of(ClassUtils.getUserClass(type)));
+      }
+    }
+  }
+
+  /** Reports the limits of the beans that Spring has never shown to this post-processor. */
+  void reportMissed() {
+    for (String name : beans.getSingletonNames()) {
+      Object bean = beans.getSingleton(name);
+      BeanMethods methods =
+          bean == null || bean instanceof AopInfrastructureBean
+              ? null
+              : methodsOf(BeanMethods.typesOf(bean));
+      if (methods != null) {
+        reach.reportIfMissed(methods, name);
+      }
+    }
+  }
+
   private Object limit(Object bean) {
     if (bean instanceof AopInfrastructureBean
         || bean instanceof BeanPostProcessor
         || beans.isCurrentlyInCreation(WeirConfiguration.BEAN)) {
       return bean;
     }
-    BeanMethods methods = methodsOf(bean);
+    BeanMethods methods = methodsOf(BeanMethods.typesOf(bean));
     if (methods == null) {
       return bean;
     }
@@ -93,8 +117,7 @@ final class LimitedBeans implements SmartInstantiationAwareBeanPostProcessor, Or
   }
 
   /** An application's own Weir may depend on this bean, so it is asked only for annotations. */
-  private @Nullable BeanMethods methodsOf(Object bean) {
-    List<Class<?>> types = BeanMethods.typesOf(bean);
+  private @Nullable BeanMethods methodsOf(List<Class<?>> types) {
     BeanMethods methods = byTypes.get(types);
     if (methods == null
         && BeanMethods.areReadable(types)

@@ -71,13 +71,22 @@ public class MethodConfiguration {
   /** Once all beans are there, it is known which limits nothing applies. */
   @Bean
   SmartInitializingSingleton weirCoverage(
-      Weir weir, Interception interception, ProxyReach reach, ApplicationContext context) {
+      Weir weir,
+      Interception interception,
+      LimitedBeans beans,
+      ProxyReach reach,
+      ApplicationContext context) {
     Coverage coverage = weir.coverage();
     interception.takeOverFromAgent(context.getClassLoader());
     return () -> {
+      // A test leaves beans out on purpose, or puts mocks in their place.
+      boolean inTest = context.containsBean(WeirConfiguration.TEST_MARKER);
+      beans.readUnmade();
+      if (!inTest) {
+        beans.reportMissed();
+      }
       coverage.reportUnreached();
-      // A test leaves beans out on purpose.
-      if (!RateLimitAgent.isActive() && !context.containsBean(WeirConfiguration.TEST_MARKER)) {
+      if (!inTest && !RateLimitAgent.isActive()) {
         ClassesWithoutBeans.find(context).stream()
             .filter(type -> !reach.hasSeen(type))
             .forEach(

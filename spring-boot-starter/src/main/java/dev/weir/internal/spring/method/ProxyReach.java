@@ -52,6 +52,20 @@ final class ProxyReach {
     return !reachable.isEmpty();
   }
 
+  /** Reports all the methods of a bean that is there, unless one like it has been checked. */
+  void reportIfMissed(BeanMethods methods, String bean) {
+    for (GuardedMethod method : methods.all()) {
+      if (!hasSeen(methods.target())) {
+        report(
+            method,
+            "",
+            ("the bean \"%s\" has no proxy, since it is a BeanPostProcessor, is needed by one, or"
+                    + " was registered ready-made")
+                .formatted(bean));
+      }
+    }
+  }
+
   /** Whether a bean of this class, or of a subclass, has been seen. */
   boolean hasSeen(Class<?> type) {
     return checked.stream().anyMatch(methods -> type.isAssignableFrom(methods.target()));
