@@ -61,6 +61,11 @@ public final class Child implements AutoCloseable {
     return read(err);
   }
 
+  /** Whether it is still running. */
+  public boolean isAlive() {
+    return process.isAlive();
+  }
+
   /** Its process id. */
   public long pid() {
     return process.pid();

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.weir.Limit;
 import dev.weir.RateLimiter;
 import dev.weir.Weir;
+import dev.weir.testkit.Await;
 import dev.weir.testkit.Child;
 import java.time.Duration;
 import java.util.List;
@@ -15,6 +16,7 @@ class SmallHeapTest {
   void tenMillionKeysNeitherExhaustTheHeapNorFreeARefusedClient() {
     List<String> options = List.of("-Xmx256m", "-XX:+UseSerialGC", "-XX:+ExitOnOutOfMemoryError");
     try (Child flood = Child.java(options, Flood.class)) {
+      Await.until("the flood ends", Duration.ofMinutes(5), () -> !flood.isAlive());
       assertThat(flood.exitCode()).as(flood.out() + flood.err()).isZero();
       assertThat(flood.out().lines()).containsExactly("true false", "10000000", "false");
     }
