@@ -1,6 +1,7 @@
 package dev.weir;
 
 import dev.weir.internal.enforce.Reservation;
+import dev.weir.internal.enforce.Waiters;
 import dev.weir.internal.engine.Decider;
 import dev.weir.internal.rules.Charge;
 import dev.weir.internal.rules.Rule;
@@ -10,6 +11,7 @@ import dev.weir.internal.store.LimitResult;
 import dev.weir.internal.store.LimitSpec;
 import dev.weir.internal.store.PermitRequest;
 import dev.weir.internal.store.algorithm.Bounds;
+import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
@@ -28,10 +30,12 @@ import java.util.function.Supplier;
  */
 public final class RateLimiter {
   private final Decider decider;
+  private final Waiters waiters;
   private final Supplier<Rule> rules;
 
-  RateLimiter(Decider decider, Supplier<Rule> rules) {
+  RateLimiter(Decider decider, Waiters waiters, Supplier<Rule> rules) {
     this.decider = decider;
+    this.waiters = waiters;
     this.rules = rules;
   }
 
@@ -73,6 +77,32 @@ public final class RateLimiter {
     return charge.plan().specs().isEmpty()
         ? CompletableFuture.completedFuture(LimitResult.UNLIMITED)
         : Reservation.makeAsync(decider, List.of(charge)).thenApply(Reservation::result);
+  }
+
+  /**
+   * Takes {@code cost} permits from the key's budget, and waits up to {@code maxWait} for them. The
+   * waiters of one Weir on a limit and key are served in the order of their calls. A caller is
+   * refused as soon as it is clear that its wait would be longer, counting those ahead of it.
+   *
+   * @throws InterruptedException if the thread is interrupted, in which case nothing is charged
+   * @throws IllegalArgumentException if the cost is not from 1 to 10^12, or the wait is negative
+   * @throws IllegalStateException if the Weir is closed, before or during the wait
+   */
+  public Decision acquire(String key, long cost, Duration maxWait) throws InterruptedException {
+    Charge charge = charge(key, cost);
+    return waiters.acquire(
+        charge.rule().name(), charge.key(), CompletableFuture.completedFuture(charge), maxWait);
+  }
+
+  /**
+   * Like {@link #acquire}, without holding a thread. Cancelling this very future ends the wait, and
+   * nothing is charged. It completes on a small pool of Weir's, so chain slow work to an executor
+   * of your own.
+   */
+  public CompletableFuture<Decision> acquireAsync(String key, long cost, Duration maxWait) {
+    Charge charge = charge(key, cost);
+    return waiters.acquireAsync(
+        charge.rule().name(), charge.key(), CompletableFuture.completedFuture(charge), maxWait);
   }
 
   /** Says whether one permit could be taken now and how many remain, and takes none. */

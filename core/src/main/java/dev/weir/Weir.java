@@ -93,12 +93,14 @@ public final class Weir implements AutoCloseable {
   public RateLimiter limiter(String name, Limit... limits) {
     if (limits.length > 0) {
       Rule rule = Rule.of(name, Limit.specs(name, limits));
-      return new RateLimiter(runtime.decider(), () -> rule);
+      return new RateLimiter(runtime.decider(), runtime.backend().waiters(), () -> rule);
     }
     // If an edit removes the limit, the limiter keeps it as it was when it was asked for.
     Rule known = rule(name);
     return new RateLimiter(
-        runtime.decider(), () -> runtime.configuration().rules().named(name).orElse(known));
+        runtime.decider(),
+        runtime.backend().waiters(),
+        () -> runtime.configuration().rules().named(name).orElse(known));
   }
 
   /** What applies the rules file's {@code http} limits, for an adapter to a server. */

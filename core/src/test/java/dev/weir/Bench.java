@@ -1,5 +1,6 @@
 package dev.weir;
 
+import dev.weir.internal.enforce.Waiters;
 import dev.weir.internal.engine.Decider;
 import dev.weir.internal.engine.Engine;
 import dev.weir.internal.engine.InMemoryEngine;
@@ -68,11 +69,15 @@ public final class Bench {
         Stream.of(limits)
             .map(limit -> LimitSpec.of(name, limit.rate).under(limit.options))
             .toList();
-    return new RateLimiter(decider, () -> Rule.of(name, specs));
+    return limiter(decider, () -> Rule.of(name, specs));
+  }
+
+  static RateLimiter limiter(Decider decider, Supplier<Rule> rule) {
+    return new RateLimiter(decider, new Waiters(decider), rule);
   }
 
   public RateLimiter limiter(Supplier<Rule> rule) {
-    return new RateLimiter(decider(), rule);
+    return limiter(decider(), rule);
   }
 
   Decider decider() {

@@ -218,7 +218,7 @@ class QuantitiesContractTest {
     }
 
     private boolean spend(Limit rate, long cost) {
-      return new RateLimiter(
+      return Bench.limiter(
               weir.runtime.decider(),
               () ->
                   Rule.of(

@@ -28,7 +28,7 @@ public final class Reservation implements OpenCall {
   private final List<LimitResult> results;
   private boolean settled;
 
-  private Reservation(
+  Reservation(
       Decider decider,
       List<Charge> charges,
       List<PermitRequest> requests,

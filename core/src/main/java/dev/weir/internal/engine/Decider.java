@@ -7,13 +7,15 @@ import dev.weir.internal.store.PermitRequest;
 import dev.weir.internal.support.Callbacks;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.LongSupplier;
 
 /**
  * The one way to a decision, for requests, methods and the Java API alike. The engine decides. Then
  * the renewal of concurrency slots begins, the decision is counted for the metrics, and a leaky
- * bucket's caller waits for its turn. This is the only place where a caller blocks.
+ * bucket's caller waits for its turn. This is the only place where a caller blocks on the store.
  */
 public final class Decider implements AutoCloseable {
   /** Is told each limit's answer to an acquisition, once for a limit with several rates. */
@@ -32,6 +34,7 @@ public final class Decider implements AutoCloseable {
   private final YieldingWait wait = new YieldingWait(System::nanoTime, Thread::yield);
   private final Callbacks callbacks = new Callbacks();
   private final Engine engine;
+  private final RefundWatch refunds;
   private final ConcurrencySlots slots;
   private final Pacer pacer;
   private final Observer observer;
@@ -39,7 +42,8 @@ public final class Decider implements AutoCloseable {
   /** Takes over an engine, and closes it. The ticker gives milliseconds that never step back. */
   public Decider(Engine engine, Pacer pacer, Observer observer, LongSupplier ticker) {
     this.engine = engine;
-    this.slots = new ConcurrencySlots(engine, ticker);
+    this.refunds = new RefundWatch(engine);
+    this.slots = new ConcurrencySlots(refunds, ticker);
     this.pacer = pacer;
     this.observer = observer;
   }
@@ -78,7 +82,24 @@ public final class Decider implements AutoCloseable {
   public CompletableFuture<?> adjust(Action action, List<PermitRequest> requests) {
     return requests.isEmpty()
         ? CompletableFuture.completedFuture(requests)
-        : engine.decide(action, requests);
+        : refunds.decide(action, requests);
+  }
+
+  /** Acquires for a waiter, who is to {@link #report} its final outcome and wait for its turn. */
+  public CompletableFuture<List<LimitResult>> attempt(List<PermitRequest> requests) {
+    return engine
+        .decide(Action.ACQUIRE, requests)
+        .thenApply(answers -> slots.hold(Action.ACQUIRE, requests, answers));
+  }
+
+  /** Shows the one watcher each refund, release and reset, once the store has answered it. */
+  public void watchRefunds(Consumer<PermitRequest> watcher) {
+    refunds.watch(watcher);
+  }
+
+  /** Where to complete a future that the application may chain its own code to. */
+  public Executor callbacks() {
+    return callbacks;
   }
 
   /** Renews the concurrency slots that are due. It is to be called several times a second. */
@@ -94,7 +115,8 @@ public final class Decider implements AutoCloseable {
   }
 
   private List<LimitResult> await(Action action, List<PermitRequest> requests) {
-    return finish(action, requests, wait.forAnswer(engine.decide(action, requests)));
+    Engine asked = action == Action.ACQUIRE ? engine : refunds;
+    return finish(action, requests, wait.forAnswer(asked.decide(action, requests)));
   }
 
   private List<LimitResult> finish(
@@ -109,8 +131,8 @@ public final class Decider implements AutoCloseable {
     return results;
   }
 
-  /** The permit requests of one limit are next to each other in the list. */
-  private void report(List<PermitRequest> requests, List<LimitResult> results) {
+  /** Counts a decision. The permit requests of one limit are next to each other in the list. */
+  public void report(List<PermitRequest> requests, List<LimitResult> results) {
     boolean passed = LimitResult.tightest(results).allowed();
     for (int i = 0; i < requests.size(); ) {
       PermitRequest first = requests.get(i);

@@ -45,7 +45,7 @@ public final class Pacer {
   List<LimitResult> waitForTurn(
       List<PermitRequest> requests, Function<List<PermitRequest>, List<LimitResult>> acquire) {
     if (!waiters.tryAcquire()) {
-      return acquire.apply(requests.stream().map(Pacer::withoutWaiting).toList());
+      return acquire.apply(requests.stream().map(request -> waitingAtMost(request, 0)).toList());
     }
     try {
       List<LimitResult> results = acquire.apply(requests);
@@ -67,7 +67,7 @@ public final class Pacer {
   }
 
   /** A caller's turn comes when all that stood before its own charge has drained. */
-  private static long delay(List<PermitRequest> requests, List<LimitResult> results) {
+  public static long delay(List<PermitRequest> requests, List<LimitResult> results) {
     long longest = 0;
     for (int i = 0; i < requests.size(); i++) {
       LimitResult result = results.get(i);
@@ -79,10 +79,12 @@ public final class Pacer {
     return longest;
   }
 
-  private static PermitRequest withoutWaiting(PermitRequest request) {
+  /** The same request, which a leaky bucket refuses unless its turn is at most so far away. */
+  public static PermitRequest waitingAtMost(PermitRequest request, long millis) {
     LimitSpec spec = request.spec();
     return spec.isPaced()
-        ? new PermitRequest(spec.with(spec.rate().withoutWaiting()), request.key(), request.cost())
+        ? new PermitRequest(
+            spec.with(spec.rate().waitingAtMost(millis)), request.key(), request.cost())
         : request;
   }
 }

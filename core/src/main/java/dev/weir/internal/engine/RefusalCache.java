@@ -1,6 +1,7 @@
 package dev.weir.internal.engine;
 
 import dev.weir.internal.store.Action;
+import dev.weir.internal.store.BanRole;
 import dev.weir.internal.store.Keys;
 import dev.weir.internal.store.LimitResult;
 import dev.weir.internal.store.LimitSpec;
@@ -112,7 +113,9 @@ public final class RefusalCache implements Engine {
       requests.forEach(request -> admissions.incrementAndGet(stripe(request)));
       return results;
     }
-    if (!results.stream().allMatch(RefusalCache::lasts)) {
+    // A waiter puts the ban first, so as not to start it. Its refusal would hide a ban begun since.
+    if (requests.get(0).spec().role() == BanRole.BAN
+        || !results.stream().allMatch(RefusalCache::lasts)) {
       return results;
     }
     List<PermitRequest> kept = new ArrayList<>(requests.size());

@@ -6,6 +6,7 @@ import dev.weir.internal.counting.MemoryStockStore;
 import dev.weir.internal.counting.RedisStockStore;
 import dev.weir.internal.counting.Sequences;
 import dev.weir.internal.counting.StockStore;
+import dev.weir.internal.enforce.Waiters;
 import dev.weir.internal.engine.Decider;
 import dev.weir.internal.engine.Engine;
 import dev.weir.internal.engine.InMemoryEngine;
@@ -33,6 +34,7 @@ public final class Backend implements AutoCloseable {
   private final StoreSettings settings;
   private final MemoryStore memory;
   private final Decider decider;
+  private final Waiters waiters;
   private final StockStore stocks;
   private final Counters counters;
   private final Sequences sequences;
@@ -60,6 +62,7 @@ public final class Backend implements AutoCloseable {
         shared.isPresent() ? sparing(shared.get(), settings) : new InMemoryEngine(memory);
     Pacer pacer = new Pacer(settings.maxWaiters().orElse(DEFAULT_MAX_WAITERS), Pacer::sleep);
     this.decider = new Decider(engine, pacer, metrics, Scheduler::ticks);
+    this.waiters = new Waiters(decider);
     scheduler.every(Duration.ofMillis(200), decider::renewSlots);
     redis.ifPresent(store -> store.time(metrics.timeRedis()));
     Runnable tick = () -> metrics.tick(redis.isPresent() && !redis.get().isUp(), memory.size());
@@ -75,6 +78,11 @@ public final class Backend implements AutoCloseable {
   /** What decides. */
   public Decider decider() {
     return decider;
+  }
+
+  /** Those who wait for permits. */
+  public Waiters waiters() {
+    return waiters;
   }
 
   /** The stocks. */
@@ -103,6 +111,7 @@ public final class Backend implements AutoCloseable {
 
   @Override
   public void close() {
+    waiters.close();
     counters.close();
     decider.close();
   }

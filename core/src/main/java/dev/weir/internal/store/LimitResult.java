@@ -89,6 +89,12 @@ public record LimitResult(
     return new LimitResult(spec, remaining, retry, resetMillis, refill, at, degraded, openCall);
   }
 
+  /** The same answer for a request with another wait, which the reset cannot come before. */
+  public LimitResult retryingAfter(long millis) {
+    long reset = millis == NEVER ? resetMillis : Math.max(resetMillis, millis);
+    return new LimitResult(spec, remaining, millis, reset, refillMillis, at, degraded, null);
+  }
+
   @Override
   public void release() {
     if (openCall != null) {

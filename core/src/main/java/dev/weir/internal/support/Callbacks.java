@@ -7,7 +7,7 @@ import java.util.concurrent.RejectedExecutionException;
 
 /**
  * Runs what the application chains to Weir's futures, which on the I/O thread could stall everyone.
- * Nothing that Weir itself waits for runs here, so a slow callback delays only other callbacks.
+ * A slow callback delays only other callbacks and, for a moment, the next waiter in its queue.
  */
 public final class Callbacks implements Executor, AutoCloseable {
   private final DaemonThreadFactory daemons = new DaemonThreadFactory("weir-callbacks");

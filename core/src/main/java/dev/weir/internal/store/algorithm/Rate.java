@@ -92,14 +92,15 @@ public record Rate(
         algorithm, Math.max(least, (permits + parts - 1) / parts), period, calendar, part);
   }
 
-  /** The same leaky bucket, for a caller who cannot wait. */
-  public Rate withoutWaiting() {
+  /** The same leaky bucket, for a caller who waits no longer than so many milliseconds. */
+  public Rate waitingAtMost(long millis) {
+    RefillRate own = Objects.requireNonNull(refill);
     return new Rate(
         algorithm,
         permits,
         period,
         null,
-        new RefillRate(Objects.requireNonNull(refill).permits(), 0));
+        new RefillRate(own.permits(), Math.min(own.maxWait(), millis)));
   }
 
   /** How long a bucket needs for so many permits, rounded up. */

@@ -1,0 +1,88 @@
+package dev.weir.internal.enforce;
+
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+import dev.weir.Decision;
+import dev.weir.internal.engine.Decider;
+import dev.weir.internal.rules.Charge;
+import dev.weir.internal.store.LimitResult;
+import dev.weir.internal.store.PermitRequest;
+import dev.weir.internal.support.Durations;
+import dev.weir.internal.support.Futures;
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+
+/** One caller that waits for permits: what it owes, how long it waits, and how it is answered. */
+final class Waiter {
+  private final CompletableFuture<Decision> outcome = new CompletableFuture<>();
+  private final long start = System.nanoTime();
+  private final Decider decider;
+  private final CompletableFuture<Charge> charge;
+  private final long maxWaitNanos;
+  private final Executor delivery;
+
+  /** The outcome completes on the executor, since the application's code may be chained to it. */
+  Waiter(Decider decider, CompletableFuture<Charge> charge, Duration maxWait, Executor delivery) {
+    if (Objects.requireNonNull(maxWait, "maxWait").isNegative()) {
+      throw new IllegalArgumentException(
+          "maxWait must be zero or more, but is " + Durations.describe(maxWait));
+    }
+    this.decider = decider;
+    this.charge = charge;
+    this.maxWaitNanos = NANOSECONDS.convert(maxWait);
+    this.delivery = delivery;
+  }
+
+  /** The caller's future. The caller leaves by completing it, as a cancellation does. */
+  CompletableFuture<Decision> outcome() {
+    return outcome;
+  }
+
+  /** Completes when its plan is known, or cannot be. */
+  CompletableFuture<?> charged() {
+    return charge;
+  }
+
+  /** Once it is {@link #charged}, answers it if the store has no say, and says whether it did. */
+  boolean answerIfUnlimitedOrFailed() {
+    try {
+      if (!charge().plan().specs().isEmpty()) {
+        return false;
+      }
+      delivery.execute(() -> outcome.complete(LimitResult.UNLIMITED));
+    } catch (RuntimeException failure) {
+      fail(failure);
+    }
+    return true;
+  }
+
+  Charge charge() {
+    return Futures.join(charge);
+  }
+
+  /** Rounded up, so that it never gives up early. It is zero once the time is over. */
+  long millisLeft() {
+    long nanos = maxWaitNanos - (System.nanoTime() - start);
+    return nanos <= 0 ? 0 : NANOSECONDS.toMillis(nanos - 1) + 1;
+  }
+
+  /** Counts its final decision and hands it over. The future is false if the caller has left. */
+  CompletableFuture<Boolean> answer(List<LimitResult> results) {
+    return CompletableFuture.supplyAsync(
+        () -> !outcome.isDone() && outcome.complete(decision(results)), delivery);
+  }
+
+  void fail(Throwable failure) {
+    delivery.execute(() -> outcome.completeExceptionally(failure));
+  }
+
+  private Decision decision(List<LimitResult> results) {
+    List<Charge> charges = List.of(charge());
+    List<PermitRequest> requests = Charge.requests(charges);
+    decider.report(requests, results);
+    return new Reservation(decider, charges, requests, results).result();
+  }
+}
