@@ -2,6 +2,7 @@ package dev.weir;
 
 import dev.weir.internal.enforce.DirectRateLimiter;
 import dev.weir.internal.store.Keys;
+import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
@@ -64,6 +65,28 @@ public final class RateLimiter {
    */
   public CompletableFuture<Decision> tryAcquireAsync(String key, long cost) {
     return limiter.tryAcquireAsync(key, cost);
+  }
+
+  /**
+   * Takes {@code cost} permits from the key's budget, and waits up to {@code maxWait} for them. The
+   * waiters of one Weir on a limit and key are served in the order of their calls. A caller is
+   * refused as soon as it is clear that its wait would be longer, counting those ahead of it.
+   *
+   * @throws InterruptedException if the thread is interrupted, in which case nothing is charged
+   * @throws IllegalArgumentException if the cost is not from 1 to 10^12, or the wait is negative
+   * @throws IllegalStateException if the Weir is closed, before or during the wait
+   */
+  public Decision acquire(String key, long cost, Duration maxWait) throws InterruptedException {
+    return limiter.acquire(key, cost, maxWait);
+  }
+
+  /**
+   * Like {@link #acquire}, without holding a thread. Cancelling this very future ends the wait, and
+   * nothing is charged. It completes on a small pool of Weir's, so chain slow work to an executor
+   * of your own.
+   */
+  public CompletableFuture<Decision> acquireAsync(String key, long cost, Duration maxWait) {
+    return limiter.acquireAsync(key, cost, maxWait);
   }
 
   /** Says whether one permit could be taken now and how many remain, and takes none. */

@@ -3,6 +3,7 @@ package dev.weir;
 import dev.weir.internal.config.Configuration;
 import dev.weir.internal.enforce.DirectRateLimiter;
 import dev.weir.internal.enforce.Permits;
+import dev.weir.internal.enforce.Waiters;
 import dev.weir.internal.engine.Decider;
 import dev.weir.internal.engine.Engine;
 import dev.weir.internal.engine.InMemoryEngine;
@@ -76,8 +77,7 @@ public final class Bench {
   }
 
   static RateLimiter limiter(Decider decider, Supplier<Rule> rule) {
-    return new RateLimiter(
-        new DirectRateLimiter(rule, new Permits(decider, Configuration.empty()::http)));
+return new RateLimiter(new DirectRateLimiter(rule, new Permits(decider, Configuration.empty()::http), new Waiters(decider)));
   }
 
   public RateLimiter limiter(Supplier<Rule> rule) {

@@ -33,10 +33,10 @@ public final class DirectRateLimiter {
   private final Supplier<Rule> rules;
   private final Permits permits;
   private final Decider decider;
+private final Waiters waiters;
 
   /** Makes one that follows whichever form of the limit is in force. */
-  public DirectRateLimiter(Supplier<Rule> rules, Permits permits) {
-    this.rules = rules;
+  public DirectRateLimiter(Supplier<Rule> rules, Permits permits, Waiters waiters) { this.rules = rules; this.waiters = waiters;
     this.permits = permits;
     this.decider = permits.decider;
     this.guessWarning = permits.guessWarning;
@@ -50,7 +50,7 @@ public final class DirectRateLimiter {
     ResolvedPlan plan = plan(rule, resolved);
     if (plan.specs().size() == 1 && !rule.outcomes().matter() && !plan.guessed()) {
       // Nothing can depend on the outcome, so there is no need to allocate a reservation.
-      return acquire(plan.specs().get(0), resolved.key(), cost);
+      return acquireOneRate(plan.specs().get(0), resolved.key(), cost);
     }
     return plan.specs().isEmpty()
         ? LimitResult.UNLIMITED
@@ -60,18 +60,24 @@ public final class DirectRateLimiter {
 
   /** Like {@link #tryAcquire}, without blocking. */
   public CompletableFuture<Decision> tryAcquireAsync(String key, long cost) {
-    return permits
-        .plans
-        .applyAsync(List.of(charge(key, cost)), null)
-        .thenCompose(
-            charges ->
-                charges.isEmpty() || charges.get(0).plan().specs().isEmpty()
-                    ? completedFuture(LimitResult.UNLIMITED)
-                    : Reservation.makeAsync(decider, charges)
+    return underOwnPlan(charge(key, cost)).thenCompose(charge -> charge.plan().specs().isEmpty() ? completedFuture(LimitResult.UNLIMITED)
+                    : Reservation.makeAsync(decider, List.of(charge))
                         .thenApply(made -> Grant.of(made, false)));
   }
 
-  /** Says whether one permit could be taken. */
+  /** Takes permits, and waits for them. */
+public Decision acquire(String key, long cost, Duration maxWait) throws InterruptedException {
+Charge charge = charge(key, cost);
+return waiters.acquire(charge.rule().name(), charge.key(), underOwnPlan(charge), maxWait);
+}
+
+/** Like {@link #acquire(String, long, Duration)}, without blocking. */
+public CompletableFuture<Decision> acquireAsync(String key, long cost, Duration maxWait) {
+Charge charge = charge(key, cost);
+return waiters.acquireAsync(charge.rule().name(), charge.key(), underOwnPlan(charge), maxWait);
+}
+
+/** Says whether one permit could be taken. */
   public Decision peek(String key) {
     Rule rule = rules.get();
     if (rule.plans().source().isPresent() && guessWarning.due()) {
@@ -138,7 +144,7 @@ public final class DirectRateLimiter {
     permits.plans.forget(rule, resolved.value());
   }
 
-  private Decision acquire(LimitSpec spec, String key, long cost) {
+  private Decision acquireOneRate(LimitSpec spec, String key, long cost) {
     LimitResult result = decider.acquire(spec, key, cost);
     return !result.fits() || spec.isConcurrency()
         ? result
@@ -154,7 +160,11 @@ public final class DirectRateLimiter {
     return rule.charge(resolve(rule, key), Bounds.count("cost", cost));
   }
 
-  private ResolvedPlan plan(Rule rule, ResolvedKey key) {
+  private CompletableFuture<Charge> underOwnPlan(Charge charge) {
+return permits.plans.applyAsync(List.of(charge), null).thenApply(limited -> limited.isEmpty() ? charge.under(ResolvedPlan.UNLIMITED) : limited.get(0));
+}
+
+private ResolvedPlan plan(Rule rule, ResolvedKey key) {
     return permits.plans.of(rule, key);
   }
 

@@ -32,7 +32,7 @@ public final class Reservation implements OpenCall {
   private @Nullable List<Settlement> settlements;
   private boolean ended;
 
-  private Reservation(
+  Reservation(
       Decider decider,
       List<Charge> charges,
       List<PermitRequest> requests,

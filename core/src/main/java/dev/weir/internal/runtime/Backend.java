@@ -11,6 +11,7 @@ import dev.weir.internal.enforce.plan.PlanLoader;
 import dev.weir.internal.enforce.plan.PlanSource;
 import dev.weir.internal.enforce.plan.ProvidedPlans;
 import dev.weir.internal.engine.Alerts;
+import dev.weir.internal.enforce.Waiters;
 import dev.weir.internal.engine.Decider;
 import dev.weir.internal.engine.Engine;
 import dev.weir.internal.engine.InMemoryEngine;
@@ -42,6 +43,7 @@ public final class Backend implements AutoCloseable {
   private final Decider decider;
   private final Lazy<Alerts> alerts;
   private final ProvidedPlans plans;
+  private final Waiters waiters;
   private final StockStore stocks;
   private final Counters counters;
   private final Sequences sequences;
@@ -74,6 +76,7 @@ public final class Backend implements AutoCloseable {
         shared.isPresent() ? sparing(shared.get(), settings) : new InMemoryEngine(memory);
     Pacer pacer = new Pacer(settings.maxWaiters().orElse(DEFAULT_MAX_WAITERS), Pacer::sleep);
     this.decider = new Decider(engine, pacer, metrics, Scheduler::ticks);
+    this.waiters = new Waiters(decider);
     scheduler.every(Duration.ofMillis(200), decider::renewSlots);
     redis.ifPresent(store -> store.time(metrics.timeRedis()));
     Runnable tick = () -> metrics.tick(redis.isPresent() && !redis.get().isUp(), memory.size());
@@ -106,6 +109,11 @@ public final class Backend implements AutoCloseable {
     return decider;
   }
 
+  /** Those who wait for permits. */
+  public Waiters waiters() {
+    return waiters;
+  }
+
   /** The stocks. */
   public StockStore stocks() {
     return stocks;
@@ -134,8 +142,7 @@ public final class Backend implements AutoCloseable {
 
   @Override
   public void close() {
-    plans.close();
-    alerts.ifMade().ifPresent(Alerts::close);
+    waiters.close(); plans.close(); alerts.ifMade().ifPresent(Alerts::close);
     counters.close();
     decider.close();
   }

@@ -113,7 +113,7 @@ public final class WeirRuntime implements AdminView, AutoCloseable {
 
   /** What applies a limit to keys that code passes. */
   public DirectRateLimiter limiter(Supplier<Rule> rule) {
-    return new DirectRateLimiter(rule, permits);
+    return new DirectRateLimiter(rule, permits, backend.waiters());
   }
 
   /** What limits HTTP requests. */
