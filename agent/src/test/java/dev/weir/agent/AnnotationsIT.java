@@ -3,6 +3,7 @@ package dev.weir.agent;
 import static dev.weir.agent.Attempts.ALL;
 import static dev.weir.agent.Attempts.admitted;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.weir.annotation.RateLimit;
@@ -21,6 +22,18 @@ class AnnotationsIT {
   void repeatedAnnotationsAllApplyAndARefusalCostsNothing() {
     assertThat(admitted(() -> repeated("alice"))).isEqualTo(2);
     assertThat(admitted(() -> repeated("bob"))).isOne();
+  }
+
+  @RateLimit(value = "1/d", key = "global", outbound = true)
+  void geocode() {}
+
+  @Test
+  void theExceptionOfAnOutboundLimitSaysSo() {
+    geocode();
+
+    assertThatExceptionOfType(RateLimitExceededException.class)
+        .isThrownBy(this::geocode)
+        .matches(RateLimitExceededException::outbound);
   }
 
   @RateLimit(

@@ -66,6 +66,12 @@ public @interface RateLimit {
   /** For {@link Algorithm#CONCURRENCY}, in place of a rate: the most calls in flight. */
   long max() default 0;
 
+  /**
+   * Whether the method calls someone else's API, and the limit is theirs. Inside a request a
+   * refusal then becomes a 503, and the client is sent none of this limit's headers.
+   */
+  boolean outbound() default false;
+
   /** The ways of counting. */
   enum Algorithm {
     /** A window that opens with a key's first call. Twice the limit can pass around its end. */

@@ -15,6 +15,7 @@ public final class RateLimitExceededException extends RuntimeException {
 
   private final String limitName;
   private final @Nullable Duration retryAfter;
+  private final boolean outbound;
 
   /**
    * Makes a refusal.
@@ -23,9 +24,22 @@ public final class RateLimitExceededException extends RuntimeException {
    * @param retryAfter the wait until the call would pass, or null if it never can
    */
   public RateLimitExceededException(String limitName, @Nullable Duration retryAfter) {
+    this(limitName, retryAfter, false);
+  }
+
+  /**
+   * Makes a refusal that may be {@link #outbound}.
+   *
+   * @param limitName the limit that refused
+   * @param retryAfter the wait until the call would pass, or null if it never can
+   * @param outbound whether the limit guards calls to someone else's API
+   */
+  public RateLimitExceededException(
+      String limitName, @Nullable Duration retryAfter, boolean outbound) {
     super(null, null, false, false);
     this.limitName = Objects.requireNonNull(limitName, "limitName");
     this.retryAfter = retryAfter;
+    this.outbound = outbound;
   }
 
   /** The name of the limit that refused the call. */
@@ -41,6 +55,14 @@ public final class RateLimitExceededException extends RuntimeException {
   /** False when waiting cannot help, as when the call costs more than the whole limit. */
   public boolean retryable() {
     return retryAfter != null;
+  }
+
+  /**
+   * Whether the limit guards calls to someone else's API. The application's own client is then not
+   * at fault, and should get a 503 rather than a 429.
+   */
+  public boolean outbound() {
+    return outbound;
   }
 
   @Override

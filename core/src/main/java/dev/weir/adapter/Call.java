@@ -37,7 +37,10 @@ public interface Call {
     return "";
   }
 
-  /** Every line of a request header, whose name is given in any letter case. */
+  /**
+   * Every line of a request header, whose name is given in any letter case. If an HTTP/2 request
+   * has no {@code Host}, give its {@code :authority} for that.
+   */
   default List<String> headers(String name) {
     return List.of();
   }

@@ -16,10 +16,15 @@ public interface Refusal {
   Optional<Duration> retryAfter();
 
   /**
-   * The status: 429 unless the rules name another, 503 if a limit could not be checked, and 400 or
-   * 413 if a key could not be read.
+   * The status: 429 unless the rules name another, 503 if a limit is outbound or could not be
+   * checked, and 400 or 413 if a key could not be read.
    */
   int status();
+
+  /** Whether the limit guards calls to someone else's API, so that the client is not at fault. */
+  default boolean outbound() {
+    return false;
+  }
 
   /** The headers to set, such as {@code Retry-After}. They always include {@code Content-Type}. */
   Map<String, String> headers();

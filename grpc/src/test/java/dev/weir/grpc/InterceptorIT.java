@@ -59,6 +59,9 @@ class InterceptorIT {
         single: {http: /shop.Shop/Stream*, algorithm: concurrency, max: 1, key: "header:key"}
         paced: {http: /shop.Shop/*Paced, rate: 5/s, algorithm: leaky-bucket, key: "header:key"}
         slow: {http: /shop.Shop/Slow, rate: 1/30s, algorithm: leaky-bucket, max-wait: 45s}
+        here: {http: /shop.Shop/Here, rate: 0/s, when: {host: 127.0.0.1, header: {X-App: "old*"}}}
+        elsewhere: {http: /shop.Shop/Here, rate: 0/s, when: {host: example.com}}
+        maps: {rate: 1/h, outbound: true}
       """;
 
   @AutoClose private static final RedisServer REDIS = RedisServer.start();
@@ -225,6 +228,20 @@ class InterceptorIT {
         .isEqualTo("Limit 'sms' is spent. Retry after 2 s.");
     assertThat(refused.headers()).isNull();
     assertThat(refused.trailer("grpc-retry-pushback-ms")).isEqualTo("1500");
+  }
+
+  @Test
+  void conditionsReadTheAuthorityAndTheMetadata() {
+    assertThat(codes("Here", "x-app=new", "x-app=Old/1")).containsExactly(OK, RESOURCE_EXHAUSTED);
+    assertThat(server.call("Here", "x-app=old").trailer("grpc-retry-pushback-ms")).isEqualTo("-1");
+  }
+
+  @Test
+  void theRefusalOfAnOutboundLimitIsUnavailable() {
+    Exchange refused = server.open("Free").finish("outbound");
+
+    assertThat(refused.code()).isEqualTo(Status.Code.UNAVAILABLE);
+    assertThat(refused.trailer("grpc-retry-pushback-ms")).isEqualTo("2000");
   }
 
   @Test

@@ -102,6 +102,7 @@ final class Shop extends HandlerRegistry {
       case "thread" -> out.onNext(Thread.currentThread().getName());
       case "break" -> throw new IllegalStateException("no database");
       case "throw" -> throw refusal;
+      case "outbound" -> throw new RateLimitExceededException("maps", Duration.ofSeconds(2));
       case "wrap" -> throw new IllegalStateException(refusal);
       default -> {
         out.onError(

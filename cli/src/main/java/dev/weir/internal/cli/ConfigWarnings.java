@@ -1,6 +1,7 @@
 package dev.weir.internal.cli;
 
 import dev.weir.internal.config.Configuration;
+import dev.weir.internal.config.LiteralStars;
 import dev.weir.internal.rules.ResolvedPlan;
 import dev.weir.internal.rules.Rule;
 import dev.weir.internal.store.LimitSpec;
@@ -14,7 +15,7 @@ final class ConfigWarnings {
   private ConfigWarnings() {}
 
   static List<String> about(Configuration configuration) {
-    List<String> configWarnings = new ArrayList<>();
+    List<String> configWarnings = new ArrayList<>(LiteralStars.warnings(configuration));
     for (Rule rule : configuration.rules().all()) {
       for (ResolvedPlan plan : rule.plans().all()) {
         String where =
@@ -34,7 +35,7 @@ final class ConfigWarnings {
     List<Rate> rates =
         plan.specs().stream().filter(spec -> spec.role().isRate()).map(LimitSpec::rate).toList();
     for (Rate rate : rates) {
-      if (cost > rate.permits()) {
+      if (cost > rate.permits() && !rate.isZero()) {
         configWarnings.add("a request that costs " + cost + " can never pass " + rate);
       }
       rates.stream()

@@ -12,6 +12,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -24,6 +26,8 @@ import picocli.CommandLine.Parameters;
         "Shows which limits a request meets, and what is left of each. It charges nothing.")
 @SuppressWarnings("NullAway.Init") // picocli sets the fields
 final class Explain extends RulesCommand {
+  private static final Pattern URL = Pattern.compile("\\w+://(?<authority>[^/?]+)");
+
   @Parameters(index = "1", paramLabel = "METHOD")
   private String method;
 
@@ -76,6 +80,10 @@ final class Explain extends RulesCommand {
       headers
           .computeIfAbsent(parts[0].strip().toLowerCase(Locale.ROOT), name -> new ArrayList<>())
           .add(parts[1].strip());
+    }
+    Matcher url = URL.matcher(path);
+    if (url.lookingAt()) {
+      headers.putIfAbsent("host", List.of(url.group("authority")));
     }
     if (!body.isEmpty()) {
       headers.putIfAbsent(

@@ -5,6 +5,8 @@ import dev.weir.internal.config.Configuration;
 import dev.weir.internal.enforce.Cors;
 import dev.weir.internal.engine.Decider;
 import dev.weir.internal.rules.Charge;
+import dev.weir.internal.rules.Condition;
+import dev.weir.internal.rules.Conditions;
 import dev.weir.internal.rules.Rule;
 import dev.weir.internal.rules.Rules;
 import dev.weir.internal.rules.key.InvalidKeyException;
@@ -77,10 +79,13 @@ final class Explanation {
             + " matches by "
             + match.readings().get(0).route()
             + (rule.isShadow() ? ", as a shadow" : ""));
+    InvocationContext invocation =
+        InvocationContext.ofRequest(rules.http().callers(), request, match::variable);
+    if (!explain(rule.scope().when(), invocation, json)) {
+      return;
+    }
     try {
-      Charge charge =
-          rule.charge(
-              InvocationContext.ofRequest(rules.http().callers(), request, match::variable));
+      Charge charge = rule.charge(invocation);
       json.with("applies", charge != null);
       if (charge == null) {
         lines.add("  passed over: exempt, unlimited, in another context, or without its key");
@@ -94,6 +99,20 @@ final class Explanation {
           .with("problem", problem.getMessage());
       lines.add("  " + problem.status() + ": " + problem.getMessage());
     }
+  }
+
+  /** Gives whether the request meets the conditions. */
+  private boolean explain(Conditions when, InvocationContext invocation, Json json) {
+    if (when.isEmpty()) {
+      return true;
+    }
+    json.with("when", when.toString());
+    Condition unmet = when.unmet(invocation);
+    if (unmet != null) {
+      json.with("applies", false).with("unmet", unmet.toString());
+    }
+    lines.add(unmet == null ? "  when  " + when : "  passed over: it applies only when " + unmet);
+    return unmet == null;
   }
 
   private void explain(Charge charge, Json json) {

@@ -56,7 +56,7 @@ class CommandsTest {
 
   @Test
   void checkReportsEveryMistakeWithItsLine() throws IOException {
-    write("limits:\n  a:\n    rat: 1/s\n  b:\n    rate: 0/s\n");
+    write("limits:\n  a:\n    rat: 1/s\n  b:\n    rate: -1/s\n");
 
     assertThat(run("check").text().lines())
         .hasSize(2)
@@ -75,6 +75,34 @@ class CommandsTest {
         .contains(":2: limit \"a\": 100/min weighted-window can never bind")
         .contains(":3: limit \"b\": a request that costs 2 can never pass")
         .doesNotContain("limit \"c\"");
+  }
+
+  @Test
+  void checkWarnsOfAPatternInAPlanButNotOfARateOfZero() throws IOException {
+    write(
+        """
+        limits:
+          a: {rate: 9/s, key: "header:User-Agent", plan: {"*GPTBot*": bot}, plans: {bot: 0/s}}
+          b: {rate: 9/s, plan: "header:User-Agent", plans: {"curl*": 1/s}}
+        """);
+
+    assertThat(run("check").text().lines())
+        .satisfiesExactly(
+            line -> assertThat(line).contains(":2: limit \"a\": \"*GPTBot*\"", "use when"),
+            line -> assertThat(line).contains(":3: limit \"b\": \"curl*\""),
+            line -> assertThat(line).startsWith("OK"));
+  }
+
+  @Test
+  void explainNamesTheConditionThatARequestDoesNotMeet() throws IOException {
+    write("limits: {old: {http: /**, rate: 0/s, when: {host: a.test, from: 192.0.2.0/24}}}");
+
+    assertThat(run("explain", "GET", "/", "-H", "Host: b.test").text())
+        .contains("passed over: it applies only when host is \"a.test\"", "It would pass.");
+    assertThat(run("explain", "GET", "https://a.test:8443/x").text())
+        .contains("only when address is in 192.0.2.0/24");
+    assertThat(run("explain", "GET", "https://a.test/x", "--from", "192.0.2.7").text())
+        .contains("when  host is", "0 of 0 left, cannot pass", "It would be refused.");
   }
 
   @Test

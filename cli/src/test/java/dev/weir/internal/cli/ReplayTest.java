@@ -164,6 +164,23 @@ class ReplayTest {
   }
 
   @Test
+  void conditionsAreTestedOnWhatALogHas() throws IOException {
+    limits(
+        "old: {http: /api, rate: 0/s, when: {host: old.test}}",
+        "bots: {http: /api, rate: 0/s, when: {header: {User-Agent: '*bot*'}}}",
+        "bob: {http: /api, rate: 0/s, when: {from: " + BOB + "}}",
+        "beta: {http: /api, rate: 0/s, when: {header: {X-Beta: '*'}}}");
+    String bot = line(ANN, 0).strip() + " \"-\" \"GPTBot/1\"\n";
+    String hosted = "OLD.test:443 " + line(ANN, 0) + "new.test:443 " + line(ANN, 0);
+
+    assertThat(replay(0, log(hosted + bot + line(BOB, 0))))
+        .startsWith("3 of 4 requests")
+        .contains("has no host for 2 requests", "beta, since a log has no header:x-beta");
+    assertThat(replay(0, log(line(ANN, 0))))
+        .contains("old, since this log has no host", "since this log has no header:user-agent");
+  }
+
+  @Test
   void onlyTheStatusesThatALimitCountsAreCharged() throws IOException {
     limits("login: {http: /api, rate: 2/h, algorithm: sliding-window, count: 401}");
     Path log = log(line(ANN, 0).repeat(9) + line(BOB, 0, "/api", 401).repeat(2) + line(BOB, 1));

@@ -5,7 +5,6 @@ import dev.weir.internal.config.yaml.ConfigNode;
 import dev.weir.internal.config.yaml.ConfigSection;
 import dev.weir.internal.enforce.HeaderFormat;
 import dev.weir.internal.enforce.HttpSettings;
-import dev.weir.internal.enforce.RefusalFormat;
 import dev.weir.internal.rules.Exemptions;
 import dev.weir.internal.rules.Rule;
 import dev.weir.internal.rules.key.InvocationContext;
@@ -38,7 +37,6 @@ final class HttpReader {
           "preflight-rate",
           "max-body",
           "refusal");
-  static final List<String> REFUSAL_KEYS = List.of("status", "body", "content-type");
 
   private static final int DEFAULT_MAX_BODY = 64 << 10;
   private static final int MAX_BODY_LIMIT = 16 << 20;
@@ -68,7 +66,7 @@ final class HttpReader {
         http.parseList("allow-origins", HttpReader::origin),
         http.parse("preflight-rate", HttpReader::preflights)
             .orElseGet(() -> preflights("1000/min")),
-        refusalFormat(new ConfigSection(http.value("refusal"), REFUSAL_KEYS, mistakes)));
+        RefusalReader.read(http));
   }
 
   private static List<HeaderFormat> formats(ConfigNode list) {
@@ -91,38 +89,5 @@ final class HttpReader {
   private static Rule preflights(String rate) {
     Rate each = Rates.parse(rate, Algorithm.WEIGHTED_WINDOW, Optional.empty());
     return Rule.of("cors-preflight", List.of(LimitSpec.of("cors-preflight", each)));
-  }
-
-  private static RefusalFormat refusalFormat(ConfigSection refusal) {
-    Optional<String> body = refusal.parse("body", text -> text);
-    refusal.require(
-        body.isPresent() || !refusal.has("content-type"),
-        "content-type",
-        "content-type goes with a body");
-    return new RefusalFormat(
-        refusal
-            .parse("status", text -> Counts.between(200, 599, text))
-            .orElse(RefusalFormat.DEFAULT_STATUS),
-        body,
-        refusal.parse("content-type", HttpReader::mediaType).orElse(guessType(body.orElse(""))));
-  }
-
-  private static String guessType(String body) {
-    if (body.strip().matches("(?s)\\{\\s*\".*")) {
-      return "application/json";
-    }
-    return body.strip().startsWith("<") ? "text/html;charset=utf-8" : "text/plain;charset=utf-8";
-  }
-
-  private static String mediaType(String text) {
-    if (!text.matches("[\\w.+-]+/[\\w.+-]+( *;[ -~]*)?")) {
-      throw new IllegalArgumentException(
-          Quoting.quote(text) + " is not a content type, as application/json is");
-    }
-    String type = text.toLowerCase(Locale.ROOT);
-    if (type.contains("charset") && !type.matches(".*charset=\"?utf-8\\b.*")) {
-      throw new IllegalArgumentException("the body is sent as UTF-8; drop the charset");
-    }
-    return type.matches("text/[^;]*") ? type + ";charset=utf-8" : type;
   }
 }

@@ -44,7 +44,8 @@ final class PlanReader {
             limit
                 .parse("instances", text -> Counts.between(1, LimitOptions.MAX_INSTANCES, text))
                 .orElse(1),
-            limit.parse("lease", text -> Bounds.count("lease", Counts.parse(text))).orElse(0L));
+            limit.parse("lease", text -> Bounds.count("lease", Counts.parse(text))).orElse(0L),
+            limit.parse("outbound", Spelling::yesOrNo).orElse(false));
   }
 
   /** Gives nothing if the base rate is missing or a mistake. */
@@ -75,12 +76,14 @@ final class PlanReader {
       return base.map(plan -> new Plans(plan, named, Optional.empty(), byKey));
     }
     Optional<ValueExtractor> source = limit.parse("plan", ValueExtractor::parse);
-    return base.map(plan -> new Plans(plan, named, source, Map.of()));
+    Map<String, ResolvedPlan> asRead = PlanMaps.asReadFrom(source, named, limit);
+    return base.map(plan -> new Plans(plan, asRead, source, Map.of()));
   }
 
   private Optional<Plans> stock() {
     for (String key :
-        "rate algorithm time-zone plan plans ban shadow on-outage instances lease".split(" ", -1)) {
+        "rate algorithm time-zone plan plans ban shadow on-outage instances lease outbound"
+            .split(" ", -1)) {
       limit.require(!limit.has(key), key, "a limit that spends from a stock cannot have " + key);
     }
     return limit.parse(
@@ -106,8 +109,9 @@ final class PlanReader {
 
   private Map<String, String> byKey(
       ConfigNode map, KeyResolver key, Map<String, ResolvedPlan> named) {
-    return map.asMap(
-        value -> ExemptionReader.keyValue(key, value),
+    return PlanMaps.byKey(
+        map,
+        key,
         plan -> {
           String chosen = plan.as(Plans::fold);
           if (limit.isSound() && !named.containsKey(chosen)) {

@@ -59,7 +59,7 @@ final class RateReader {
   /** Reads a list of rates or, for concurrency, a number. */
   List<Rate> read(ConfigNode amount) {
     if (isConcurrency()) {
-      Rate rate = amount.as(text -> Rate.concurrency(Counts.parse(text), expiry));
+      Rate rate = amount.as(text -> inFlight(Counts.parse(text)));
       return List.of(rate);
     }
     List<String> texts = amount.asList(text -> text);
@@ -74,6 +74,10 @@ final class RateReader {
       }
     }
     return amount.asList(text -> shaped(Rates.parse(text, algorithm, zone)));
+  }
+
+  private Rate inFlight(long max) {
+    return max == 0 ? Rate.concurrency(1, expiry).zero() : Rate.concurrency(max, expiry);
   }
 
   private Rate shaped(Rate rate) {

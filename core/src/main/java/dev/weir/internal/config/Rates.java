@@ -39,15 +39,21 @@ final class Rates {
     try {
       long permits = Counts.parse(parts.group("permits"));
       String period = parts.group("period").strip();
-      if (period.matches("(?i)(1 *)?(mo|months?)")) {
-        return Rate.of(permits, new Calendar(true, zone.orElse(ZoneId.of("UTC"))));
-      }
-      if (zone.isPresent() && period.matches("(?i)(1 *)?(d|days?)")) {
-        return Rate.of(permits, new Calendar(false, zone.get()));
-      }
-      return Rate.of(algorithm, permits, Durations.parse(period));
+      return permits == 0
+          ? of(1, period, algorithm, zone).zero()
+          : of(permits, period, algorithm, zone);
     } catch (IllegalArgumentException e) {
       throw new IllegalArgumentException("rate " + Quoting.quote(text) + ": " + e.getMessage(), e);
     }
+  }
+
+  private static Rate of(long permits, String period, Algorithm algorithm, Optional<ZoneId> zone) {
+    if (period.matches("(?i)(1 *)?(mo|months?)")) {
+      return Rate.of(permits, new Calendar(true, zone.orElse(ZoneId.of("UTC"))));
+    }
+    if (zone.isPresent() && period.matches("(?i)(1 *)?(d|days?)")) {
+      return Rate.of(permits, new Calendar(false, zone.get()));
+    }
+    return Rate.of(algorithm, permits, Durations.parse(period));
   }
 }

@@ -9,6 +9,7 @@ import dev.weir.internal.rules.Exemptions;
 import dev.weir.internal.rules.MethodPattern;
 import dev.weir.internal.rules.OutcomeMatcher;
 import dev.weir.internal.rules.Plans;
+import dev.weir.internal.rules.RefusalFormat;
 import dev.weir.internal.rules.Route;
 import dev.weir.internal.rules.Rule;
 import dev.weir.internal.rules.Scope;
@@ -24,6 +25,7 @@ final class RuleReader {
   static final List<String> KEYS =
       List.of(
           ("http methods context exempt rate algorithm time-zone key normalize on-missing-key cost"
+                  + " when refusal outbound"
                   + " plan plans count ban shadow on-outage instances lease"
                   + " burst max-wait max expire-after stock")
               .split(" "));
@@ -49,11 +51,14 @@ final class RuleReader {
             limit.parse("context", text -> new ContextPath(name, text)),
             limit
                 .read("exempt", list -> ExemptionReader.read(list, Optional.of(key)))
-                .orElse(Exemptions.NONE));
+                .orElse(Exemptions.NONE),
+            ConditionReader.read(name, limit));
+    RefusalFormat refusal = RefusalReader.read(limit);
     CostTable costs = limit.read("cost", RuleReader::costs).orElse(CostTable.ONE);
     List<OutcomeMatcher> counted = limit.parseList("count", OutcomeMatcher::parse);
     Optional<Plans> plans = new PlanReader(name, limit).read(key);
-    Optional<Rule> rule = plans.map(each -> Rule.of(name, scope, key, each, costs, counted));
+    Optional<Rule> rule =
+        plans.map(each -> Rule.of(name, scope, key, each, costs, counted, refusal));
     rule.ifPresent(each -> checkFit(each, limit));
     rule.ifPresent(each -> resolvers.check(each, limit));
     return rule.filter(each -> limit.isSound());
@@ -88,6 +93,10 @@ final class RuleReader {
                 || rule.costs().areRevised()),
         "lease",
         "leased permits are handed out unseen by Redis, so lease cannot go with count, ban, shadow or a cost from an attribute");
+    limit.require(
+        routes.isEmpty() || !rule.isOutbound(),
+        "outbound",
+        "outbound is for calls to someone else's API, so it cannot go with http; limit the method that makes them");
     limit.require(
         !routes.isEmpty()
             || rule.counted().stream().allMatch(OutcomeMatcher.Thrown.class::isInstance),

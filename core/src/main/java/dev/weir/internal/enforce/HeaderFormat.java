@@ -44,6 +44,7 @@ public enum HeaderFormat {
   /** Tells the client where it stands, unless it has been told of a tighter limit. */
   static Map<String, String> headers(LimitResult result, HttpSettings http, Call request) {
     if (result.spec().isShadow()
+        || result.spec().options().outbound()
         || result.isUnavailable()
         || (http.formats().isEmpty() && result.allowed())) {
       return Map.of();

@@ -48,7 +48,9 @@ public record HttpRateLimiter(Supplier<Rules> rules, Permits permits) implements
   public @Nullable Refusal refusal(Call call, Throwable failure) {
     Throwable exception = ThrownRefusals.within(failure);
     try {
-      return exception == null ? null : ThrownRefusals.read(exception, call, permits.settings());
+      return exception == null
+          ? null
+          : ThrownRefusals.read(exception, call, rules.get(), permits.settings());
     } catch (ReflectiveOperationException | RuntimeException e) {
       permits.reportFault(e);
       return null;

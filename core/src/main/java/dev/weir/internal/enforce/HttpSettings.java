@@ -1,6 +1,7 @@
 package dev.weir.internal.enforce;
 
 import dev.weir.internal.rules.Exemptions;
+import dev.weir.internal.rules.RefusalFormat;
 import dev.weir.internal.rules.Rule;
 import dev.weir.internal.rules.key.InvocationContext;
 import java.util.List;

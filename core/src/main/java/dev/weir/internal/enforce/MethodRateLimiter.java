@@ -32,6 +32,11 @@ public record MethodRateLimiter(
     RunningCalls calls)
     implements MethodGuard {
 
+  /** The subject under which a limit is listed if its conditions have had no request to test. */
+  public static String outsideRequests(Rule rule) {
+    return "limit \"" + rule.name() + "\" on calls outside a request";
+  }
+
   @Override
   public Permit acquire(@Nullable Call request, @Nullable Object @Nullable [] arguments) {
     RunningCalls.Frame frame = calls.frameFor(this);
@@ -88,9 +93,15 @@ public record MethodRateLimiter(
     return current.stream().map(rule -> owed(rule, context)).filter(Objects::nonNull).toList();
   }
 
-  private static @Nullable Charge owed(Rule rule, InvocationContext context) {
+  private @Nullable Charge owed(Rule rule, InvocationContext context) {
     Charge charge = rule.charge(context);
     Call request = context.request();
+    if (request == null && !rule.scope().when().isEmpty()) {
+      permits.unapplied.report(
+          outsideRequests(rule),
+          "its when needs a request to test. Call the method on the request's thread, or give such"
+              + " calls a limit without when");
+    }
     // The request may have paid the same limit on its way in.
     return charge == null || request == null || rule.scope().routes().isEmpty()
         ? charge

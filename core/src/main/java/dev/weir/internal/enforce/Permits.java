@@ -7,6 +7,7 @@ import dev.weir.adapter.Permit;
 import dev.weir.internal.engine.Decider;
 import dev.weir.internal.engine.UnappliedLimits;
 import dev.weir.internal.rules.Charge;
+import dev.weir.internal.rules.RefusalFormat;
 import dev.weir.internal.rules.key.InvalidKeyException;
 import dev.weir.internal.store.LimitResult;
 import dev.weir.internal.store.LimitSpec;
@@ -112,27 +113,40 @@ public final class Permits {
 
   private Permit issue(@Nullable Call request, Reservation reservation, boolean blocking) {
     LimitResult result = reservation.result();
-    Permit permit = issue(request, reservation.charges().get(0), result);
+    Permit permit = issue(request, chargeOf(result, reservation.charges()), result);
     return result.allowed() && result.openCall() != null
         ? new PendingPermit(this, permit.headers(), reservation, request, blocking)
         : permit;
   }
 
   @SuppressWarnings("ReferenceEquality") // a limit in the file may be equal to the preflights' own
-  private Permit issue(@Nullable Call request, Charge first, LimitResult result) {
+  private Permit issue(@Nullable Call request, Charge charge, LimitResult result) {
     Map<String, String> headers =
-        request == null || (result.allowed() && first.rule() == settings().preflights())
+        request == null || (result.allowed() && charge.rule() == settings().preflights())
             ? Map.of()
             : HeaderFormat.headers(result, settings(), request);
     return result.allowed()
         ? IssuedPermit.allowed(headers)
-        : new IssuedPermit(headers, RefusalReason.of(result).respond(settings(), request));
+        : new IssuedPermit(
+            headers,
+            RefusalReason.of(result).respond(charge.rule().refusal(), settings(), request));
+  }
+
+  /** The charge to the limit that has refused, or else the first. */
+  private static Charge chargeOf(LimitResult result, List<Charge> charges) {
+    for (int i = 1; !result.allowed() && i < charges.size(); i++) {
+      if (charges.get(i).rule().name().equals(result.spec().name())) {
+        return charges.get(i);
+      }
+    }
+    return charges.get(0);
   }
 
   /** A caller whose key cannot be told is refused. A fault of Weir's own refuses nobody. */
   private Permit failed(@Nullable Call request, Throwable failure) {
     if (failure instanceof InvalidKeyException problem) {
-      return new IssuedPermit(Map.of(), RefusalReason.of(problem).respond(settings(), request));
+      return new IssuedPermit(
+          Map.of(), RefusalReason.of(problem).respond(RefusalFormat.USUAL, settings(), request));
     }
     reportFault(failure);
     return IssuedPermit.OPEN;

@@ -3,6 +3,7 @@ package dev.weir.internal.enforce;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.weir.adapter.Refusal;
+import dev.weir.internal.rules.RefusalFormat;
 import dev.weir.internal.support.Durations;
 import dev.weir.internal.support.Quoting;
 import java.time.Duration;
@@ -16,6 +17,7 @@ import java.util.Optional;
 record RefusalResponse(
     RefusalReason reason, RefusalFormat format, boolean asPage, Map<String, String> cors)
     implements Refusal {
+  private static final int FORBIDDEN = 403;
   private static final String TYPES = "https://iana.org/assignments/http-problem-types#";
   private static final String PAGE =
       """
@@ -45,7 +47,12 @@ record RefusalResponse(
 
   @Override
   public int status() {
-    return isSpent() ? format.status() : reason.status();
+    return format.status().orElse(reason.status());
+  }
+
+  @Override
+  public boolean outbound() {
+    return reason.outbound();
   }
 
   @Override
@@ -56,7 +63,7 @@ record RefusalResponse(
     }
     headers.put("Cache-Control", "no-store");
     String usualType = asPage ? "text/html;charset=utf-8" : "application/problem+json";
-    headers.put("Content-Type", hasOwnBody() ? format.contentType() : usualType);
+    headers.put("Content-Type", hasOwnBody() ? format.bodyType() : usualType);
     return headers;
   }
 
@@ -70,12 +77,13 @@ record RefusalResponse(
         .getBytes(UTF_8);
   }
 
-  private boolean isSpent() {
-    return reason.status() == RefusalReason.TOO_MANY_REQUESTS;
+  private boolean hasOwnBody() {
+    return format.body().isPresent();
   }
 
-  private boolean hasOwnBody() {
-    return isSpent() && format.body().isPresent();
+  /** The status that names the problem. A 403 that no wait will end is not about a quota. */
+  private int kind() {
+    return status() == FORBIDDEN && !reason.retryable() ? FORBIDDEN : reason.status();
   }
 
   private String seconds() {
@@ -83,16 +91,17 @@ record RefusalResponse(
   }
 
   private String escaped(String text) {
-    if (format.contentType().contains("json")) {
+    String type = format.bodyType();
+    if (type.contains("json")) {
       String quoted = Quoting.json(text);
       return quoted.substring(1, quoted.length() - 1);
     }
-    return format.contentType().contains("ml") ? Quoting.html(text) : text;
+    return type.contains("ml") ? Quoting.html(text) : text;
   }
 
   private String problem() {
     String type =
-        switch (reason.status()) {
+        switch (kind()) {
           case RefusalReason.TOO_MANY_REQUESTS -> TYPES + "quota-exceeded";
           case RefusalReason.UNAVAILABLE -> TYPES + "temporary-reduced-capacity";
           default -> "about:blank";
@@ -111,9 +120,10 @@ record RefusalResponse(
   }
 
   private String title() {
-    return switch (reason.status()) {
+    return switch (kind()) {
       case RefusalReason.TOO_MANY_REQUESTS -> "Too Many Requests";
       case RefusalReason.UNAVAILABLE -> "Service Unavailable";
+      case FORBIDDEN -> "Forbidden";
       case 413 -> "Content Too Large";
       default -> "Bad Request";
     };

@@ -2,9 +2,13 @@ package dev.weir.internal.enforce;
 
 import dev.weir.adapter.Call;
 import dev.weir.adapter.Refusal;
+import dev.weir.internal.rules.RefusalFormat;
+import dev.weir.internal.rules.Rule;
+import dev.weir.internal.rules.Rules;
 import dev.weir.internal.store.LimitResult;
 import dev.weir.internal.support.Causes;
 import java.time.Duration;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,8 +37,11 @@ public final class ThrownRefusals {
     }
   }
 
-  /** What was noted for the limit or, if the call had no request, what the exception says. */
-  static Refusal read(Throwable exception, Call request, HttpSettings http)
+  /**
+   * What was noted for the limit or, if the call had no request, what the exception and the rules
+   * say.
+   */
+  static Refusal read(Throwable exception, Call request, Rules rules, HttpSettings http)
       throws ReflectiveOperationException {
     Class<?> type = exception.getClass();
     String limit = (String) type.getMethod("limitName").invoke(exception);
@@ -45,6 +52,19 @@ public final class ThrownRefusals {
         (Boolean) type.getMethod("retryable").invoke(exception)
             ? ((Duration) type.getMethod("retryAfter").invoke(exception)).toMillis()
             : LimitResult.NEVER;
-    return RefusalReason.spent(limit, millis).respond(http, request);
+    Optional<Rule> rule = rules.named(limit);
+    RefusalReason reason =
+        saysOutbound(exception) || rule.filter(Rule::isOutbound).isPresent()
+            ? RefusalReason.outbound(limit, millis)
+            : RefusalReason.spent(limit, millis);
+    return reason.respond(rule.map(Rule::refusal).orElse(RefusalFormat.USUAL), http, request);
+  }
+
+  private static boolean saysOutbound(Throwable exception) throws ReflectiveOperationException {
+    try {
+      return (Boolean) exception.getClass().getMethod("outbound").invoke(exception);
+    } catch (NoSuchMethodException olderCopy) {
+      return false;
+    }
   }
 }

@@ -135,6 +135,10 @@ record OutageFallback(LocalCount local, UnsentCharges unsent, InstantSource cloc
    * the counts, and other requests are still charged to them, to count apart would admit too much.
    */
   private static OnOutage policy(LimitSpec spec, RedisUnavailableException.Kind reason) {
+    if (spec.rate().isZero()) {
+      // Its answer needs no count, so it is the same without Redis.
+      return OnOutage.LOCAL;
+    }
     OnOutage policy = spec.options().onOutage();
     return switch (reason) {
       case OUTAGE -> policy;

@@ -35,6 +35,11 @@ public final class Exemptions {
     return (address != null && Cidr.anyHolds(ranges, address)) || (hasRoutes && cover(request));
   }
 
+  /** The key values that are exempt. */
+  public Set<String> keyValues() {
+    return keyValues;
+  }
+
   boolean coverKey(String value) {
     return !keyValues.isEmpty() && keyValues.contains(value);
   }

@@ -22,7 +22,7 @@ public record ResolvedPlan(String name, List<LimitSpec> specs) {
    */
   public static ResolvedPlan of(
       String name, List<LimitSpec> rates, OptionalLong ban, boolean afterFailures) {
-    if (ban.isEmpty() || rates.isEmpty()) {
+    if (ban.isEmpty() || rates.isEmpty() || rates.stream().anyMatch(spec -> spec.rate().isZero())) {
       return new ResolvedPlan(name, rates);
     }
     List<LimitSpec> specs = new ArrayList<>(afterFailures ? rates : List.of());

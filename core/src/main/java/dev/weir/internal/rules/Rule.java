@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * One named limit: where it applies, whom it counts, and how much it allows.
  *
  * @param counted the outcomes that keep their charge; if there is none, all do
+ * @param refusal what it has in place of {@code http.refusal}
  * @param definition equal for two rules that count alike, even in two copies of Weir
  * @param late whether it reads something that the application provides
  */
@@ -26,6 +27,7 @@ public record Rule(
     Plans plans,
     CostTable costs,
     List<OutcomeMatcher> counted,
+    RefusalFormat refusal,
     String definition,
     boolean late) {
 
@@ -36,7 +38,8 @@ public record Rule(
       KeyResolver key,
       Plans plans,
       CostTable costs,
-      List<OutcomeMatcher> counted) {
+      List<OutcomeMatcher> counted,
+      RefusalFormat refusal) {
     List<LimitSpec> rates = plans.base().specs().stream().filter(b -> b.role().isRate()).toList();
     String definition =
         name
@@ -44,9 +47,10 @@ public record Rule(
             + rates.stream().map(LimitSpec::rate).toList()
             + " by "
             + key
+            + (scope.when().isEmpty() ? "" : " when " + scope.when())
             + (rates.stream().anyMatch(LimitSpec::isShadow) ? " in shadow" : "");
     boolean late = sources(key, plans, costs).anyMatch(source -> source.kind().isLate());
-    return new Rule(name, scope, key, plans, costs, counted, definition, late);
+    return new Rule(name, scope, key, plans, costs, counted, refusal, definition, late);
   }
 
   /** A limit that applies only where code names it. */
@@ -55,7 +59,13 @@ public record Rule(
         new KeyResolver(
             name, List.of(ValueExtractor.IP), Normalization.NONE, KeyResolver.IfMissing.IP);
     return of(
-        name, Scope.NOWHERE, key, Plans.of(new ResolvedPlan("", specs)), CostTable.ONE, List.of());
+        name,
+        Scope.NOWHERE,
+        key,
+        Plans.of(new ResolvedPlan("", specs)),
+        CostTable.ONE,
+        List.of(),
+        RefusalFormat.USUAL);
   }
 
   /** All that it reads from a caller. */
@@ -79,6 +89,11 @@ public record Rule(
   /** Whether it never refuses. */
   public boolean isShadow() {
     return plans.base().specs().get(0).isShadow();
+  }
+
+  /** Whether it guards calls to someone else's API. */
+  public boolean isOutbound() {
+    return plans.base().specs().get(0).options().outbound();
   }
 
   /**
@@ -115,6 +130,7 @@ public record Rule(
 
   /** The plan of a key that was passed to the Java API, which has no request to read it from. */
   public ResolvedPlan plan(ResolvedKey resolved) {
+    scope.when().warnIgnored(name);
     return scope.exemptions().coverKey(resolved.value())
         ? new ResolvedPlan("", List.of())
         : plans.choose(resolved, null);

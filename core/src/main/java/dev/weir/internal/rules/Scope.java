@@ -14,18 +14,24 @@ public record Scope(
     List<Route> routes,
     List<MethodPattern> methods,
     Optional<ContextPath> context,
-    Exemptions exemptions) {
-  static final Scope NOWHERE = new Scope(List.of(), List.of(), Optional.empty(), Exemptions.NONE);
+    Exemptions exemptions,
+    Conditions when) {
+  static final Scope NOWHERE =
+      new Scope(List.of(), List.of(), Optional.empty(), Exemptions.NONE, Conditions.NONE);
 
   /** Whether it applies only where code names it. */
   public boolean isNowhere() {
     return routes.isEmpty() && methods.isEmpty();
   }
 
-  /** Whether the caller is neither exempt nor in another application. */
+  /** Whether the caller meets the conditions, and is neither exempt nor in another application. */
   public boolean includes(InvocationContext invocation) {
     Call request = invocation.request();
-    return request == null
-        || ((context.isEmpty() || context.get().admits(request)) && !exemptions.cover(invocation));
+    if (request == null) {
+      return when.isEmpty();
+    }
+    return (context.isEmpty() || context.get().admits(request))
+        && when.unmet(invocation) == null
+        && !exemptions.cover(invocation);
   }
 }

@@ -3,6 +3,7 @@ package dev.weir.internal.runtime;
 import dev.weir.internal.config.Configuration;
 import dev.weir.internal.config.annotation.LimitedMethod;
 import dev.weir.internal.config.yaml.RulesException;
+import dev.weir.internal.enforce.MethodRateLimiter;
 import dev.weir.internal.enforce.Permits;
 import dev.weir.internal.rules.Rule;
 import java.util.ArrayList;
@@ -52,6 +53,8 @@ final class BoundLimits implements Supplier<List<Rule>> {
           .forEach(runtime.unapplied()::clear);
       // The limits may no longer wait for the end. If they do, the next call says so again.
       runtime.unapplied().clear(Permits.afterReturnOf(method.title()));
+      old.rules()
+          .forEach(rule -> runtime.unapplied().clear(MethodRateLimiter.outsideRequests(rule)));
       binding = next;
     }
     return binding;

@@ -3,6 +3,7 @@ package dev.weir.internal.runtime;
 import static dev.weir.internal.support.Log.LOG;
 
 import dev.weir.internal.config.Configuration;
+import dev.weir.internal.config.LiteralStars;
 import dev.weir.internal.config.RulesFile;
 import dev.weir.internal.config.yaml.FileText;
 import dev.weir.internal.engine.Metrics;
@@ -44,6 +45,7 @@ final class ConfigReloader {
     this.seen = first.origin().<Object>map(Configuration.Origin::text).orElse("");
     this.handled = seen;
     first.origin().ifPresent(origin -> reportIfCutShort(origin.text().name()));
+    warnOfLiteralStars(first);
   }
 
   Configuration current() {
@@ -147,6 +149,7 @@ final class ConfigReloader {
     rejection = null;
     metrics.reloaded(true);
     LOG.info("Weir reloaded {}: {}", name, next.rules());
+    warnOfLiteralStars(next);
     if (!next.admin().equals(first.admin())) {
       LOG.warn("Weir needs a restart to apply the changes under admin in {}", name);
     }
@@ -162,6 +165,11 @@ final class ConfigReloader {
             "Weir needs a restart to apply the methods of limit \"{}\" in {}", rule.name(), name);
       }
     }
+  }
+
+  private static void warnOfLiteralStars(Configuration configuration) {
+    LiteralStars.warnings(configuration)
+        .forEach(warning -> LOG.warn("Weir found a likely mistake. {}", warning));
   }
 
   private static Set<String> methods(Rule rule) {

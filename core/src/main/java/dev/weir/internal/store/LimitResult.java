@@ -129,7 +129,7 @@ public record LimitResult(
 
   /** Whether it refuses only because Redis gave no answer. */
   public boolean isUnavailable() {
-    return degraded && !allowed() && spec.options().onOutage() == OnOutage.DENY;
+    return degraded && !allowed() && retryable() && spec.options().onOutage() == OnOutage.DENY;
   }
 
   @Override
@@ -169,9 +169,16 @@ public record LimitResult(
             degraded ? ", degraded" : "");
   }
 
-  /** A shadow is not the client's concern, nor is a ban that is not in force. */
+  /**
+   * A shadow is not the client's concern. Nor is a ban that is not in force, or an outbound limit
+   * that has room.
+   */
   private int standing() {
-    return (spec.isShadow() ? 0 : 2) + (spec.role().isRate() || !fits() ? 1 : 0);
+    int enforced = spec.isShadow() ? 0 : 3;
+    if (fits() && !spec.role().isRate()) {
+      return enforced;
+    }
+    return enforced + (fits() && spec.options().outbound() ? 1 : 2);
   }
 
   private boolean isTighterThan(LimitResult other) {

@@ -17,8 +17,9 @@ public record LimitSpec(String name, Rate rate, String id, BanRole role, LimitOp
 
   /** The spec of a limit with one rate. */
   public static LimitSpec of(String name, Rate rate) {
-    return new LimitSpec(
-        name, rate, Quoting.ascii(name) + ":" + rate.shape(), BanRole.RATE, LimitOptions.DEFAULT);
+    // Filed apart, a rate of zero finds no lease of another plan's, and disturbs no count.
+    String id = Quoting.ascii(name) + ":" + (rate.isZero() ? "zero" : rate.shape());
+    return new LimitSpec(name, rate, id, BanRole.RATE, LimitOptions.DEFAULT);
   }
 
   /** The spec of a limit that spends from a stock, which cannot be counted locally in an outage. */

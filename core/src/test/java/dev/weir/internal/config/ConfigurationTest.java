@@ -182,7 +182,8 @@ class ConfigurationTest {
                 Configuration.KEYS,
                 StoreSettings.KEYS,
                 HttpReader.KEYS,
-                HttpReader.REFUSAL_KEYS,
+                RefusalReader.KEYS,
+                ConditionReader.KEYS,
                 RuleReader.KEYS))
         .allSatisfy(keys -> keys.forEach(key -> assertThat(manual).contains("`" + key + "`")));
   }

@@ -26,9 +26,10 @@ class SchemaTest {
         Arguments.of("store", StoreSettings.KEYS),
         Arguments.of("store sentinel", RedisReader.SENTINEL_KEYS),
         Arguments.of("http", HttpReader.KEYS),
-        Arguments.of("http refusal", HttpReader.REFUSAL_KEYS),
+        Arguments.of("http refusal", RefusalReader.KEYS),
         Arguments.of("admin", AdminReader.KEYS),
-        Arguments.of("limits *", RuleReader.KEYS));
+        Arguments.of("limits *", RuleReader.KEYS),
+        Arguments.of("limits * when", ConditionReader.KEYS));
   }
 
   @ParameterizedTest

@@ -1,7 +1,11 @@
 package dev.weir.internal.support;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assertions.assertTimeoutPreemptively;
 
+import java.time.Duration;
+import java.util.Collections;
+import java.util.Locale;
 import java.util.Random;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
@@ -19,6 +23,30 @@ class GlobTest {
           .as("%s on %s", pattern, text)
           .isEqualTo(text.matches(pattern.replace("*", ".*")));
     }
+  }
+
+  @Test
+  void aPieceIsFoundAfterAFalseStartThatOverlapsIt() {
+    for (int i = 0; i < 5000; i++) {
+      String piece = word().replace('*', 'a');
+      String text = (word() + word() + word()).replace('*', 'a');
+
+      assertThat(Glob.inAnyCase("*" + piece.toUpperCase(Locale.ROOT) + "*").matches(text))
+          .as("%s in %s", piece, text)
+          .isEqualTo(text.contains(piece));
+    }
+  }
+
+  /** A search that steps back would take a billion steps for each of these matches. */
+  @Test
+  void aHostileHeaderOf64KilobytesIsReadOnce() {
+    String header = "a".repeat(64 << 10);
+    Glob glob = Glob.inAnyCase("*" + "a".repeat(32 << 10) + "b*");
+
+    assertTimeoutPreemptively(
+        Duration.ofSeconds(20),
+        () -> assertThat(Collections.nCopies(200, header)).noneMatch(glob::matches));
+    assertThat(glob.matches(header + "B")).isTrue();
   }
 
   private String word() {

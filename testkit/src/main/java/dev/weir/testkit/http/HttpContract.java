@@ -292,6 +292,29 @@ public interface HttpContract {
         .contains("Retry-After", "X-RateLimit-Remaining");
   }
 
+  @ParameterizedTest
+  @CsvSource({
+    "old.example.com, 410",
+    "OLD.example.com.:443, 410",
+    "[0:0::1]:8080, 410",
+    "new.example.com, 200"
+  })
+  default void aConditionKnowsAHostInEverySpelling(String host, int status) throws IOException {
+    assertThat(NamedHost.statusWithHeader(uri("/host"), host)).isEqualTo(status);
+  }
+
+  @Test
+  default void aRateOfZeroRefusesWhoeverMeetsItsConditionsWithItsOwnStatus() {
+    assertThat(get("/bots").header("X-Agent", "browser").send().status()).isEqualTo(200);
+
+    Response refused =
+        get("/bots").header("X-Agent", "browser").header("X-Agent", "a gptbot/1").send();
+
+    assertThat(refused.status()).isEqualTo(403);
+    assertThat(refused.body()).contains("Limit 'bots' admits no such requests.");
+    assertThat(refused.headers().allValues("Retry-After")).isEmpty();
+  }
+
   private static void assertBudgetForEach(String limit, Function<String, Request> as) {
     assertThat(as.apply("ann").statuses(2)).containsOnly(200);
     assertThat(as.apply("ann").send().refusedBy()).isEqualTo(limit);

@@ -41,6 +41,10 @@ final class Upload implements AutoCloseable {
   }
 
   int status() throws IOException {
+    return status(socket);
+  }
+
+  static int status(Socket socket) throws IOException {
     String start = new String(socket.getInputStream().readNBytes(12), US_ASCII);
     return Integer.parseInt(start.substring("HTTP/1.1 ".length()));
   }

@@ -40,3 +40,13 @@ limits:
   paced: {http: /contract/paced, rate: 10/s, algorithm: leaky-bucket, key: "json:user.name"}
   slow: {http: /contract/slow, rate: 1/h, algorithm: leaky-bucket, key: "header:X-Api-Key"}
   concurrency: {http: /contract/concurrency, algorithm: concurrency, max: 1, key: "header:X-Api-Key"}
+  host:
+    http: /contract/host
+    when: {host: [old.example.com, "::1", 127.0.0.1]}
+    rate: 0/s
+    refusal: {status: 410}
+  bots:
+    http: /contract/bots
+    when: {header: {X-Agent: "*GPTBot*"}, from: 127.0.0.0/8}
+    rate: 0/s
+    refusal: {status: 403}

@@ -19,9 +19,7 @@ public final class Refusals {
         @Override
         protected Optional<Constructor<?>> computeValue(Class<?> limited) {
           try {
-            return Optional.of(
-                Class.forName(NAME, true, limited.getClassLoader())
-                    .getConstructor(String.class, Duration.class));
+            return Optional.of(constructor(Class.forName(NAME, true, limited.getClassLoader())));
           } catch (ReflectiveOperationException | LinkageError absent) {
             return Optional.empty();
           }
@@ -54,14 +52,18 @@ public final class Refusals {
   public static RuntimeException exception(Object self, Refusal refusal) {
     String name = refusal.limit();
     Duration retryAfter = refusal.retryAfter().orElse(null);
-    Optional<Constructor<?>> own = CONSTRUCTORS.get(classOf(self));
+    Constructor<?> own = CONSTRUCTORS.get(classOf(self)).orElse(null);
     try {
-      return own.isPresent()
-          ? (RuntimeException) own.get().newInstance(name, retryAfter)
-          : new RateLimitExceededException(name, retryAfter);
+      if (own != null) {
+        return (RuntimeException)
+            (own.getParameterCount() == 2
+                ? own.newInstance(name, retryAfter)
+                : own.newInstance(name, retryAfter, refusal.outbound()));
+      }
     } catch (ReflectiveOperationException e) {
-      return new RateLimitExceededException(name, retryAfter);
+      // The agent's own copy will do.
     }
+    return new RateLimitExceededException(name, retryAfter, refusal.outbound());
   }
 
   /** The refusal that something is, or is caused by. */
@@ -77,5 +79,14 @@ public final class Refusals {
   /** The advice of a static method is given the class in place of a receiver. */
   public static Class<?> classOf(Object self) {
     return self instanceof Class<?> type ? type : self.getClass();
+  }
+
+  /** An application's copy may be of a release that knows no outbound limits. */
+  private static Constructor<?> constructor(Class<?> exception) throws NoSuchMethodException {
+    try {
+      return exception.getConstructor(String.class, Duration.class, boolean.class);
+    } catch (NoSuchMethodException olderCopy) {
+      return exception.getConstructor(String.class, Duration.class);
+    }
   }
 }

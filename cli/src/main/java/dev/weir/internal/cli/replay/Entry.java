@@ -1,5 +1,6 @@
 package dev.weir.internal.cli.replay;
 
+import dev.weir.internal.rules.request.Hosts;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -9,12 +10,14 @@ import org.jspecify.annotations.Nullable;
  * @param time in epoch milliseconds
  * @param order its place among the lines read, which settles ties
  * @param length of its line, as a measure of the memory it takes
+ * @param host the virtual host, if the line starts with one
  * @param rest what follows the request, which few rules ask for
  */
 record Entry(
     long time,
     long order,
     int length,
+    @Nullable String host,
     String peer,
     @Nullable String user,
     String method,
@@ -24,7 +27,9 @@ record Entry(
     implements Comparable<Entry> {
   /** The lines of a header. */
   List<String> header(String name) {
-    return LineParser.header(rest, name);
+    return host != null && name.equalsIgnoreCase(Hosts.HEADER)
+        ? List.of(host)
+        : LineParser.header(rest, name);
   }
 
   @Override

@@ -13,6 +13,8 @@ import java.util.List;
 final class LimitStats {
   private static final int OFFENDERS = 10;
 
+  final MissingFields missing;
+
   private final TopRefused top = new TopRefused((limit, key) -> show(key));
   private final Rule rule;
   private final Clients clients;
@@ -22,6 +24,7 @@ final class LimitStats {
 
   LimitStats(Rule rule, int mostClients) {
     this.rule = rule;
+    this.missing = new MissingFields(rule);
     this.clients =
         new Clients(
             rule.plans().base().specs().stream()
@@ -49,6 +52,7 @@ final class LimitStats {
 
   private List<String> notes() {
     List<String> notes = new ArrayList<>(UnsupportedRules.notes(rule));
+    notes.addAll(missing.notes());
     if (keyless > 0) {
       notes.add(
           TextReport.format(

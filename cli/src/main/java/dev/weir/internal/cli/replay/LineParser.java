@@ -1,5 +1,6 @@
 package dev.weir.internal.cli.replay;
 
+import dev.weir.internal.rules.request.Hosts;
 import dev.weir.internal.rules.request.IpAddress;
 import java.time.OffsetDateTime;
 import java.time.format.DateTimeFormatter;
@@ -13,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * as the combined format and nginx's usual one have. A virtual host may come first.
  */
 final class LineParser {
-  static final List<String> HEADERS = List.of("referer", "user-agent", "x-forwarded-for");
+  private static final List<String> HEADERS = List.of("referer", "user-agent", "x-forwarded-for");
 
   private static final DateTimeFormatter TIME =
       DateTimeFormatter.ofPattern("d/MMM/yyyy:HH:mm:ss[.SSS] Z", Locale.US);
@@ -52,6 +53,7 @@ final class LineParser {
         lastTime,
         order,
         line.length(),
+        peerStart == 0 ? null : line.substring(0, peerStart - 1),
         line.substring(peerStart, peerEnd),
         user.equals("-") || user.equals("\"\"") ? null : unescape(user),
         method,
@@ -97,6 +99,12 @@ final class LineParser {
       status = 10 * status + digit;
     }
     return status;
+  }
+
+  /** Whether a line can have a header of this name. */
+  static boolean canHave(String header) {
+    return header.equalsIgnoreCase(Hosts.HEADER)
+        || HEADERS.contains(header.toLowerCase(Locale.ROOT));
   }
 
   /** A header from the quoted fields that follow the request. */

@@ -98,6 +98,8 @@ public final class ReplayRunner {
         store.sweep();
       }
     }
+    stats.forEach((name, limit) -> limit.missing.fatal().ifPresent(why -> skipped.put(name, why)));
+    stats.keySet().removeAll(skipped.keySet());
     List<Report.Limit> limits = stats.values().stream().map(LimitStats::result).toList();
     return new Report(replayed, refused, outside, late, bad, timeline, limits, skipped);
   }
@@ -105,6 +107,9 @@ public final class ReplayRunner {
   private boolean passes(Entry entry, DescribedRequest.Target target) {
     present.millis = Math.max(present.millis, entry.time());
     present.status = entry.status();
+    for (LimitStats limit : stats.values()) {
+      limit.missing.add(entry);
+    }
     DescribedRequest logged =
         new DescribedRequest(
             entry.method(),

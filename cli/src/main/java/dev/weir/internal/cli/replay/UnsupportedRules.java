@@ -1,11 +1,11 @@
 package dev.weir.internal.cli.replay;
 
+import dev.weir.internal.rules.Condition;
 import dev.weir.internal.rules.OutcomeMatcher;
 import dev.weir.internal.rules.Rule;
 import dev.weir.internal.rules.key.ValueExtractor;
 import dev.weir.internal.store.algorithm.Algorithm;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 
 /** What a rule needs that an access log does not have. */
@@ -28,6 +28,8 @@ final class UnsupportedRules {
     return rule.key().sources().stream()
         .filter(UnsupportedRules::isMissing)
         .findFirst()
+        .map(Object::toString)
+        .or(() -> missingCondition(rule))
         .map(source -> "a log has no " + source);
   }
 
@@ -45,10 +47,17 @@ final class UnsupportedRules {
         .toList();
   }
 
+  private static Optional<String> missingCondition(Rule rule) {
+    return rule.scope().when().onHeaders().stream()
+        .filter(header -> !LineParser.canHave(header.name()))
+        .findFirst()
+        .map(Condition.Header::source);
+  }
+
   private static boolean isMissing(ValueExtractor source) {
     return switch (source.kind()) {
       case IP, GLOBAL, PRINCIPAL, QUERY, PATH -> false;
-      case HEADER -> !LineParser.HEADERS.contains(source.name().toLowerCase(Locale.ROOT));
+      case HEADER -> !LineParser.canHave(source.name());
       default -> true;
     };
   }

@@ -51,6 +51,11 @@ public final class ConfigSection {
     return values.getOrDefault(key, new ConfigNode.Text(where, ""));
   }
 
+  /** The map under a key, whose mistakes are collected with this one's. */
+  public ConfigSection section(String key, List<String> known) {
+    return new ConfigSection(value(key), known, mistakes);
+  }
+
   /** Reads a key's value. It gives nothing if the key is left out or its value is a mistake. */
   public <T> Optional<T> read(String key, Function<ConfigNode, T> reader) {
     return has(key) ? read(value(key), reader) : Optional.empty();

@@ -2,6 +2,7 @@ package dev.weir.internal.rules.key;
 
 import dev.weir.adapter.Call;
 import dev.weir.internal.rules.request.ContentType;
+import dev.weir.internal.rules.request.Hosts;
 import dev.weir.internal.rules.request.UrlEncoded;
 import dev.weir.internal.support.Quoting;
 import dev.weir.internal.support.Spelling;
@@ -54,7 +55,10 @@ public final class ValueExtractor {
           case GLOBAL -> invocation -> "global";
           case PRINCIPAL -> ofRequest(request -> Values.text(request.principal()));
           case CLAIM -> new ApplicationValue(toString(), new Claim(name)::read)::read;
-          case HEADER -> ofRequest(request -> only(request.headers(name)));
+          case HEADER ->
+              readsHost()
+                  ? ofRequest(request -> only(hosts(request, name)))
+                  : ofRequest(request -> only(request.headers(name)));
           case QUERY ->
               ofRequest(
                   request ->
@@ -109,7 +113,15 @@ public final class ValueExtractor {
 
   /** One spelling for all that HTTP takes for the same value of this source. */
   String usualForm(String value) {
+    if (readsHost()) {
+      return Hosts.usualForm(value);
+    }
     return kind == Kind.HEADER && Credentials.areIn(name) ? Credentials.usualForm(value) : value;
+  }
+
+  /** Whether its values are hosts, which it reads in their {@link Hosts#usualForm usual form}. */
+  public boolean readsHost() {
+    return kind == Kind.HEADER && Hosts.areIn(name);
   }
 
   /** Whether it would ask for the request's body. */
@@ -146,6 +158,10 @@ public final class ValueExtractor {
 
   private Function<InvocationContext, @Nullable String> json(JsonField field) {
     return invocation -> only(Bodies.jsonField(invocation, field));
+  }
+
+  private static List<String> hosts(Call request, String name) {
+    return request.headers(name).stream().map(Hosts::usualForm).toList();
   }
 
   private static List<String> cookies(Call request, String name) {

@@ -43,4 +43,9 @@ public record Cidr(IpAddress network, int bits) {
     }
     return false;
   }
+
+  @Override
+  public String toString() {
+    return network + "/" + (network.isV4() ? bits - 96 : bits);
+  }
 }

@@ -31,11 +31,9 @@ public final class ClientIpResolver {
   /** The client as a key. */
   public String client(Call request) {
     String peer = request.peer();
-    if (trusted.isEmpty()) {
-      warnIfForwarded(request);
-      if (peer.indexOf(':') < 0) {
-        return peer;
-      }
+    warnIfForwarded(request);
+    if (trusted.isEmpty() && peer.indexOf(':') < 0) {
+      return peer;
     }
     IpAddress address = address(request);
     return address == null ? peer : address.client(ipv6Prefix);
@@ -78,8 +76,10 @@ public final class ClientIpResolver {
         : text;
   }
 
-  private void warnIfForwarded(Call request) {
-    if (untrustedWarning.isPending()
+  /** Warns once if the request seems to have come through a proxy, and none is trusted. */
+  public void warnIfForwarded(Call request) {
+    if (trusted.isEmpty()
+        && untrustedWarning.isPending()
         && !(request.headers(header).isEmpty() && request.headers(Forwarded.HEADER).isEmpty())
         && untrustedWarning.due()) {
       LOG.warn(

@@ -82,6 +82,16 @@ public record Rate(
     return new Rate(algorithm, capacity, millis, null, refill);
   }
 
+  /** No permits in the same period. It is a fixed window, which never divides by its permits. */
+  public Rate zero() {
+    return new Rate(Algorithm.FIXED_WINDOW, 0, period, calendar, null);
+  }
+
+  /** Whether it refuses everything. */
+  public boolean isZero() {
+    return permits == 0;
+  }
+
   /** One part of so many, rounded up, and with at least some permits. */
   public Rate divided(int parts, long least) {
     RefillRate part =

@@ -146,7 +146,12 @@ final class ServletExchange implements Exchange {
   @Override
   public List<String> headers(String name) {
     Enumeration<String> lines = request.getHeaders(name);
-    return lines == null || !lines.hasMoreElements() ? List.of() : Collections.list(lines);
+    if (lines != null && lines.hasMoreElements()) {
+      return Collections.list(lines);
+    }
+    // HTTP/2 names the host in :authority, which not every container shows as a header.
+    String host = name.equalsIgnoreCase("Host") ? request.getServerName() : null;
+    return host == null ? List.of() : List.of(host);
   }
 
   @Override

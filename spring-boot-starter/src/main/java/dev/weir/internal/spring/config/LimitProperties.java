@@ -12,6 +12,9 @@ public record LimitProperties(
     List<String> methods,
     String context,
     List<String> exempt,
+    When when,
+    Refusal refusal,
+    Boolean outbound,
     List<String> rate,
     String algorithm,
     String timeZone,
@@ -31,4 +34,10 @@ public record LimitProperties(
     String maxWait,
     String max,
     String expireAfter,
-    String stock) {}
+    String stock) {
+  /** The keys of a limit's {@code when}. */
+  public record When(List<String> host, Map<String, List<String>> header, List<String> from) {}
+
+  /** The keys of a limit's {@code refusal}. */
+  public record Refusal(String status, String body, String contentType) {}
+}

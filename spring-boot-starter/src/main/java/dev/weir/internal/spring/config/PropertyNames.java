@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -28,10 +29,13 @@ final class PropertyNames {
                   + " admin.listen admin.token")
               .split(" "));
 
-  static final List<String> LIMIT_KEYS =
-      Stream.of(LimitProperties.class.getRecordComponents())
-          .map(key -> key.getName().replaceAll("[A-Z]", "-$0").toLowerCase(Locale.ROOT))
-          .toList();
+  static final List<String> LIMIT_KEYS = keysOf(LimitProperties.class);
+
+  /** The keys of a limit that have keys of their own. */
+  static final Map<String, List<String>> SECTIONS =
+      Map.of(
+          "when", keysOf(LimitProperties.When.class),
+          "refusal", keysOf(LimitProperties.Refusal.class));
 
   private static final String LIMITS = "limits";
   private static final String PLANS = "plans";
@@ -47,6 +51,9 @@ final class PropertyNames {
       Pattern.compile("(?s)(\\.?\\[.+?]|\\..+(?=\\.)|\\..+)(?:\\.(.*))?()");
   private static final Pattern VARIABLE_IN_LIMIT =
       Pattern.compile("(?i)LIMITS_(.+?)_(?:(" + KEY + ")|PLANS_(.+))");
+  private static final Pattern VARIABLE_IN_SECTION =
+      Pattern.compile(
+          "(?i)LIMITS_(.+?)_(WHEN(?=_(?:HOST$|FROM$|HEADER_))|REFUSAL(?=_(?:STATUS|BODY|CONTENT_?TYPE)$))_(HEADER|.+)(?:_(.+))?");
   private static final Pattern ENDS_IN_KEY = Pattern.compile("(?is).*\\." + KEY);
 
   /** How Spring writes a key that YAML has read as a number or a boolean, and an item of a list. */
@@ -73,7 +80,10 @@ final class PropertyNames {
       String key = among(LIMIT_KEYS, parts.group(2)).orElse(parts.group(2));
       path.add(key);
       if (parts.group(3) != null && !parts.group(3).isEmpty()) {
-        path.add(below(key, parts.group(3)));
+        path.addAll(
+            SECTIONS.containsKey(key)
+                ? inSection(key, parts.group(3))
+                : List.of(below(key, parts.group(3))));
       }
     }
     return path;
@@ -85,6 +95,17 @@ final class PropertyNames {
    * @param others the paths of the properties, which know how a limit or a plan is spelled
    */
   static Optional<List<String>> ofVariable(String name, Collection<List<String>> others) {
+    Matcher section = VARIABLE_IN_SECTION.matcher(name);
+    if (section.matches()) {
+      String key = section.group(2).toLowerCase(Locale.ROOT);
+      List<String> path =
+          new ArrayList<>(List.of(LIMITS, spelled(section.group(1), List.of(LIMITS), others), key));
+      path.addAll(inSection(key, section.group(3)));
+      if (section.group(4) != null) {
+        path.add(spelled(section.group(4), path, others));
+      }
+      return Optional.of(path);
+    }
     Matcher parts = VARIABLE_IN_LIMIT.matcher(name);
     if (!parts.matches()) {
       return among(SETTINGS, name).map(known -> List.of(known.split("\\.")));
@@ -95,6 +116,13 @@ final class PropertyNames {
     }
     String plan = spelled(parts.group(3), List.of(LIMITS, limit, PLANS), others);
     return Optional.of(List.of(LIMITS, limit, PLANS, plan));
+  }
+
+  private static List<String> inSection(String section, String rest) {
+    // Only the name of a header may follow the key.
+    String[] parts = rest.replaceFirst("^\\.", "").split("(?=[.\\[])", 2);
+    String key = among(SECTIONS.getOrDefault(section, List.of()), parts[0]).orElse(parts[0]);
+    return parts.length == 1 ? List.of(key) : List.of(key, text(parts[1]));
   }
 
   /** Whether the table's key is the user's own text, or is nesting that Spring has flattened. */
@@ -146,6 +174,12 @@ final class PropertyNames {
       throw new IllegalArgumentException("could mean any of " + names + "; rename one");
     }
     return names.isEmpty() ? word.toLowerCase(Locale.ROOT).replace('_', '-') : names.get(0);
+  }
+
+  private static List<String> keysOf(Class<? extends Record> type) {
+    return Stream.of(type.getRecordComponents())
+        .map(key -> key.getName().replaceAll("[A-Z]", "-$0").toLowerCase(Locale.ROOT))
+        .toList();
   }
 
   private static Optional<String> among(List<String> known, String written) {

@@ -18,7 +18,9 @@ import org.springframework.core.env.PropertyResolver;
 final class PropertyTree {
   /** Spring's users write a list with commas. The parser itself reads those in rates and URLs. */
   private static final Set<String> COMMA_LISTS =
-      Set.of("http methods exempt key count trusted-proxies headers allow-origins".split(" "));
+      Set.of(
+          "http methods exempt key count trusted-proxies headers allow-origins host from"
+              .split(" "));
 
   private static final Pattern COMMA = Pattern.compile("\\s*,(?![^({]*[)}])\\s*");
 
@@ -81,7 +83,8 @@ final class PropertyTree {
     if (whole != null) {
       String text = whole.value(placeholders);
       List<String> path = whole.path();
-      boolean isList = path.size() <= 3 && COMMA_LISTS.contains(path.get(path.size() - 1));
+      boolean isKeyword = path.size() <= 3 || (path.size() == 4 && path.get(2).equals("when"));
+      boolean isList = isKeyword && COMMA_LISTS.contains(path.get(path.size() - 1));
       return isList && !text.strip().startsWith("[") && COMMA.matcher(text).find()
           ? List.of(COMMA.split(text))
           : text;

@@ -26,7 +26,8 @@ public record GuardedMethod(Method method, MethodGuard guard) {
     }
     Refusal refusal = permit.refusal();
     if (refusal != null) {
-      throw new RateLimitExceededException(refusal.limit(), refusal.retryAfter().orElse(null));
+      throw new RateLimitExceededException(
+          refusal.limit(), refusal.retryAfter().orElse(null), refusal.outbound());
     }
     return permit;
   }

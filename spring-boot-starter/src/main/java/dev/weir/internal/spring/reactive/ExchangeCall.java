@@ -112,7 +112,13 @@ final class ExchangeCall implements Call {
 
   @Override
   public List<String> headers(String name) {
-    return lines(exchange.getRequest().getHeaders(), name);
+    List<String> lines = lines(exchange.getRequest().getHeaders(), name);
+    if (!lines.isEmpty() || !name.equalsIgnoreCase(HttpHeaders.HOST)) {
+      return lines;
+    }
+    // HTTP/2 names the host in :authority, which not every server shows as a header.
+    String authority = exchange.getRequest().getURI().getRawAuthority();
+    return authority == null ? lines : List.of(authority);
   }
 
   /** An address that Spring has taken from a {@code Forwarded} header is unresolved. */

@@ -60,6 +60,15 @@ class MetadataTest {
     assertThat(schema.at("/properties/limits/additionalProperties/properties").fieldNames())
         .toIterable()
         .containsExactlyInAnyOrderElementsOf(PropertyNames.LIMIT_KEYS);
+    assertThat(
+            schema
+                .at("/properties/limits/additionalProperties/properties/when/properties")
+                .fieldNames())
+        .toIterable()
+        .containsExactlyElementsOf(PropertyNames.SECTIONS.get("when"));
+    assertThat(schema.at("/properties/http/properties/refusal/properties").fieldNames())
+        .toIterable()
+        .containsExactlyElementsOf(PropertyNames.SECTIONS.get("refusal"));
   }
 
   private Map<String, JsonNode> byName(String section) {

@@ -28,10 +28,32 @@ class PropertyTreeTest {
         "limits: {a: {plan: {alice@example.com: pro, '007': Pro_2, 10.0.0.1: max, '::1': max}}}",
         "limits: {a: {plans: {max: [1/s, 9/h], Pro_2: unlimited, v1.5: 3/s}}}",
         "limits: {a: {methods: 'a.B#c(int, long)', http: ['/a,b'], rate: '1,000/min'}}",
+        "limits: {a: {when: {host: ['*.b', c], from: 10.0.0.1, header: {Key: 'a, b', X.Y: [c, d]}}}}",
+        "limits: {a: {refusal: {status: '403', content-type: text/plain}, outbound: 'true'}}",
         "{store: {redis: [a, b], sentinel: {master: m}}, http: {refusal: {body: '{limit}, no'}}}"
       })
   void yamlGivesTheTreeThatARulesFileWould(String rules) {
     assertThat(tree(yaml("weir:\n  " + rules))).isEqualTo(parsed(rules));
+  }
+
+  @Test
+  void variablesReachIntoALimitsConditionsAndItsRefusal() {
+    PropertySource<?> variables =
+        variables(
+            Map.of(
+                "WEIR_LIMITS_MY_API_WHEN_FROM", "10.0.0.1, 10.0.0.2",
+                "WEIR_LIMITS_MY_API_WHEN_HEADER_X_API_KEY", "b",
+                "WEIR_LIMITS_MY_API_REFUSAL_CONTENT_TYPE", "text/html"));
+
+    assertThat(tree(yaml("weir.limits.my-api.when.header.X-Api-Key: a"), variables))
+        .isEqualTo(
+            parsed(
+                """
+                limits:
+                  my-api:
+                    when: {from: [10.0.0.1, 10.0.0.2], header: {X-Api-Key: b}}
+                    refusal: {content-type: text/html}
+                """));
   }
 
   @Test

@@ -1,8 +1,13 @@
 package dev.weir.samples.starter.contract;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.weir.testkit.http.HttpContract;
+import dev.weir.testkit.http.NamedHost;
 import jakarta.servlet.http.HttpServletRequest;
 import java.io.IOException;
+import java.net.URI;
+import org.junit.jupiter.api.Test;
 import org.springframework.beans.factory.annotation.Value;
 import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
 import org.springframework.boot.test.context.SpringBootTest;
@@ -20,7 +25,11 @@ import org.springframework.web.bind.annotation.RestController;
 @SpringBootTest(
     classes = ContractIT.Application.class,
     webEnvironment = SpringBootTest.WebEnvironment.RANDOM_PORT,
-    properties = {"server.address=127.0.0.1", "weir.config=classpath:" + HttpContract.RULES})
+    properties = {
+      "server.address=127.0.0.1",
+      "server.http2.enabled=true",
+      "weir.config=classpath:" + HttpContract.RULES
+    })
 @DirtiesContext
 class ContractIT implements HttpContract {
   @Value("${local.server.port}")
@@ -29,6 +38,11 @@ class ContractIT implements HttpContract {
   @Override
   public String baseUrl() {
     return "http://127.0.0.1:" + port;
+  }
+
+  @Test
+  void aConditionKnowsTheHostOfAnHttp2Request() throws Exception {
+    assertThat(NamedHost.statusOverHttp2(URI.create(baseUrl() + "/contract/host"))).isEqualTo(410);
   }
 
   @Configuration(proxyBeanMethods = false)

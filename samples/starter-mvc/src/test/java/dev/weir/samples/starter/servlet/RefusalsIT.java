@@ -63,6 +63,16 @@ class RefusalsIT {
   }
 
   @Test
+  void anOutboundLimitsRefusalIsA503WithoutItsHeaders() {
+    HttpResponse<String> refused = second("/outbound");
+
+    assertThat(refused.statusCode()).isEqualTo(503);
+    assertThat(header(refused, "Retry-After")).matches("\\d+");
+    assertThat(refused.headers().map().keySet())
+        .noneMatch(name -> name.matches("(?i).*ratelimit.*"));
+  }
+
+  @Test
   void aRefusalReplacesWhatTheControllerHasBegunAndKeepsItsOtherHeaders() {
     HttpResponse<String> refused = second("/begun");
 

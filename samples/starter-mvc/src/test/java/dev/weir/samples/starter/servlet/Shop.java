@@ -136,6 +136,12 @@ class Shop {
       return "7";
     }
 
+    @GetMapping("/outbound")
+    @RateLimit(value = "1/h", outbound = true)
+    String outbound() {
+      return "7";
+    }
+
     @GetMapping("/items/{id}")
     @RateLimit(value = "1/h", key = "path:id")
     String item(@PathVariable("id") String id) {

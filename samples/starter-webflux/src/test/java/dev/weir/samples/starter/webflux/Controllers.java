@@ -111,6 +111,12 @@ final class Controllers {
       return Mono.just(thread());
     }
 
+    @GetMapping("/outbound")
+    @RateLimit(value = "1/h", outbound = true)
+    public Mono<String> outbound() {
+      return Mono.just(thread());
+    }
+
     @GetMapping("/flux")
     @RateLimit(name = "by-claim", value = "2/h", key = "claim:tenant")
     public Flux<String> flux() {

@@ -2,7 +2,9 @@ package dev.weir.samples.starter.webflux;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weir.testkit.http.NamedHost;
 import dev.weir.testkit.http.Request;
+import dev.weir.testkit.http.Response;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Path;
@@ -17,7 +19,13 @@ import org.junit.jupiter.params.provider.ValueSource;
 class InMemoryIT extends MethodScenario {
   @BeforeAll
   void start(@TempDir Path folder) throws IOException {
-    start(folder, "", "", "management.server.port=0", "management.server.address=127.0.0.1");
+    start(
+        folder,
+        "",
+        "",
+        "server.http2.enabled=true",
+        "management.server.port=0",
+        "management.server.address=127.0.0.1");
   }
 
   @AfterAll
@@ -39,6 +47,21 @@ class InMemoryIT extends MethodScenario {
 
     assertThat(links.statuses(2)).containsOnly(200);
     assertThat(get("/actuator").statuses(2)).containsExactly(404, 429);
+  }
+
+  @Test
+  void aConditionKnowsTheHostOfAnHttp2Request() throws Exception {
+    assertThat(NamedHost.statusOverHttp2(URI.create(baseUrl() + "/contract/host"))).isEqualTo(410);
+  }
+
+  @Test
+  void anOutboundLimitsRefusalIsA503AndItSendsNoHeaders() {
+    assertThat(get("/limited/outbound").send().hasRateLimitHeaders()).isFalse();
+
+    Response refused = get("/limited/outbound").send();
+    assertThat(refused.status()).isEqualTo(503);
+    assertThat(refused.number("Retry-After")).isPositive();
+    assertThat(refused.hasRateLimitHeaders()).isFalse();
   }
 
   @Test

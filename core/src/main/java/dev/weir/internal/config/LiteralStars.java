@@ -1,0 +1,34 @@
+package dev.weir.internal.config;
+
+import dev.weir.internal.rules.Plans;
+import dev.weir.internal.rules.Rule;
+import dev.weir.internal.support.Quoting;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Finds the values that are written as patterns, but are compared letter for letter. */
+public final class LiteralStars {
+  private LiteralStars() {}
+
+  /** A warning for each. They are no mistakes, since a key may really have a star in it. */
+  public static List<String> warnings(Configuration configuration) {
+    return configuration.rules().all().stream()
+        .flatMap(rule -> warnings(configuration.where(rule.name()), rule))
+        .toList();
+  }
+
+  private static Stream<String> warnings(String where, Rule rule) {
+    Plans plans = rule.plans();
+    Set<String> readNames = plans.source().isPresent() ? plans.named().keySet() : Set.of();
+    return Stream.of(plans.byKey().keySet(), readNames, rule.scope().exemptions().keyValues())
+        .flatMap(Set::stream)
+        .filter(value -> value.contains("*"))
+        .sorted()
+        .map(
+            value ->
+                ("%s: limit %s: %s matches only that very text, since * is no wildcard in a plan or"
+                        + " a key value. To match a header or a host by a pattern, use when")
+                    .formatted(where, Quoting.quote(rule.name()), Quoting.quote(value)));
+  }
+}
