@@ -77,7 +77,9 @@ public final class Bench {
   }
 
   static RateLimiter limiter(Decider decider, Supplier<Rule> rule) {
-return new RateLimiter(new DirectRateLimiter(rule, new Permits(decider, Configuration.empty()::http), new Waiters(decider)));
+    return new RateLimiter(
+        new DirectRateLimiter(
+            rule, new Permits(decider, Configuration.empty()::http), new Waiters(decider)));
   }
 
   public RateLimiter limiter(Supplier<Rule> rule) {

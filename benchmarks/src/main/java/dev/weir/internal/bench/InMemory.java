@@ -1,6 +1,5 @@
 package dev.weir.internal.bench;
 
-import org.openjdk.jmh.runner.options.Options;
 import dev.weir.Weir;
 import dev.weir.internal.support.Counts;
 import java.lang.management.ManagementFactory;
@@ -21,6 +20,7 @@ import org.openjdk.jmh.results.RunResult;
 import org.openjdk.jmh.runner.Runner;
 import org.openjdk.jmh.runner.RunnerException;
 import org.openjdk.jmh.runner.options.ChainedOptionsBuilder;
+import org.openjdk.jmh.runner.options.Options;
 import org.openjdk.jmh.runner.options.OptionsBuilder;
 import org.openjdk.jmh.runner.options.TimeValue;
 import org.openjdk.jmh.runner.options.VerboseMode;
@@ -83,11 +83,12 @@ public final class InMemory implements Callable<Integer> {
     text.append(row("100,000 keys", List.of(decide(LocalLimiter.WEIGHTED, 10 * KEYS))) + "\n");
     for (String rules : List.of("10", "100", "1000")) {
       RunResult result =
-          new Runner(options(RoutedRequest.class.getName()).param("rules", rules).build()).runSingle();
+          new Runner(options(RoutedRequest.class.getName()).param("rules", rules).build())
+              .runSingle();
       text.append(row("A whole request, " + rules + " rules", List.of(result)) + "\n");
     }
     text.append(customers());
-System.out.print(text);
+    System.out.print(text);
     ToDoubleFunction<LocalLimiter> time = it -> nanos(Objects.requireNonNull(runs.get(it)));
     double weir = time.applyAsDouble(LocalLimiter.WEIGHTED);
     Page.PERFORMANCE.replace(
@@ -106,20 +107,32 @@ System.out.print(text);
   }
 
   /** The two take turns, and each figure is the mean of its JVMs. */
-private String customers() throws RunnerException {
-  StringBuilder table = new StringBuilder("\n| 100,000 customers | ns, one plan | ns, with a provider | Ratio |\n|---|--:|--:|--:|\n");
-  for (String work : List.of("call", "request")) {
-    double[] nanos = new double[2];
-    for (int turn = 0; turn < 2 * rounds; turn++) {
-      Options run = options(CustomerDecision.class.getName() + "." + work).param("provided", String.valueOf(turn % 2 == 1)).build();
-      nanos[turn % 2] += nanos(List.of(new Runner(run).runSingle())) / rounds;
+  private String customers() throws RunnerException {
+    StringBuilder table =
+        new StringBuilder(
+            "\n| 100,000 customers | ns, one plan | ns, with a provider | Ratio |\n|---|--:|--:|--:|\n");
+    for (String work : List.of("call", "request")) {
+      double[] nanos = new double[2];
+      for (int turn = 0; turn < 2 * rounds; turn++) {
+        Options run =
+            options(CustomerDecision.class.getName() + "." + work)
+                .param("provided", String.valueOf(turn % 2 == 1))
+                .build();
+        nanos[turn % 2] += nanos(List.of(new Runner(run).runSingle())) / rounds;
+      }
+      table.append(
+          String.format(
+              Locale.ROOT,
+              "| A %s | %,.0f | %,.0f | %.2f |\n",
+              work,
+              nanos[0],
+              nanos[1],
+              nanos[1] / nanos[0]));
     }
-    table.append(String.format(Locale.ROOT, "| A %s | %,.0f | %,.0f | %.2f |\n", work, nanos[0], nanos[1], nanos[1] / nanos[0]));
+    return table.toString();
   }
-  return table.toString();
-}
 
-private RunResult decide(LocalLimiter limiter, int keys) throws RunnerException {
+  private RunResult decide(LocalLimiter limiter, int keys) throws RunnerException {
     return new Runner(
             options(KeyedDecision.class.getName())
                 .param("limiter", limiter.name())

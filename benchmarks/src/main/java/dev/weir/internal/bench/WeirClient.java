@@ -1,17 +1,16 @@
 package dev.weir.internal.bench;
 
-import dev.weir.WeirListener.Outcome;
-import dev.weir.internal.bench.Client.Limiter;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.Function;
-
 import dev.weir.Decision;
 import dev.weir.Limit;
 import dev.weir.RateLimiter;
 import dev.weir.Weir;
+import dev.weir.WeirListener.Outcome;
+import dev.weir.internal.bench.Client.Limiter;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BiFunction;
+import java.util.function.Function;
 
 /** Weir with its default settings, but for the timeout and what a contender changes. */
 final class WeirClient implements Client {
@@ -24,20 +23,31 @@ final class WeirClient implements Client {
   private final Weir weir;
   private final Function<Workload, RateLimiter> limiters;
 
-private WeirClient(Weir weir, Function<Workload, RateLimiter> limiters) { this.weir = weir; this.limiters = limiters; }
+  private WeirClient(Weir weir, Function<Workload, RateLimiter> limiters) {
+    this.weir = weir;
+    this.limiters = limiters;
+  }
 
-/** Each turn's limit has a new name, so that no lease or refusal outlives the emptying of Redis. */
-static WeirClient of(String url, BiFunction<Long, Duration, Limit> algorithm, boolean refusalCache) {
-  Weir weir = Weir.builder().redis(url).timeout(TIMEOUT).refusalCache(refusalCache).build();
-  AtomicInteger turns = new AtomicInteger();
-  return new WeirClient(weir, workload -> weir.limiter("turn-" + turns.getAndIncrement(), algorithm.apply(workload.permits(), workload.period())));
-}
+  /**
+   * Each turn's limit has a new name, so that no lease or refusal outlives the emptying of Redis.
+   */
+  static WeirClient of(
+      String url, BiFunction<Long, Duration, Limit> algorithm, boolean refusalCache) {
+    Weir weir = Weir.builder().redis(url).timeout(TIMEOUT).refusalCache(refusalCache).build();
+    AtomicInteger turns = new AtomicInteger();
+    return new WeirClient(
+        weir,
+        workload ->
+            weir.limiter(
+                "turn-" + turns.getAndIncrement(),
+                algorithm.apply(workload.permits(), workload.period())));
+  }
 
-/** The plans stay cached from turn to turn, and are refreshed as they would be in a server. */
-static WeirClient ofCustomers(String url, boolean provided) {
-  Weir weir = Customers.open(Weir.builder().redis(url).timeout(TIMEOUT), provided);
-  return new WeirClient(weir, workload -> weir.limiter("api"));
-}
+  /** The plans stay cached from turn to turn, and are refreshed as they would be in a server. */
+  static WeirClient ofCustomers(String url, boolean provided) {
+    Weir weir = Customers.open(Weir.builder().redis(url).timeout(TIMEOUT), provided);
+    return new WeirClient(weir, workload -> weir.limiter("api"));
+  }
 
   @Override
   public Limiter prepare(Workload workload) {

@@ -5,6 +5,7 @@ import dev.weir.internal.rules.Rule;
 import dev.weir.internal.runtime.WeirRuntime;
 import dev.weir.internal.runtime.admin.Inspector;
 import dev.weir.internal.support.Json;
+import java.util.ArrayList;
 import java.util.List;
 import picocli.CommandLine.Parameters;
 
@@ -33,13 +34,17 @@ abstract class KeyCommand extends RulesCommand {
       act(runtime.inspector(), rule, values);
       List<Inspector.Standing> standings =
           KeyStatusText.sure(runtime.inspector().status(rule, values));
+      List<String> lines = new ArrayList<>(standings.stream().map(KeyStatusText::line).toList());
+      Json json = new Json().with("limit", limit);
+      if (lines.isEmpty()) {
+        lines.add("not limited");
+      } else if (rule.plans().areProvided()) {
+        lines.add(KeyStatusText.PROVIDED);
+        json.with("planProvided", true);
+      }
       return new Answer(
-          standings.isEmpty()
-              ? List.of("not limited")
-              : standings.stream().map(KeyStatusText::line).toList(),
-          new Json()
-              .with("limit", limit)
-              .with("standings", standings.stream().map(Inspector.Standing::toJson).toList()),
+          lines,
+          json.with("standings", standings.stream().map(Inspector.Standing::toJson).toList()),
           Answer.DONE);
     }
   }

@@ -9,6 +9,9 @@ import java.util.List;
 
 /** Where a key stands, in words. */
 final class KeyStatusText {
+  static final String PROVIDED =
+      "The application's PlanProvider may give this key another plan or billing day, which only a server knows.";
+
   private KeyStatusText() {}
 
   /** What this process has counted locally says nothing of the servers. */

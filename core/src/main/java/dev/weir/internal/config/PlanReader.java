@@ -53,7 +53,8 @@ final class PlanReader {
                 .parse("instances", text -> Counts.between(1, LimitOptions.MAX_INSTANCES, text))
                 .orElse(1),
             limit.parse("lease", text -> Bounds.count("lease", Counts.parse(text))).orElse(0L),
-            List.of());
+            List.of(),
+            limit.parse("outbound", Spelling::yesOrNo).orElse(false));
     this.alertAt =
         limit.parseList("alert-at", PlanReader::percentage).stream().distinct().sorted().toList();
   }
@@ -88,7 +89,12 @@ final class PlanReader {
         "time-zone",
         "time-zone goes with a rate per day, week or month");
     PlanChoice choice = choice(key, named);
-    return base.map(plan -> new Plans(plan, named, choice, this::ownRates));
+    Optional<ValueExtractor> source =
+        choice instanceof PlanChoice.FromRequest request
+            ? Optional.of(request.source())
+            : Optional.empty();
+    Map<String, ResolvedPlan> asRead = PlanMaps.asReadFrom(source, named, limit);
+    return base.map(plan -> new Plans(plan, asRead, choice, this::ownRates));
   }
 
   private PlanChoice choice(KeyResolver key, Map<String, ResolvedPlan> named) {
@@ -120,7 +126,7 @@ final class PlanReader {
 
   private Optional<Plans> stock() {
     for (String key :
-        "rate algorithm time-zone plan plans ban shadow on-outage instances lease plan-refresh alert-at clear-on"
+        "rate algorithm time-zone plan plans ban shadow on-outage instances lease plan-refresh alert-at clear-on outbound"
             .split(" ", -1)) {
       limit.require(!limit.has(key), key, "a limit that spends from a stock cannot have " + key);
     }
@@ -147,8 +153,9 @@ final class PlanReader {
 
   private Map<String, String> byKey(
       ConfigNode map, KeyResolver key, Map<String, ResolvedPlan> named) {
-    return map.asMap(
-        value -> ExemptionReader.keyValue(key, value),
+    return PlanMaps.byKey(
+        map,
+        key,
         plan -> {
           String chosen = plan.as(Plans::fold);
           if (limit.isSound() && !named.containsKey(chosen)) {

@@ -10,6 +10,7 @@ import dev.weir.internal.rules.MethodPattern;
 import dev.weir.internal.rules.OutcomeMatcher;
 import dev.weir.internal.rules.Outcomes;
 import dev.weir.internal.rules.Plans;
+import dev.weir.internal.rules.RefusalFormat;
 import dev.weir.internal.rules.Route;
 import dev.weir.internal.rules.Rule;
 import dev.weir.internal.rules.Scope;
@@ -26,7 +27,7 @@ final class RuleReader {
   static final List<String> KEYS =
       List.of(
           ("http methods context exempt rate algorithm time-zone key normalize on-missing-key cost"
-                  + " estimate plan plans plan-refresh alert-at count clear-on"
+                  + " when refusal outbound estimate plan plans plan-refresh alert-at count clear-on"
                   + " ban shadow on-outage instances lease"
                   + " burst max-wait max expire-after stock")
               .split(" "));
@@ -52,7 +53,9 @@ final class RuleReader {
             limit.parse("context", text -> new ContextPath(name, text)),
             limit
                 .read("exempt", list -> ExemptionReader.read(list, Optional.of(key)))
-                .orElse(Exemptions.NONE));
+                .orElse(Exemptions.NONE),
+            ConditionReader.read(name, limit));
+    RefusalFormat refusal = RefusalReader.read(limit);
     Cost estimate = limit.parse("estimate", Cost::parse).orElse(Cost.ONE);
     CostTable costs = limit.read("cost", cost -> costs(cost, estimate)).orElse(CostTable.ONE);
     Outcomes outcomes =
@@ -60,7 +63,8 @@ final class RuleReader {
             limit.parseList("count", OutcomeMatcher::parse),
             limit.parseList("clear-on", OutcomeMatcher::parse));
     Optional<Plans> plans = new PlanReader(name, limit).read(key);
-    Optional<Rule> rule = plans.map(each -> Rule.of(name, scope, key, each, costs, outcomes));
+    Optional<Rule> rule =
+        plans.map(each -> Rule.of(name, scope, key, each, costs, outcomes, refusal));
     rule.ifPresent(each -> checkFit(each, limit));
     rule.ifPresent(each -> resolvers.check(each, limit));
     return rule.filter(each -> limit.isSound());
@@ -95,6 +99,10 @@ final class RuleReader {
                 || rule.costs().areRevised()),
         "lease",
         "leased permits are handed out unseen by Redis, so lease cannot go with count, clear-on, ban, shadow or a cost from an attribute");
+    limit.require(
+        routes.isEmpty() || !rule.isOutbound(),
+        "outbound",
+        "outbound is for calls to someone else's API, so it cannot go with http; limit the method that makes them");
     limit.require(
         !routes.isEmpty()
             || rule.outcomes().counted().stream().allMatch(OutcomeMatcher::needsNoResponse),

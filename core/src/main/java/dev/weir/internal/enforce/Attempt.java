@@ -82,9 +82,11 @@ record Attempt(
         refunds.add(decider.adjust(Action.REFUND, requests.get(i).withReceipt(result)));
       }
     }
-    CompletableFuture<?> refunded = Futures.all(refunds);
     OpenCall slots = results.get(0).openCall();
-    return slots == null ? refunded : CompletableFuture.allOf(refunded, slots.release());
+    if (slots != null) {
+      refunds.add(slots.release());
+    }
+    return CompletableFuture.allOf(refunds.toArray(CompletableFuture<?>[]::new));
   }
 
   private static <T> List<T> rotated(List<T> list, int distance) {

@@ -33,10 +33,12 @@ public final class DirectRateLimiter {
   private final Supplier<Rule> rules;
   private final Permits permits;
   private final Decider decider;
-private final Waiters waiters;
+  private final Waiters waiters;
 
   /** Makes one that follows whichever form of the limit is in force. */
-  public DirectRateLimiter(Supplier<Rule> rules, Permits permits, Waiters waiters) { this.rules = rules; this.waiters = waiters;
+  public DirectRateLimiter(Supplier<Rule> rules, Permits permits, Waiters waiters) {
+    this.rules = rules;
+    this.waiters = waiters;
     this.permits = permits;
     this.decider = permits.decider;
     this.guessWarning = permits.guessWarning;
@@ -60,24 +62,28 @@ private final Waiters waiters;
 
   /** Like {@link #tryAcquire}, without blocking. */
   public CompletableFuture<Decision> tryAcquireAsync(String key, long cost) {
-    return underOwnPlan(charge(key, cost)).thenCompose(charge -> charge.plan().specs().isEmpty() ? completedFuture(LimitResult.UNLIMITED)
+    return underOwnPlan(charge(key, cost))
+        .thenCompose(
+            charge ->
+                charge.plan().specs().isEmpty()
+                    ? completedFuture(LimitResult.UNLIMITED)
                     : Reservation.makeAsync(decider, List.of(charge))
                         .thenApply(made -> Grant.of(made, false)));
   }
 
   /** Takes permits, and waits for them. */
-public Decision acquire(String key, long cost, Duration maxWait) throws InterruptedException {
-Charge charge = charge(key, cost);
-return waiters.acquire(charge.rule().name(), charge.key(), underOwnPlan(charge), maxWait);
-}
+  public Decision acquire(String key, long cost, Duration maxWait) throws InterruptedException {
+    Charge charge = charge(key, cost);
+    return waiters.acquire(charge.rule().name(), charge.key(), underOwnPlan(charge), maxWait);
+  }
 
-/** Like {@link #acquire(String, long, Duration)}, without blocking. */
-public CompletableFuture<Decision> acquireAsync(String key, long cost, Duration maxWait) {
-Charge charge = charge(key, cost);
-return waiters.acquireAsync(charge.rule().name(), charge.key(), underOwnPlan(charge), maxWait);
-}
+  /** Like {@link #acquire(String, long, Duration)}, without blocking. */
+  public CompletableFuture<Decision> acquireAsync(String key, long cost, Duration maxWait) {
+    Charge charge = charge(key, cost);
+    return waiters.acquireAsync(charge.rule().name(), charge.key(), underOwnPlan(charge), maxWait);
+  }
 
-/** Says whether one permit could be taken. */
+  /** Says whether one permit could be taken. */
   public Decision peek(String key) {
     Rule rule = rules.get();
     if (rule.plans().source().isPresent() && guessWarning.due()) {
@@ -161,10 +167,14 @@ return waiters.acquireAsync(charge.rule().name(), charge.key(), underOwnPlan(cha
   }
 
   private CompletableFuture<Charge> underOwnPlan(Charge charge) {
-return permits.plans.applyAsync(List.of(charge), null).thenApply(limited -> limited.isEmpty() ? charge.under(ResolvedPlan.UNLIMITED) : limited.get(0));
-}
+    return permits
+        .plans
+        .applyAsync(List.of(charge), null)
+        .thenApply(
+            limited -> limited.isEmpty() ? charge.under(ResolvedPlan.UNLIMITED) : limited.get(0));
+  }
 
-private ResolvedPlan plan(Rule rule, ResolvedKey key) {
+  private ResolvedPlan plan(Rule rule, ResolvedKey key) {
     return permits.plans.of(rule, key);
   }
 

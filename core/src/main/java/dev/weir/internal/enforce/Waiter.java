@@ -23,9 +23,10 @@ final class Waiter {
   private final CompletableFuture<Charge> charge;
   private final long maxWaitNanos;
   private final boolean blocking;
-private final Executor delivery;
+  private final Executor delivery;
 
-  /** Unless it blocks, the application's code may be chained to the outcome, and runs on a pool. */ Waiter(Decider decider, CompletableFuture<Charge> charge, Duration maxWait, boolean blocking) {
+  /** Unless it blocks, the application's code may be chained to the outcome, and runs on a pool. */
+  Waiter(Decider decider, CompletableFuture<Charge> charge, Duration maxWait, boolean blocking) {
     if (Objects.requireNonNull(maxWait, "maxWait").isNegative()) {
       throw new IllegalArgumentException(
           "maxWait must be zero or more, but is " + Durations.describe(maxWait));
@@ -33,7 +34,8 @@ private final Executor delivery;
     this.decider = decider;
     this.charge = charge;
     this.maxWaitNanos = NANOSECONDS.convert(maxWait);
-    this.blocking = blocking; this.delivery = blocking ? Runnable::run : decider.callbacks();
+    this.blocking = blocking;
+    this.delivery = blocking ? Runnable::run : decider.callbacks();
   }
 
   /** The caller's future. The caller leaves by completing it, as a cancellation does. */

@@ -86,14 +86,16 @@ public final class Decider implements AutoCloseable {
    * Charges, refunds or resets for work that has ended. The future may complete on an I/O thread.
    */
   public CompletableFuture<LimitResult> adjust(Action action, PermitRequest request) {
-    return refunds.decide(action, List.of(request))
+    return refunds
+        .decide(action, List.of(request))
         .thenApply(
             results -> {
               if (action == Action.CHARGE) {
                 noteStanding(request.key(), results.get(0));
               }
               return results.get(0);
-            });}
+            });
+  }
 
   /** Acquires for a waiter, who is to {@link #report} its final outcome and wait for its turn. */
   public CompletableFuture<List<LimitResult>> attempt(List<PermitRequest> requests) {

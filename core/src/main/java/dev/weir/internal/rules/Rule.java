@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * One named limit: where it applies, whom it counts, and how much it allows.
  *
+ * @param refusal what it has in place of {@code http.refusal}
  * @param definition equal for two rules that count alike, even in two copies of Weir
  * @param late whether it reads something that the application provides
  */
@@ -25,12 +26,19 @@ public record Rule(
     Plans plans,
     CostTable costs,
     Outcomes outcomes,
+    RefusalFormat refusal,
     String definition,
     boolean late) {
 
   /** Makes a rule. */
   public static Rule of(
-      String name, Scope scope, KeyResolver key, Plans plans, CostTable costs, Outcomes outcomes) {
+      String name,
+      Scope scope,
+      KeyResolver key,
+      Plans plans,
+      CostTable costs,
+      Outcomes outcomes,
+      RefusalFormat refusal) {
     List<LimitSpec> rates = plans.base().specs().stream().filter(b -> b.role().isRate()).toList();
     String definition =
         name
@@ -38,9 +46,10 @@ public record Rule(
             + rates.stream().map(LimitSpec::rate).toList()
             + " by "
             + key
+            + (scope.when().isEmpty() ? "" : " when " + scope.when())
             + (rates.stream().anyMatch(LimitSpec::isShadow) ? " in shadow" : "");
     boolean late = sources(key, plans, costs).anyMatch(source -> source.kind().isLate());
-    return new Rule(name, scope, key, plans, costs, outcomes, definition, late);
+    return new Rule(name, scope, key, plans, costs, outcomes, refusal, definition, late);
   }
 
   /** A limit that applies only where code names it. */
@@ -54,7 +63,8 @@ public record Rule(
         key,
         Plans.of(new ResolvedPlan("", specs)),
         CostTable.ONE,
-        Outcomes.ALL_ALIKE);
+        Outcomes.ALL_ALIKE,
+        RefusalFormat.USUAL);
   }
 
   /** All that it reads from a caller. */
@@ -73,6 +83,11 @@ public record Rule(
   /** Whether it never refuses. */
   public boolean isShadow() {
     return plans.base().specs().get(0).isShadow();
+  }
+
+  /** Whether it guards calls to someone else's API. */
+  public boolean isOutbound() {
+    return plans.base().specs().get(0).options().outbound();
   }
 
   /**
@@ -107,6 +122,7 @@ public record Rule(
 
   /** The plan of a key that was passed to the Java API, which has no request to read it from. */
   public ResolvedPlan plan(ResolvedKey resolved) {
+    scope.when().warnIgnored(name);
     return scope.exemptions().coverKey(resolved.value())
         ? ResolvedPlan.UNLIMITED
         : plans.choose(resolved, null);

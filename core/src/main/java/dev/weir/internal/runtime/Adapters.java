@@ -1,5 +1,7 @@
 package dev.weir.internal.runtime;
 
+import static dev.weir.internal.support.Log.LOG;
+
 import dev.weir.adapter.Coverage;
 import dev.weir.adapter.Guard;
 import dev.weir.adapter.MethodGuard;
@@ -10,6 +12,7 @@ import dev.weir.internal.config.annotation.ReflectedTypes;
 import dev.weir.internal.enforce.UnreachedRules;
 import dev.weir.internal.rules.Rule;
 import dev.weir.internal.rules.key.Argument;
+import dev.weir.internal.support.Quoting;
 import java.lang.reflect.Method;
 import java.util.List;
 import java.util.Optional;
@@ -76,6 +79,13 @@ public final class Adapters implements Coverage, AutoCloseable {
         onMethods::contains,
         "it matched no method that can be intercepted, such as a bean's, at start-up. The agent"
             + " reaches any method that its own rules file names");
+    for (Rule rule : runtime.configuration().rules().all()) {
+      if (rule.scope().isNowhere() && !onMethods.contains(rule.name())) {
+        LOG.info(
+            "Weir applies limit {} only where code asks for it: it has no http or methods, and no annotation names it",
+            Quoting.quote(rule.name()));
+      }
+    }
   }
 
   @Override

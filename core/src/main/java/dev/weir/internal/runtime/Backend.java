@@ -6,12 +6,12 @@ import dev.weir.internal.counting.MemoryStockStore;
 import dev.weir.internal.counting.RedisStockStore;
 import dev.weir.internal.counting.Sequences;
 import dev.weir.internal.counting.StockStore;
+import dev.weir.internal.enforce.Waiters;
 import dev.weir.internal.enforce.plan.BillingPeriods;
 import dev.weir.internal.enforce.plan.PlanLoader;
 import dev.weir.internal.enforce.plan.PlanSource;
 import dev.weir.internal.enforce.plan.ProvidedPlans;
 import dev.weir.internal.engine.Alerts;
-import dev.weir.internal.enforce.Waiters;
 import dev.weir.internal.engine.Decider;
 import dev.weir.internal.engine.Engine;
 import dev.weir.internal.engine.InMemoryEngine;
@@ -142,7 +142,9 @@ public final class Backend implements AutoCloseable {
 
   @Override
   public void close() {
-    waiters.close(); plans.close(); alerts.ifMade().ifPresent(Alerts::close);
+    waiters.close();
+    plans.close();
+    alerts.ifMade().ifPresent(Alerts::close);
     counters.close();
     decider.close();
   }

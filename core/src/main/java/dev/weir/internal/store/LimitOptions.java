@@ -10,30 +10,36 @@ import java.util.List;
  * @param instances how many share the limit, and so divide it when each counts for itself
  * @param lease the most permits to take from Redis in one block; zero for no leasing
  * @param alertAt the percentages of use that listeners are told of, in rising order
+ * @param outbound guarding calls to someone else's API, which are not the client's concern
  */
 public record LimitOptions(
-    boolean shadow, OnOutage onOutage, int instances, long lease, List<Integer> alertAt) {
+    boolean shadow,
+    OnOutage onOutage,
+    int instances,
+    long lease,
+    List<Integer> alertAt,
+    boolean outbound) {
   public static final LimitOptions DEFAULT =
-      new LimitOptions(false, OnOutage.LOCAL, 1, 0, List.of());
+      new LimitOptions(false, OnOutage.LOCAL, 1, 0, List.of(), false);
   public static final int MAX_INSTANCES = 1_000_000;
 
   /** The same with another outage policy. */
   public LimitOptions with(OnOutage other) {
-    return new LimitOptions(shadow, other, instances, lease, alertAt);
+    return new LimitOptions(shadow, other, instances, lease, alertAt, outbound);
   }
 
   /** The same, shared by another number of instances. */
   public LimitOptions withInstances(int other) {
-    return new LimitOptions(shadow, onOutage, other, lease, alertAt);
+    return new LimitOptions(shadow, onOutage, other, lease, alertAt, outbound);
   }
 
   /** The same with another size of block. */
   public LimitOptions withLease(long other) {
-    return new LimitOptions(shadow, onOutage, instances, other, alertAt);
+    return new LimitOptions(shadow, onOutage, instances, other, alertAt, outbound);
   }
 
   /** The same with other thresholds. */
   public LimitOptions alertingAt(List<Integer> percentages) {
-    return new LimitOptions(shadow, onOutage, instances, lease, percentages);
+    return new LimitOptions(shadow, onOutage, instances, lease, percentages, outbound);
   }
 }

@@ -33,7 +33,7 @@ public record Declaration(TypeInfo type, MethodInfo method) {
   /** The attributes of each {@code @RateLimit} on the method or, if it has none, on its class. */
   List<Map<String, String>> rateLimits(TypeSource types) {
     List<Map<String, String>> own = AnnotationInfo.rateLimits(method.annotations(), types);
-    return own.isEmpty() && method.isOperation()
+    return own.isEmpty() && method.isOperation() && !method.servesHandlers()
         ? AnnotationInfo.rateLimits(type.annotations(), types)
         : own;
   }

@@ -10,6 +10,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 
@@ -58,6 +59,9 @@ public record LimitedMethod(
   public record Declared(String name, String where, Optional<Map<String, String>> attributes) {
     /** Gives nothing for a rule that has left the file, or no longer names methods. */
     private Optional<Rule> in(Configuration configuration) {
+      if (attributes.filter(set -> set.keySet().equals(Set.of("name"))).isPresent()) {
+        check(() -> configuration.rules().require(name));
+      }
       return attributes.isEmpty()
           ? configuration.rules().named(name).filter(rule -> !rule.scope().methods().isEmpty())
           : Optional.of(configuration.override(name, asInAFile(attributes.get())));

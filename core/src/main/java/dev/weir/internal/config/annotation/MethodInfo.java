@@ -21,6 +21,11 @@ public record MethodInfo(
   private static final int SYNTHETIC = 0x1000;
   private static final Set<String> OF_OBJECT =
       Set.of("toString()Ljava/lang/String;", "hashCode()I", "equals(Ljava/lang/Object;)Z");
+  private static final Set<String> AROUND_HANDLERS =
+      Set.of(
+          "org.springframework.web.bind.annotation.InitBinder",
+          "org.springframework.web.bind.annotation.ModelAttribute",
+          "org.springframework.web.bind.annotation.ExceptionHandler");
 
   /**
    * Whether a limit on a whole class, or on a wildcard, takes it in. Logging and collections call
@@ -28,6 +33,16 @@ public record MethodInfo(
    */
   public boolean isOperation() {
     return Modifier.isPublic(modifiers) && !isSynthetic() && !OF_OBJECT.contains(name + descriptor);
+  }
+
+  /**
+   * Whether Spring calls it before or after each of a controller's handlers. Under a limit on the
+   * class, all handlers would share this method's budget.
+   */
+  public boolean servesHandlers() {
+    List<String> types = annotations.stream().map(AnnotationInfo::type).toList();
+    return types.stream().anyMatch(AROUND_HANDLERS::contains)
+        && types.stream().noneMatch(type -> type.endsWith("Mapping"));
   }
 
   /** Whether it can override another, or be overridden. */

@@ -1,10 +1,14 @@
 package dev.weir.internal.spring.config;
 
+import dev.weir.PlanProvider;
+import dev.weir.ThresholdEvent;
 import dev.weir.Weir;
 import dev.weir.WeirListener;
+import dev.weir.WeirListener.Outcome;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
@@ -18,8 +22,8 @@ import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.core.ResolvableType;
 
 /**
- * The application's resolvers and listeners. The Weir is made before them and they may depend on
- * it, so it gets their names first, and the beans once all are there.
+ * The application's resolvers, listeners and plan provider. The Weir is made before them and they
+ * may depend on it, so it gets their names first, and the beans once all are there.
  */
 final class ApplicationBeans implements SmartInitializingSingleton, AopInfrastructureBean {
   /** What a resolver may take. A function whose type does not say counts as one of objects. */
@@ -36,6 +40,7 @@ final class ApplicationBeans implements SmartInitializingSingleton, AopInfrastru
   private final Map<String, Function<Object, ?>> resolvers = new ConcurrentHashMap<>();
   private final Map<String, WeirListener> listeners = new ConcurrentHashMap<>();
   private final ConfigurableListableBeanFactory beans;
+  private volatile @Nullable PlanProvider plans;
 
   ApplicationBeans(ConfigurableListableBeanFactory beans) {
     this.beans = beans;
@@ -54,6 +59,13 @@ final class ApplicationBeans implements SmartInitializingSingleton, AopInfrastru
       listeners.put(bean, NOBODY);
       weir.listener(new Listener(bean));
     }
+    if (!namesOf(PlanProvider.class).isEmpty()) {
+      plans =
+          (limit, key) -> {
+            throw new IllegalStateException("the application is still making its beans");
+          };
+      weir.planProvider((limit, key) -> Objects.requireNonNull(plans).plan(limit, key));
+    }
   }
 
   @Override
@@ -62,6 +74,9 @@ final class ApplicationBeans implements SmartInitializingSingleton, AopInfrastru
     listeners
         .keySet()
         .forEach(name -> listeners.put(name, beans.getBean(name, WeirListener.class)));
+    if (plans != null) {
+      plans = beans.getBean(PlanProvider.class);
+    }
   }
 
   /** A function of objects may serve another end, and a scoped one cannot be made at start-up. */
@@ -120,6 +135,11 @@ final class ApplicationBeans implements SmartInitializingSingleton, AopInfrastru
     @Override
     public void onStatus(boolean breakerOpen, long trackedKeys) {
       target().onStatus(breakerOpen, trackedKeys);
+    }
+
+    @Override
+    public void onThreshold(ThresholdEvent event) {
+      target().onThreshold(event);
     }
 
     private WeirListener target() {

@@ -14,6 +14,10 @@ final class InvalidLimitsAnalyzer extends AbstractFailureAnalyzer<InvalidLimitsE
           " A resolver is a bean of that name: a Function of HttpServletRequest or of"
               + " ServerWebExchange. A test of a slice, such as @WebMvcTest, must @Import it.";
     }
+    if (mistakes.contains("PlanProvider")) {
+      action +=
+          " Declare the PlanProvider as a bean. A test of a slice, such as @WebMvcTest, must @Import it.";
+    }
     return new FailureAnalysis(
         "Weir cannot apply the limits as they are written:\n\n"
             + mistakes.indent(4).stripTrailing(),

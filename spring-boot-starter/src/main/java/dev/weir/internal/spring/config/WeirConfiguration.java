@@ -1,6 +1,8 @@
 package dev.weir.internal.spring.config;
 
+import dev.weir.ThresholdEvent;
 import dev.weir.Weir;
+import dev.weir.WeirListener;
 import dev.weir.WeirStatus;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -47,6 +49,13 @@ public class WeirConfiguration {
       Settings settings, ApplicationBeans beans, ConfigurableApplicationContext context) {
     Weir.Builder builder = Weir.builder();
     beans.addTo(builder);
+    builder.listener(
+        new WeirListener() {
+          @Override
+          public void onThreshold(ThresholdEvent event) {
+            context.publishEvent(event);
+          }
+        });
     return settings.start(builder, context);
   }
 

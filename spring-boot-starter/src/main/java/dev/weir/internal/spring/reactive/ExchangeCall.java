@@ -115,6 +115,16 @@ final class ExchangeCall implements Call {
 
   @Override
   public List<String> headers(String name) {
+    List<String> lines = sentLines(name);
+    if (!lines.isEmpty() || !name.equalsIgnoreCase(HttpHeaders.HOST)) {
+      return lines;
+    }
+    // HTTP/2 names the host in :authority, which not every server shows as a header.
+    String authority = exchange.getRequest().getURI().getRawAuthority();
+    return authority == null ? lines : List.of(authority);
+  }
+
+  private List<String> sentLines(String name) {
     try {
       return lines(exchange.getRequest().getHeaders(), name);
     } catch (RuntimeException withheld) {
