@@ -33,6 +33,7 @@ limits:
     algorithm: sliding-window
     rate: 5/15m
     count: redirect:/login?error  # how Spring Security answers a wrong password
+    clear-on: redirect:/api/me    # and a right one
     ban: 1h
 
   sms:
@@ -48,8 +49,26 @@ limits:
     key: attribute:organisation
     rate: 3/month
     time-zone: Europe/Berlin
-    plan: attribute:plan
-    plans: {pro: 1000/month}
+    plan: provider                # Billing.java gives the plan and the billing day
+    plans: {free: 3/month, pro: 1000/month}
+
+  tokens:
+    http: POST /api/chat
+    key: attribute:organisation
+    rate: 500/month
+    plan: provider
+    plans: {free: 500/month, pro: 100000/month}
+    estimate: json:maxTokens      # charged first, so parallel streams stay within the quota
+    cost: attribute:tokens        # settled when the stream ends
+    alert-at: [80%, 100%]
+    refusal: {status: 402}
+
+  unwanted-bots:
+    http: /**
+    when:
+      header: {User-Agent: "*GPTBot*"}
+    rate: 0/s
+    refusal: {status: 403}
 
   export:
     http: GET /api/export

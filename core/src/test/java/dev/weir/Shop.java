@@ -6,6 +6,7 @@ import dev.weir.internal.config.Configuration;
 import dev.weir.internal.config.yaml.FileText;
 import dev.weir.internal.enforce.DirectRateLimiter;
 import dev.weir.internal.enforce.Permits;
+import dev.weir.internal.enforce.Waiters;
 import dev.weir.internal.enforce.Watchlist;
 import dev.weir.internal.enforce.plan.BillingPeriods;
 import dev.weir.internal.enforce.plan.PlanLoader;
@@ -70,7 +71,8 @@ final class Shop implements AutoCloseable {
     this.limiter =
         new DirectRateLimiter(
             () -> rule,
-            new Permits(decider, plans, file::http, metrics.unapplied(), new Watchlist()));
+            new Permits(decider, plans, file::http, metrics.unapplied(), new Watchlist()),
+            new Waiters(decider));
     this.api = new RateLimiter(limiter);
   }
 

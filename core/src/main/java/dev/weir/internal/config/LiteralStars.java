@@ -1,6 +1,5 @@
 package dev.weir.internal.config;
 
-import dev.weir.internal.rules.Plans;
 import dev.weir.internal.rules.Rule;
 import dev.weir.internal.support.Quoting;
 import java.util.List;
@@ -19,9 +18,7 @@ public final class LiteralStars {
   }
 
   private static Stream<String> warnings(String where, Rule rule) {
-    Plans plans = rule.plans();
-    Set<String> readNames = plans.source().isPresent() ? plans.named().keySet() : Set.of();
-    return Stream.of(plans.byKey().keySet(), readNames, rule.scope().exemptions().keyValues())
+    return Stream.of(rule.plans().valuesThatChoose(), rule.scope().exemptions().keyValues())
         .flatMap(Set::stream)
         .filter(value -> value.contains("*"))
         .sorted()

@@ -21,6 +21,7 @@ import dev.weir.internal.store.PermitRequest;
 import dev.weir.internal.store.algorithm.Bounds;
 import dev.weir.internal.support.LogThrottle;
 import dev.weir.internal.support.Quoting;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;

@@ -39,6 +39,7 @@ final class Settlement {
   }
 
   /** Takes the outcome, and the cost that the application has put in the request by now. */
+  @SuppressWarnings("FutureReturnValueIgnored") // nobody waits for a cost that may come long after
   CompletableFuture<?> end(Outcome outcome) {
     Outcomes outcomes = charge.rule().outcomes();
     if (outcomes.clear(outcome)) {

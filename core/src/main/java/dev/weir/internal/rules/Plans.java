@@ -87,6 +87,14 @@ public final class Plans {
     return choice instanceof PlanChoice.FromProvider;
   }
 
+  /** The texts that a key, or what a request names, is compared with to find its plan. */
+  public Set<String> valuesThatChoose() {
+    if (choice instanceof PlanChoice.ByKey byKey) {
+      return byKey.names().keySet();
+    }
+    return areProvided() ? Set.of() : named.keySet();
+  }
+
   /** The base, and then the named ones. */
   public List<ResolvedPlan> all() {
     return Stream.concat(Stream.of(base), named.values().stream()).toList();

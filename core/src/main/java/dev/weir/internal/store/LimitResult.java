@@ -88,7 +88,7 @@ public record LimitResult(
   /** The same answer for a request with another wait, which the reset cannot come before. */
   public LimitResult retryingAfter(long millis) {
     long reset = millis == NEVER ? resetMillis : Math.max(resetMillis, millis);
-    return new LimitResult(spec, remaining, millis, reset, refillMillis, at, degraded, null);
+    return new LimitResult(spec, balance, millis, reset, refillMillis, at, degraded, null);
   }
 
   @Override

@@ -111,6 +111,7 @@ class WaitersTest {
 
   private static Charge charge(Rate... rates) {
     List<LimitSpec> specs = Stream.of(rates).map(rate -> LimitSpec.of("api", rate)).toList();
-    return Rule.of("api", specs).charge("key", 1);
+    Rule rule = Rule.of("api", specs);
+    return rule.charge(rule.key().of("key"), 1);
   }
 }

@@ -64,7 +64,7 @@ class ArchitectureIT {
         .containsExactlyInAnyOrder(
             """
             Counter Decision Limit OnOutage RateLimiter Sequence Stock StoreUnavailableException
-            Weir Weir$Builder WeirListener WeirListener$Outcome WeirStatus
+            Plan PlanProvider ThresholdEvent Usage Weir Weir$Builder WeirListener WeirListener$Outcome WeirStatus
             adapter.Call adapter.Coverage adapter.Guard adapter.MethodGuard adapter.Permit adapter.Refusal
             annotation.RateLimit annotation.RateLimit$Algorithm annotation.RateLimit$List
             annotation.RateLimitAgent annotation.RateLimitExceededException

@@ -1,14 +1,19 @@
 package dev.weir.samples;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.samples.harness.Jvm;
 import dev.weir.samples.harness.Project;
 import dev.weir.samples.harness.Server;
 import dev.weir.samples.harness.SpringBoot;
+import dev.weir.testkit.Await;
 import dev.weir.testkit.RedisServer;
 import dev.weir.testkit.http.Request;
 import dev.weir.testkit.http.Response;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.Socket;
 import java.time.YearMonth;
 import java.time.ZoneId;
 import java.util.List;
@@ -137,6 +142,50 @@ class SaasIT {
     }
   }
 
+  @Test
+  void aGoodLoginClearsTheFailuresBeforeIt() {
+    for (Server server : List.of(agent, starter, agent)) {
+      for (int i = 0; i < 4; i++) {
+        assertThat(login(server, "dave", "mistyped", "192.0.2.4").header("Location"))
+            .endsWith("?error");
+      }
+      assertThat(login(server, "dave", "dave", "192.0.2.4").header("Location")).endsWith("/api/me");
+    }
+  }
+
+  @Test
+  void aNamedBotIsForbiddenWithNoTimeToComeBack() {
+    for (Server server : List.of(agent, starter)) {
+      Response refused = server.get("/login").header("User-Agent", "Mozilla/5.0 gptbot/1.2").send();
+      assertThat(refused.status()).isEqualTo(403);
+      assertThat(refused.body()).contains("unwanted-bots");
+      assertThat(server.get("/login").send().status()).isEqualTo(200);
+    }
+  }
+
+  @Test
+  void streamsAreSettledAgainstANegotiatedQuotaThoughTheClientHangsUp() throws IOException {
+    List<Session> frank = onBoth("frank");
+    for (int i = 0; i < 20; i++) {
+      frank.get(i % 2).chatAndHangUp(80);
+    }
+    Session asking = frank.get(1);
+    Await.until(
+        "all is charged", () -> asking.get("/usage").send().body().startsWith("1000 of 2000"));
+    assertThat(asking.get("/usage").send().body()).endsWith("-19T00:00:00Z\n");
+
+    for (Session session : frank) {
+      assertThat(session.chat(1_001).status()).isEqualTo(402);
+    }
+    assertThat(asking.chat(700).body()).isEqualTo("word ".repeat(50));
+    Await.until(
+        "the estimate is refunded",
+        () -> asking.get("/usage").send().body().startsWith("1050 of 2000"));
+    Await.until(
+        "the alert is heard",
+        () -> starter.console().contains("studio has used 80% of its tokens"));
+  }
+
   /** The long timeout keeps a busy machine from passing for an outage. */
   private static Jvm jvm() {
     return new Jvm().variable("REDIS_URL", redis.url()).variable("REDIS_TIMEOUT", "30s");
@@ -163,6 +212,30 @@ class SaasIT {
   private record Session(Server server, String cookie) {
     Request get(String path) {
       return server.get(path).header("Cookie", cookie);
+    }
+
+    Response chat(int maxTokens) {
+      return server
+          .post("/api/chat")
+          .header("Cookie", cookie)
+          .header("Content-Type", "application/json")
+          .body("{\"maxTokens\": " + maxTokens + "}")
+          .send();
+    }
+
+    /** Resets the connection at the answer's first byte. */
+    void chatAndHangUp(int maxTokens) throws IOException {
+      String body = "{\"maxTokens\": " + maxTokens + "}";
+      String request =
+          "POST /api/chat HTTP/1.1\r\nHost: localhost\r\nCookie: %s\r\nContent-Type: application/json\r\nContent-Length: %d\r\n\r\n%s";
+      try (Socket socket = new Socket(InetAddress.getLoopbackAddress(), server.port())) {
+        socket.setSoLinger(true, 0);
+        socket.setSoTimeout(30_000);
+        socket
+            .getOutputStream()
+            .write(request.formatted(cookie, body.length(), body).getBytes(UTF_8));
+        assertThat(socket.getInputStream().read()).isEqualTo('H');
+      }
     }
 
     Response sms(String phone) {

@@ -57,7 +57,7 @@ public record Calendar(Unit unit, ZoneId zone, @Nullable BillingPeriod billing) 
 
   /** About how long one lasts, in milliseconds. */
   long length() {
-    return unit.days * 24 * HOUR;
+    return HOUR * 24 * unit.days;
   }
 
   /** The longest that one lasts. A day can have 25 hours, and a billing period two months. */

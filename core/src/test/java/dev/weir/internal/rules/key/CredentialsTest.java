@@ -60,7 +60,7 @@ class CredentialsTest {
         Bench.decider(
             new InMemoryEngine(new MemoryStore(10, InstantSource.fixed(Instant.now()))), () -> 0);
     Inspector inspector =
-        new Inspector(engine, SETTINGS.proxies(), (rule, key) -> Optional.empty());
+        new Inspector(engine, SETTINGS.proxies(), (anyRule, anyKey) -> Optional.empty());
     engine.acquire(rule.plans().base().specs().get(0), "Bearer t", 2);
 
     assertThat(inspector.status(rule, List.of("bearer  t")).get(0).result().remaining())

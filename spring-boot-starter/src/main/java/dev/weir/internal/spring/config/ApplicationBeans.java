@@ -4,7 +4,6 @@ import dev.weir.PlanProvider;
 import dev.weir.ThresholdEvent;
 import dev.weir.Weir;
 import dev.weir.WeirListener;
-import dev.weir.WeirListener.Outcome;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;

@@ -15,8 +15,7 @@ final class InvalidLimitsAnalyzer extends AbstractFailureAnalyzer<InvalidLimitsE
               + " ServerWebExchange. A test of a slice, such as @WebMvcTest, must @Import it.";
     }
     if (mistakes.contains("PlanProvider")) {
-      action +=
-          " Declare the PlanProvider as a bean. A test of a slice, such as @WebMvcTest, must @Import it.";
+      action += "  A test of a slice, such as @WebMvcTest, must @Import the PlanProvider.";
     }
     return new FailureAnalysis(
         "Weir cannot apply the limits as they are written:\n\n"
