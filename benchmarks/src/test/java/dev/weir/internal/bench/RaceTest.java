@@ -37,7 +37,7 @@ class RaceTest {
   void aRaceInWhichWeirDecidesWithoutRedisIsVoidAndShowsNoFigures() {
     String away = "redis://127.0.0.1:" + Ports.free();
     Contender cutOff =
-        new Contender("weir", false, redis -> new WeirClient(away, Limit::weightedWindow, true));
+        new Contender("weir", false, redis -> WeirClient.of(away, Limit::weightedWindow, true));
     try (Race race = new Race(SERVERS)) {
       Standings standings = race.run(TWO_A_DAY, List.of(cutOff), 1, Duration.ofMillis(10));
 

@@ -51,6 +51,14 @@ final class Clients {
     }
   }
 
+  /** Forgets what a client has used, but not its peak. */
+  void clear(String key) {
+    Client client = byKey.get(Keys.brief(key));
+    if (client != null) {
+      client.startAfresh(rates);
+    }
+  }
+
   boolean areSampled() {
     return thinning > 0;
   }
@@ -92,6 +100,10 @@ final class Clients {
     Client(List<Rate> rates) {
       states = new LimiterState[rates.size()];
       peaks = new long[rates.size()];
+      startAfresh(rates);
+    }
+
+    void startAfresh(List<Rate> rates) {
       Arrays.setAll(states, i -> rates.get(i).algorithm().newState());
     }
   }

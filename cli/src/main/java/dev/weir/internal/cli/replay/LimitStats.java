@@ -42,7 +42,11 @@ final class LimitStats {
       top.trim();
       top.count(rule.name(), request.key());
     }
-    clients.add(request, rule.counts(new Outcome(status, null, null)), !fits, now);
+    Outcome outcome = new Outcome(status, null, null);
+    clients.add(request, rule.outcomes().count(outcome), !fits, now);
+    if (rule.outcomes().clear(outcome)) {
+      clients.clear(request.key());
+    }
   }
 
   Report.Limit result() {

@@ -42,11 +42,11 @@ class ControllersIT {
         .run(
             context -> {
               Owners owners = context.getBean(Owners.class);
-              assertThat(admitted(5, owners::list)).isEqualTo(2);
-              assertThat(admitted(5, owners::show)).isEqualTo(2);
-              assertThat(admitted(5, owners::bind)).isEqualTo(5);
-              assertThat(admitted(5, owners::findOwner)).isEqualTo(5);
-              assertThat(admitted(5, owners::failed)).isEqualTo(5);
+              assertThat(admitted(owners::list)).isEqualTo(2);
+              assertThat(admitted(owners::show)).isEqualTo(2);
+              assertThat(admitted(owners::bind)).isEqualTo(Contexts.TRIES);
+              assertThat(admitted(owners::findOwner)).isEqualTo(Contexts.TRIES);
+              assertThat(admitted(owners::failed)).isEqualTo(Contexts.TRIES);
             });
   }
 
