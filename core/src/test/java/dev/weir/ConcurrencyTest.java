@@ -6,6 +6,7 @@ import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.Bench.Store;
+import dev.weir.internal.enforce.Results;
 import dev.weir.internal.engine.Decider;
 import dev.weir.internal.engine.Engine;
 import dev.weir.internal.store.Action;
@@ -136,7 +137,7 @@ class ConcurrencyTest {
 
     Collections.shuffle(calls, new Random(1));
     for (int i = 0; i < calls.size(); i++) {
-      ((LimitResult) calls.get(i)).openCall().release();
+      Results.of(calls.get(i)).openCall().release();
       if (i % 500 == 499) {
         bench.advance(ofSeconds(1));
         busy.renewSlots();

@@ -11,6 +11,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.weir.Bench;
 import dev.weir.Decision;
 import dev.weir.internal.engine.Decider;
+import dev.weir.internal.engine.Engine;
 import dev.weir.internal.engine.InMemoryEngine;
 import dev.weir.internal.rules.Charge;
 import dev.weir.internal.rules.Rule;
@@ -23,6 +24,7 @@ import dev.weir.testkit.HandSetClock;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Semaphore;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -33,8 +35,13 @@ import org.junit.jupiter.api.Timeout;
 class WaitersTest {
   private static final Duration LONG = ofDays(100_000);
 
+  private final Engine store = new InMemoryEngine(new MemoryStore(10, new HandSetClock()));
+  private final Semaphore asked = new Semaphore(0);
   private final Decider decider =
-      Bench.decider(new InMemoryEngine(new MemoryStore(10, new HandSetClock())), () -> 0);
+      Bench.decider(
+          (action, requests) ->
+              store.decide(action, requests).whenComplete((results, failure) -> asked.release()),
+          () -> 0);
   private final Waiters waiters = new Waiters(decider);
   private final Charge hourly = charge(Rate.of(Algorithm.FIXED_WINDOW, 1, ofHours(1)));
 
@@ -78,15 +85,16 @@ class WaitersTest {
     int rounds = 40;
     long fastest = Long.MAX_VALUE;
     for (int i = 0; i < rounds; i++) {
-      long start = System.nanoTime();
+      asked.drainPermits();
       CompletableFuture<Decision> next = waitFor(completedFuture(slot), LONG);
-      assertThat(waitFor(completedFuture(slot), ZERO).join().allowed()).isFalse();
+      asked.acquireUninterruptibly();
+      long start = System.nanoTime();
       holder.release();
       holder = next.join();
       fastest = Math.min(fastest, System.nanoTime() - start);
     }
 
-    assertThat(Duration.ofNanos(fastest)).isLessThan(Duration.ofMillis(50));
+    assertThat(Duration.ofNanos(fastest)).isLessThan(Duration.ofMillis(25));
   }
 
   @Test
