@@ -1,9 +1,9 @@
 package dev.weir;
 
+import dev.weir.internal.store.Leasing;
 import dev.weir.internal.store.LimitOptions;
 import dev.weir.internal.store.LimitSpec;
 import dev.weir.internal.store.algorithm.Algorithm;
-import dev.weir.internal.store.algorithm.Bounds;
 import dev.weir.internal.store.algorithm.Calendar;
 import dev.weir.internal.store.algorithm.Rate;
 import java.time.Duration;
@@ -125,7 +125,7 @@ public final class Limit {
    * @throws IllegalArgumentException if the number is not from 1 to 10^12
    */
   public Limit lease(long permits) {
-    return new Limit(rate, options.withLease(Bounds.count("lease", permits)));
+    return new Limit(rate, options.withLease(Leasing.of(permits)));
   }
 
   @Override

@@ -27,6 +27,7 @@ class ArchitectureTest {
           "store.connection",
           "store.redis",
           "engine",
+          "engine.lease",
           "rules.request",
           "rules.key",
           "rules",

@@ -7,10 +7,10 @@ import dev.weir.internal.enforce.Waiters;
 import dev.weir.internal.engine.Decider;
 import dev.weir.internal.engine.Engine;
 import dev.weir.internal.engine.InMemoryEngine;
-import dev.weir.internal.engine.LeasingEngine;
 import dev.weir.internal.engine.Metrics;
 import dev.weir.internal.engine.Pacer;
 import dev.weir.internal.engine.RefusalCache;
+import dev.weir.internal.engine.lease.LeasingEngine;
 import dev.weir.internal.rules.Rule;
 import dev.weir.internal.store.LimitSpec;
 import dev.weir.internal.store.memory.MemoryStore;
@@ -51,7 +51,7 @@ public final class Bench {
   }
 
   /** One more instance, with leases and a refusal cache of its own. */
-  Engine withShortcuts(Engine shared) {
+  LeasingEngine withShortcuts(Engine shared) {
     return new LeasingEngine(new RefusalCache(shared, clock::millis), clock::millis);
   }
 

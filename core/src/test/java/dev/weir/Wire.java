@@ -24,8 +24,9 @@ final class Wire implements Engine {
   }
 
   void deliver() {
-    answers.forEach(Runnable::run);
+    List<Runnable> due = List.copyOf(answers);
     answers.clear();
+    due.forEach(Runnable::run);
   }
 
   @Override

@@ -20,12 +20,17 @@ public final class DistantRedis implements AutoCloseable {
 
   /** Listens on a free loopback port. */
   public DistantRedis(RedisServer redis, Duration delay) {
+    this(redis.port(), delay);
+  }
+
+  /** The same, for the Redis on a loopback port. */
+  public DistantRedis(int port, Duration delay) {
     try {
       listener = new ServerSocket(0, 50, InetAddress.getLoopbackAddress());
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-    Crowd.startDaemon(() -> accept(redis.port(), delay));
+    Crowd.startDaemon(() -> accept(port, delay));
   }
 
   /** Its address as Weir takes it. */
@@ -60,6 +65,10 @@ public final class DistantRedis implements AutoCloseable {
       to.setTcpNoDelay(true);
       OutputStream out = to.getOutputStream();
       for (int length; (length = from.getInputStream().read(buffer)) > 0; ) {
+        if (delay.isZero()) {
+          out.write(buffer, 0, length);
+          continue;
+        }
         byte[] chunk = Arrays.copyOf(buffer, length);
         courier.schedule(
             () -> {

@@ -9,6 +9,7 @@ import dev.weir.testkit.RedisServer;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.concurrent.Callable;
 import java.util.function.Function;
 import picocli.CommandLine;
@@ -26,6 +27,8 @@ import picocli.CommandLine.TypeConversionException;
     showDefaultValues = true,
     sortOptions = false)
 public final class Bench implements Callable<Integer> {
+  private static final int MASTERS = 3;
+
   @Parameters(paramLabel = "SECTION", description = "What to run.")
   private List<Section> sections = Section.ALL;
 
@@ -73,23 +76,31 @@ public final class Bench implements Callable<Integer> {
   public Integer call() {
     List<Runnable> updates = new ArrayList<>();
     try (RedisServer server = RedisServer.start()) {
-      Servers single = new Servers(List.of(server));
-      try (Race race = new Race(single)) {
+      Servers near = new Servers(List.of(server));
+      try (Race race = new Race(near)) {
         race.run(
             Section.MANY_KEYS,
             chosen(List.of(Contender.WEIR, Contender.REDISSON, Contender.BUCKET4J)),
             1,
             warmUp);
-        for (Section section : sections) {
-          Result result = section.nodes() == 1 ? run(section, race) : runOnCluster(section);
-          if (result.isVoid()) {
-            return 1;
-          }
-          String markdown = result.table() + "\n" + conditions(single);
-          updates.add(() -> Page.PERFORMANCE.replace(section.name(), markdown, result.rows()));
-        }
       }
-      System.out.println("\n" + conditions(single));
+      for (Section section : sections) {
+        Result result =
+            switch (section.site()) {
+              case LOOPBACK -> run(section, near);
+              case DISTANT -> runBehindRelay(section, server);
+              case CLUSTER -> runOnCluster(section);
+            };
+        if (result.isVoid()) {
+          return 1;
+        }
+        String conditions = conditions(near, section);
+        System.out.println("\n" + conditions);
+        updates.add(
+            () ->
+                Page.PERFORMANCE.replace(
+                    section.name(), result.table() + "\n" + conditions, result.rows()));
+      }
     }
     if (contenders.containsAll(Contender.ALL) && workloads.containsAll(Section.workloads())) {
       updates.forEach(Runnable::run);
@@ -99,51 +110,75 @@ public final class Bench implements Callable<Integer> {
 
   private record Result(String table, List<Page.Row> rows, boolean isVoid) {}
 
-  private Result runOnCluster(Section section) {
-    try (RedisCluster cluster = RedisCluster.start(section.nodes());
-        Race race = new Race(new Servers(cluster.nodes()))) {
-      return run(section, race);
+  private Result runBehindRelay(Section section, RedisServer server) {
+    try (Relay relay = new Relay(server.port())) {
+      return run(section, new Servers(List.of(server), relay.url()));
     }
   }
 
-  private Result run(Section section, Race race) {
+  private Result runOnCluster(Section section) {
+    try (RedisCluster cluster = RedisCluster.start(MASTERS)) {
+      return run(section, new Servers(cluster.nodes()));
+    }
+  }
+
+  private Result run(Section section, Servers redis) {
     StringBuilder table = new StringBuilder(Standings.HEADER);
+    StringBuilder notes = new StringBuilder();
     List<Page.Row> rows = new ArrayList<>();
     System.out.printf("%n%s%n%s", section, table);
-    for (Section.Heat heat : section.heats()) {
-      if (!workloads.contains(heat.workload())) {
-        continue;
-      }
-      List<Contender> field = chosen(heat.contenders());
-      race.run(heat.workload(), field, 1, time);
-      Standings standings = race.run(heat.workload(), field, rounds, time);
-      String lines = standings.rows(heat.title());
-      System.out.print(lines);
-      table.append(lines);
-      if (standings.isVoid()) {
-        return new Result(table.toString(), rows, true);
-      }
-      if (field.equals(heat.contenders()) && heat.target().isPresent()) {
-        rows.add(
-            new Page.Row(
-                "Redis: " + heat.title(),
-                standings.ratio(field.get(0)).orElseThrow(),
-                heat.target().getAsDouble()));
+    try (Race race = new Race(redis)) {
+      for (Heat heat : section.heats()) {
+        List<Contender> field = chosen(heat.contenders());
+        if (!workloads.contains(heat.workload())) {
+          continue;
+        }
+        race.run(heat.workload(), field, 1, time);
+        Standings standings = race.run(heat.workload(), field, rounds, time);
+        String lines = standings.rows(heat.title(), heat.measures());
+        System.out.print(lines);
+        table.append(lines);
+        if (standings.isVoid()) {
+          return new Result(table.toString(), rows, true);
+        }
+        if (field.contains(Contender.AUTO)) {
+          notes.append(
+              String.format(
+                  Locale.ROOT,
+                  "%nFor every 100 decisions of `%s`, Redis read a key %.1f times.%n",
+                  Contender.AUTO,
+                  100 * standings.readsPerDecision(Contender.AUTO)));
+        }
+        rows.addAll(
+            field.equals(heat.contenders()) ? chartRows(section, heat, standings) : List.of());
       }
     }
-    return new Result(table.toString(), rows, false);
+    System.out.print(notes);
+    return new Result(table.append(notes).toString(), rows, false);
+  }
+
+  private static List<Page.Row> chartRows(Section section, Heat heat, Standings standings) {
+    return heat.targets().stream()
+        .map(
+            target ->
+                new Page.Row(
+                    section.site().label + ": " + heat.label(target),
+                    standings.ratio(target.contender(), target.measure()).orElseThrow(),
+                    target.ratio()))
+        .toList();
   }
 
   private List<Contender> chosen(List<Contender> field) {
     return field.stream().filter(contenders::contains).toList();
   }
 
-  private String conditions(Servers redis) {
-    return "Java %s, %s processors, Redis %s on loopback; median of %s rounds of %s."
+  private String conditions(Servers redis, Section section) {
+    return "Java %s, %s processors, Redis %s %s; median of %s rounds of %s."
         .formatted(
             Runtime.version(),
             Runtime.getRuntime().availableProcessors(),
             redis.version(),
+            section.site().description,
             rounds,
             Durations.format(time.toMillis()));
   }

@@ -2,25 +2,38 @@ package dev.weir.internal.bench;
 
 import dev.weir.internal.bench.Client.Limiter;
 import dev.weir.internal.bench.Client.Outcome;
+import java.time.Duration;
 import java.util.SplittableRandom;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.ToIntFunction;
 import org.HdrHistogram.Histogram;
 
-/** Asks again as soon as it has its answer, and keeps count. It has one call out at a time. */
+/** Asks again and again, and keeps count. It has one call out at a time. */
 final class Caller {
   private static final int SAMPLE = 128;
+
+  /** With a round trip, 32 callers then ask about 2,800 times a second. */
+  private static final Duration MEAN_PAUSE = Duration.ofNanos(10_600_000);
 
   private final Histogram latencies = Trial.newHistogram();
   private final Workload workload;
   private final Limiter limiter;
+  private final ToIntFunction<SplittableRandom> keys;
   private final SplittableRandom random;
   private final AtomicBoolean over;
   private long decisions;
   private long admitted;
   private long degraded;
 
-  Caller(Workload workload, Limiter limiter, int seed, AtomicBoolean over) {
+  Caller(
+      Workload workload,
+      Limiter limiter,
+      ToIntFunction<SplittableRandom> keys,
+      int seed,
+      AtomicBoolean over) {
+    this.keys = keys;
     this.workload = workload;
     this.limiter = limiter;
     this.random = new SplittableRandom(seed);
@@ -31,6 +44,9 @@ final class Caller {
   Caller call() {
     int untimed = workload.style() == Workload.Style.SAMPLED ? SAMPLE - 1 : 0;
     do {
+      if (workload.style() == Workload.Style.PAUSING) {
+        LockSupport.parkNanos(random.nextLong(2 * MEAN_PAUSE.toNanos()));
+      }
       long asked = System.nanoTime();
       count(limiter.decide(nextKey()));
       latencies.recordValue(System.nanoTime() - asked);
@@ -51,7 +67,7 @@ final class Caller {
   }
 
   Trial trial(long nanos) {
-    return new Trial(latencies, decisions, admitted, degraded, nanos, Servers.Usage.NONE);
+    return new Trial(latencies, decisions, admitted, degraded, nanos, Usage.NONE);
   }
 
   // Answers that are ready at once are taken in a loop, where callbacks would overflow the stack.
@@ -83,7 +99,7 @@ final class Caller {
   }
 
   private int nextKey() {
-    return workload.keyCount() == 1 ? 0 : random.nextInt(workload.keyCount());
+    return keys.applyAsInt(random);
   }
 
   private void count(Outcome outcome) {

@@ -33,12 +33,17 @@ record Contender(String name, boolean peer, Function<Servers, Client> connector)
   static final Contender IDS = new Contender("weir-sequence", false, Increments::ids);
   static final Contender BUFFERED = new Contender("weir-buffered", false, Increments::buffered);
   static final Contender INCR = new Contender("redisson-incr", true, Increments::incr);
-  static final Contender REDISSON = new Contender("redisson", true, RedissonLimiters::new);
+  static final Contender AUTO =
+      new Contender("weir-auto", false, redis -> WeirClient.autoLeased(redis.url()));
+  static final Contender REDISSON =
+      new Contender("redisson", true, redis -> new RedissonLimiters(redis, 1));
+  static final Contender POOLED =
+      new Contender("redisson-pooled", true, redis -> new RedissonLimiters(redis, 64));
   static final Contender BUCKET4J = new Contender("bucket4j", true, Bucket4jBuckets::new);
   static final List<Contender> ALL =
       List.of(
-          WEIR, LEASED, FIXED, SLIDING, UNCACHED, TOKENS, MONTHLY, PROVIDED, IDS, BUFFERED, INCR,
-          REDISSON, BUCKET4J);
+          WEIR, LEASED, AUTO, FIXED, SLIDING, UNCACHED, TOKENS, MONTHLY, PROVIDED, IDS, BUFFERED,
+          INCR, REDISSON, POOLED, BUCKET4J);
 
   private static Contender weir(
       String name, BiFunction<Long, Duration, Limit> limit, boolean refusalCache) {

@@ -3,6 +3,8 @@ package dev.weir.internal.bench;
 import dev.weir.Counter;
 import dev.weir.Sequence;
 import dev.weir.Weir;
+import dev.weir.WeirListener.Outcome;
+import dev.weir.internal.bench.Client.Limiter;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
@@ -42,7 +44,7 @@ final class Increments implements Client {
 
   /** One INCR a call, on the same tuned client as Redisson's limiter. */
   static Client incr(Servers redis) {
-    RedissonClient client = RedissonLimiters.connect(redis);
+    RedissonClient client = RedissonLimiters.connect(redis, 1);
     return new Increments(name -> client.getAtomicLong(name)::incrementAndGet, client::shutdown);
   }
 

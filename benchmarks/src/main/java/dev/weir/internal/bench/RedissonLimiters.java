@@ -1,5 +1,7 @@
 package dev.weir.internal.bench;
 
+import dev.weir.WeirListener.Outcome;
+import dev.weir.internal.bench.Client.Limiter;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
@@ -10,17 +12,20 @@ import org.redisson.api.RedissonClient;
 import org.redisson.config.Config;
 import org.redisson.config.ReadMode;
 
-/** Redisson's {@link RRateLimiter} on one connection, since only a small pool is pipelined. */
+/**
+ * Redisson's {@link RRateLimiter}. It pipelines on one connection, and with many gives each call
+ * its own.
+ */
 final class RedissonLimiters implements Client {
   private static final int BATCH = 250;
 
   private final RedissonClient redisson;
 
-  RedissonLimiters(Servers redis) {
-    this.redisson = connect(redis);
+  RedissonLimiters(Servers redis, int connections) {
+    this.redisson = connect(redis, connections);
   }
 
-  static RedissonClient connect(Servers redis) {
+  static RedissonClient connect(Servers redis, int connections) {
     Config config = new Config().setNettyThreads(1).setThreads(1);
     config.setReferenceEnabled(false);
     if (redis.isCluster()) {
@@ -28,14 +33,14 @@ final class RedissonLimiters implements Client {
           .useClusterServers()
           .addNodeAddress(redis.url())
           .setReadMode(ReadMode.MASTER)
-          .setMasterConnectionPoolSize(1)
-          .setMasterConnectionMinimumIdleSize(1);
+          .setMasterConnectionPoolSize(connections)
+          .setMasterConnectionMinimumIdleSize(connections);
     } else {
       config
           .useSingleServer()
           .setAddress(redis.url())
-          .setConnectionPoolSize(1)
-          .setConnectionMinimumIdleSize(1);
+          .setConnectionPoolSize(connections)
+          .setConnectionMinimumIdleSize(connections);
     }
     return Redisson.create(config);
   }

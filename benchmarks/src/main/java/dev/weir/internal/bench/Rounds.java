@@ -3,8 +3,8 @@ package dev.weir.internal.bench;
 import java.util.List;
 import java.util.stream.IntStream;
 
-/** One contender's rate in each round, in the order in which they were run. */
-record Rounds(List<Double> rates) {
+/** One contender's score in each round, in the order in which they were run. */
+record Rounds(List<Double> scores) {
   double median() {
     double[] sorted = sorted();
     return (sorted[(sorted.length - 1) / 2] + sorted[sorted.length / 2]) / 2;
@@ -15,19 +15,19 @@ record Rounds(List<Double> rates) {
   }
 
   double most() {
-    return sorted()[rates.size() - 1];
+    return sorted()[scores.size() - 1];
   }
 
   /** The median of the ratios within each round, which a machine that drifts distorts least. */
   double ratioTo(Rounds other) {
     return new Rounds(
-            IntStream.range(0, rates.size())
-                .mapToObj(round -> rates.get(round) / other.rates.get(round))
+            IntStream.range(0, scores.size())
+                .mapToObj(round -> scores.get(round) / other.scores.get(round))
                 .toList())
         .median();
   }
 
   private double[] sorted() {
-    return rates.stream().mapToDouble(Double::doubleValue).sorted().toArray();
+    return scores.stream().mapToDouble(Double::doubleValue).sorted().toArray();
   }
 }

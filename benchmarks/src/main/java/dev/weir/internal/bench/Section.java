@@ -1,120 +1,138 @@
 package dev.weir.internal.bench;
 
+import static dev.weir.internal.bench.Contender.AUTO;
+import static dev.weir.internal.bench.Contender.BUCKET4J;
+import static dev.weir.internal.bench.Contender.BUFFERED;
+import static dev.weir.internal.bench.Contender.FIXED;
+import static dev.weir.internal.bench.Contender.IDS;
+import static dev.weir.internal.bench.Contender.INCR;
+import static dev.weir.internal.bench.Contender.LEASED;
+import static dev.weir.internal.bench.Contender.MONTHLY;
+import static dev.weir.internal.bench.Contender.POOLED;
+import static dev.weir.internal.bench.Contender.PROVIDED;
+import static dev.weir.internal.bench.Contender.REDISSON;
+import static dev.weir.internal.bench.Contender.SLIDING;
+import static dev.weir.internal.bench.Contender.TOKENS;
+import static dev.weir.internal.bench.Contender.UNCACHED;
+import static dev.weir.internal.bench.Contender.WEIR;
+import static dev.weir.internal.bench.Measure.JVM_CPU;
+import static dev.weir.internal.bench.Measure.MEDIAN;
+import static dev.weir.internal.bench.Measure.P99;
+import static dev.weir.internal.bench.Measure.RATE;
 import static dev.weir.internal.bench.Workload.Style.ASYNC;
 import static dev.weir.internal.bench.Workload.Style.BLOCKING;
+import static dev.weir.internal.bench.Workload.Style.PAUSING;
 import static dev.weir.internal.bench.Workload.Style.SAMPLED;
 
 import java.time.Duration;
 import java.util.List;
-import java.util.OptionalDouble;
 
 /** A table of the performance page, and the heats that fill it. */
-record Section(String name, int nodes, List<Heat> heats) {
-  static final Workload MANY_KEYS = Workload.admitted("many-keys", BLOCKING, 64, 10_000);
+record Section(String name, Site site, List<Heat> heats) {
+  /** Where Redis is. */
+  enum Site {
+    DISTANT("Distant", "behind a relay that holds each reply for 500 µs"),
+    LOOPBACK("Loopback", "on loopback"),
+    CLUSTER("Cluster", "as three masters on loopback");
 
-  static final List<Section> ALL =
-      List.of(
-          new Section(
-              "redis",
-              1,
-              List.of(
-                  new Heat(
-                      "64 threads, 10,000 keys",
-                      MANY_KEYS,
-                      List.of(
-                          Contender.WEIR,
-                          Contender.FIXED,
-                          Contender.SLIDING,
-                          Contender.TOKENS,
-                          Contender.REDISSON,
-                          Contender.BUCKET4J),
-                      OptionalDouble.of(1.5)),
-                  Heat.of(
-                      "64 threads, one key",
-                      Workload.admitted("hot-key", BLOCKING, 64, 1),
-                      Contender.WEIR,
-                      1.5),
-                  Heat.of(
-                      "One thread",
-                      Workload.admitted("one-thread", BLOCKING, 1, 10_000),
-                      Contender.WEIR,
-                      1),
-                  Heat.of(
-                      "Async, 256 in flight",
-                      Workload.admitted("async", ASYNC, 256, 10_000),
-                      Contender.WEIR,
-                      2))),
-          new Section(
-              "local",
-              1,
-              List.of(
-                  Heat.of(
-                      "A flood on a spent key",
-                      new Workload("flood", SAMPLED, 64, 1, 100, Duration.ofDays(1)),
-                      Contender.WEIR,
-                      50),
-                  Heat.of(
-                      "A leased hot key",
-                      Workload.admitted("leased", SAMPLED, 64, 1),
-                      Contender.LEASED,
-                      50))),
-          new Section(
-              "counting",
-              1,
-              List.of(
-                  rising("Ids, one thread", 1, Contender.IDS),
-                  rising("Ids, 64 threads", 64, Contender.IDS),
-                  rising("A buffered counter, 64 threads", 64, Contender.BUFFERED))),
-          new Section(
-              "cluster",
-              3,
-              List.of(
-                  Heat.of(
-                      "64 threads, 10,000 keys",
-                      MANY_KEYS,
-                      Contender.WEIR,
-                      Contender.REDISSON,
-                      Contender.BUCKET4J))),
-          new Section(
-              "growth",
-              1,
-              List.of(
-                  Heat.of(
-                      "100,000 keys",
-                      Workload.admitted("more-keys", BLOCKING, 64, Customers.COUNT),
-                      Contender.WEIR,
-                      Contender.MONTHLY,
-                      Contender.PROVIDED),
-                  Heat.of("A limit of 500", fullWindow("small-limit", 500), Contender.UNCACHED),
-                  Heat.of(
-                      "A limit of 5,000", fullWindow("large-limit", 5000), Contender.UNCACHED))));
+    final String label;
+    final String description;
 
-  /**
-   * A workload and who runs it.
-   *
-   * @param target for the ratio of the first contender to the best peer
-   */
-  record Heat(String title, Workload workload, List<Contender> contenders, OptionalDouble target) {
-    static Heat of(String title, Workload workload, Contender weir, double target) {
-      return new Heat(
-          title,
-          workload,
-          List.of(weir, Contender.REDISSON, Contender.BUCKET4J),
-          OptionalDouble.of(target));
-    }
-
-    static Heat of(String title, Workload workload, Contender... contenders) {
-      return new Heat(title, workload, List.of(contenders), OptionalDouble.empty());
+    Site(String label, String description) {
+      this.label = label;
+      this.description = description;
     }
   }
+
+  static final Workload MANY_KEYS = Workload.admitted("many-keys", BLOCKING, 64, 10_000);
+  private static final Workload HOT_KEY = Workload.admitted("hot-key", BLOCKING, 64, 1);
+  private static final String MANY = "64 threads, 10,000 keys";
+  private static final String HOT = "64 threads, one key";
+
+  static final List<Section> ALL =
+      List.of(distant(), loopback(), local(), counting(), cluster(), growth());
 
   static List<Workload> workloads() {
     return ALL.stream().flatMap(it -> it.heats.stream()).map(Heat::workload).distinct().toList();
   }
 
+  private static Section distant() {
+    Workload everyday = Workload.admitted("everyday", PAUSING, 32, 10_000);
+    Workload zipf = Workload.zipf("zipf", BLOCKING, 64, 10_000);
+    return new Section(
+        "distant",
+        Site.DISTANT,
+        List.of(
+            Heat.of("Everyday load", everyday, WEIR, REDISSON, POOLED, BUCKET4J)
+                .aiming(MEDIAN, 1)
+                .aiming(P99, 1),
+            Heat.of(MANY, MANY_KEYS, WEIR, SLIDING, REDISSON, POOLED, BUCKET4J)
+                .aiming(RATE, 2)
+                .aiming(JVM_CPU, 1.5)
+                .aiming(SLIDING, RATE, 1.3),
+            Heat.of(HOT, HOT_KEY, WEIR, REDISSON, POOLED, BUCKET4J)
+                .aiming(RATE, 1.5)
+                .aiming(JVM_CPU, 0.8),
+            Heat.of("Zipf traffic, leased", zipf, AUTO, REDISSON, POOLED, BUCKET4J)
+                .aiming(MEDIAN, 50)));
+  }
+
+  private static Section loopback() {
+    return new Section(
+        "redis",
+        Site.LOOPBACK,
+        List.of(
+            Heat.of(MANY, MANY_KEYS, WEIR, FIXED, SLIDING, TOKENS, REDISSON, BUCKET4J)
+                .aiming(RATE, 1.5)
+                .aiming(SLIDING, RATE, 1.3),
+            race(HOT, HOT_KEY, WEIR, 1.5),
+            race("One thread", Workload.admitted("one-thread", BLOCKING, 1, 10_000), WEIR, 1),
+            race("Async, 256 in flight", Workload.admitted("async", ASYNC, 256, 10_000), WEIR, 2)));
+  }
+
+  private static Section local() {
+    Workload flood = new Workload("flood", SAMPLED, 64, 1, 100, Duration.ofDays(1));
+    return new Section(
+        "local",
+        Site.LOOPBACK,
+        List.of(
+            race("A flood on a spent key", flood, WEIR, 50),
+            race("A leased hot key", Workload.admitted("leased", SAMPLED, 64, 1), LEASED, 50)));
+  }
+
+  private static Section counting() {
+    return new Section(
+        "counting",
+        Site.LOOPBACK,
+        List.of(
+            rising("Ids, one thread", 1, IDS),
+            rising("Ids, 64 threads", 64, IDS),
+            rising("A buffered counter, 64 threads", 64, BUFFERED)));
+  }
+
+  private static Section cluster() {
+    return new Section(
+        "cluster", Site.CLUSTER, List.of(race(MANY, MANY_KEYS, WEIR, 1.2).aiming(P99, 1)));
+  }
+
+  private static Section growth() {
+    Workload moreKeys = Workload.admitted("more-keys", BLOCKING, 64, Customers.COUNT);
+    return new Section(
+        "growth",
+        Site.LOOPBACK,
+        List.of(
+            Heat.of("100,000 keys", moreKeys, WEIR, MONTHLY, PROVIDED),
+            Heat.of("A limit of 500", fullWindow("small-limit", 500), UNCACHED),
+            Heat.of("A limit of 5,000", fullWindow("large-limit", 5000), UNCACHED)));
+  }
+
+  private static Heat race(String title, Workload workload, Contender weir, double target) {
+    return Heat.of(title, workload, weir, REDISSON, BUCKET4J).aiming(RATE, target);
+  }
+
   private static Heat rising(String title, int threads, Contender weir) {
-    Workload workload = Workload.admitted("rising-" + threads, SAMPLED, threads, 1);
-    return new Heat(title, workload, List.of(weir, Contender.INCR), OptionalDouble.of(100));
+    return Heat.of(title, Workload.admitted("rising-" + threads, SAMPLED, threads, 1), weir, INCR)
+        .aiming(RATE, 100);
   }
 
   /** The period is short so that permits expire, and are taken again, within a turn. */

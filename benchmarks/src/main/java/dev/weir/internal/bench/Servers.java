@@ -4,19 +4,14 @@ import dev.weir.testkit.RedisServer;
 import java.util.List;
 import java.util.regex.Pattern;
 
-/** The Redis of a race: one server, or the masters of a cluster. */
-record Servers(List<RedisServer> nodes) {
-  /** What the servers have done, added up. */
-  record Usage(double cpuSeconds, double scriptCalls) {
-    static final Usage NONE = new Usage(0, 0);
-
-    Usage since(Usage before) {
-      return new Usage(cpuSeconds - before.cpuSeconds, scriptCalls - before.scriptCalls);
-    }
-  }
-
-  String url() {
-    return nodes.get(0).url();
+/**
+ * The Redis of a race: one server, or the masters of a cluster.
+ *
+ * @param url where clients reach it, which may be a relay
+ */
+record Servers(List<RedisServer> nodes, String url) {
+  Servers(List<RedisServer> nodes) {
+    this(nodes, nodes.get(0).url());
   }
 
   boolean isCluster() {
@@ -37,7 +32,10 @@ record Servers(List<RedisServer> nodes) {
 
   Usage usage() {
     return new Usage(
-        sum("cpu", "used_cpu_(?:sys|user):"), sum("commandstats", "cmdstat_eval\\w*:calls="));
+        Usage.jvmSecondsSoFar(),
+        sum("cpu", "used_cpu_(?:sys|user):"),
+        sum("commandstats", "cmdstat_eval\\w*:calls="),
+        sum("commandstats", "cmdstat_get:calls="));
   }
 
   private double sum(String report, String label) {

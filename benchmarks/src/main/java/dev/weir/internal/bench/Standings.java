@@ -6,14 +6,15 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.OptionalDouble;
+import java.util.stream.Collectors;
 
 /** The rounds of one workload, and the table that compares them. */
 final class Standings {
   static final String HEADER =
       """
-      | Work | Library | Decisions a second | Range of the rounds | p99, µs | Admitted \
-      | Redis CPU a decision, µs | Script calls a second | To the best peer |
-      |---|---|--:|--:|--:|--:|--:|--:|--:|
+      | Work | Library | Decisions a second | Range of the rounds | Median, µs | p99, µs | Admitted \
+      | JVM CPU, µs | Redis CPU, µs | Script calls a second | To the best peer |
+      |---|---|--:|--:|--:|--:|--:|--:|--:|--:|---|
       """;
 
   private final Map<Contender, List<Trial>> rounds = new LinkedHashMap<>();
@@ -28,45 +29,62 @@ final class Standings {
   }
 
   /** The contender's ratio to the best peer, if a peer ran. */
-  OptionalDouble ratio(Contender contender) {
+  OptionalDouble ratio(Contender contender, Measure measure) {
     return rounds.keySet().stream()
         .filter(Contender::peer)
-        .mapToDouble(peer -> rates(contender).ratioTo(rates(peer)))
+        .mapToDouble(peer -> scores(contender, measure).ratioTo(scores(peer, measure)))
         .min();
   }
 
   /** Rows of Markdown, to go under {@link #HEADER}. */
-  String rows(String title) {
+  String rows(String title, List<Measure> compared) {
     if (isVoid()) {
       return format("| %s | VOID: %,d decisions were made without Redis |\n", title, degraded());
     }
     StringBuilder table = new StringBuilder();
     rounds.forEach(
         (contender, trials) ->
-            table.append(row(table.isEmpty() ? title : "", contender, Trial.sum(trials))));
+            table.append(
+                row(table.isEmpty() ? title : "", contender, Trial.sum(trials), compared)));
     return table.toString();
   }
 
-  private String row(String title, Contender contender, Trial all) {
-    Rounds rates = rates(contender);
-    OptionalDouble ratio = ratio(contender);
+  private String row(String title, Contender contender, Trial all, List<Measure> compared) {
+    Rounds rates = scores(contender, Measure.RATE);
     return format(
-        "| %s | `%s` | %,.0f | %,.0f–%,.0f | %,.1f | %.0f%% | %.3g | %,.0f | %s |\n",
+        "| %s | `%s` | %,.0f | %,.0f–%,.0f | %,.1f | %,.1f | %.0f%% | %.3g | %.3g | %,.0f | %s |\n",
         title,
         contender,
         rates.median(),
         rates.least(),
         rates.most(),
+        all.latencies().getValueAtPercentile(50) / 1e3,
         all.latencies().getValueAtPercentile(99) / 1e3,
         100.0 * all.admitted() / all.decisions(),
-        all.redis().cpuSeconds() * 1e6 / all.decisions(),
-        all.redis().scriptCalls() * 1e9 / all.nanos(),
-        contender.peer() || ratio.isEmpty() ? "" : format("%.2f×", ratio.getAsDouble()));
+        all.usage().jvmSeconds() * 1e6 / all.decisions(),
+        all.usage().redisSeconds() * 1e6 / all.decisions(),
+        all.usage().scriptCalls() * 1e9 / all.nanos(),
+        contender.peer() ? "" : ratios(contender, compared));
   }
 
-  private Rounds rates(Contender contender) {
+  private String ratios(Contender contender, List<Measure> compared) {
+    return compared.stream()
+        .flatMap(
+            measure ->
+                ratio(contender, measure).stream()
+                    .mapToObj(ratio -> format("%s %,.2f×", measure, ratio)))
+        .collect(Collectors.joining(", "));
+  }
+
+  /** For a window algorithm of Weir's, the keys that Redis has read for each decision. */
+  double readsPerDecision(Contender contender) {
+    Trial all = Trial.sum(rounds.getOrDefault(contender, List.of()));
+    return all.usage().reads() / all.decisions();
+  }
+
+  private Rounds scores(Contender contender, Measure measure) {
     return new Rounds(
-        rounds.getOrDefault(contender, List.of()).stream().map(Trial::perSecond).toList());
+        rounds.getOrDefault(contender, List.of()).stream().map(measure::score).toList());
   }
 
   private long degraded() {

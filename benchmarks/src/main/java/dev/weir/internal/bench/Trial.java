@@ -4,12 +4,14 @@ import dev.weir.internal.bench.Client.Limiter;
 import dev.weir.internal.bench.Client.Outcome;
 import java.time.Duration;
 import java.util.List;
+import java.util.SplittableRandom;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Phaser;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.IntFunction;
+import java.util.function.ToIntFunction;
 import java.util.stream.IntStream;
 import org.HdrHistogram.Histogram;
 
@@ -19,18 +21,22 @@ import org.HdrHistogram.Histogram;
  * @param latencies of the timed decisions, in nanoseconds
  */
 record Trial(
-    Histogram latencies,
-    long decisions,
-    long admitted,
-    long degraded,
-    long nanos,
-    Servers.Usage redis) {
+    Histogram latencies, long decisions, long admitted, long degraded, long nanos, Usage usage) {
   private static final int PRIMING_THREADS = 64;
+  private static final Duration LEAD_IN = Duration.ofSeconds(1);
   private static final long MAX_DECISION = Duration.ofHours(1).toNanos();
 
   /** Runs a workload, once every key exists: some libraries pay extra for a key's first use. */
   static Trial run(Workload workload, Limiter limiter, Servers redis, Duration length) {
     inThreads(PRIMING_THREADS, thread -> prime(limiter, thread, workload));
+    if (workload.skewed()) {
+      // A lease learns how busy its key is.
+      time(workload, limiter, redis, LEAD_IN);
+    }
+    return time(workload, limiter, redis, length);
+  }
+
+  private static Trial time(Workload workload, Limiter limiter, Servers redis, Duration length) {
     AtomicBoolean over = new AtomicBoolean();
     AtomicLong start = new AtomicLong();
     Runnable begin =
@@ -39,14 +45,15 @@ record Trial(
           CompletableFuture.delayedExecutor(length.toNanos(), TimeUnit.NANOSECONDS, Runnable::run)
               .execute(() -> over.set(true));
         };
-    IntFunction<Caller> caller = seed -> new Caller(workload, limiter, seed, over);
-    Servers.Usage before = redis.usage();
+    ToIntFunction<SplittableRandom> keys = workload.keyChoice();
+    IntFunction<Caller> caller = seed -> new Caller(workload, limiter, keys, seed, over);
+    Usage before = redis.usage();
     List<Caller> callers =
         workload.style() == Workload.Style.ASYNC
             ? inFlight(workload.callers(), caller, begin)
             : blocking(workload.callers(), caller, begin);
     long nanos = System.nanoTime() - start.get();
-    Servers.Usage used = redis.usage().since(before);
+    Usage used = redis.usage().since(before);
     Trial all = sum(callers.stream().map(it -> it.trial(nanos)).toList());
     return new Trial(all.latencies, all.decisions, all.admitted, all.degraded, nanos, used);
   }
@@ -61,9 +68,7 @@ record Trial(
         trials.stream().mapToLong(Trial::admitted).sum(),
         trials.stream().mapToLong(Trial::degraded).sum(),
         trials.stream().mapToLong(Trial::nanos).sum(),
-        new Servers.Usage(
-            trials.stream().mapToDouble(it -> it.redis.cpuSeconds()).sum(),
-            trials.stream().mapToDouble(it -> it.redis.scriptCalls()).sum()));
+        trials.stream().map(Trial::usage).reduce(Usage.NONE, Usage::plus));
   }
 
   static Histogram newHistogram() {

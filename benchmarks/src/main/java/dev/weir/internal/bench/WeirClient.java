@@ -8,6 +8,7 @@ import dev.weir.WeirListener.Outcome;
 import dev.weir.internal.bench.Client.Limiter;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BiFunction;
 import java.util.function.Function;
@@ -41,6 +42,18 @@ final class WeirClient implements Client {
             weir.limiter(
                 "turn-" + turns.getAndIncrement(),
                 algorithm.apply(workload.permits(), workload.period())));
+  }
+
+  /** Only rules can say {@code lease: auto}. Emptying Redis is like a reset on another server. */
+  static WeirClient autoLeased(String url) {
+    Map<String, ?> limit = Map.of("rate", Workload.NEVER_REACHED + "/min", "lease", "auto");
+    Weir weir =
+        Weir.builder()
+            .redis(url)
+            .timeout(TIMEOUT)
+            .rules("bench", Map.of("limits", Map.of("api", limit)))
+            .build();
+    return new WeirClient(weir, workload -> weir.limiter("api"));
   }
 
   /** The plans stay cached from turn to turn, and are refreshed as they would be in a server. */

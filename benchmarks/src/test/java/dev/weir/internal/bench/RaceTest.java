@@ -21,7 +21,8 @@ class RaceTest {
   private static final Workload TWO_A_DAY =
       new Workload("small", Workload.Style.ASYNC, 2, 2, 2, Duration.ofDays(1));
   private static final Contender WEIR = Contender.ALL.get(0);
-  private static final List<Contender> PEERS = List.of(Contender.REDISSON, Contender.BUCKET4J);
+  private static final List<Contender> PEERS =
+      List.of(Contender.REDISSON, Contender.BUCKET4J, Contender.POOLED);
 
   @ParameterizedTest
   @FieldSource("PEERS")
@@ -42,7 +43,9 @@ class RaceTest {
       Standings standings = race.run(TWO_A_DAY, List.of(cutOff), 1, Duration.ofMillis(10));
 
       assertThat(standings.isVoid()).isTrue();
-      assertThat(standings.rows("small")).contains("VOID").doesNotContain("`weir`");
+      assertThat(standings.rows("small", List.of(Measure.RATE)))
+          .contains("VOID")
+          .doesNotContain("`weir`");
     }
   }
 
@@ -53,13 +56,13 @@ class RaceTest {
     Stream.of(100, 100, 100).forEach(rate -> standings.add(PEERS.get(0), oneSecondOf(rate)));
     Stream.of(6000, 500, 200).forEach(rate -> standings.add(PEERS.get(1), oneSecondOf(rate)));
 
-    assertThat(standings.rows("small"))
+    assertThat(standings.rows("small", List.of(Measure.RATE)))
         .containsPattern("`weir` . 600 . 100–9,000 .* 100% .* 1.50×");
   }
 
   private static Trial oneSecondOf(int decisions) {
     Histogram latencies = new Histogram(2);
     latencies.recordValueWithCount(1000, decisions);
-    return new Trial(latencies, decisions, decisions, 0, 1_000_000_000, Servers.Usage.NONE);
+    return new Trial(latencies, decisions, decisions, 0, 1_000_000_000, Usage.NONE);
   }
 }

@@ -8,6 +8,7 @@ import dev.weir.internal.rules.Plans;
 import dev.weir.internal.rules.ResolvedPlan;
 import dev.weir.internal.rules.key.KeyResolver;
 import dev.weir.internal.rules.key.ValueExtractor;
+import dev.weir.internal.store.Leasing;
 import dev.weir.internal.store.LimitOptions;
 import dev.weir.internal.store.LimitSpec;
 import dev.weir.internal.store.algorithm.BillingPeriod;
@@ -52,7 +53,7 @@ final class PlanReader {
             limit
                 .parse("instances", text -> Counts.between(1, LimitOptions.MAX_INSTANCES, text))
                 .orElse(1),
-            limit.parse("lease", text -> Bounds.count("lease", Counts.parse(text))).orElse(0L),
+            limit.parse("lease", PlanReader::leasing).orElse(Leasing.NONE),
             List.of(),
             limit.parse("outbound", Spelling::yesOrNo).orElse(false));
     this.alertAt =
@@ -110,6 +111,17 @@ final class PlanReader {
                     ? new PlanChoice.ByKey(byKey(plan, key, named))
                     : new PlanChoice.FromRequest(plan.as(ValueExtractor::parse)))
         .orElse(new PlanChoice.ByKey(Map.of()));
+  }
+
+  private static Leasing leasing(String text) {
+    if (Spelling.keyword(text).equals("auto")) {
+      return Leasing.AUTO;
+    }
+    if (text.chars().noneMatch(Character::isDigit)) {
+      throw new IllegalArgumentException(
+          Quoting.quote(text) + " is not a lease; write auto, or the permits in a block");
+    }
+    return Leasing.of(Counts.parse(text));
   }
 
   private boolean asksProvider() {

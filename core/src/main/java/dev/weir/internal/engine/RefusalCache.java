@@ -28,6 +28,9 @@ public final class RefusalCache implements Engine {
   private static final int STRIPES = 1 << 12;
   private static final long MAX_MILLIS = 1_000;
 
+  /** Under {@code lease: auto} other instances may return permits at any moment. */
+  private static final long MAX_AUTO_LEASED_MILLIS = 200;
+
   /**
    * A cached refusal. Its end is counted from when Redis was asked, so that it never lasts too
    * long. Its age is counted from when Redis answered, so that it never promises too short a wait.
@@ -123,7 +126,8 @@ public final class RefusalCache implements Engine {
         request ->
             kept.add(new PermitRequest(request.spec(), Keys.brief(request.key()), request.cost())));
     int hash = hash(requests);
-    long ends = asked + Math.min(MAX_MILLIS, tightest.retryMillis());
+    long longest = tightest.spec().options().lease().isAuto() ? MAX_AUTO_LEASED_MILLIS : MAX_MILLIS;
+    long ends = asked + Math.min(longest, tightest.retryMillis());
     entries.set(
         hash & (SIZE - 1), new Entry(hash, kept, results, version, ticker.getAsLong(), ends));
     return results;

@@ -15,13 +15,13 @@ import dev.weir.internal.engine.Alerts;
 import dev.weir.internal.engine.Decider;
 import dev.weir.internal.engine.Engine;
 import dev.weir.internal.engine.InMemoryEngine;
-import dev.weir.internal.engine.LeasingEngine;
 import dev.weir.internal.engine.Metrics;
 import dev.weir.internal.engine.Pacer;
 import dev.weir.internal.engine.RedisEngine;
 import dev.weir.internal.engine.RedisOperations;
 import dev.weir.internal.engine.RefusalCache;
 import dev.weir.internal.engine.SharedTexts;
+import dev.weir.internal.engine.lease.LeasingEngine;
 import dev.weir.internal.store.memory.MemoryStore;
 import dev.weir.internal.store.redis.RedisStore;
 import dev.weir.internal.support.Lazy;
@@ -73,7 +73,9 @@ public final class Backend implements AutoCloseable {
     shared.ifPresent(each -> scheduler.every(Duration.ofMillis(200), each::catchUp));
     shared.ifPresent(each -> scheduler.sweep(each::sweep));
     Engine engine =
-        shared.isPresent() ? sparing(shared.get(), settings) : new InMemoryEngine(memory);
+        shared.isPresent()
+            ? sparing(shared.get(), settings, scheduler)
+            : new InMemoryEngine(memory);
     Pacer pacer = new Pacer(settings.maxWaiters().orElse(DEFAULT_MAX_WAITERS), Pacer::sleep);
     this.decider = new Decider(engine, pacer, metrics, Scheduler::ticks);
     this.waiters = new Waiters(decider);
@@ -155,10 +157,15 @@ public final class Backend implements AutoCloseable {
   }
 
   /** Adds what spares Redis a question. */
-  private static Engine sparing(Engine shared, StoreSettings settings) {
+  @SuppressWarnings("FutureReturnValueIgnored") // a return that Redis misses errs on the safe side
+  private static Engine sparing(Engine shared, StoreSettings settings, Scheduler scheduler) {
     boolean caching = settings.refusalCache().orElse(true);
-    return new LeasingEngine(
-        caching ? new RefusalCache(shared, Scheduler::ticks) : shared, Scheduler::ticks);
+    LeasingEngine leasing =
+        new LeasingEngine(
+            caching ? new RefusalCache(shared, Scheduler::ticks) : shared, Scheduler::ticks);
+    scheduler.every(LeasingEngine.RETURN_INTERVAL, leasing::returnUnused);
+    scheduler.sweep(leasing::sweep);
+    return leasing;
   }
 
   /** Unless it is told how many, it holds a million keys or as many as fit in half of the heap. */

@@ -8,7 +8,6 @@ import java.util.List;
  *
  * @param shadow counted as if enforced, but never refusing
  * @param instances how many share the limit, and so divide it when each counts for itself
- * @param lease the most permits to take from Redis in one block; zero for no leasing
  * @param alertAt the percentages of use that listeners are told of, in rising order
  * @param outbound guarding calls to someone else's API, which are not the client's concern
  */
@@ -16,11 +15,11 @@ public record LimitOptions(
     boolean shadow,
     OnOutage onOutage,
     int instances,
-    long lease,
+    Leasing lease,
     List<Integer> alertAt,
     boolean outbound) {
   public static final LimitOptions DEFAULT =
-      new LimitOptions(false, OnOutage.LOCAL, 1, 0, List.of(), false);
+      new LimitOptions(false, OnOutage.LOCAL, 1, Leasing.NONE, List.of(), false);
   public static final int MAX_INSTANCES = 1_000_000;
 
   /** The same with another outage policy. */
@@ -33,8 +32,8 @@ public record LimitOptions(
     return new LimitOptions(shadow, onOutage, other, lease, alertAt, outbound);
   }
 
-  /** The same with another size of block. */
-  public LimitOptions withLease(long other) {
+  /** The same, leased in another way. */
+  public LimitOptions withLease(Leasing other) {
     return new LimitOptions(shadow, onOutage, instances, other, alertAt, outbound);
   }
 

@@ -72,6 +72,19 @@ public record LimitResult(
     return new LimitResult(spec, balance, retry, reset, refill, at + millis, degraded, null);
   }
 
+  /** The same answer, with another count of the permits in use. */
+  public LimitResult withUsed(long used) {
+    return new LimitResult(
+        spec,
+        spec.rate().permits() - used,
+        retryMillis,
+        resetMillis,
+        refillMillis,
+        at,
+        degraded,
+        openCall);
+  }
+
   /** The same answer, with the handle that ends its call. */
   public LimitResult holding(OpenCall handle) {
     return new LimitResult(

@@ -60,11 +60,7 @@ public record LimitSpec(String name, Rate rate, String id, BanRole role, LimitOp
 
   /** The same spec with other options. */
   public LimitSpec under(LimitOptions other) {
-    if (other.lease() > 0 && !rate.algorithm().hasWindows()) {
-      throw new IllegalArgumentException(
-          "a lease ends with its window, so it needs fixed-window or weighted-window, not "
-              + rate.algorithm());
-    }
+    other.lease().check(rate.algorithm());
     return new LimitSpec(name, rate, id, role, other);
   }
 
@@ -90,7 +86,19 @@ public record LimitSpec(String name, Rate rate, String id, BanRole role, LimitOp
 
   /** Whether instances take its permits in blocks. */
   public boolean isLeased() {
-    return options.lease() > 0;
+    return options.lease().kind() != Leasing.Kind.NONE;
+  }
+
+  /**
+   * Whether Redis must know its blocks apart from its other charges, as leased-bucket.lua explains.
+   */
+  public boolean isLeasedBucket() {
+    return rate.refill() != null && options.lease().isAuto();
+  }
+
+  /** Whether it stands for one block of such a bucket. */
+  public boolean isBlockOfBucket() {
+    return isLeasedBucket() && options.lease().kind() == Leasing.Kind.AUTO_BLOCK;
   }
 
   /** Whether it never refuses. */

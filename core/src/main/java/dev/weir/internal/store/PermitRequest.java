@@ -50,9 +50,11 @@ public record PermitRequest(LimitSpec spec, String key, long cost, @Nullable Lim
     return spec.isStock() ? spec.id() : key;
   }
 
-  /** What tells a refund's window from any other. */
+  /** What tells a refund's window, or its block of a bucket, from any other. */
   public long stamp() {
-    return receipt == null ? 0 : receipt.at() + receipt.resetMillis();
+    return receipt == null
+        ? 0
+        : receipt.at() + (spec.isBlockOfBucket() ? 0 : receipt.resetMillis());
   }
 
   /**

@@ -45,6 +45,7 @@ final class DecideCommand extends Command<List<LimitResult>> {
   void writeOperands(ScriptCall call) {
     if (step() == Step.DECIDE) {
       call.writeByte(action.ordinal());
+      call.writeCount(requests.size());
     }
     for (PermitRequest request : requests) {
       call.writeShared(request.spec(), this::describe);
@@ -116,9 +117,11 @@ final class DecideCommand extends Command<List<LimitResult>> {
             .writeBoolean(spec.role().isRate())
             .writeBoolean(spec.role().startsBan())
             .writeBoolean(spec.role() == BanRole.BAN);
-    ScriptCall.writeText(rate.algorithm().toString(), packed);
+    ScriptCall.writeText(
+        spec.isLeasedBucket() ? "leased-bucket" : rate.algorithm().toString(), packed);
     ScriptCall.writeText(spec.isShadow() ? Keys.brief(spec.name()) : "", packed);
-    ScriptCall.writeText(particulars(rate), packed);
+
+    ScriptCall.writeText(particulars(rate) + (spec.isBlockOfBucket() ? " block" : ""), packed);
     return ByteBufUtil.getBytes(packed);
   }
 

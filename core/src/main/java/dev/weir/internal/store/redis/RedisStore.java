@@ -140,6 +140,11 @@ public final class RedisStore implements AutoCloseable {
       keys.add(
           request.spec().isStock() ? scheme.member(id, request.key()) : scheme.name(subject, id));
     }
+    for (int i = 0; i < requests.size(); i++) {
+      if (requests.get(i).spec().isLeasedBucket()) {
+        keys.add(keys.get(i) + ":leased");
+      }
+    }
     return keys;
   }
 

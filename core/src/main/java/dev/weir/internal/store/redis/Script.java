@@ -18,6 +18,7 @@ record Script(String source, String sha) {
           "states",
           "rates",
           "exact",
+          "leased-bucket",
           "acquire",
           "merged",
           "decide",

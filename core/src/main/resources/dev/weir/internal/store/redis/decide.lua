@@ -1,8 +1,9 @@
 -- One decision: check every request, then charge all of them or none. It is the twin of LocalDecider.java.
 --
--- Operands: the action and, for each key, where in ARGV its budget stands, the cost and, in a refund,
+-- Operands: the action, the number of requests and, for each, where in ARGV its budget stands, the cost and, in a refund,
 -- the stamp; in a charge, the time until it is to be gone if it was made earlier, and else 0.
--- Answer, for each key: the permits less those in use, the wait (-1 for never), the time until idle,
+-- Each request has a key, and any further keys follow those.
+-- Answer, for each request: the permits less those in use, the wait (-1 for never), the time until idle,
 -- and the time until more remains.
 local ACQUIRE, RESET, CHARGE, REFUND, RENEW = 0, 2, 3, 4, 5 -- as in Action.java
 local NEVER, NONE = -1, {}
@@ -29,15 +30,15 @@ end
 -- What the first pass found out about each request. Decisions take turns with these tables.
 local opened, rates, costs, waits, lifetimes = {}, {}, {}, {}, {}
 
-return function(firstKey, requests, start)
-  local action, position = unpack('>B', input, start)
+return function(firstKey, _, start)
+  local action, requests, position = unpack('>BI2', input, start)
   local enforcedFit, exceeded, spentShadows = true, false, NONE
   for i = 1, requests do
     local key, index, cost, stamp = KEYS[firstKey + i - 1], nil, nil, nil
     index, cost, position = unpack('>I2d', input, position)
     local rate = rateAt(index)
     if action == RESET then
-      states.delete(key)
+      states.delete(key, rate)
     elseif action == CHARGE then
       lifetimes[i], position = unpack('>d', input, position)
     elseif action >= REFUND then

@@ -12,6 +12,7 @@
 --   backdate(state, rate, lifetime)  if it has one: the charge just made is to be gone in that time
 --   refund(state, rate, cost, stamp)  writes, or marks the state `changed`; it is read anew
 --   save(state, rate)               leaves the key with a TTL
+--   delete(key)                     if it has one: removes what it keeps beside the key
 local byKey, unsaved, loadingKey, loadingRate = {}, nil, nil, nil
 
 local function ensureTtl(key, rate)
@@ -46,7 +47,7 @@ end
 local function open(key, rate)
   local state = byKey[key]
   -- A bucket is read at the rate of one plan.
-  if state and state.rate.refill ~= rate.refill then
+  if state and (state.rate.refill ~= rate.refill or state.rate.algorithm ~= rate.algorithm) then
     flush(key)
     state = nil
   end
@@ -59,8 +60,11 @@ local function open(key, rate)
   return state
 end
 
-local function delete(key)
+local function delete(key, rate)
   redis.call('UNLINK', key)
+  if rate.algorithm.delete then
+    rate.algorithm.delete(key)
+  end
   byKey[key] = nil
 end
 

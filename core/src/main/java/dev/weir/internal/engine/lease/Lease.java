@@ -1,0 +1,236 @@
+package dev.weir.internal.engine.lease;
+
+import dev.weir.internal.engine.lease.Block.Portion;
+import dev.weir.internal.store.LimitResult;
+import dev.weir.internal.store.LimitSpec;
+import dev.weir.internal.store.PermitRequest;
+import dev.weir.internal.store.algorithm.Rate;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Iterator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The blocks that this instance holds of one key, and what Redis last said of that key. It lasts
+ * for one window. Times are milliseconds of a clock that never steps back.
+ */
+final class Lease {
+  /** A bucket has no window, so its lease lasts this long after Redis's last charge. */
+  private static final long BUCKET_MILLIS = 2_000;
+
+  /** Those that have permits left, with the oldest first. */
+  private final Deque<Block> blocks = new ArrayDeque<>(1);
+
+  private final BlockPolicy policy;
+  private volatile long ends;
+
+  /** Redis's answer to the latest charge, and when it was asked. */
+  private LimitResult latest;
+
+  private long asked;
+
+  /** What Redis counts as used, which includes all instances' blocks. */
+  private long counted;
+
+  private long held;
+  private boolean fetching;
+
+  /** Whether Redis has been silent since, so that it is no use asking for a block. */
+  private boolean missed;
+
+  private boolean revoked;
+
+  /** Opens an empty lease on the window of a charge. It ends no later than that window does. */
+  Lease(BlockPolicy policy, LimitResult charge, long asked) {
+    this.policy = policy;
+    this.latest = charge;
+    this.asked = asked;
+    this.counted = charge.used();
+    this.ends = end(charge, asked);
+  }
+
+  /** When a lease on this charge ends. */
+  static long end(LimitResult charge, long asked) {
+    Rate rate = charge.spec().rate();
+    return asked
+        + (rate.algorithm().hasWindows()
+            ? rate.timeLeftInWindow(charge.resetMillis()) - 1
+            : BUCKET_MILLIS);
+  }
+
+  boolean isAlive(long now) {
+    return now < ends;
+  }
+
+  /**
+   * Hands out permits, or gives null if it has too few.
+   *
+   * @param portions is told where they came from, if they may be put back
+   */
+  synchronized @Nullable LimitResult take(
+      LimitSpec spec, long cost, long now, @Nullable List<Portion> portions) {
+    if (usable(now) < cost) {
+      return null;
+    }
+    draw(cost, now, portions);
+    return result(spec, now);
+  }
+
+  /** Like {@link #take}, but takes nothing. */
+  synchronized @Nullable LimitResult peek(LimitSpec spec, long cost, long now) {
+    return usable(now) < cost ? null : result(spec, now);
+  }
+
+  /** The permits that it has toward a cost that it cannot cover. With a list, it hands them out. */
+  synchronized long part(long cost, long now, @Nullable List<Portion> portions) {
+    long part = Math.min(usable(now), cost - 1);
+    if (portions != null) {
+      draw(part, now, portions);
+    }
+    return part;
+  }
+
+  /** Takes back what a refused request had taken. It is false if that must go to Redis instead. */
+  synchronized boolean putBack(Portion portion, long now) {
+    Block block = portion.block();
+    policy.noteUse(-portion.permits(), now);
+    if (block.returned) {
+      counted -= portion.permits();
+      return revoked;
+    }
+    if (block.left == 0) {
+      blocks.addFirst(block);
+    }
+    block.left += portion.permits();
+    held += portion.permits();
+    return true;
+  }
+
+  /** Learns from Redis's charge for a request that it could not cover. */
+  synchronized void noteCharge(LimitResult charge, long cost, long askedAt, long now) {
+    policy.noteUse(cost, now);
+    follow(charge, askedAt);
+  }
+
+  /** Learns from Redis's answer to a refund that the application has made. */
+  synchronized void noteRefund(LimitResult answer) {
+    counted = answer.used();
+    policy.forgetShown();
+  }
+
+  /**
+   * Redis's answer for the rest of a cost, with what is held here counted as remaining. A part
+   * whose window has ended meanwhile is worth nothing, so that request must come again.
+   */
+  synchronized LimitResult complete(LimitResult rest, boolean hasPart, long now) {
+    if (!isAlive(now)) {
+      return hasPart && rest.fits() ? rest.retryingAfter(1) : rest;
+    }
+    long used = Math.max(0, rest.used() - held);
+    return rest.withUsed(
+        rest.degraded() ? used : policy.shown(used, now + rest.refillMillis(), now));
+  }
+
+  /** The size of the block to fetch now, or zero. The caller must then call {@link #endFetch}. */
+  synchronized long startFetch(LimitSpec spec, long now) {
+    long size =
+        fetching || missed
+            ? 0
+            : policy.nextSize(
+                spec.rate(), usable(now), spec.rate().permits() - counted, ends - now, now);
+    fetching |= size > 1;
+    return size > 1 ? size : 0;
+  }
+
+  /** Takes Redis's answer, or null for none. It is false if a reset may have wiped the charge. */
+  synchronized boolean endFetch(@Nullable LimitResult answer) {
+    fetching = false;
+    missed = answer == null;
+    if (answer != null && !answer.fits()) {
+      counted = answer.used();
+    }
+    return !revoked;
+  }
+
+  /** Takes on a block that Redis has charged. */
+  synchronized Block add(PermitRequest charge, LimitResult answer, long askedAt) {
+    follow(answer, askedAt);
+    Block block =
+        new Block(
+            charge.withReceipt(answer), askedAt + Math.min(policy.lifetime(), ends - askedAt));
+    blocks.addLast(block);
+    held += block.left;
+    return block;
+  }
+
+  /** Gives up what is left of a block, and says how many permits Redis is to get back. */
+  synchronized long giveUp(Block block) {
+    long unused = block.left;
+    if (unused > 0) {
+      blocks.remove(block);
+    }
+    block.left = 0;
+    block.returned = true;
+    held -= unused;
+    counted -= unused;
+    return revoked ? 0 : unused;
+  }
+
+  /** Notes a reset, which has wiped the charges for its blocks. */
+  synchronized void revoke() {
+    revoked = true;
+  }
+
+  private void follow(LimitResult charge, long askedAt) {
+    latest = charge;
+    asked = askedAt;
+    counted = charge.used();
+    missed = false;
+    if (!charge.spec().rate().algorithm().hasWindows()) {
+      ends = end(charge, askedAt);
+    }
+  }
+
+  /** What it holds, less the blocks that have ended and are yet to be returned. */
+  private long usable(long now) {
+    long usable = held;
+    for (Block block : blocks) {
+      usable -= now < block.ends ? 0 : block.left;
+    }
+    return usable;
+  }
+
+  private void draw(long permits, long now, @Nullable List<Portion> portions) {
+    policy.noteUse(permits, now);
+    held -= permits;
+    long wanted = permits;
+    for (Iterator<Block> oldestFirst = blocks.iterator(); wanted > 0; ) {
+      Block block = oldestFirst.next();
+      long taken = now < block.ends ? Math.min(wanted, block.left) : 0;
+      block.left -= taken;
+      wanted -= taken;
+      if (portions != null && taken > 0) {
+        portions.add(new Portion(block, taken));
+      }
+      if (block.left == 0) {
+        oldestFirst.remove();
+      }
+    }
+  }
+
+  /** A weighted window goes on fading, and a bucket filling, at times that only Redis knows. */
+  private LimitResult result(LimitSpec spec, long now) {
+    long age = now - asked;
+    long used = policy.shown(Math.max(0, counted - held), asked + latest.refillMillis(), now);
+    return new LimitResult(
+        spec,
+        spec.rate().permits() - used,
+        0,
+        Math.max(1, latest.resetMillis() - age),
+        Math.max(1, latest.refillMillis() - age),
+        latest.at() + age,
+        false,
+        null);
+  }
+}

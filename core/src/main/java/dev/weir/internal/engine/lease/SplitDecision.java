@@ -1,0 +1,109 @@
+package dev.weir.internal.engine.lease;
+
+import dev.weir.internal.engine.lease.Block.Portion;
+import dev.weir.internal.store.Action;
+import dev.weir.internal.store.LimitResult;
+import dev.weir.internal.store.LimitSpec;
+import dev.weir.internal.store.PermitRequest;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A decision, split into what leases answer and what must go to Redis. */
+final class SplitDecision {
+  /** What Redis must be asked. */
+  final List<PermitRequest> rest = new ArrayList<>(1);
+
+  private final List<Share> shares;
+  private final Leases leases;
+  private final BlockTraffic traffic;
+  private final boolean taking;
+  private final long asked;
+
+  /** Takes from the leases whatever they have, unless the action is a peek. */
+  SplitDecision(
+      Action action, List<PermitRequest> requests, Leases leases, BlockTraffic traffic, long now) {
+    this.leases = leases;
+    this.traffic = traffic;
+    this.taking = action == Action.ACQUIRE;
+    this.asked = now;
+    this.shares = new ArrayList<>(requests.size());
+    for (PermitRequest request : requests) {
+      Share share = new Share(request);
+      shares.add(share);
+      if (share.result == null) {
+        rest.add(request.costing(request.cost() - share.covered));
+      }
+    }
+  }
+
+  /** The results of all the permit requests, given Redis's answers for the rest. */
+  List<LimitResult> merge(List<LimitResult> answers, long now) {
+    boolean allowed = answers.isEmpty() || LimitResult.tightest(answers).allowed();
+    Iterator<LimitResult> next = answers.iterator();
+    List<LimitResult> results = new ArrayList<>(shares.size());
+    for (Share share : shares) {
+      if (!allowed) {
+        share.putBack(now);
+      }
+      LimitResult own = share.result;
+      results.add(own == null ? share.complete(next.next(), taking && allowed, now) : own);
+      if (taking && allowed && share.lease != null) {
+        traffic.topUp(share.lease, share.request.spec(), share.request.key(), now);
+      }
+    }
+    return results;
+  }
+
+  /**
+   * What one permit request has from its lease: its whole cost, the part that was there, or
+   * nothing.
+   */
+  private final class Share {
+    final PermitRequest request;
+    final @Nullable List<Portion> portions = taking ? new ArrayList<>(1) : null;
+
+    /** The lease's own answer, if it has covered the whole cost. */
+    @Nullable LimitResult result;
+
+    @Nullable Lease lease;
+    long covered;
+
+    Share(PermitRequest request) {
+      this.request = request;
+      LimitSpec spec = request.spec();
+      long cost = request.cost();
+      Lease found = spec.isLeased() ? leases.find(spec, request.key(), asked) : null;
+      lease = found;
+      if (found != null && cost <= spec.rate().permits()) {
+        result = taking ? found.take(spec, cost, asked, portions) : found.peek(spec, cost, asked);
+        covered = result == null ? found.part(cost, asked, portions) : cost;
+      }
+    }
+
+    void putBack(long now) {
+      if (lease != null && portions != null) {
+        for (Portion portion : portions) {
+          traffic.putBack(lease, portion, now);
+        }
+      }
+    }
+
+    /** Learns from a charge in Redis which window is open, and what is left in it. */
+    LimitResult complete(LimitResult answer, boolean charged, long now) {
+      Lease before = lease;
+      if (charged) {
+        lease =
+            request.spec().isLeased() && !answer.degraded()
+                ? leases.open(request, answer, asked, now)
+                : null;
+        if (lease != null) {
+          lease.noteCharge(answer, request.cost() - covered, asked, now);
+        }
+      }
+      Lease speaking = covered > 0 || lease == null ? before : lease;
+      return speaking == null ? answer : speaking.complete(answer, covered > 0, now);
+    }
+  }
+}
