@@ -31,9 +31,9 @@ class FilterConfigReaderTest {
           rate=5/s config=/WEB-INF/weir.yaml | either config or rate
           key=global                         | key goes with init-param rate
           algorithm=fixed-window             | algorithm goes with init-param rate
-          rate=[5/s,0/h]                     | init-param rate
+          rate=[5/s,-1/h]                    | init-param rate
           rate=[5/s,9/h                      | close the bracket
-          rate=0/s                           | init-param rate
+          rate=5/0s                          | init-param rate
           rate=5/s key=arg:0                 | a key for methods
           rate=5/s redis=http://127.0.0.1    | init-param redis
           rate=${RATE}                       | RATE is not set
