@@ -15,6 +15,7 @@ import dev.weir.internal.support.Logged;
 import dev.weir.testkit.Await;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -23,6 +24,8 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** A provider as an application passes it, on real threads and in real time. */
 class PlanProviderTest {
@@ -162,6 +165,51 @@ class PlanProviderTest {
   }
 
   @Test
+  void whatTheBaseRateNeverAllowsMayBeRetriedUntilThePlanIsKnown() {
+    database = this::stall;
+    startWith(Map.of("api", with("rate", "0/h"), "other", with("http", "/other")));
+
+    assertThat(weir.limiter("other").tryAcquire("acme", 5).retryAfter()).isEqualTo(ofSeconds(1));
+    assertThat(weir.guard().acquire(request("acme")).refusal().headers())
+        .containsEntry("Retry-After", "1");
+
+    database = (limit, key) -> null;
+    Await.until("it is final", () -> !api.tryAcquire("nobody").retryable());
+  }
+
+  @Test
+  void aGuessedPlanDoesNotHideTheWaitOfAnotherLimit() {
+    database = this::stall;
+    Map<String, Object> other = Map.of("http", "/**", "rate", "1/min", "algorithm", "fixed-window");
+    startWith(Map.of("api", with("rate", "1/d"), "other", other));
+
+    weir.guard().acquire(request("acme"));
+
+    assertThat(weir.guard().acquire(request("acme")).refusal().limit()).isEqualTo("other");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"10/h", "unlimited"})
+  void waitersMoveToAPlanThatComesLate(String rate) {
+    database =
+        (limit, key) -> {
+          databaseIsBack.await();
+          return Plan.of(rate);
+        };
+    start(ofMillis(50));
+    api.tryAcquire("acme", 3);
+
+    CompletableFuture<Decision> first = api.acquireAsync("acme", 1, ofMinutes(1));
+    CompletableFuture<Decision> costly = api.acquireAsync("acme", 5, ofMinutes(1));
+    assertThat(api.acquireAsync("acme", 1, ofMillis(100)).join().retryAfter())
+        .isEqualTo(ofSeconds(1));
+    databaseIsBack.countDown();
+
+    assertThat(first.join().allowed()).isTrue();
+    assertThat(costly.join().allowed()).isTrue();
+  }
+
+  @Test
   void aResetReachesTheKeysOwnRates() {
     database = (limit, key) -> Plan.of("1/d");
     start(ofMinutes(1));
@@ -222,9 +270,16 @@ class PlanProviderTest {
   }
 
   private void start(Duration timeout) {
+    start(builder().timeout(timeout));
+  }
+
+  private void startWith(Map<String, Object> limits) {
+    start(Weir.builder().inMemory().rules("weir", Map.of("limits", limits)).timeout(ofMillis(50)));
+  }
+
+  private void start(Weir.Builder builder) {
     weir =
-        builder()
-            .timeout(timeout)
+        builder
             .planProvider(
                 (limit, key) -> {
                   PlanProvider asked = database;
@@ -242,6 +297,12 @@ class PlanProviderTest {
 
   private static Weir.Builder builder() {
     return Weir.builder().inMemory().rules("weir", Map.of("limits", Map.of("api", LIMIT)));
+  }
+
+  private static Map<String, Object> with(String key, Object value) {
+    Map<String, Object> limit = new HashMap<>(LIMIT);
+    limit.put(key, value);
+    return limit;
   }
 
   private static PlainRequest request(String key) {

@@ -75,13 +75,14 @@ public final class DirectRateLimiter {
   /** Takes permits, and waits for them. */
   public Decision acquire(String key, long cost, Duration maxWait) throws InterruptedException {
     Charge charge = charge(key, cost);
-    return waiters.acquire(charge.rule().name(), charge.key(), underOwnPlan(charge), maxWait);
+    return waiters.acquire(charge.rule().name(), charge.key(), () -> underOwnPlan(charge), maxWait);
   }
 
   /** Like {@link #acquire(String, long, Duration)}, without blocking. */
   public CompletableFuture<Decision> acquireAsync(String key, long cost, Duration maxWait) {
     Charge charge = charge(key, cost);
-    return waiters.acquireAsync(charge.rule().name(), charge.key(), underOwnPlan(charge), maxWait);
+    return waiters.acquireAsync(
+        charge.rule().name(), charge.key(), () -> underOwnPlan(charge), maxWait);
   }
 
   /** Says whether one permit could be taken. */

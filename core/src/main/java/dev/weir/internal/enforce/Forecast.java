@@ -39,6 +39,10 @@ final class Forecast {
 
   /** The least milliseconds that a charge must wait, or {@link LimitResult#NEVER}. */
   long leastWait(Charge charge, long ahead) {
+    if (charge.plan().guessed()) {
+      // The key's own plan may come at any moment, and allow anything.
+      return 0;
+    }
     long wait = Attempt.untilRetry(results(charge, ahead));
     return wait == NEVER ? NEVER : Math.max(0, wait - age());
   }

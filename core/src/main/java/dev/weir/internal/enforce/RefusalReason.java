@@ -34,7 +34,7 @@ record RefusalReason(int status, String limit, long retryMillis, String detail, 
     if (spec.isStock() && !result.degraded()) {
       return because("has too few credits left.", TOO_MANY_REQUESTS, limit, LimitResult.NEVER);
     }
-    return spec.rate().isZero()
+    return spec.rate().isZero() && !result.retryable()
         ? because("admits no such requests.", TOO_MANY_REQUESTS, limit, LimitResult.NEVER)
         : spent(limit, result.retryMillis());
   }

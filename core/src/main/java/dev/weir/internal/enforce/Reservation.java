@@ -61,7 +61,7 @@ public final class Reservation implements OpenCall {
   public LimitResult result() {
     LimitResult tightest = LimitResult.tightest(results);
     if (!tightest.allowed()) {
-      return isGuess(tightest) ? tightest.retryWithin(GUESS_MILLIS) : tightest;
+      return anyGuess() ? LimitResult.tightest(resultsUntilPlansAreKnown()) : tightest;
     }
     return isProvisional() ? tightest.holding(this) : tightest;
   }
@@ -112,6 +112,26 @@ public final class Reservation implements OpenCall {
     boolean first = !ended;
     ended = true;
     return first;
+  }
+
+  private boolean anyGuess() {
+    for (int i = 0; i < charges.size(); i++) {
+      if (charges.get(i).plan().guessed()) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** The key's own plan may allow even what the base rate never does. Other refusals stand. */
+  private List<LimitResult> resultsUntilPlansAreKnown() {
+    return results.stream()
+        .map(
+            each ->
+                isGuess(each) && each.retryMillis() > GUESS_MILLIS
+                    ? each.retryingAfter(GUESS_MILLIS).retryWithin(GUESS_MILLIS)
+                    : each)
+        .toList();
   }
 
   private boolean isGuess(LimitResult result) {

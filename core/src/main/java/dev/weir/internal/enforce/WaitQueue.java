@@ -21,7 +21,10 @@ import org.jspecify.annotations.Nullable;
  */
 @SuppressWarnings("FutureReturnValueIgnored") // nothing is owed for a refusal that nobody takes
 final class WaitQueue {
-  /** A release in another JVM cannot be heard, so the head asks again, less and less often. */
+  /**
+   * A release in another JVM is not heard, nor is a late plan, so the head asks again, less and
+   * less often.
+   */
   private static final long FIRST_BACK_OFF_MILLIS = 50;
 
   private static final long MAX_BACK_OFF_MILLIS = 500;
@@ -99,7 +102,7 @@ final class WaitQueue {
     while (!arriving.isEmpty() && first(arriving).charged().isDone()) {
       admit(first(arriving));
     }
-    while (!waiting.isEmpty() && head().outcome().isDone()) {
+    while (!waiting.isEmpty() && (head().outcome().isDone() || turnsOutUnlimited(head()))) {
       remove(head());
     }
     if (busy || sleep != null) {
@@ -110,6 +113,15 @@ final class WaitQueue {
     } else if (arriving.isEmpty()) {
       onEmpty.accept(this);
     }
+  }
+
+  /** The head's plan may change only between its attempts, since each is made under one plan. */
+  private boolean turnsOutUnlimited(Waiter head) {
+    if (busy || sleep != null) {
+      return false;
+    }
+    head.learnPlan();
+    return head.answerIfUnlimitedOrFailed();
   }
 
   private void admit(Waiter waiter) {
@@ -170,12 +182,12 @@ final class WaitQueue {
 
   private long pause(Attempt refused) {
     long told = Attempt.untilRetry(refused.results());
-    if (told > 0) {
+    if (told > 0 && !refused.charge().plan().guessed()) {
       return told;
     }
     long pause = backOff;
     backOff = Math.min(MAX_BACK_OFF_MILLIS, 2 * pause);
-    return pause;
+    return told > 0 ? Math.min(told, pause) : pause;
   }
 
   private void sleepFor(long millis) {

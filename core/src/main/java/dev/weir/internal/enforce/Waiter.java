@@ -14,25 +14,32 @@ import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
+import java.util.function.Supplier;
 
 /** One caller that waits for permits: what it owes, how long it waits, and how it is answered. */
 final class Waiter {
   private final CompletableFuture<Decision> outcome = new CompletableFuture<>();
   private final long start = System.nanoTime();
   private final Decider decider;
-  private final CompletableFuture<Charge> charge;
+  private final Supplier<CompletableFuture<Charge>> owed;
   private final long maxWaitNanos;
   private final boolean blocking;
   private final Executor delivery;
+  private volatile CompletableFuture<Charge> charge;
 
   /** Unless it blocks, the application's code may be chained to the outcome, and runs on a pool. */
-  Waiter(Decider decider, CompletableFuture<Charge> charge, Duration maxWait, boolean blocking) {
+  Waiter(
+      Decider decider,
+      Supplier<CompletableFuture<Charge>> owed,
+      Duration maxWait,
+      boolean blocking) {
     if (Objects.requireNonNull(maxWait, "maxWait").isNegative()) {
       throw new IllegalArgumentException(
           "maxWait must be zero or more, but is " + Durations.describe(maxWait));
     }
     this.decider = decider;
-    this.charge = charge;
+    this.owed = owed;
+    this.charge = owed.get();
     this.maxWaitNanos = NANOSECONDS.convert(maxWait);
     this.blocking = blocking;
     this.delivery = blocking ? Runnable::run : decider.callbacks();
@@ -59,6 +66,16 @@ final class Waiter {
       fail(failure);
     }
     return true;
+  }
+
+  /** If its plan was a guess, takes the provider's answer if that has come. It does not wait. */
+  void learnPlan() {
+    if (charge().plan().guessed()) {
+      CompletableFuture<Charge> latest = owed.get();
+      if (latest.isDone() && !latest.isCompletedExceptionally()) {
+        charge = latest;
+      }
+    }
   }
 
   Charge charge() {

@@ -15,6 +15,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Semaphore;
+import java.util.function.Supplier;
 
 /**
  * All who wait for permits in one Weir: a {@link WaitQueue} for each limit and key that has any.
@@ -48,9 +49,10 @@ public final class Waiters implements AutoCloseable {
    * is kept for the caller.
    *
    * @param key the charge's own {@link Charge#key}, by which a release finds the queue
+   * @param charge is asked again for as long as its plan is a guess, and must not block
    */
   public Decision acquire(
-      String limit, String key, CompletableFuture<Charge> charge, Duration maxWait)
+      String limit, String key, Supplier<CompletableFuture<Charge>> charge, Duration maxWait)
       throws InterruptedException {
     Waiter waiter = new Waiter(decider, charge, maxWait, true);
     if (Thread.interrupted()) {
@@ -72,7 +74,7 @@ public final class Waiters implements AutoCloseable {
 
   /** Like {@link #acquire}, without blocking. Whoever completes the future ends the wait. */
   public CompletableFuture<Decision> acquireAsync(
-      String limit, String key, CompletableFuture<Charge> charge, Duration maxWait) {
+      String limit, String key, Supplier<CompletableFuture<Charge>> charge, Duration maxWait) {
     Waiter waiter = new Waiter(decider, charge, maxWait, false);
     return enter(new QueueId(limit, key), waiter);
   }

@@ -106,7 +106,7 @@ class WaitersTest {
   }
 
   private CompletableFuture<Decision> waitFor(CompletableFuture<Charge> charge, Duration maxWait) {
-    return waiters.acquireAsync("api", "key", charge, maxWait);
+    return waiters.acquireAsync("api", "key", () -> charge, maxWait);
   }
 
   private static Charge charge(Rate... rates) {
