@@ -6,6 +6,7 @@ import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.Bench.Store;
+import dev.weir.internal.enforce.Results;
 import dev.weir.internal.engine.Decider;
 import dev.weir.internal.engine.Engine;
 import dev.weir.internal.store.Action;
@@ -45,7 +46,7 @@ class ConcurrencyTest {
     Decision first = here.tryAcquire("alice");
     Decision refusal = there.tryAcquire("alice");
     assertThat(first.allowed()).isTrue();
-    assertThat(((LimitResult) first).refillMillis()).isEqualTo(1_000);
+    assertThat(Results.of(first).refillMillis()).isEqualTo(1_000);
     assertThat(refusal.retryAfter()).isEqualTo(ofSeconds(1));
     refusal.release();
     assertThat(there.tryAcquire("alice").allowed()).isFalse();
@@ -136,7 +137,7 @@ class ConcurrencyTest {
 
     Collections.shuffle(calls, new Random(1));
     for (int i = 0; i < calls.size(); i++) {
-      ((LimitResult) calls.get(i)).openCall().release();
+      Results.of(calls.get(i)).openCall().release();
       if (i % 500 == 499) {
         bench.advance(ofSeconds(1));
         busy.renewSlots();
@@ -151,7 +152,7 @@ class ConcurrencyTest {
     Recording store = new Recording(bench.engine());
     Decider slow = Bench.decider(store, bench::now);
     RateLimiter limiter = Bench.limiter(slow, "pair", Limit.concurrency(2));
-    LimitResult first = (LimitResult) limiter.tryAcquire("alice");
+    LimitResult first = Results.of(limiter.tryAcquire("alice"));
     Decision second = limiter.tryAcquire("alice");
     CompletableFuture<Boolean> answered = store.holdRenewals();
     bench.advance(ofSeconds(5));

@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
 import dev.weir.Bench.Store;
+import dev.weir.internal.enforce.Results;
 import dev.weir.internal.store.LimitResult;
 import dev.weir.internal.support.Durations;
 import java.time.Duration;
@@ -81,7 +82,7 @@ class ContractTest {
   @Test
   void moreRemainsAtTheRefillAndNotBefore() {
     tenAMinute.tryAcquire("alice", 4);
-    LimitResult result = (LimitResult) tenAMinute.tryAcquire("alice");
+    LimitResult result = Results.of(tenAMinute.tryAcquire("alice"));
     bench.advance(ofMillis(result.refillMillis() - 1));
     assertThat(tenAMinute.peek("alice").remaining()).isEqualTo(5);
     bench.advance(ofMillis(1));

@@ -7,7 +7,7 @@ import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.weir.internal.store.LimitResult;
+import dev.weir.internal.enforce.Results;
 import dev.weir.testkit.Await;
 import dev.weir.testkit.Child;
 import dev.weir.testkit.FaultyProxy;
@@ -166,7 +166,7 @@ class WaitingInRedisTest {
             .stream()
             .map(CompletableFuture::join)
             .filter(Decision::allowed)
-            .forEach(decision -> System.out.println("at " + ((LimitResult) decision).at()));
+            .forEach(decision -> System.out.println("at " + Results.of(decision).at()));
         System.out.println("threads " + (threads.getPeakThreadCount() - before));
       }
     }

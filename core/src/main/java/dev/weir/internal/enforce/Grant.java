@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * A decision that has charged a key for code, which can still say what the work has really cost.
  */
 final class Grant implements Decision {
-  private final LimitResult result;
+  final LimitResult result;
   private final LongFunction<CompletableFuture<?>> settlement;
 
   /** Whether the caller's thread may wait for the store. */
