@@ -31,7 +31,8 @@ public final class Plan {
 
   /**
    * Rates as the rules file has them, such as {@code "20/s"} and {@code "50000/month"}, or {@code
-   * "unlimited"}. They are counted by the limit's algorithm, in its time zone.
+   * "unlimited"}. They are counted by the limit's algorithm, in its time zone. If the limit has a
+   * plan named {@code unlimited}, the word means that plan.
    *
    * @throws IllegalArgumentException if there is none, or one is not a rate
    */

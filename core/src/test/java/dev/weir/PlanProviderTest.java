@@ -269,6 +269,17 @@ class PlanProviderTest {
     }
   }
 
+  @Test
+  void aPlanThatIsNamedUnlimitedKeepsItsRatesWhenItIsPassedAsText() {
+    try (Shop shop =
+        new Shop(new Bench(Store.MEMORY), "rate: 3/h, plan: provider, plans: {unlimited: 99/h}")) {
+      shop.databaseHasText = true;
+      shop.give("acme", Plan.named("unlimited"));
+
+      assertThat(shop.api.tryAcquire("acme").limit()).isEqualTo(99);
+    }
+  }
+
   private void start(Duration timeout) {
     start(builder().timeout(timeout));
   }

@@ -35,6 +35,9 @@ final class Shop implements AutoCloseable {
   final ProvidedPlans plans;
   volatile boolean databaseIsDown;
 
+  /** Whether plans come as text, as those of a provider in the servlet context do. */
+  volatile boolean databaseHasText;
+
   private final Rule rule;
   private final Alerts alerts;
   private final DirectRateLimiter limiter;
@@ -96,6 +99,7 @@ final class Shop implements AutoCloseable {
     if (databaseIsDown) {
       throw new IOException("the database is down");
     }
-    return database.containsKey(key) ? database.get(key).terms : ProvidedPlan.BASE;
+    ProvidedPlan plan = database.containsKey(key) ? database.get(key).terms : ProvidedPlan.BASE;
+    return databaseHasText ? ProvidedPlan.parse(plan.toString()) : plan;
   }
 }

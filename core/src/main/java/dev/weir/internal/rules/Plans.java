@@ -107,7 +107,10 @@ public final class Plans {
    */
   public ResolvedPlan resolve(ProvidedPlan plan) {
     if (!plan.rates().isEmpty()) {
-      return plan.isUnlimited() ? ResolvedPlan.UNLIMITED : ofRates.apply(plan.rates());
+      // As text, the name of a plan that is called so cannot be told from the lack of a limit.
+      return plan.isUnlimited()
+          ? named.getOrDefault("unlimited", ResolvedPlan.UNLIMITED)
+          : ofRates.apply(plan.rates());
     }
     ResolvedPlan known = plan.name().isEmpty() ? base : named.get(plan.name());
     if (known == null) {
