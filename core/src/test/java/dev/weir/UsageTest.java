@@ -93,4 +93,17 @@ class UsageTest {
   private RateLimiter limiter(String settings) {
     return new Site(bench, "api: {" + settings + "}").limiter("api");
   }
+
+  @Test
+  void onlyAChargeFromCodeWarnsThatConditionsAreIgnored() {
+    RateLimiter old =
+        new Site(bench, "old: {http: /**, rate: 3/h, when: {host: a.test}}").limiter("old");
+
+    assertThat(Logged.during(() -> old.usage("acme"))).isEmpty();
+    assertThat(Logged.during(() -> old.reset("acme"))).isEmpty();
+    assertThat(Logged.during(() -> old.tryAcquire("acme")))
+        .singleElement()
+        .asString()
+        .contains("no request to test");
+  }
 }

@@ -50,6 +50,7 @@ public final class DirectRateLimiter {
     Rule rule = rules.get();
     ResolvedKey resolved = resolve(rule, key);
     Bounds.count("cost", cost);
+    rule.scope().when().warnIgnored(rule.name());
     ResolvedPlan plan = plan(rule, resolved);
     if (plan.specs().size() == 1 && !rule.outcomes().matter() && !plan.guessed()) {
       // Nothing can depend on the outcome, so there is no need to allocate a reservation.
@@ -165,6 +166,7 @@ public final class DirectRateLimiter {
 
   private Charge charge(String key, long cost) {
     Rule rule = rules.get();
+    rule.scope().when().warnIgnored(rule.name());
     return rule.charge(resolve(rule, key), Bounds.count("cost", cost));
   }
 

@@ -46,7 +46,7 @@ public final class Conditions {
   }
 
   /** Says once that code has named the limit, with no request to test. */
-  void warnIgnored(String limit) {
+  public void warnIgnored(String limit) {
     if (!isEmpty() && ignoredWarning.isPending() && ignoredWarning.due()) {
       LOG.warn(
           "Weir limit \"{}\" applies to requests only when {}. The Java API has no request to test,"

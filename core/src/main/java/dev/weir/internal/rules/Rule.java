@@ -122,7 +122,6 @@ public record Rule(
 
   /** The plan of a key that was passed to the Java API, which has no request to read it from. */
   public ResolvedPlan plan(ResolvedKey resolved) {
-    scope.when().warnIgnored(name);
     return scope.exemptions().coverKey(resolved.value())
         ? ResolvedPlan.UNLIMITED
         : plans.choose(resolved, null);
