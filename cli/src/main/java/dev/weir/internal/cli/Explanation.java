@@ -28,6 +28,7 @@ final class Explanation {
   private final Inspector inspector;
   private final Call request;
   private boolean allowed = true;
+  private boolean planProvided;
 
   Explanation(Configuration rules, Decider decider, Call request) {
     this.rules = rules;
@@ -53,7 +54,9 @@ final class Explanation {
       lines.add("No limit matches.");
     } else {
       matches.forEach(this::explain);
-      lines.add(allowed ? "It would pass." : "It would be refused.");
+      lines.add(
+          (planProvided ? "At the base rate, it" : "It")
+              + (allowed ? " would pass." : " would be refused."));
       if (!shared) {
         lines.add(
             "These rules count in each server's memory, so the amounts left are a new key's.");
@@ -136,6 +139,7 @@ final class Explanation {
             + String.join(" + ", values));
     lines.add("  plan  " + (plan.isEmpty() ? "the base rate" : plan));
     if (charge.rule().plans().areProvided() && !anonymous) {
+      planProvided = true;
       json.with("planProvided", true);
       lines.add("        " + KeyStatusText.PROVIDED);
     }

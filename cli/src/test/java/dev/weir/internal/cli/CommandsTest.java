@@ -106,6 +106,14 @@ class CommandsTest {
   }
 
   @Test
+  void explainDoesNotClaimToKnowWhatAProvidersPlanAllows() throws IOException {
+    write("limits: {paid: {http: /**, rate: 0/s, plan: provider}}");
+
+    assertThat(run("explain", "GET", "/").text())
+        .contains("At the base rate, it would be refused.");
+  }
+
+  @Test
   void checkTriesRedisLeavesNoKeyAndWarnsOfEviction() {
     assertThat(run("check", "--connect").text()).startsWith("OK: 2 limits");
     assertThat(REDIS.call("DBSIZE").number()).isZero();
