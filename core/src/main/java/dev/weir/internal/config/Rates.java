@@ -1,6 +1,7 @@
 package dev.weir.internal.config;
 
 import dev.weir.internal.store.algorithm.Algorithm;
+import dev.weir.internal.store.algorithm.Bounds;
 import dev.weir.internal.store.algorithm.Calendar;
 import dev.weir.internal.store.algorithm.Rate;
 import dev.weir.internal.support.Counts;
@@ -45,6 +46,10 @@ public final class Rates {
     try {
       long permits = Counts.parse(parts.group("permits"));
       String period = parts.group("period").strip();
+      if (permits < 0 || permits > Bounds.MAX_COUNT) {
+        throw new IllegalArgumentException(
+            "permits must be from 0 to 1,000,000,000,000, but is " + permits);
+      }
       return permits == 0
           ? of(1, period, algorithm, zone).zero()
           : of(permits, period, algorithm, zone);

@@ -56,7 +56,7 @@ final class RuleReader {
                 .orElse(Exemptions.NONE),
             ConditionReader.read(name, limit));
     RefusalFormat refusal = RefusalReader.read(limit);
-    Cost estimate = limit.parse("estimate", Cost::parse).orElse(Cost.ONE);
+    Cost estimate = limit.parse("estimate", text -> Cost.parse("estimate", text)).orElse(Cost.ONE);
     CostTable costs = limit.read("cost", cost -> costs(cost, estimate)).orElse(CostTable.ONE);
     Outcomes outcomes =
         new Outcomes(

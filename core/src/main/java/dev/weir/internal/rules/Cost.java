@@ -29,10 +29,15 @@ public record Cost(
 
   /** Reads a number or a source. */
   public static Cost parse(String text) {
+    return parse("cost", text);
+  }
+
+  /** The same for a setting with another name, which a mistake is to give. */
+  public static Cost parse(String setting, String text) {
     return text.contains(":")
         ? new Cost(1, Optional.of(ValueExtractor.parse(text)), null, LogThrottle.once())
         : new Cost(
-            Bounds.count("cost", Counts.parse(text)), Optional.empty(), null, LogThrottle.once());
+            Bounds.count(setting, Counts.parse(text)), Optional.empty(), null, LogThrottle.once());
   }
 
   /** The same with an estimate, if it is one that is read again after the work. */
