@@ -46,7 +46,7 @@ class ConcurrencyTest {
     Decision first = here.tryAcquire("alice");
     Decision refusal = there.tryAcquire("alice");
     assertThat(first.allowed()).isTrue();
-    assertThat(((LimitResult) first).refillMillis()).isEqualTo(1_000);
+    assertThat(Results.of(first).refillMillis()).isEqualTo(1_000);
     assertThat(refusal.retryAfter()).isEqualTo(ofSeconds(1));
     refusal.release();
     assertThat(there.tryAcquire("alice").allowed()).isFalse();
@@ -152,7 +152,7 @@ class ConcurrencyTest {
     Recording store = new Recording(bench.engine());
     Decider slow = Bench.decider(store, bench::now);
     RateLimiter limiter = Bench.limiter(slow, "pair", Limit.concurrency(2));
-    LimitResult first = (LimitResult) limiter.tryAcquire("alice");
+    LimitResult first = Results.of(limiter.tryAcquire("alice"));
     Decision second = limiter.tryAcquire("alice");
     CompletableFuture<Boolean> answered = store.holdRenewals();
     bench.advance(ofSeconds(5));

@@ -179,7 +179,7 @@ public final class Metrics implements Decider.Observer {
   private void reportUnheard(String key, LimitResult result) {
     unapplied.report(
         "alert-at of limit \"" + result.spec().name() + "\"",
-        "there is no listener to tell; pass one to Weir.Builder.listener");
+        "there is no listener to tell. Only the Spring Boot starter, and a Weir from the builder, can have one");
   }
 
   private void tell(Consumer<WeirListener> event) {

@@ -114,7 +114,7 @@ class WaitersTest {
   }
 
   private CompletableFuture<Decision> waitFor(CompletableFuture<Charge> charge, Duration maxWait) {
-    return waiters.acquireAsync("api", "key", charge, maxWait);
+    return waiters.acquireAsync("api", "key", () -> charge, maxWait);
   }
 
   private static Charge charge(Rate... rates) {
