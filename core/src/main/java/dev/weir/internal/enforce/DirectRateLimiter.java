@@ -50,6 +50,7 @@ public final class DirectRateLimiter {
     Rule rule = rules.get();
     ResolvedKey resolved = resolve(rule, key);
     Bounds.count("cost", cost);
+    rule.scope().when().warnIgnored(rule.name());
     ResolvedPlan plan = plan(rule, resolved);
     if (plan.specs().size() == 1 && !rule.outcomes().matter() && !plan.guessed()) {
       // Nothing can depend on the outcome, so there is no need to allocate a reservation.
@@ -75,13 +76,14 @@ public final class DirectRateLimiter {
   /** Takes permits, and waits for them. */
   public Decision acquire(String key, long cost, Duration maxWait) throws InterruptedException {
     Charge charge = charge(key, cost);
-    return waiters.acquire(charge.rule().name(), charge.key(), underOwnPlan(charge), maxWait);
+    return waiters.acquire(charge.rule().name(), charge.key(), () -> underOwnPlan(charge), maxWait);
   }
 
   /** Like {@link #acquire(String, long, Duration)}, without blocking. */
   public CompletableFuture<Decision> acquireAsync(String key, long cost, Duration maxWait) {
     Charge charge = charge(key, cost);
-    return waiters.acquireAsync(charge.rule().name(), charge.key(), underOwnPlan(charge), maxWait);
+    return waiters.acquireAsync(
+        charge.rule().name(), charge.key(), () -> underOwnPlan(charge), maxWait);
   }
 
   /** Says whether one permit could be taken. */
@@ -164,6 +166,7 @@ public final class DirectRateLimiter {
 
   private Charge charge(String key, long cost) {
     Rule rule = rules.get();
+    rule.scope().when().warnIgnored(rule.name());
     return rule.charge(resolve(rule, key), Bounds.count("cost", cost));
   }
 
