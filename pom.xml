@@ -248,6 +248,13 @@
                   <exclude>module-info.class</exclude>
                 </excludes>
               </filter>
+              <filter>
+                <!-- Caffeine has a class for each mix of features. These are for weak or soft references, listeners and statistics. -->
+                <artifact>com.github.ben-manes.caffeine:caffeine</artifact>
+                <excludes>
+                  <exclude>%regex[.*/cache/(WS|WI|SI|SSL|SSS|FS|FW|FD|PW|PD)[A-Z]*[.]class]</exclude>
+                </excludes>
+              </filter>
             </filters>
             <transformers>
               <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer"/>

@@ -21,6 +21,7 @@ import dev.weir.internal.rules.Rule;
 import dev.weir.internal.runtime.admin.AdminPort;
 import dev.weir.internal.runtime.admin.AdminView;
 import dev.weir.internal.runtime.admin.Inspector;
+import dev.weir.internal.support.RecordCaches;
 import dev.weir.internal.support.Scheduler;
 import java.time.Duration;
 import java.time.InstantSource;
@@ -197,5 +198,6 @@ public final class WeirRuntime implements AdminView, AutoCloseable {
     scheduler.close();
     backend.close();
     reloader.ifPresent(ReloadTimer::close);
+    RecordCaches.clear();
   }
 }

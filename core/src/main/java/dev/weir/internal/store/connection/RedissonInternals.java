@@ -66,19 +66,6 @@ public final class RedissonInternals {
       }
     }
 
-    /**
-     * JDK 17 caches the last record whose generated equals ran, and so an undeployed application.
-     */
-    @Override
-    public boolean equals(@Nullable Object other) {
-      return other instanceof Master master && entry.equals(master.entry);
-    }
-
-    @Override
-    public int hashCode() {
-      return entry.hashCode();
-    }
-
     @Override
     public String toString() {
       var address = entry.getClient().getConfig().getAddress();
