@@ -14,7 +14,7 @@ record Script(String source, String sha) {
   /** Those beside the algorithms, which are named after their constants. */
   private static final List<String> MODULES =
       List.of(
-          "clock",
+          
           "states",
           "rates",
           "exact",
@@ -33,7 +33,7 @@ record Script(String source, String sha) {
     Stream.concat(MODULES.stream(), Stream.of(Algorithm.values()).map(Algorithm::toString))
         .forEach(
             name -> branches.append("if name == '%s' then\n%send\n".formatted(name, read(name))));
-    return of(read("loader").replace("--[[modules]]", branches) + read("main"));
+    return of(read("shortcut") + read("loader").replace("--[[modules]]", branches) + read("main"));
   }
 
   static Script of(String source) {

@@ -15,8 +15,13 @@ local function mulDiv(a, b, c)
 end
 
 -- Lua's own conversion keeps 14 digits, and some versions of Redis write round numbers as 1e+8.
+-- '%d' is several times as fast as '%.0f', but has only 32 bits on some machines.
 local function text(number)
-  return format('%.0f', number)
+  if number >= 1e9 then
+    local low = number % 1e9
+    return format('%d%09d', (number - low) / 1e9, low)
+  end
+  return format(number > -1e9 and '%d' or '%.0f', number)
 end
 
 -- Passes on the captures of a pattern that was matched against a stored value.

@@ -1,5 +1,5 @@
 -- The key is one integer, and its TTL is what is left of the window.
-local exact, now = use('exact'), use('clock')
+local exact = use('exact')
 
 -- A TTL and the script's clock are read at different moments, so ends this close are one end.
 local SLACK = 50

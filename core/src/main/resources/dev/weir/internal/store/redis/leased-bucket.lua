@@ -4,7 +4,7 @@
 --
 -- They are in a second key, which the command declares after its others. For each block, with the
 -- oldest first, it has two big-endian doubles: when it was charged, and its permits.
-local bucket, exact, now = use('token-bucket'), use('exact'), use('clock')
+local bucket, exact = use('token-bucket'), use('exact')
 
 local HOLD = 1000 -- longer than AutoBlocks.java uses a block, to leave time for its return
 local ENTRY, SUFFIX = 16, ':leased'

@@ -1,8 +1,8 @@
--- The head of the joined script. Redis runs all of it on each call, and every function or table that
--- is made costs time. So a module is built only on first use, and lists its functions in one
--- constructor, which sizes the table once. Script.java puts each other file in a branch of `build`.
+-- What follows shortcut.lua in the joined script. Redis runs it anew for each call, and every function or
+-- table that is made costs time. So a module is built only on first use, and lists its functions in one
+-- constructor, which sizes the table once. Script.java puts each other file in a branch of `build`,
+-- where it sees `now` and `hasOneClock`.
 local modules, use = {}, nil
-local timeRefusal -- the error that TIME gave to clock.lua, if any
 
 local function build(name)
   --[[modules]]

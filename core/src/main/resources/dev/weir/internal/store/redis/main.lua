@@ -9,7 +9,7 @@
 -- The reply is one string: those eight bytes, the time, a 0 if that is Redis's or else a 1 and a
 -- message, then for each command a 0 and its answer, or a 1 and a message.
 local STEPS = { 'acquire', 'decide', 'merged', 'operate' } -- as in Command.java
-local HEADER, START = '>BI2I4', 17
+local HEADER = '>BI2I4'
 local states = use('states')
 local input, unpack, pcall = ARGV[1], struct.unpack, pcall
 
@@ -18,10 +18,10 @@ local function failure(problem)
   return struct.pack('>BI2c0', 1, #message, message)
 end
 
-local now = use('clock')
-local head = struct.pack('>c8dc0', input, now, timeRefusal and failure(timeRefusal) or '\0')
-local replies, count = { head }, 1
-local position, key, size = START, 1, #input
+if not hasOneClock then
+  replies[1] = struct.pack('>c8dc0', input, now, failure(time))
+end
+local firstPosition, firstKey, firstReply = position, key, count + 1
 while position <= size do
   local step, keys, length, operands = unpack(HEADER, input, position)
   local ok, reply = pcall(modules[STEPS[step]] or use(STEPS[step]), key, keys, operands)
@@ -36,8 +36,8 @@ end
 -- An answer that rests on a charge which could not be written is no answer.
 local unsaved = states.saveAll()
 if unsaved then
-  position, key = START, 1
-  for command = 2, count do
+  position, key = firstPosition, firstKey
+  for command = firstReply, count do
     local _, keys, length, operands = unpack(HEADER, input, position)
     for k = key, key + keys - 1 do
       replies[command] = unsaved[KEYS[k]] and failure(unsaved[KEYS[k]]) or replies[command]

@@ -2,28 +2,38 @@
 -- time. The member is "from:to", the running total of all charges before and after it, so what
 -- is in use is the newest `to` less the oldest live `from`, whatever lies between. A rate with a
 -- coarser resolution lets later charges join an entry too.
-local exact, now = use('exact'), use('clock')
-local text = exact.text
+local exact = use('exact')
+local call, match, text = redis.call, string.match, exact.text
 
 -- Totals wrap around here, to stay exact for ever.
 local WRAP = 2 ^ 50
 -- Expired entries are never read, so each write removes only this many and no call takes long.
 local TRIM = 100
+local nowText = text(now)
 
 local function entry(reply)
-  if reply[1] then
-    local from, to = exact.expect(string.match(reply[1], '^(%d+):(%d+)$'))
-    local stored = exact.stored
-    return { member = reply[1], time = stored(reply[2]), from = stored(from), to = stored(to) }
+  local member = reply[1]
+  if member then
+    local from, to = match(member, '^(%d+):(%d+)$')
+    if not from then
+      exact.expect()
+    end
+    local time = reply[2] + 0
+    from, to = from + 0, to + 0
+    if time + from + to >= 2 ^ 53 then
+      exact.expect()
+    end
+    return { member = member, time = time, from = from, to = to }
   end
 end
 
+-- Redis is slow to turn a number into an argument, so the common ones are given as text.
 local function entryAt(key, rank)
-  return entry(redis.call('ZRANGE', key, rank, rank, 'WITHSCORES'))
+  return entry(call('ZRANGE', key, rank, rank, 'WITHSCORES'))
 end
 
 local function firstFrom(key, time)
-  return entry(redis.call('ZRANGEBYSCORE', key, text(time), '+inf', 'WITHSCORES', 'LIMIT', 0, 1))
+  return entry(call('ZRANGEBYSCORE', key, text(time), '+inf', 'WITHSCORES', 'LIMIT', '0', '1'))
 end
 
 local function prepare(rate)
@@ -33,28 +43,36 @@ end
 -- The clock has stepped back. What seems to lie in the future counts as charged now.
 local function mergeFuture(key, rate, newest)
   local first = firstFrom(key, now)
-  redis.call('ZADD', key, text(now), text(first.from) .. ':' .. text(newest.to))
-  redis.call('PEXPIRE', key, text(rate.period))
+  call('ZADD', key, nowText, text(first.from) .. ':' .. text(newest.to))
+  call('PEXPIRE', key, text(rate.period))
   if first.member ~= newest.member then
-    redis.call('ZREM', key, first.member)
-    redis.call('ZREMRANGEBYRANK', key, redis.call('ZCOUNT', key, '-inf', text(now)), -1)
+    call('ZREM', key, first.member)
+    call('ZREMRANGEBYRANK', key, call('ZCOUNT', key, '-inf', nowText), -1)
   end
-  return entryAt(key, -1)
+  return entryAt(key, '-1')
 end
 
 local function load(key, rate)
   local cutoff = now - rate.period
-  local newest = entryAt(key, -1)
-  if newest and newest.time > now and use('states').hasOneClock() then
+  local newest = entryAt(key, '-1')
+  if newest and newest.time > now and hasOneClock then
     newest = mergeFuture(key, rate, newest)
   end
   if not newest or newest.time <= cutoff then
     return { used = 0, added = 0, time = now, stale = newest, found = newest }
   end
-  local oldest = firstFrom(key, cutoff + 1)
+  local first = entryAt(key, '0')
+  local oldest = first.time > cutoff and first or firstFrom(key, cutoff + 1)
   local used = (newest.to - oldest.from) % WRAP
-  local time = newest.time
-  return { used = used, added = 0, time = time, oldest = oldest, newest = newest, found = true }
+  return {
+    used = used,
+    added = 0,
+    time = newest.time,
+    oldest = oldest,
+    newest = newest,
+    hasExpired = oldest ~= first,
+    found = true,
+  }
 end
 
 local function timeUntilIdle(state, rate)
@@ -71,8 +89,8 @@ local function timeUntil(state, rate, target)
   end
   local lastToGo = oldest
   if not freesEnough(oldest) then
-    local low = redis.call('ZRANK', state.key, oldest.member) + 1
-    local high = redis.call('ZCARD', state.key) - 1
+    local low = call('ZRANK', state.key, oldest.member) + 1
+    local high = call('ZCARD', state.key) - 1
     lastToGo = state.newest
     while low < high do
       local middle = math.floor((low + high) / 2)
@@ -103,7 +121,7 @@ end
 -- calls in flight share their entries.
 local function refund(state, rate, cost, stamp)
   local key, time = state.key, stamp - rate.period
-  local reply = stamp > now and redis.call('ZRANGEBYSCORE', key, text(time), '+inf', 'WITHSCORES')
+  local reply = stamp > now and call('ZRANGEBYSCORE', key, text(time), '+inf', 'WITHSCORES')
   local charged = reply and entry(reply)
   if not charged or charged.time ~= time then
     return
@@ -113,28 +131,28 @@ local function refund(state, rate, cost, stamp)
     local old = entry({ reply[i], reply[i + 1] })
     local from, to = i == 1 and old.from or (old.from - amount) % WRAP, (old.to - amount) % WRAP
     if from ~= to then
-      redis.call('ZADD', key, text(old.time), text(from) .. ':' .. text(to))
+      call('ZADD', key, text(old.time), text(from) .. ':' .. text(to))
     end
-    redis.call('ZREM', key, old.member)
+    call('ZREM', key, old.member)
   end
 end
 
 local function save(state, rate)
   local key, newest = state.key, state.newest
   if state.stale then
-    redis.call('UNLINK', key)
+    call('UNLINK', key)
   end
   local total = newest and newest.to or 0
   local merging = newest and newest.time == state.time
   local member = text(merging and newest.from or total) .. ':' .. text((total + state.added) % WRAP)
-  redis.call('ZADD', key, text(state.time), member)
-  redis.call('PEXPIRE', key, text(timeUntilIdle(state, rate)))
+  call('ZADD', key, state.time == now and nowText or text(state.time), member)
+  call('PEXPIRE', key, text(timeUntilIdle(state, rate)))
   if merging then
-    redis.call('ZREM', key, newest.member)
+    call('ZREM', key, newest.member)
   end
-  local expired = newest and redis.call('ZCOUNT', key, '-inf', text(now - rate.period)) or 0
-  if expired > 0 then
-    redis.call('ZREMRANGEBYRANK', key, 0, math.min(expired, TRIM) - 1)
+  if state.hasExpired then
+    local expired = call('ZCOUNT', key, '-inf', text(now - rate.period))
+    call('ZREMRANGEBYRANK', key, '0', text(math.min(expired, TRIM) - 1))
   end
 end
 

@@ -76,17 +76,10 @@ local function saveAll()
   return unsaved
 end
 
--- Whether a stored time in the future means that the clock has stepped back. Among the clocks of
--- several callers it only means that they differ, and to follow each in turn would free permits.
-local function hasOneClock()
-  return not timeRefusal
-end
-
 return {
   open = open,
   recover = recover,
   flush = flush,
   delete = delete,
   saveAll = saveAll,
-  hasOneClock = hasOneClock,
 }

@@ -1,7 +1,7 @@
 -- The key is "at:whole:part": a level that falls evenly, and when it was that high. It expires when
 -- the rate of its last charge has drained it. Bucket.java explains the arithmetic.
-local exact, now = use('exact'), use('clock')
-local mulDiv, floor, min, max = exact.mulDiv, math.floor, math.min, math.max
+local exact = use('exact')
+local mulDiv, text, floor, min, max = exact.mulDiv, exact.text, math.floor, math.min, math.max
 
 local LONGEST_DEBT = 2 ^ 42 -- as in Bounds.java
 local MIN_LIFETIME = 2 -- as in Bucket.java
@@ -43,7 +43,7 @@ local function load(key, rate)
     local stored = exact.stored
     local state = { at = stored(at), used = stored(whole), part = stored(part), found = true }
     local elapsed = now - state.at
-    if elapsed < 0 and use('states').hasOneClock() then
+    if elapsed < 0 and hasOneClock then
       -- The clock has stepped back, and has taken the key's end further away.
       state.lifetime = max(MIN_LIFETIME, min(LONGEST_DEBT, lifetime(key, state) + elapsed))
       state.at, state.changed = now, true
@@ -101,8 +101,8 @@ local function save(state)
   if state.used == 0 then
     return redis.call('UNLINK', state.key)
   end
-  local value = string.format('%.0f:%.0f:%.0f', state.at, state.used, state.part)
-  redis.call('SET', state.key, value, 'PX', exact.text(state.lifetime - 1))
+  local value = text(state.at) .. ':' .. text(state.used) .. ':' .. text(state.part)
+  redis.call('SET', state.key, value, 'PX', text(state.lifetime - 1))
 end
 
 return {

@@ -1,7 +1,7 @@
 -- The key is three big-endian doubles: when the current window began, the previous count and the
 -- current one. As text they would cost a third of a decision. WeightedWindow.java explains the
 -- arithmetic.
-local exact, now = use('exact'), use('clock')
+local exact = use('exact')
 local call, pack, unpack, mulDiv = redis.call, struct.pack, struct.unpack, exact.mulDiv
 
 local MAX_USED = 2e12 -- as in Bounds.java
@@ -17,7 +17,7 @@ local function load(key, rate)
       exact.expect()
     end
   end
-  local steppedBack = now < start and use('states').hasOneClock()
+  local steppedBack = now < start and hasOneClock
   if steppedBack then
     start, previous, current = now, math.min(MAX_USED, previous + current), 0
   elseif now - start >= period then
