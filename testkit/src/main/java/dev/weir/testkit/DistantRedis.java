@@ -10,6 +10,7 @@ import java.net.ServerSocket;
 import java.net.Socket;
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 
@@ -17,6 +18,7 @@ import java.util.concurrent.ScheduledExecutorService;
 public final class DistantRedis implements AutoCloseable {
   private final ScheduledExecutorService courier = Executors.newSingleThreadScheduledExecutor();
   private final ServerSocket listener;
+  private volatile CompletableFuture<Boolean> held = CompletableFuture.completedFuture(true);
 
   /** Listens on a free loopback port. */
   public DistantRedis(RedisServer redis, Duration delay) {
@@ -31,6 +33,15 @@ public final class DistantRedis implements AutoCloseable {
       throw new UncheckedIOException(e);
     }
     Crowd.startDaemon(() -> accept(port, delay));
+  }
+
+  /** While this is on, no reply gets through. They all follow when it is turned off. */
+  public void holdReplies(boolean on) {
+    if (on) {
+      held = new CompletableFuture<>();
+    } else {
+      held.complete(true);
+    }
   }
 
   /** Its address as Weir takes it. */
@@ -72,6 +83,7 @@ public final class DistantRedis implements AutoCloseable {
         byte[] chunk = Arrays.copyOf(buffer, length);
         courier.schedule(
             () -> {
+              held.get();
               out.write(chunk);
               return chunk;
             },

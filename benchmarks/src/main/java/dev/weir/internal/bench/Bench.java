@@ -47,7 +47,7 @@ public final class Bench implements Callable<Integer> {
   @Option(
       names = "--warm-up",
       paramLabel = "<time>",
-      defaultValue = "6s",
+      defaultValue = "8s",
       description = "The length of the untimed turn that all sections share.")
   private Duration warmUp = Duration.ZERO;
 

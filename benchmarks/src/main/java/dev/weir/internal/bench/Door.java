@@ -1,5 +1,6 @@
 package dev.weir.internal.bench;
 
+import dev.weir.benchmarks.ConstantHeaders;
 import dev.weir.benchmarks.HelloTomcat;
 import dev.weir.testkit.Child;
 import java.io.File;
@@ -17,7 +18,8 @@ enum Door {
   FILTER("Tomcat with Weir's filter"),
   AGENT("Tomcat with Weir's agent"),
   SILENT_AGENT("Tomcat with Weir's agent and `headers: none`"),
-  TOMCAT_FILTER("Tomcat with its own RateLimitFilter");
+  TOMCAT_FILTER("Tomcat with its own RateLimitFilter"),
+  HEADERS_ALONE("Tomcat with three constant headers, and no limiter");
 
   private static final String RATE = LocalLimiter.PERMITS + "/min";
 
@@ -28,7 +30,7 @@ enum Door {
   }
 
   boolean sendsHeaders() {
-    return this == FILTER || this == AGENT;
+    return this == FILTER || this == AGENT || this == HEADERS_ALONE;
   }
 
   /** Forks a server that sees Weir only through the packaged jar. */
@@ -56,6 +58,8 @@ enum Door {
     } else if (this == FILTER) {
       classPath.add("servlet-filter/target/weir-servlet-filter-all.jar");
       arguments.addAll(List.of("dev.weir.servlet.RateLimitFilter", "rate=" + RATE));
+    } else if (this == HEADERS_ALONE) {
+      arguments.add(ConstantHeaders.class.getName());
     } else if (this == TOMCAT_FILTER) {
       arguments.addAll(
           List.of(

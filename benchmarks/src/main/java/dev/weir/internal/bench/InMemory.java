@@ -40,10 +40,10 @@ public final class InMemory implements Callable<Integer> {
       List.of(LocalLimiter.WEIGHTED, LocalLimiter.BUCKET4J, LocalLimiter.RESILIENCE4J);
 
   @Option(names = "--rounds", description = "JVMs for each of Weir's default and its peers.")
-  private int rounds = 2;
+  private int rounds = 3;
 
   @Option(names = "--millis", description = "An iteration; a JVM warms for 3 and is timed for 3.")
-  private int millis = 400;
+  private int millis = 600;
 
   @Option(names = "--help", usageHelp = true, description = "Prints this.")
   boolean help;
@@ -98,7 +98,7 @@ public final class InMemory implements Callable<Integer> {
             new Page.Row(
                 "Memory, to Bucket4j in Caffeine",
                 time.applyAsDouble(LocalLimiter.BUCKET4J) / weir,
-                3),
+                5),
             new Page.Row(
                 "Memory, to resilience4j",
                 time.applyAsDouble(LocalLimiter.RESILIENCE4J) / weir,

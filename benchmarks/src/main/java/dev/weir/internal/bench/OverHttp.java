@@ -44,8 +44,9 @@ public final class OverHttp implements Callable<Integer> {
         Server filter = new Server(Door.FILTER);
         Server agent = new Server(Door.AGENT);
         Server silent = new Server(Door.SILENT_AGENT);
-        Server peer = new Server(Door.TOMCAT_FILTER)) {
-      List<Server> servers = List.of(bare, filter, agent, silent, peer);
+        Server peer = new Server(Door.TOMCAT_FILTER);
+        Server headers = new Server(Door.HEADERS_ALONE)) {
+      List<Server> servers = List.of(bare, filter, agent, silent, peer, headers);
       for (Server server : servers) {
         server.verify();
       }
@@ -84,8 +85,8 @@ public final class OverHttp implements Callable<Integer> {
               rates.least(),
               rates.most(),
               100 * share));
-      if (server.door.sendsHeaders()) {
-        rows.add(new Page.Row(server.door.title + ", to bare", share, 0.95));
+      if (server.door == Door.FILTER || server.door == Door.AGENT) {
+        rows.add(new Page.Row(server.door.title + ", to bare", share, 0.97));
       }
     }
     System.out.print(text);

@@ -26,12 +26,12 @@ public final class Cors {
   }
 
   /** Lets a script read the limit headers, if it may read the response at all. */
-  static void expose(List<HeaderFormat> formats, Call request, Map<String, String> headers) {
+  static void expose(List<HeaderFormat> formats, Call request, ResponseHeaders headers) {
     if (!request.headers("Origin").isEmpty()) {
       List<String> names = new ArrayList<>(request.responseHeaders(EXPOSE));
       names.add("Retry-After");
       formats.forEach(format -> names.add(format.names));
-      headers.put(EXPOSE, String.join(", ", names));
+      headers.add(EXPOSE, String.join(", ", names));
     }
   }
 

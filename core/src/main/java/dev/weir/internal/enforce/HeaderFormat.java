@@ -6,31 +6,31 @@ import dev.weir.internal.store.LimitSpec;
 import dev.weir.internal.store.algorithm.Rate;
 import dev.weir.internal.support.Durations;
 import dev.weir.internal.support.Quoting;
-import java.util.LinkedHashMap;
+import dev.weir.internal.support.RecentNumbers;
 import java.util.Map;
 
 /** A set of headers that tell a client where it stands with a limit. */
 public enum HeaderFormat {
   X_RATELIMIT("X-RateLimit-Limit, X-RateLimit-Remaining, X-RateLimit-Reset") {
     @Override
-    void write(LimitResult result, Map<String, String> headers) {
-      headers.put("X-RateLimit-Limit", Long.toString(result.limit()));
-      headers.put("X-RateLimit-Remaining", Long.toString(result.remaining()));
-      headers.put(
+    void write(LimitResult result, ResponseHeaders headers) {
+      headers.add("X-RateLimit-Limit", RecentNumbers.text(result.limit()));
+      headers.add("X-RateLimit-Remaining", Long.toString(result.remaining()));
+      headers.add(
           "X-RateLimit-Reset",
-          Long.toString(Durations.wholeSeconds(result.at() + result.resetMillis())));
+          RecentNumbers.text(Durations.wholeSeconds(result.at() + result.resetMillis())));
     }
   },
 
   /** Later drafts rename the parameters, so each is a format of its own. */
   IETF_DRAFT_10("RateLimit, RateLimit-Policy") {
     @Override
-    void write(LimitResult result, Map<String, String> headers) {
+    void write(LimitResult result, ResponseHeaders headers) {
       String name = '"' + Quoting.ascii(PolicyName.of(result.spec().name())) + '"';
-      headers.put("RateLimit-Policy", name + ";q=" + result.limit() + measure(result.spec()));
+      headers.add("RateLimit-Policy", name + ";q=" + result.limit() + measure(result.spec()));
       boolean waiting = !result.allowed() && result.retryable();
       long more = Durations.wholeSeconds(waiting ? result.retryMillis() : result.refillMillis());
-      headers.put("RateLimit", name + ";r=" + result.remaining() + ";t=" + more);
+      headers.add("RateLimit", name + ";r=" + result.remaining() + ";t=" + more);
     }
   };
 
@@ -55,9 +55,9 @@ public enum HeaderFormat {
       return Map.of();
     }
     applied.report(result.remaining());
-    Map<String, String> headers = new LinkedHashMap<>(8);
-    for (HeaderFormat format : http.formats()) {
-      format.write(result, headers);
+    ResponseHeaders headers = new ResponseHeaders();
+    for (int i = 0; i < http.formats().size(); i++) {
+      http.formats().get(i).write(result, headers);
     }
     if (earlier == Long.MAX_VALUE) {
       Cors.expose(http.formats(), request, headers);
@@ -65,7 +65,7 @@ public enum HeaderFormat {
     return headers;
   }
 
-  abstract void write(LimitResult result, Map<String, String> headers);
+  abstract void write(LimitResult result, ResponseHeaders headers);
 
   /** What the permits are of. A bucket's are a burst, which belongs to no window. */
   private static String measure(LimitSpec spec) {

@@ -128,7 +128,7 @@ public final class Decider implements AutoCloseable {
 
   private List<LimitResult> await(Action action, List<PermitRequest> requests) {
     Engine asked = action == Action.ACQUIRE ? engine : refunds;
-    return finish(action, requests, wait.forAnswer(asked.decide(action, requests)));
+    return finish(action, requests, wait.forAnswer(asked.decide(action, requests), engine));
   }
 
   private List<LimitResult> finish(

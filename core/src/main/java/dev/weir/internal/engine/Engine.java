@@ -21,6 +21,11 @@ public interface Engine extends AutoCloseable {
     return null;
   }
 
+  /** Whether answers come so soon that it may be cheaper to wait for one than to sleep. */
+  default boolean isNear() {
+    return false;
+  }
+
   @Override
   default void close() {}
 }

@@ -49,7 +49,7 @@ public final class RedisEngine implements Engine, RedisOperations {
 
   @Override
   public List<String> call(Operation operation) {
-    return yielding.forAnswer(callAsync(operation));
+    return yielding.forAnswer(callAsync(operation), this);
   }
 
   @Override
@@ -75,6 +75,11 @@ public final class RedisEngine implements Engine, RedisOperations {
   /** Forgets the unsent charges that no longer matter. */
   public void sweep() {
     unsent.sweep();
+  }
+
+  @Override
+  public boolean isNear() {
+    return redis.isNear();
   }
 
   @Override

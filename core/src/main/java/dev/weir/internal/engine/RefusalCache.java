@@ -85,6 +85,11 @@ public final class RefusalCache implements Engine {
   }
 
   @Override
+  public boolean isNear() {
+    return engine.isNear();
+  }
+
+  @Override
   public void close() {
     engine.close();
   }

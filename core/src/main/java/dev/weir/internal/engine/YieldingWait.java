@@ -11,9 +11,10 @@ import java.util.function.LongSupplier;
  * Lets a caller yield its processor for a moment before it sleeps. To sleep and be woken costs more
  * than all the rest of a decision, and with a nearby Redis the answer is often there by then.
  *
- * <p>That is wasted on a distant Redis. On a saturated host it does harm, since a thread that
- * yields waits out another's time slice. So it goes on only while four in five tries get the answer
- * with no long yield, and otherwise rests, each time for twice as long.
+ * <p>With a distant Redis that would only burn the processor, so it is not tried. On a saturated
+ * host it does harm, since a thread that yields waits out another's time slice. So it goes on only
+ * while four in five tries get the answer with no long yield, and otherwise rests, each time for
+ * twice as long.
  */
 final class YieldingWait {
   private static final int MAX_YIELDS = 128;
@@ -39,8 +40,8 @@ final class YieldingWait {
   }
 
   /** Blocks until the answer is there, which it is by its deadline. An interrupt is kept. */
-  <T> T forAnswer(CompletableFuture<T> answer) {
-    if (!answer.isDone()) {
+  <T> T forAnswer(CompletableFuture<T> answer, Engine from) {
+    if (!answer.isDone() && from.isNear()) {
       until(answer);
     }
     return Futures.join(answer);

@@ -33,7 +33,9 @@ public final class Router<T> {
   public List<Match<T>> find(String method, List<String> path) {
     Search<T> search = new Search<>(method, path);
     search.visit(root, 0);
-    search.found.sort(AS_ADDED);
+    if (search.found.size() > 1) {
+      search.found.sort(AS_ADDED);
+    }
     return search.found;
   }
 
@@ -73,7 +75,9 @@ public final class Router<T> {
   }
 
   private static final class Search<T> {
-    private final List<Match<T>> found = new ArrayList<>(2);
+    /** It becomes a list of its own only with the second match. */
+    private List<Match<T>> found = List.of();
+
     private final String method;
     private final List<String> path;
     private int steps;
@@ -81,6 +85,18 @@ public final class Router<T> {
     Search(String method, List<String> path) {
       this.method = method;
       this.path = path;
+    }
+
+    private void addIfCovered(Match<T> match) {
+      if (!match.route().covers(method)) {
+        return;
+      }
+      if (found.isEmpty()) {
+        found = List.of(match);
+        return;
+      }
+      found = found.size() == 1 ? new ArrayList<>(found) : found;
+      found.add(match);
     }
 
     void visit(@Nullable Node<T> node, int depth) {
@@ -95,10 +111,8 @@ public final class Router<T> {
       }
       if (depth == path.size()) {
         steps += node.matches.size();
-        for (Match<T> match : node.matches) {
-          if (match.route().covers(method)) {
-            found.add(match);
-          }
+        for (int i = 0; i < node.matches.size(); i++) {
+          addIfCovered(node.matches.get(i));
         }
         return;
       }

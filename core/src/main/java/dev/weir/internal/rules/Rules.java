@@ -78,7 +78,12 @@ public final class Rules {
   public List<Match> matching(String method, List<List<String>> paths) {
     List<Match> matches = new ArrayList<>(2);
     for (List<String> path : paths) {
-      for (Router.Match<Rule> found : router.find(method, path)) {
+      List<Router.Match<Rule>> routes = router.find(method, path);
+      if (paths.size() == 1 && routes.size() == 1) {
+        Router.Match<Rule> only = routes.get(0);
+        return List.of(new Match(only.target(), List.of(new Reading(only.route(), path))));
+      }
+      for (Router.Match<Rule> found : routes) {
         List<Reading> readings = matchOf(found.target(), matches).readings();
         if (readings.isEmpty() || !readings.get(readings.size() - 1).path().equals(path)) {
           readings.add(new Reading(found.route(), path));

@@ -73,6 +73,11 @@ public final class LeasingEngine implements Engine {
   }
 
   @Override
+  public boolean isNear() {
+    return engine.isNear();
+  }
+
+  @Override
   public void close() {
     traffic.returnDue(Long.MAX_VALUE).join();
     engine.close();

@@ -72,6 +72,14 @@ public record RedissonFactory(
         });
   }
 
+  /**
+   * Whether it is a cluster's client from here, whose one connection to each master nobody else
+   * uses.
+   */
+  static boolean hasPipelines(RedissonClient client) {
+    return client.getConfig().getNettyHook() instanceof OneWritePerBatch;
+  }
+
   @Override
   public void close(RedissonClient client) {
     OwnClients.closeAndWait(client);

@@ -16,6 +16,8 @@ import org.redisson.api.options.ObjectParams;
 import org.redisson.api.options.OptionalOptions;
 import org.redisson.client.RedisConnection;
 import org.redisson.client.RedisException;
+import org.redisson.client.RedisRedirectException;
+import org.redisson.client.WriteRedisConnectionException;
 import org.redisson.client.codec.ByteArrayCodec;
 import org.redisson.client.codec.StringCodec;
 import org.redisson.client.protocol.CommandData;
@@ -40,6 +42,7 @@ public final class RedissonInternals {
   private final ConnectionManager topology;
   private final boolean cluster;
   private final boolean oneAddress;
+  private final boolean pipelined;
 
   /** A master, or whatever stands behind the one address of a client. */
   public record Master(MasterSlaveEntry entry) {
@@ -98,6 +101,7 @@ public final class RedissonInternals {
             .copy((ObjectParams) OptionalOptions.defaults().retryAttempts(0).timeout(timeout));
     this.topology = commands.getConnectionManager();
     this.cluster = client.getConfig().isClusterConfig();
+    this.pipelined = RedissonFactory.hasPipelines(client);
     this.oneAddress = client.getConfig().isSingleConfig();
   }
 
@@ -134,7 +138,27 @@ public final class RedissonInternals {
 
   /** Sends EVALSHA and these words to the master that has the key. */
   public CompletionStage<Object> evalSha(String key, Object[] words) {
-    return commands.<Object, Object>writeAsync(key, ByteArrayCodec.INSTANCE, EVALSHA, words);
+    RedisConnection pipeline = pipelineTo(key);
+    if (pipeline == null) {
+      return executeSha(key, words);
+    }
+    CompletableFuture<Object> reply = new CompletableFuture<>();
+    pipeline
+        .send(new CommandData<>(reply, ByteArrayCodec.INSTANCE, EVALSHA, words))
+        .addListener(
+            written -> {
+              if (!written.isSuccess()) {
+                reply.completeExceptionally(
+                    new WriteRedisConnectionException(
+                        "the connection has closed", written.cause()));
+              }
+            });
+    // A call that is redirected has not run, and Redisson knows how to follow.
+    return reply.exceptionallyCompose(
+        failure ->
+            failure instanceof RedisRedirectException
+                ? executeSha(key, words)
+                : CompletableFuture.failedFuture(failure));
   }
 
   /** Replaces the connection whose next reply is to be that to these words. */
@@ -145,6 +169,23 @@ public final class RedissonInternals {
   /** Replaces every connection but those on which the application awaits a reply. */
   public void reconnect() {
     reconnect(next -> next == null || next.getCommand().equals(EVALSHA));
+  }
+
+  private CompletionStage<Object> executeSha(String key, Object[] words) {
+    return commands.<Object, Object>writeAsync(key, ByteArrayCodec.INSTANCE, EVALSHA, words);
+  }
+
+  /**
+   * The open connection to a key's master, if Weir may write to it directly. That spares each call
+   * Redisson's pool and timers, which cost a third of a decision where it has a call of its own.
+   */
+  private @Nullable RedisConnection pipelineTo(String key) {
+    Master master = pipelined ? masterOf(key) : null;
+    RedisConnection only =
+        master == null
+            ? null
+            : master.entry().getEntry().getConnectionsHolder().getAllConnections().peek();
+    return only != null && only.isActive() && !only.isClosed() ? only : null;
   }
 
   @SuppressWarnings("FutureReturnValueIgnored") // the next call finds out

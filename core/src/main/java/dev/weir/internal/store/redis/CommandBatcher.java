@@ -32,7 +32,7 @@ final class CommandBatcher {
   private static final int BATCH_SIZE = 128;
 
   /** A full batch need not wait for the one before it. */
-  private static final int MAX_IN_FLIGHT = 4;
+  private static final int MAX_IN_FLIGHT = 16;
 
   private static final int MAX_WAITING = 32_768;
   private static final int MIGRATION_PAUSE_MILLIS = 2;
@@ -41,6 +41,7 @@ final class CommandBatcher {
   private static final Pattern PROBLEM_KINDS =
       Pattern.compile("FOREIGN|WRONGTYPE|OOM|ACL|READONLY|MISCONF");
 
+  private final Distance distance = new Distance(System.nanoTime());
   private final CommandQueue queue;
   private final Map<String, LogThrottle> problemWarnings = new HashMap<>();
   private final ScriptExecutor executor;
@@ -54,7 +55,8 @@ final class CommandBatcher {
     this.executor = executor;
     this.loop = loop;
     this.nodeBreaker = new NodeCircuitBreaker(server, loop);
-    this.queue = new CommandQueue(BATCH_SIZE, MAX_IN_FLIGHT, this::onLoop, this::send);
+    this.queue =
+        new CommandQueue(BATCH_SIZE, distance::depth, MAX_IN_FLIGHT, this::onLoop, this::send);
   }
 
   void submit(Command<?> command) {
@@ -79,6 +81,11 @@ final class CommandBatcher {
     return queue.isCrowded();
   }
 
+  /** Whether it answers as quickly as a server on this host does. */
+  boolean isNear() {
+    return distance.depth() == 1;
+  }
+
   /** The commands of a batch, by the call that is to carry them. */
   private Collection<List<Command<?>>> byCall(List<Command<?>> batch) {
     if (!executor.isSharded()) {
@@ -94,10 +101,9 @@ final class CommandBatcher {
   @SuppressWarnings("FutureReturnValueIgnored") // a call's outcome goes to its commands
   private void send(List<Command<?>> batch) {
     Collection<List<Command<?>>> calls = byCall(batch);
-    // The calls that are unanswered, and one more until all have been made.
-    int[] open = {1 + calls.size()};
+    Flight flight = new Flight(batch.size(), calls.size());
     int unsent = calls.size();
-    queue.onBatchSent();
+    queue.onBatchSent(batch.size());
     try {
       for (List<Command<?>> commands : calls) {
         ScriptCall call = new ScriptCall(CoalescedCommand.runsOf(commands));
@@ -106,8 +112,8 @@ final class CommandBatcher {
             .whenComplete(
                 (reply, failure) -> {
                   if (loop.inEventLoop()) {
-                    onReply(call, commands, open, reply, failure);
-                  } else if (!onLoop(() -> onReply(call, commands, open, reply, failure))) {
+                    onReply(call, commands, flight, reply, failure);
+                  } else if (!onLoop(() -> onReply(call, commands, flight, reply, failure))) {
                     call.fail(Kind.OUTAGE, "the client has been shut down");
                   }
                 });
@@ -115,10 +121,7 @@ final class CommandBatcher {
       }
     } finally {
       // Whatever could not be sent, as for lack of memory, must not keep the batch in flight.
-      open[0] -= 1 + unsent;
-      if (open[0] == 0) {
-        queue.onBatchEnded();
-      }
+      flight.close(1 + unsent);
     }
   }
 
@@ -126,11 +129,12 @@ final class CommandBatcher {
   private void onReply(
       ScriptCall call,
       List<Command<?>> commands,
-      int[] open,
+      Flight flight,
       byte[] reply,
       @Nullable Throwable failure) {
     if (failure == null) {
       answers++;
+      distance.note(call.made, System.nanoTime());
       nodeBreaker.succeeded();
     } else if (executor.isMigration(failure)) {
       commands.forEach(Command::turnBack);
@@ -148,10 +152,8 @@ final class CommandBatcher {
         queue.failWaiting(outage);
       }
     }
-    if (--open[0] == 0) {
-      // Redis works on the next batch while this one's callers are woken.
-      queue.onBatchEnded();
-    }
+    // Redis works on the next batch while this one's callers are woken.
+    flight.close(1);
     if (failure == null) {
       call.complete(reply, this::report);
     }
@@ -174,6 +176,26 @@ final class CommandBatcher {
     }
     if (problemWarnings.computeIfAbsent(kind, first -> LogThrottle.everyMinute()).due()) {
       LOG.warn("Weir made a decision without Redis, which answered: {}", problem);
+    }
+  }
+
+  /** A batch on its way. Only the I/O thread uses it. */
+  private final class Flight {
+    private final int commands;
+
+    /** The calls that are unanswered, and one more until all have been made. */
+    private int open;
+
+    Flight(int commands, int calls) {
+      this.commands = commands;
+      this.open = 1 + calls;
+    }
+
+    void close(int calls) {
+      open -= calls;
+      if (open == 0) {
+        queue.onBatchEnded(commands);
+      }
     }
   }
 }

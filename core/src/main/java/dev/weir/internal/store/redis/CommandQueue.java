@@ -8,19 +8,22 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
+import java.util.function.IntSupplier;
 import java.util.function.Predicate;
 
 /**
  * Gathers commands from any thread, without a lock, and hands them to the I/O thread in batches. A
- * command that finds nothing in flight leaves at once. Commands that arrive while a batch is in
- * flight wait until it has ended, or until they fill a batch of their own.
+ * command leaves at once while fewer batches are in flight than the pipeline is deep. Later ones
+ * wait until a batch has ended, or until they fill one of their own.
  */
 final class CommandQueue {
   private final Queue<Command<?>> commands = new ConcurrentLinkedQueue<>();
   private final AtomicInteger waiting = new AtomicInteger();
   private final AtomicInteger inFlight = new AtomicInteger();
+  private final AtomicInteger commandsInFlight = new AtomicInteger();
   private final AtomicBoolean woken = new AtomicBoolean();
   private final int batchSize;
+  private final IntSupplier depth;
   private final int maxInFlight;
   private final Predicate<Runnable> onLoop;
   private final Consumer<List<Command<?>>> sender;
@@ -31,16 +34,20 @@ final class CommandQueue {
   /**
    * Makes an empty queue.
    *
+   * @param depth how many batches may be in flight without being full; it changes only just before
+   *     a batch ends
    * @param onLoop has the I/O thread run a task, or gives false if that thread has been shut down
    * @param sender is given each batch on the I/O thread. It calls {@link #onBatchSent} before it
    *     returns, and {@link #onBatchEnded} then or later
    */
   CommandQueue(
       int batchSize,
+      IntSupplier depth,
       int maxInFlight,
       Predicate<Runnable> onLoop,
       Consumer<List<Command<?>>> sender) {
     this.batchSize = batchSize;
+    this.depth = depth;
     this.maxInFlight = maxInFlight;
     this.onLoop = onLoop;
     this.sender = sender;
@@ -59,16 +66,18 @@ final class CommandQueue {
 
   /** Whether more is asked of it than one batch can carry. */
   boolean isCrowded() {
-    return inFlight.get() > 1 || waiting.get() >= batchSize;
+    return commandsInFlight.get() > batchSize || waiting.get() >= batchSize;
   }
 
   /** Counts a batch as in flight. It is for the I/O thread. */
-  void onBatchSent() {
+  void onBatchSent(int commands) {
+    commandsInFlight.addAndGet(commands);
     inFlight.incrementAndGet();
   }
 
   /** Sends what has waited for a batch that is no longer in flight. It is for the I/O thread. */
-  void onBatchEnded() {
+  void onBatchEnded(int commands) {
+    commandsInFlight.addAndGet(-commands);
     inFlight.decrementAndGet();
     if (!flushing) {
       flush();
@@ -93,7 +102,7 @@ final class CommandQueue {
 
   private boolean isDue() {
     int batches = inFlight.get();
-    return batches < maxInFlight && waiting.get() >= (batches == 0 ? 1 : batchSize);
+    return batches < maxInFlight && waiting.get() >= (batches < depth.getAsInt() ? 1 : batchSize);
   }
 
   private void flush() {

@@ -38,6 +38,15 @@ final class NodeRouter {
     return batchers.values().stream().allMatch(batcher -> batcher.nodeBreaker.outage() == null);
   }
 
+  boolean areNear() {
+    for (CommandBatcher batcher : batchers.values()) {
+      if (!batcher.isNear()) {
+        return false;
+      }
+    }
+    return true;
+  }
+
   void submit(Command<?> command) {
     if (executor.isSharded() && !KeyScheme.haveOneSubject(command.keys)) {
       // It was made just before that was known. A proxy would run it on the wrong server.

@@ -104,6 +104,12 @@ public final class RedisStore implements AutoCloseable {
         .map(refusal -> NO_TIME.formatted(refusal));
   }
 
+  /** Whether every master answers as quickly as one on this host does. */
+  public boolean isNear() {
+    NodeRouter nodes = connector.nodes();
+    return nodes != null && nodes.areNear();
+  }
+
   /** Whether it is connected, and every master is being asked. */
   public boolean isUp() {
     NodeRouter nodes = connector.nodes();

@@ -14,7 +14,6 @@ record Script(String source, String sha) {
   /** Those beside the algorithms, which are named after their constants. */
   private static final List<String> MODULES =
       List.of(
-          
           "states",
           "rates",
           "exact",
@@ -27,13 +26,17 @@ record Script(String source, String sha) {
           "sequence",
           "shared");
 
-  /** Joins the Lua files beside this class, as loader.lua describes. */
+  /** Joins the Lua files beside this class, as shortcut.lua and loader.lua describe. */
   static Script load() {
     StringBuilder branches = new StringBuilder();
     Stream.concat(MODULES.stream(), Stream.of(Algorithm.values()).map(Algorithm::toString))
         .forEach(
             name -> branches.append("if name == '%s' then\n%send\n".formatted(name, read(name))));
-    return of(read("shortcut") + read("loader").replace("--[[modules]]", branches) + read("main"));
+    String head = read("shortcut");
+    for (String branch : List.of("weighted-shortcut", "sliding-shortcut")) {
+      head = head.replace("--[[" + branch + "]]", read(branch));
+    }
+    return of(head + read("loader").replace("--[[modules]]", branches) + read("main"));
   }
 
   static Script of(String source) {

@@ -73,6 +73,21 @@ class CommandQueueTest {
   }
 
   @Test
+  void inADeeperPipelineACommandDoesNotWaitForTheBatchBeforeIt() {
+    explore(
+        () -> {
+          IoThread io = new IoThread();
+          io.depth = 2;
+          Probe first = io.submit();
+          Probe second = new Probe();
+          inParallel(() -> io.queue.add(second), io::runTask);
+          io.runTask();
+          check(first.sends == 1 && second.sends == 1, "both are sent before any reply");
+          io.finish();
+        });
+  }
+
+  @Test
   void aCommandThatIsSaidNotToHaveRunIsNeverSent() {
     explore(
         () -> {
@@ -112,7 +127,7 @@ class CommandQueueTest {
     explore(
         () -> {
           CommandQueue queue =
-              new CommandQueue(BATCH_SIZE, MAX_IN_FLIGHT, task -> false, batch -> {});
+              new CommandQueue(BATCH_SIZE, () -> 1, MAX_IN_FLIGHT, task -> false, batch -> {});
           Probe first = new Probe();
           Probe second = new Probe();
 
@@ -152,8 +167,10 @@ class CommandQueueTest {
 
   /** The work of the I/O thread, which a scenario does a step at a time and on one thread. */
   private static final class IoThread {
+    int depth = 1;
     private final Queue<Runnable> tasks = new ConcurrentLinkedQueue<>();
-    final CommandQueue queue = new CommandQueue(BATCH_SIZE, MAX_IN_FLIGHT, tasks::add, this::send);
+    final CommandQueue queue =
+        new CommandQueue(BATCH_SIZE, () -> depth, MAX_IN_FLIGHT, tasks::add, this::send);
     private int unanswered;
 
     Probe submit() {
@@ -174,7 +191,7 @@ class CommandQueueTest {
       boolean any = unanswered > 0;
       if (any) {
         unanswered--;
-        queue.onBatchEnded();
+        queue.onBatchEnded(1);
       }
       return any;
     }
@@ -189,7 +206,7 @@ class CommandQueueTest {
     }
 
     private void send(List<Command<?>> batch) {
-      queue.onBatchSent();
+      queue.onBatchSent(1);
       unanswered++;
       check(batch.size() <= BATCH_SIZE && unanswered <= MAX_IN_FLIGHT, "the bounds are kept");
       for (Command<?> command : batch) {

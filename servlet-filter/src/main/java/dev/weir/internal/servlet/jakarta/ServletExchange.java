@@ -147,7 +147,8 @@ final class ServletExchange implements Exchange {
 
   @Override
   public List<String> headers(String name) {
-    Enumeration<String> lines = request.getHeaders(name);
+    // Most headers that Weir asks for are absent, and the container allocates nothing to say so.
+    Enumeration<String> lines = request.getHeader(name) == null ? null : request.getHeaders(name);
     if (lines != null && lines.hasMoreElements()) {
       return Collections.list(lines);
     }
