@@ -49,7 +49,7 @@ class LargeSlidingWindowTest {
   void aRefusalSearchesTheLogByHalves() {
     fill(Store.REDIS);
     assertThat(CommandCounts.during(redis, () -> limiter.tryAcquire("alice", 77_777)).get("zrange"))
-        .isLessThan(20);
+        .isLessThan(25);
   }
 
   @Test

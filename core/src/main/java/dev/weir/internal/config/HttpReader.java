@@ -73,8 +73,11 @@ final class HttpReader {
     if (list.asList(Spelling::keyword).equals(List.of("none"))) {
       return List.of();
     }
-    return list.asList(
-        text -> Spelling.choose("header format", text, List.of(HeaderFormat.values())));
+    return list
+        .asList(text -> Spelling.choose("header format", text, List.of(HeaderFormat.values())))
+        .stream()
+        .distinct()
+        .toList();
   }
 
   private static String origin(String text) {

@@ -13,7 +13,7 @@ public final class RecentNumbers {
 
   /** As {@link Long#toString(long)}. */
   public static String text(long number) {
-    int slot = (int) (number * 0x9E3779B97F4A7C15L >>> 56);
+    int slot = (int) ((number * 0x9E3779B97F4A7C15L) >>> 56);
     Known known = KNOWN[slot];
     if (known == null || known.number() != number) {
       known = new Known(number, Long.toString(number));

@@ -16,6 +16,7 @@ import java.time.Duration;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
@@ -38,7 +39,8 @@ class CommandBatcherTest {
   @Test
   void aDecisionWhoseDeadlinePassesWhileItWaitsIsNotSent() {
     redis.call("CLIENT", "PAUSE", PATIENT.toMillis(), "WRITE");
-    acquire("first", PATIENT);
+    // These are more than can be in flight at once.
+    IntStream.range(0, 2_500).forEach(i -> acquire("first", PATIENT));
     Await.until(
         "the first is in flight",
         () -> redis.call("INFO", "clients").text().contains("blocked_clients:1"));
