@@ -383,6 +383,9 @@ public final class Weir implements AutoCloseable {
       WeirRuntime runtime =
           new WeirRuntime(
               configuration, store, InstantSource.system(), List.copyOf(listeners), planProvider);
+      if (!configuration.rules().all().isEmpty() || configuration.origin().isPresent()) {
+        runtime.fleet().join();
+      }
       return new Weir(noAdminPort ? runtime : runtime.withAdminPort());
     }
   }

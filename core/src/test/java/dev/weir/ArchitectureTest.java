@@ -26,6 +26,7 @@ class ArchitectureTest {
           "store.memory",
           "store.connection",
           "store.redis",
+          "engine.top",
           "engine",
           "engine.lease",
           "rules.request",
@@ -37,6 +38,7 @@ class ArchitectureTest {
           "config.yaml",
           "config",
           "config.annotation",
+          "runtime.fleet",
           "runtime.admin",
           "runtime");
 

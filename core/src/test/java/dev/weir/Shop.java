@@ -9,6 +9,7 @@ import dev.weir.internal.enforce.Permits;
 import dev.weir.internal.enforce.Waiters;
 import dev.weir.internal.enforce.Watchlist;
 import dev.weir.internal.enforce.plan.BillingPeriods;
+import dev.weir.internal.enforce.plan.KeyPlans;
 import dev.weir.internal.enforce.plan.PlanLoader;
 import dev.weir.internal.enforce.plan.PlanSource;
 import dev.weir.internal.enforce.plan.ProvidedPlans;
@@ -74,7 +75,8 @@ final class Shop implements AutoCloseable {
     this.limiter =
         new DirectRateLimiter(
             () -> rule,
-            new Permits(decider, plans, file::http, metrics.unapplied(), new Watchlist()),
+            new Permits(
+                decider, new KeyPlans(plans), file::http, metrics.unapplied(), new Watchlist()),
             new Waiters(decider));
     this.api = new RateLimiter(limiter);
   }

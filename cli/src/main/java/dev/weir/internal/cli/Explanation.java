@@ -12,28 +12,25 @@ import dev.weir.internal.rules.Rules;
 import dev.weir.internal.rules.key.InvalidKeyException;
 import dev.weir.internal.rules.key.InvocationContext;
 import dev.weir.internal.rules.request.Paths;
-import dev.weir.internal.runtime.admin.Inspector;
-import dev.weir.internal.runtime.admin.Inspector.Standing;
+import dev.weir.internal.runtime.admin.Standing;
 import dev.weir.internal.store.Keys;
 import dev.weir.internal.support.Json;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 
 /** What the rules would make of one request. */
 final class Explanation {
   private final List<String> lines = new ArrayList<>();
   private final List<Json> limits = new ArrayList<>();
   private final Configuration rules;
-  private final Inspector inspector;
+  private final Decider decider;
   private final Call request;
   private boolean allowed = true;
   private boolean planProvided;
 
   Explanation(Configuration rules, Decider decider, Call request) {
     this.rules = rules;
-    this.inspector =
-        new Inspector(decider, rules.http().callers().proxies(), (rule, key) -> Optional.empty());
+    this.decider = decider;
     this.request = request;
   }
 
@@ -122,7 +119,7 @@ final class Explanation {
 
   private void explain(Charge charge, Json json) {
     List<Standing> standings =
-        KeyStatusText.sure(inspector.status(charge.plan(), charge.key(), charge.cost()));
+        KeyStatusText.sure(Standing.of(decider, charge.plan(), charge.key(), charge.cost()));
     allowed &= standings.stream().allMatch(each -> each.result().allowed());
     List<String> values = Keys.values(charge.key());
     boolean anonymous = Keys.isAnonymous(charge.key());

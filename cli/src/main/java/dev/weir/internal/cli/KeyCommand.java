@@ -4,6 +4,7 @@ import dev.weir.internal.config.Configuration;
 import dev.weir.internal.rules.Rule;
 import dev.weir.internal.runtime.WeirRuntime;
 import dev.weir.internal.runtime.admin.Inspector;
+import dev.weir.internal.runtime.admin.Standing;
 import dev.weir.internal.support.Json;
 import java.util.ArrayList;
 import java.util.List;
@@ -31,9 +32,9 @@ abstract class KeyCommand extends RulesCommand {
           "these rules count in each server's memory, which only its admin page can reach; for Redis, set store.redis or WEIR_REDIS");
     }
     try (WeirRuntime runtime = connect(rules)) {
-      act(runtime.inspector(), rule, values);
-      List<Inspector.Standing> standings =
-          KeyStatusText.sure(runtime.inspector().status(rule, values));
+      act(new Inspector(runtime), rule, values);
+      List<Standing> standings =
+          KeyStatusText.sure(new Inspector(runtime).status(limit, values).standings());
       List<String> lines = new ArrayList<>(standings.stream().map(KeyStatusText::line).toList());
       Json json = new Json().with("limit", limit);
       if (lines.isEmpty()) {
@@ -44,7 +45,7 @@ abstract class KeyCommand extends RulesCommand {
       }
       return new Answer(
           lines,
-          json.with("standings", standings.stream().map(Inspector.Standing::toJson).toList()),
+          json.with("standings", standings.stream().map(Standing::toJson).toList()),
           Answer.DONE);
     }
   }

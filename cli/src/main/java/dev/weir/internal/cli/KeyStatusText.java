@@ -1,7 +1,7 @@
 package dev.weir.internal.cli;
 
 import dev.weir.StoreUnavailableException;
-import dev.weir.internal.runtime.admin.Inspector.Standing;
+import dev.weir.internal.runtime.admin.Standing;
 import dev.weir.internal.store.BanRole;
 import dev.weir.internal.store.LimitResult;
 import dev.weir.internal.support.Durations;

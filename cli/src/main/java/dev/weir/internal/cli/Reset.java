@@ -9,6 +9,6 @@ import picocli.CommandLine.Command;
 final class Reset extends KeyCommand {
   @Override
   void act(Inspector inspector, Rule rule, List<String> key) {
-    inspector.reset(rule, key);
+    inspector.reset(rule.name(), key, System.getProperty("user.name"), "");
   }
 }

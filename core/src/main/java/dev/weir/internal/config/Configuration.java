@@ -1,5 +1,7 @@
 package dev.weir.internal.config;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.weir.internal.config.yaml.ConfigErrors;
 import dev.weir.internal.config.yaml.ConfigNode;
 import dev.weir.internal.config.yaml.ConfigSection;
@@ -9,9 +11,12 @@ import dev.weir.internal.config.yaml.YamlTree;
 import dev.weir.internal.enforce.HttpSettings;
 import dev.weir.internal.rules.Rule;
 import dev.weir.internal.rules.Rules;
+import dev.weir.internal.support.Digests;
+import dev.weir.internal.support.Lazy;
 import dev.weir.internal.support.Spelling;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -30,6 +35,7 @@ public final class Configuration {
   private final HttpSettings http;
   private final Optional<AdminSettings> admin;
   private final Rules rules;
+  private final Lazy<String> digest;
   private final boolean statesLimits;
   private final boolean onlySettings;
 
@@ -50,6 +56,7 @@ public final class Configuration {
     }
     mistakes.throwIfAny();
     this.rules = new Rules(limits);
+    this.digest = new Lazy<>(() -> digestOf(file.value("http"), file.value("limits")));
     this.statesLimits = file.has("limits");
     this.onlySettings =
         (file.has("store") || file.has("admin"))
@@ -109,6 +116,19 @@ public final class Configuration {
     return rules;
   }
 
+  /**
+   * A short hash of what it says under {@code http} and {@code limits}, whatever the layout and
+   * comments.
+   */
+  public String digest() {
+    return digest.get();
+  }
+
+  /** What it says of one limit, whatever the layout and comments. It may hold secrets. */
+  public String textOf(String limit) {
+    return written.getOrDefault(limit, new ConfigNode.Text("", "")).canonical();
+  }
+
   /** Whether it says which limits there are, if only by {@code limits: {}}. */
   public boolean statesLimits() {
     return statesLimits;
@@ -131,5 +151,10 @@ public final class Configuration {
     Optional<Rule> rule = RuleReader.read(name, limit, resolvers);
     mistakes.throwIfAny();
     return rule.orElseThrow();
+  }
+
+  private static String digestOf(ConfigNode http, ConfigNode limits) {
+    return HexFormat.of()
+        .formatHex(Digests.sha256((http.canonical() + limits.canonical()).getBytes(UTF_8)), 0, 4);
   }
 }

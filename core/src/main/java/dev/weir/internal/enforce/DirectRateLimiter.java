@@ -150,7 +150,7 @@ public final class DirectRateLimiter {
           "limit " + Quoting.quote(rule.name()) + " has no plan: provider, so it keeps no plans");
     }
     ResolvedKey resolved = Keys.parts(key).isEmpty() ? rule.key().of(key) : resolve(rule, key);
-    permits.plans.forget(rule, resolved.value());
+    permits.plans.provided().forget(rule, resolved.value());
   }
 
   private Decision acquireOneRate(LimitSpec spec, String key, long cost) {

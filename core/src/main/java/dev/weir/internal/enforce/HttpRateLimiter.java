@@ -4,6 +4,7 @@ import dev.weir.adapter.Call;
 import dev.weir.adapter.Guard;
 import dev.weir.adapter.Permit;
 import dev.weir.adapter.Refusal;
+import dev.weir.internal.engine.Metrics;
 import dev.weir.internal.rules.Charge;
 import dev.weir.internal.rules.Rule;
 import dev.weir.internal.rules.Rules;
@@ -11,23 +12,34 @@ import dev.weir.internal.rules.key.InvocationContext;
 import dev.weir.internal.rules.request.Paths;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Works out which limits a request owes something to. */
-public record HttpRateLimiter(Supplier<Rules> rules, Permits permits) implements Guard {
+public record HttpRateLimiter(Supplier<Rules> rules, Permits permits, Blocks blocks)
+    implements Guard {
   private static final String PREFLIGHT_CHARGED = "dev.weir.preflight";
+
+  /** Makes one outside a running Weir, where nobody is blocked. */
+  public HttpRateLimiter(Supplier<Rules> rules, Permits permits) {
+    this(rules, permits, new Blocks(permits, name -> null, new Metrics(List.of())));
+  }
 
   @Override
   public Permit acquire(Call call) {
-    return permits.acquire(call, () -> charges(call));
+    Permit blocked = blocks.refusal(call);
+    return blocked != null ? blocked : permits.acquire(call, () -> charges(call));
   }
 
   @Override
   public CompletionStage<Permit> acquireAsync(Call call) {
-    return permits.acquireAsync(call, () -> charges(call));
+    Permit blocked = blocks.refusal(call);
+    return blocked != null
+        ? CompletableFuture.completedFuture(blocked)
+        : permits.acquireAsync(call, () -> charges(call));
   }
 
   @Override
@@ -71,7 +83,7 @@ public record HttpRateLimiter(Supplier<Rules> rules, Permits permits) implements
     for (Rules.Match match : matches) {
       Rule rule = match.rule();
       boolean due = !(rule.late() && call.isBeforeAuthentication()) && !applied.has(rule);
-      Charge charge = due ? rule.charge(context(call, match)) : null;
+      Charge charge = due ? permits.plans.charge(rule, context(call, match)) : null;
       if (charge != null) {
         applied.add(charge);
         charges.add(charge);

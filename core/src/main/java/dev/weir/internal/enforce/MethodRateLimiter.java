@@ -94,7 +94,7 @@ public record MethodRateLimiter(
   }
 
   private @Nullable Charge owed(Rule rule, InvocationContext context) {
-    Charge charge = rule.charge(context);
+    Charge charge = permits.plans.charge(rule, context);
     Call request = context.request();
     if (request == null && !rule.scope().when().isEmpty()) {
       permits.unapplied.report(

@@ -4,6 +4,7 @@ import static dev.weir.internal.support.Log.LOG;
 
 import dev.weir.adapter.Call;
 import dev.weir.adapter.Permit;
+import dev.weir.internal.enforce.plan.KeyPlans;
 import dev.weir.internal.enforce.plan.ProvidedPlans;
 import dev.weir.internal.engine.Decider;
 import dev.weir.internal.engine.UnappliedLimits;
@@ -24,7 +25,7 @@ public final class Permits {
   final UnappliedLimits unapplied;
   final Watchlist watchlist;
   final Decider decider;
-  final ProvidedPlans plans;
+  final KeyPlans plans;
   final LogThrottle guessWarning = LogThrottle.once();
   private final LogThrottle faultReport;
   private final String title;
@@ -35,7 +36,7 @@ public final class Permits {
   public Permits(Decider decider, Supplier<HttpSettings> settings) {
     this(
         decider,
-        ProvidedPlans.withoutProvider(new UnappliedLimits()),
+        new KeyPlans(ProvidedPlans.withoutProvider(new UnappliedLimits())),
         settings,
         new UnappliedLimits(),
         new Watchlist());
@@ -44,7 +45,7 @@ public final class Permits {
   /** Makes one that follows whichever settings are in force. */
   public Permits(
       Decider decider,
-      ProvidedPlans plans,
+      KeyPlans plans,
       Supplier<HttpSettings> settings,
       UnappliedLimits unapplied,
       Watchlist watchlist) {

@@ -25,6 +25,9 @@ record RefusalReason(int status, String limit, long retryMillis, String detail, 
   static RefusalReason of(LimitResult result) {
     LimitSpec spec = result.spec();
     String limit = spec.name();
+    if (spec.blocksKey()) {
+      return blocked(limit);
+    }
     if (spec.options().outbound()) {
       return outbound(limit, result.retryMillis());
     }
@@ -43,6 +46,11 @@ record RefusalReason(int status, String limit, long retryMillis, String detail, 
   static RefusalReason of(InvalidKeyException problem) {
     String detail = String.valueOf(problem.getMessage());
     return new RefusalReason(problem.status(), problem.limit(), LimitResult.NEVER, detail, false);
+  }
+
+  /** A client whom an operator has blocked. It is told neither why nor for how long. */
+  static RefusalReason blocked(String limit) {
+    return new RefusalReason(403, limit, LimitResult.NEVER, "This client is blocked.", false);
   }
 
   /** A limit that has too little left. */

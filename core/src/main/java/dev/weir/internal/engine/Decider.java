@@ -23,12 +23,12 @@ public final class Decider implements AutoCloseable {
     /**
      * Takes note of one limit's answer.
      *
-     * @param spec the limit's first rate
+     * @param fullest the result of the limit's rate of which the key has used the largest part
      * @param fits whether this limit had room
      * @param passed whether the request was allowed, which is up to all of its limits
      */
     void decided(
-        LimitSpec spec, String key, long cost, boolean fits, boolean passed, boolean degraded);
+        String key, long cost, LimitResult fullest, boolean fits, boolean passed, boolean degraded);
 
     /** Takes note of where a key stands with a rate that has thresholds, after any charge. */
     default void stands(String key, LimitResult result) {}
@@ -58,7 +58,7 @@ public final class Decider implements AutoCloseable {
     if (result == null) {
       return decide(Action.ACQUIRE, List.of(new PermitRequest(spec, key, cost))).get(0);
     }
-    observer.decided(spec, key, cost, result.fits(), result.allowed(), result.degraded());
+    observer.decided(key, cost, result, result.fits(), result.allowed(), result.degraded());
     noteStanding(key, result);
     return result;
   }
@@ -150,14 +150,16 @@ public final class Decider implements AutoCloseable {
       PermitRequest first = requests.get(i);
       boolean fits = true;
       boolean degraded = false;
+      LimitResult fullest = results.get(i);
       for (;
           i < requests.size() && requests.get(i).spec().name().equals(first.spec().name());
           i++) {
         fits &= results.get(i).fits();
         degraded |= results.get(i).degraded();
+        fullest = fuller(fullest, results.get(i));
         noteStanding(first.key(), results.get(i));
       }
-      observer.decided(first.spec(), first.key(), first.cost(), fits, passed, degraded);
+      observer.decided(first.key(), first.cost(), fullest, fits, passed, degraded);
     }
   }
 
@@ -165,5 +167,10 @@ public final class Decider implements AutoCloseable {
     if (!result.spec().options().alertAt().isEmpty() && result.spec().role().isRate()) {
       observer.stands(key, result);
     }
+  }
+
+  private static LimitResult fuller(LimitResult one, LimitResult other) {
+    boolean isFuller = (double) other.used() * one.limit() > (double) one.used() * other.limit();
+    return other.spec().role().isRate() && (isFuller || !one.spec().role().isRate()) ? other : one;
   }
 }

@@ -3,9 +3,11 @@ package dev.weir.internal.engine;
 import static dev.weir.internal.support.Log.LOG;
 
 import dev.weir.WeirListener.Outcome;
+import dev.weir.internal.engine.top.TopClients;
 import dev.weir.internal.support.LogThrottle;
 import dev.weir.internal.support.Quoting;
 import java.util.concurrent.atomic.LongAdder;
+import org.jspecify.annotations.Nullable;
 
 /** The decisions of one limit since start-up. */
 public final class LimitCounts {
@@ -16,6 +18,7 @@ public final class LimitCounts {
   private final String limit;
   private final LogThrottle line = LogThrottle.everyMinute();
 
+  private volatile @Nullable TopClients clients;
   private long reportedReal;
   private long reportedShadowed;
 
@@ -36,6 +39,16 @@ public final class LimitCounts {
   /** How many were made without Redis. */
   public long degraded() {
     return degraded.sum();
+  }
+
+  /** Its busiest keys, or null if nobody is going to look. */
+  public @Nullable TopClients clients() {
+    return clients;
+  }
+
+  /** From now on, counts the requests of its busiest keys too. */
+  public void track(TopClients busiest) {
+    clients = busiest;
   }
 
   void count(Outcome outcome, boolean withoutRedis) {

@@ -5,6 +5,7 @@ import static dev.weir.internal.support.Log.LOG;
 import dev.weir.ThresholdEvent;
 import dev.weir.WeirListener;
 import dev.weir.WeirListener.Outcome;
+import dev.weir.internal.engine.top.TopClients;
 import dev.weir.internal.store.LimitResult;
 import dev.weir.internal.store.LimitSpec;
 import dev.weir.internal.support.LogThrottle;
@@ -35,7 +36,7 @@ public final class Metrics implements Decider.Observer {
   private final UnappliedLimits unapplied = new UnappliedLimits();
   private final List<WeirListener> listeners;
   private volatile @Nullable Latency latency;
-  private volatile @Nullable BiConsumer<String, String> refusalWatcher;
+
   private volatile BiConsumer<String, LimitResult> standings = this::reportUnheard;
   private volatile boolean breakerOpen;
   private volatile long trackedKeys;
@@ -49,12 +50,17 @@ public final class Metrics implements Decider.Observer {
   /** A limit that had room for a request that another refused has decided nothing. */
   @Override
   public void decided(
-      LimitSpec spec, String key, long cost, boolean fits, boolean passed, boolean degraded) {
+      String key, long cost, LimitResult fullest, boolean fits, boolean passed, boolean degraded) {
+    LimitSpec spec = fullest.spec();
     if (!fits) {
       decided(
-          spec.name(), key, spec.isShadow() ? Outcome.SHADOW_REFUSED : Outcome.REFUSED, degraded);
+          spec.name(),
+          key,
+          spec.isShadow() ? Outcome.SHADOW_REFUSED : Outcome.REFUSED,
+          degraded,
+          fullest);
     } else if (passed) {
-      decided(spec.name(), key, Outcome.ALLOWED, degraded);
+      decided(spec.name(), key, Outcome.ALLOWED, degraded, fullest);
     }
   }
 
@@ -79,11 +85,13 @@ public final class Metrics implements Decider.Observer {
   }
 
   /** Counts what a limit made of a request under a key. */
-  public void decided(String limit, String key, Outcome outcome, boolean degraded) {
-    of(limit).count(outcome, degraded);
-    BiConsumer<String, String> watcher = outcome == Outcome.ALLOWED ? null : refusalWatcher;
-    if (watcher != null) {
-      watcher.accept(limit, key);
+  public void decided(
+      String limit, String key, Outcome outcome, boolean degraded, @Nullable LimitResult standing) {
+    LimitCounts counts = of(limit);
+    counts.count(outcome, degraded);
+    TopClients clients = counts.clients();
+    if (clients != null) {
+      clients.count(key, outcome, standing);
     }
     if (!listeners.isEmpty()) {
       tell(listener -> listener.onDecision(limit, outcome, degraded));
@@ -144,11 +152,6 @@ public final class Metrics implements Decider.Observer {
   public void watchLimits(Consumer<LimitCounts> watcher) {
     limitWatchers.add(watcher);
     limits.values().forEach(watcher);
-  }
-
-  /** Shows the limit and the key of each refusal to the one watcher. */
-  public void watchRefusals(BiConsumer<String, String> watcher) {
-    refusalWatcher = watcher;
   }
 
   /** The limits that cannot apply. */

@@ -32,7 +32,7 @@ public final class Exemptions {
       return false;
     }
     IpAddress address = ranges.isEmpty() ? null : invocation.address();
-    return (address != null && Cidr.anyHolds(ranges, address)) || (hasRoutes && cover(request));
+    return (address != null && Cidr.anyHolds(ranges, address)) || coverRoute(request);
   }
 
   /** The key values that are exempt. */
@@ -44,7 +44,11 @@ public final class Exemptions {
     return !keyValues.isEmpty() && keyValues.contains(value);
   }
 
-  private boolean cover(Call request) {
+  /** Whether a request's path is exempt, however that is read. */
+  public boolean coverRoute(Call request) {
+    if (!hasRoutes) {
+      return false;
+    }
     for (List<String> path : Paths.readings(request)) {
       if (router.find(request.method(), path).isEmpty()) {
         return false;

@@ -1,12 +1,14 @@
 package dev.weir.internal.rules;
 
 import dev.weir.internal.store.BanRole;
+import dev.weir.internal.store.LimitOptions;
 import dev.weir.internal.store.LimitSpec;
 import dev.weir.internal.store.PermitRequest;
 import dev.weir.internal.store.algorithm.BillingPeriod;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalLong;
+import java.util.function.UnaryOperator;
 
 /**
  * What one class of callers is allowed.
@@ -48,6 +50,14 @@ public record ResolvedPlan(String name, List<LimitSpec> specs, boolean guessed) 
       new PermitRequest(spec, key, spec.role() == BanRole.BAN ? spec.rate().permits() : cost)
           .addTo(requests);
     }
+  }
+
+  /** The same plan with other options. */
+  public ResolvedPlan under(UnaryOperator<LimitOptions> change) {
+    return new ResolvedPlan(
+        name,
+        specs.stream().map(spec -> spec.under(change.apply(spec.options()))).toList(),
+        guessed);
   }
 
   /** The same plan, whose monthly rates follow a customer's billing period. */

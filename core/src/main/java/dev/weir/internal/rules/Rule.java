@@ -96,6 +96,16 @@ public record Rule(
    * @throws InvalidKeyException if the key cannot be determined, unless this is a shadow limit
    */
   public @Nullable Charge charge(InvocationContext invocation) {
+    Charge charge = chargeOnAnyPlan(invocation, isShadow());
+    return charge == null || charge.plan().specs().isEmpty() ? null : charge;
+  }
+
+  /**
+   * Like {@link #charge(InvocationContext)}, but also for a caller whose plan is unlimited.
+   *
+   * @param lenient whether a caller whose key cannot be determined is to pass
+   */
+  public @Nullable Charge chargeOnAnyPlan(InvocationContext invocation, boolean lenient) {
     try {
       ResolvedKey resolved = scope.includes(invocation) ? key.of(invocation) : null;
       if (resolved == null || scope.exemptions().coverKey(resolved.value())) {
@@ -104,11 +114,11 @@ public record Rule(
       ResolvedPlan plan = plans.choose(resolved, invocation);
       Cost costSource = costs.of(invocation);
       InvocationContext readAgain = costSource.isRevised() ? invocation : null;
-      return plan.specs().isEmpty()
-          ? null
-          : new Charge(this, readAgain, resolved, plan, costSource, costSource.of(invocation));
+      // What nothing counts need not be a number.
+      long cost = plan.specs().isEmpty() ? 1 : costSource.of(invocation);
+      return new Charge(this, readAgain, resolved, plan, costSource, cost);
     } catch (InvalidKeyException e) {
-      if (isShadow()) {
+      if (lenient) {
         return null;
       }
       throw e.in(name);

@@ -23,6 +23,8 @@ import dev.weir.internal.engine.RefusalCache;
 import dev.weir.internal.engine.SharedTexts;
 import dev.weir.internal.engine.lease.LeasingEngine;
 import dev.weir.internal.store.memory.MemoryStore;
+import dev.weir.internal.store.redis.Handles;
+import dev.weir.internal.store.redis.KeyScheme;
 import dev.weir.internal.store.redis.RedisStore;
 import dev.weir.internal.support.Lazy;
 import dev.weir.internal.support.Scheduler;
@@ -44,6 +46,8 @@ public final class Backend implements AutoCloseable {
   private final Lazy<Alerts> alerts;
   private final ProvidedPlans plans;
   private final Waiters waiters;
+  private final Optional<RedisOperations> remote;
+  private final Handles handles;
   private final StockStore stocks;
   private final Counters counters;
   private final Sequences sequences;
@@ -86,6 +90,8 @@ public final class Backend implements AutoCloseable {
     scheduler.every(Duration.ofSeconds(1), tick);
 
     Optional<RedisOperations> remote = shared.map(RedisOperations.class::cast);
+    this.remote = remote;
+    this.handles = new Handles(new KeyScheme(prefix, settings.secret().orElse("")));
     this.stocks = remote.<StockStore>map(RedisStockStore::new).orElse(inMemory);
     this.counters = new Counters(remote, scheduler, clock);
     this.sequences = new Sequences(remote, clock);
@@ -104,6 +110,16 @@ public final class Backend implements AutoCloseable {
   /** What the application has said of its customers. */
   public ProvidedPlans plans() {
     return plans;
+  }
+
+  /** The way to Redis, if there is one. */
+  public Optional<RedisOperations> remote() {
+    return remote;
+  }
+
+  /** What names its keys. */
+  Handles handles() {
+    return handles;
   }
 
   /** What decides. */

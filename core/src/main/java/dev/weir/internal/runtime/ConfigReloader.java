@@ -9,6 +9,8 @@ import dev.weir.internal.config.yaml.FileText;
 import dev.weir.internal.engine.Metrics;
 import dev.weir.internal.rules.MethodPattern;
 import dev.weir.internal.rules.Rule;
+import dev.weir.internal.support.Quoting;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -150,21 +152,29 @@ final class ConfigReloader {
     metrics.reloaded(true);
     LOG.info("Weir reloaded {}: {}", name, next.rules());
     warnOfLiteralStars(next);
-    if (!next.admin().equals(first.admin())) {
-      LOG.warn("Weir needs a restart to apply the changes under admin in {}", name);
+    awaitingRestart()
+        .forEach(edit -> LOG.warn("Weir needs a restart to apply {} in {}", edit, name));
+  }
+
+  /** The edits of the file that have been accepted, but take effect only after a restart. */
+  List<String> awaitingRestart() {
+    Configuration now = current;
+    List<String> edits = new ArrayList<>();
+    if (!now.admin().equals(first.admin())) {
+      edits.add("the changes under admin");
     }
-    if (!next.store().equals(first.store())) {
-      LOG.warn("Weir needs a restart to apply the changes under store in {}", name);
+    if (!now.store().equals(first.store())) {
+      edits.add("the changes under store");
     }
     // Methods are bound to a limit as their classes load. Only dropping them all takes effect.
-    for (Rule rule : next.rules().all()) {
+    for (Rule rule : now.rules().all()) {
       Set<String> bound =
           first.rules().named(rule.name()).map(ConfigReloader::methods).orElse(Set.of());
       if (!methods(rule).isEmpty() && !methods(rule).equals(bound)) {
-        LOG.warn(
-            "Weir needs a restart to apply the methods of limit \"{}\" in {}", rule.name(), name);
+        edits.add("the methods of limit " + Quoting.quote(rule.name()));
       }
     }
+    return edits;
   }
 
   private static void warnOfLiteralStars(Configuration configuration) {

@@ -7,20 +7,26 @@ import dev.weir.adapter.MethodGuard;
 import dev.weir.internal.config.Configuration;
 import dev.weir.internal.config.StoreSettings;
 import dev.weir.internal.config.annotation.LimitedMethod;
+import dev.weir.internal.enforce.Blocks;
 import dev.weir.internal.enforce.DirectRateLimiter;
 import dev.weir.internal.enforce.HttpRateLimiter;
 import dev.weir.internal.enforce.MethodRateLimiter;
 import dev.weir.internal.enforce.Permits;
 import dev.weir.internal.enforce.RunningCalls;
 import dev.weir.internal.enforce.Watchlist;
+import dev.weir.internal.enforce.plan.KeyPlans;
 import dev.weir.internal.enforce.plan.PlanSource;
 import dev.weir.internal.engine.Decider;
 import dev.weir.internal.engine.Metrics;
 import dev.weir.internal.engine.UnappliedLimits;
+import dev.weir.internal.rules.ResolvedPlan;
 import dev.weir.internal.rules.Rule;
+import dev.weir.internal.rules.key.ResolvedKey;
 import dev.weir.internal.runtime.admin.AdminPort;
 import dev.weir.internal.runtime.admin.AdminView;
-import dev.weir.internal.runtime.admin.Inspector;
+import dev.weir.internal.runtime.fleet.Changes;
+import dev.weir.internal.runtime.fleet.Fleet;
+import dev.weir.internal.store.redis.Handles;
 import dev.weir.internal.support.RecordCaches;
 import dev.weir.internal.support.Scheduler;
 import java.time.Duration;
@@ -34,6 +40,7 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** One running Weir: the rules and the engine that stand behind the API, a filter or the agent. */
 public final class WeirRuntime implements AdminView, AutoCloseable {
@@ -41,6 +48,7 @@ public final class WeirRuntime implements AdminView, AutoCloseable {
   private final ConfigReloader rules;
   private final Optional<ReloadTimer> reloader;
   private final Backend backend;
+  private final Fleet fleet;
   private final Permits permits;
   private final Guard guard;
   private final RunningCalls calls = new RunningCalls();
@@ -81,6 +89,8 @@ public final class WeirRuntime implements AdminView, AutoCloseable {
       scheduler.close();
       throw e;
     }
+    Changes changes = new Changes(backend.remote(), backend.handles(), metrics.unapplied(), clock);
+    this.fleet = new Fleet(this, metrics, changes, backend.handles(), backend.remote());
     Watchlist watchlist = new Watchlist();
     scheduler.every(Duration.ofMillis(200), watchlist::poll);
     // A reload may mend or break an annotation whose method nobody calls.
@@ -88,21 +98,23 @@ public final class WeirRuntime implements AdminView, AutoCloseable {
     this.permits =
         new Permits(
             backend.decider(),
-            backend.plans(),
+            new KeyPlans(backend.plans(), changes::overlay),
             () -> rules.current().http(),
             metrics.unapplied(),
             watchlist);
-    this.guard = new HttpRateLimiter(() -> rules.current().rules(), permits);
+    this.guard =
+        new HttpRateLimiter(
+            () -> rules.current().rules(), permits, new Blocks(permits, this::limit, metrics));
     this.reloader = configuration.origin().map(file -> new ReloadTimer(rules, file.text().name()));
     reloader.ifPresent(each -> scheduler.every(Duration.ofSeconds(1), each::tick));
   }
 
-  /** The rules in force. */
+  @Override
   public Configuration configuration() {
     return rules.current();
   }
 
-  /** What decides. */
+  @Override
   public Decider decider() {
     return backend.decider();
   }
@@ -119,6 +131,7 @@ public final class WeirRuntime implements AdminView, AutoCloseable {
 
   /** What limits HTTP requests. */
   public Guard guard() {
+    fleet.join();
     return guard;
   }
 
@@ -127,6 +140,7 @@ public final class WeirRuntime implements AdminView, AutoCloseable {
    * IllegalStateException} for each while an annotation has a mistake.
    */
   public MethodGuard methodGuard(LimitedMethod method) {
+    fleet.join();
     // Binding may load classes, and so come here again, which computeIfAbsent does not allow.
     BoundLimits fresh = new BoundLimits(method, this);
     BoundLimits limits = Objects.requireNonNullElse(methods.putIfAbsent(method, fresh), fresh);
@@ -149,6 +163,7 @@ public final class WeirRuntime implements AdminView, AutoCloseable {
 
   /** Opens the admin port, if the rules ask for one. A tool that reads the same file does not. */
   public WeirRuntime withAdminPort() {
+    configuration().admin().ifPresent(any -> fleet.start());
     admin = configuration().admin().map(settings -> AdminPort.open(settings, this, scheduler));
     return this;
   }
@@ -172,9 +187,34 @@ public final class WeirRuntime implements AdminView, AutoCloseable {
   }
 
   @Override
-  public Inspector inspector() {
-    return new Inspector(
-        decider(), configuration().http().callers().proxies(), backend.plans()::known);
+  public @Nullable Rule limit(String name) {
+    Rule annotated = declared.get(name);
+    return annotated != null ? annotated : configuration().rules().named(name).orElse(null);
+  }
+
+  @Override
+  public Optional<String> rejection() {
+    return rules.rejection();
+  }
+
+  @Override
+  public List<String> awaitingRestart() {
+    return rules.awaitingRestart();
+  }
+
+  @Override
+  public Fleet fleet() {
+    return fleet;
+  }
+
+  @Override
+  public Handles handles() {
+    return backend.handles();
+  }
+
+  @Override
+  public Optional<ResolvedPlan> knownPlan(Rule rule, ResolvedKey key) {
+    return backend.plans().known(rule, key);
   }
 
   @Override
@@ -196,6 +236,7 @@ public final class WeirRuntime implements AdminView, AutoCloseable {
   public void close() {
     admin.ifPresent(AdminPort::close);
     scheduler.close();
+    fleet.close();
     backend.close();
     reloader.ifPresent(ReloadTimer::close);
     RecordCaches.clear();

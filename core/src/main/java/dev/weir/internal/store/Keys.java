@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Makes the keys that stores count under. An ordinary value is its own key. The keys that Weir
@@ -35,6 +36,18 @@ public final class Keys {
     StringBuilder key = new StringBuilder().append(MARK).append('c');
     values.forEach(value -> key.append(value.length()).append(':').append(value));
     return key.toString();
+  }
+
+  /** Stands for a key of which only the subject in Redis is known. */
+  public static String ofSubject(String subject) {
+    return MARK + "s" + subject;
+  }
+
+  /** The subject that a key stands for, or null if it is any other kind of key. */
+  public static @Nullable String subjectIn(String key) {
+    return key.length() > 2 && key.charAt(0) == MARK && key.charAt(1) == 's'
+        ? key.substring(2)
+        : null;
   }
 
   /** Whether it is that of a request which lacked its value. */

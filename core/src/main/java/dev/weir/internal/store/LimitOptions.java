@@ -37,6 +37,12 @@ public record LimitOptions(
     return new LimitOptions(shadow, onOutage, instances, other, alertAt, outbound);
   }
 
+  /** The same as a shadow, which is never leased, or as a limit that is enforced. */
+  public LimitOptions asShadow(boolean other) {
+    return new LimitOptions(
+        other, onOutage, instances, other ? Leasing.NONE : lease, alertAt, outbound);
+  }
+
   /** The same with other thresholds. */
   public LimitOptions alertingAt(List<Integer> percentages) {
     return new LimitOptions(shadow, onOutage, instances, lease, percentages, outbound);

@@ -32,6 +32,16 @@ public record LimitSpec(String name, Rate rate, String id, BanRole role, LimitOp
         LimitOptions.DEFAULT.with(OnOutage.DENY));
   }
 
+  /** The spec that refuses a key which an operator has blocked. */
+  public static LimitSpec ofBlock(String name) {
+    return new LimitSpec(
+        name,
+        new Rate(Algorithm.FIXED_WINDOW, 0, 1_000),
+        id(name, "blocked"),
+        BanRole.RATE,
+        LimitOptions.DEFAULT);
+  }
+
   /** What a named thing of some kind is filed under. */
   public static String id(String name, String kind) {
     if (name.isBlank()) {
@@ -99,6 +109,11 @@ public record LimitSpec(String name, Rate rate, String id, BanRole role, LimitOp
   /** Whether it stands for one block of such a bucket. */
   public boolean isBlockOfBucket() {
     return isLeasedBucket() && options.lease().kind() == Leasing.Kind.AUTO_BLOCK;
+  }
+
+  /** Whether it stands for an operator's block of a key. */
+  public boolean blocksKey() {
+    return rate.isZero() && id.endsWith(":blocked");
   }
 
   /** Whether it never refuses. */

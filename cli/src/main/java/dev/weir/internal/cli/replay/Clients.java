@@ -39,7 +39,8 @@ final class Clients {
     Client client = byKey.computeIfAbsent(brief, absent -> new Client(rates));
     client.refused |= refused;
     // The advice is for the base rate, so what is asked under another plan is left out of it.
-    for (int i = 0; i < rates.size() && request.spec().rate().equals(rates.get(0)); i++) {
+    boolean isOfBasePlan = rates.contains(request.spec().rate());
+    for (int i = 0; i < rates.size() && isOfBasePlan; i++) {
       client.peaks[i] = Math.max(client.peaks[i], client.states[i].used(rates.get(i), now) + cost);
       if (counted) {
         client.states[i].charge(rates.get(i), cost, now);

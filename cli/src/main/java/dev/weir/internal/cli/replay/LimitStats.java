@@ -2,7 +2,6 @@ package dev.weir.internal.cli.replay;
 
 import dev.weir.internal.rules.Outcome;
 import dev.weir.internal.rules.Rule;
-import dev.weir.internal.runtime.admin.TopRefused;
 import dev.weir.internal.store.Keys;
 import dev.weir.internal.store.LimitSpec;
 import dev.weir.internal.store.PermitRequest;

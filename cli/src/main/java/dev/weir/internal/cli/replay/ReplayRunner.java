@@ -12,6 +12,7 @@ import dev.weir.internal.engine.Pacer;
 import dev.weir.internal.rules.Rule;
 import dev.weir.internal.rules.Rules;
 import dev.weir.internal.rules.request.DescribedRequest;
+import dev.weir.internal.store.LimitResult;
 import dev.weir.internal.store.LimitSpec;
 import dev.weir.internal.store.PermitRequest;
 import dev.weir.internal.store.memory.MemoryStore;
@@ -125,7 +126,8 @@ public final class ReplayRunner {
   }
 
   private void note(
-      LimitSpec spec, String key, long cost, boolean fits, boolean passed, boolean degraded) {
+      String key, long cost, LimitResult fullest, boolean fits, boolean passed, boolean degraded) {
+    LimitSpec spec = fullest.spec();
     Objects.requireNonNull(stats.get(spec.name()))
         .add(new PermitRequest(spec, key, cost), fits, present.status, present.millis);
   }

@@ -1,6 +1,5 @@
 package dev.weir.internal.cli.replay;
 
-import dev.weir.internal.runtime.admin.TopRefused;
 import dev.weir.internal.store.algorithm.Rate;
 import java.util.List;
 import java.util.Map;

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 
 /** A text, a list or a map, with the position at which it was written. */
 public sealed interface ConfigNode {
@@ -101,5 +102,17 @@ public sealed interface ConfigNode {
   /** A mistake at this position. */
   default RulesException mistake(String problem) {
     return new RulesException(where(), problem);
+  }
+
+  /** One text for all the ways to lay out the same values. */
+  default String canonical() {
+    if (this instanceof Text text) {
+      return Quoting.json(text.text().strip());
+    }
+    return this instanceof Sequence sequence
+        ? sequence.items().stream().map(ConfigNode::canonical).toList().toString()
+        : entries().stream()
+            .map(entry -> entry.key().canonical() + ":" + entry.value().canonical())
+            .collect(Collectors.joining(",", "{", "}"));
   }
 }

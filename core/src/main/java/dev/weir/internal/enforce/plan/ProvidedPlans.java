@@ -76,10 +76,7 @@ public final class ProvidedPlans implements AutoCloseable {
         .filter(plan -> !plan.guessed() && rule.plans().source().isEmpty());
   }
 
-  /**
-   * The charges under their keys' plans, less those that are unlimited. It may wait for the
-   * provider.
-   */
+  /** The charges under their keys' plans. It may wait for the provider. */
   public List<Charge> apply(List<Charge> charges, @Nullable Call request) {
     if (!anyProvided(charges)) {
       return charges;
@@ -160,9 +157,7 @@ public final class ProvidedPlans implements AutoCloseable {
       if (customer != null) {
         charge = charge.under(customers(charge.rule()).plan(customer, charge.rule().plans()));
       }
-      if (!charge.plan().specs().isEmpty()) {
-        revised.add(charge);
-      }
+      revised.add(charge);
     }
     return revised;
   }

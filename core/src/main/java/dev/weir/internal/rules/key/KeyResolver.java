@@ -61,6 +61,20 @@ public final class KeyResolver {
         : new ResolvedKey(values.get(0), Keys.combined(values));
   }
 
+  /** The key of a request that the limit may not cover, or null if it has none that is clear. */
+  public @Nullable String ifPresentIn(InvocationContext invocation) {
+    try {
+      if (sources.size() == 1) {
+        String value = read(sources.get(0), invocation);
+        return value.isEmpty() ? null : Keys.of(value);
+      }
+      List<String> values = sources.stream().map(source -> read(source, invocation)).toList();
+      return values.contains("") ? null : Keys.combined(values);
+    } catch (InvalidKeyException unclear) {
+      return null;
+    }
+  }
+
   /** The key for a value that comes from code or from the rules file, and not from a request. */
   public ResolvedKey of(String value) {
     String normal = normalize(sources.get(0), value);

@@ -39,6 +39,11 @@ public final class ClientIpResolver {
     return address == null ? peer : address.client(ipv6Prefix);
   }
 
+  /** The proxies whose word is taken. */
+  public List<Cidr> trusted() {
+    return trusted;
+  }
+
   /** An address as a key. */
   public String client(IpAddress address) {
     return address.client(ipv6Prefix);

@@ -1,19 +1,30 @@
 package dev.weir.internal.runtime.admin;
 
+import dev.weir.internal.engine.Decider;
 import dev.weir.internal.engine.Metrics;
+import dev.weir.internal.rules.ResolvedPlan;
 import dev.weir.internal.rules.Rule;
-import java.util.Map;
+import dev.weir.internal.rules.key.ResolvedKey;
+import dev.weir.internal.runtime.fleet.Fleet;
+import dev.weir.internal.store.redis.Handles;
+import java.util.Optional;
 
-/** What the admin port sees of a Weir. */
-public interface AdminView {
+/** What the admin port and the command line see of a Weir. */
+public interface AdminView extends Fleet.Member {
   /** Its counts. */
   Metrics metrics();
 
-  /** The limits in force by name: the file's, and then those declared in code. */
-  Map<String, Rule> limits();
+  /** What decides. */
+  Decider decider();
 
-  /** What looks up its keys. */
-  Inspector inspector();
+  /** Its part in the fleet. */
+  Fleet fleet();
+
+  /** What names its keys. */
+  Handles handles();
+
+  /** A key's own plan, if that can be known here. */
+  Optional<ResolvedPlan> knownPlan(Rule rule, ResolvedKey key);
 
   /** Where it counts, in words. */
   String store();

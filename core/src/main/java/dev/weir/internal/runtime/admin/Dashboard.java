@@ -6,10 +6,10 @@ import dev.weir.internal.engine.LimitCounts;
 import dev.weir.internal.engine.Metrics;
 import dev.weir.internal.rules.ResolvedPlan;
 import dev.weir.internal.rules.Rule;
+import dev.weir.internal.runtime.fleet.TopClient;
 import dev.weir.internal.store.BanRole;
 import dev.weir.internal.support.Durations;
 import dev.weir.internal.support.Json;
-import dev.weir.internal.support.Spelling;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -19,26 +19,17 @@ import org.jspecify.annotations.Nullable;
 /** What the page shows and does. */
 final class Dashboard {
   private static final int TOP_ROWS = 10;
-  private static final int SECONDS_PER_HALF_LIFE = 300;
 
   private final History history = new History();
-  private final TopRefused top;
   private final AdminView weir;
-  private long seconds;
 
   Dashboard(AdminView weir) {
     this.weir = weir;
-    this.top = new TopRefused((limit, key) -> mask(weir.limits().get(limit), key));
-    weir.metrics().watchRefusals(top::count);
   }
 
   /** To be called every second, by one thread. */
   void tick() {
     history.sample(weir.metrics().limits());
-    top.trim();
-    if (++seconds % SECONDS_PER_HALF_LIFE == 0) {
-      top.fade();
-    }
   }
 
   Json state() {
@@ -57,25 +48,23 @@ final class Dashboard {
             "unapplied",
             metrics.unapplied().all().entrySet().stream().map(Dashboard::unapplied).toList())
         .with("limits", names.distinct().map(name -> limit(name, rules.get(name))).toList())
-        .with("top", top.top(TOP_ROWS).stream().map(Dashboard::row).toList());
+        .with(
+            "top",
+            weir.fleet().ownView().mostRefused(any -> true, TOP_ROWS).stream()
+                .map(Dashboard::row)
+                .toList());
   }
 
   /** Looks a key up, after resetting it if asked to. */
   Json inspect(String limit, List<String> values, boolean reset) {
-    Map<String, Rule> rules = weir.limits();
-    Rule rule = rules.get(limit);
-    if (rule == null) {
-      throw new IllegalArgumentException(Spelling.unknown("limit", limit, rules.keySet()));
-    }
+    Inspector inspector = new Inspector(weir);
     if (reset) {
-      weir.inspector().reset(rule, values);
+      inspector.reset(limit, values, "the admin page", "");
     }
     return new Json()
         .with(
             "standings",
-            weir.inspector().status(rule, values).stream()
-                .map(Inspector.Standing::toJson)
-                .toList());
+            inspector.status(limit, values).standings().stream().map(Standing::toJson).toList());
   }
 
   private Json limit(String name, @Nullable Rule rule) {
@@ -128,15 +117,10 @@ final class Dashboard {
     return new Json().with("subject", entry.getKey()).with("reason", entry.getValue());
   }
 
-  private static Json row(TopRefused.Row row) {
+  private static Json row(TopClient row) {
     return new Json()
         .with("limit", row.limit())
         .with("client", row.client())
-        .with("refusals", row.refusals());
-  }
-
-  private static String mask(@Nullable Rule rule, String key) {
-    return KeyMasks.show(
-        key, rule == null || rule.scope().isNowhere() ? List.of() : rule.key().sources());
+        .with("refusals", row.refused());
   }
 }

@@ -23,9 +23,16 @@ public final class KeyScheme {
   private final String prefix;
   private final byte[] secret;
 
-  KeyScheme(String prefix, String secret) {
+  /** Makes one whose hashes are keyed, unless the secret is empty. */
+  public KeyScheme(String prefix, String secret) {
     this.prefix = prefix;
     this.secret = secret.getBytes(UTF_8);
+  }
+
+  /** The hash of a caller's key, which may itself stand for one. */
+  public String subjectOfKey(String key) {
+    String known = Keys.subjectIn(key);
+    return known == null ? subject(key) : known;
   }
 
   /** The hash of a text. */
@@ -35,7 +42,7 @@ public final class KeyScheme {
 
   /** The name of one key of something whose keys must all share a slot. */
   public String member(String id, String key) {
-    return name(subject(id), id) + ":" + subject(key);
+    return name(subject(id), id) + ":" + subjectOfKey(key);
   }
 
   /** The name of a subject's key. */

@@ -140,7 +140,7 @@ public final class RedisStore implements AutoCloseable {
     for (PermitRequest request : requests) {
       if (!request.key().equals(hashed)) {
         hashed = request.key();
-        subject = scheme.subject(hashed);
+        subject = scheme.subjectOfKey(hashed);
       }
       String id = request.spec().id();
       keys.add(

@@ -24,7 +24,8 @@ record Script(String source, String sha) {
           "operate",
           "counter",
           "sequence",
-          "shared");
+          "shared",
+          "fleet");
 
   /** Joins the Lua files beside this class, as shortcut.lua and loader.lua describe. */
   static Script load() {

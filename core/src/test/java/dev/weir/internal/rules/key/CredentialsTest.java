@@ -2,21 +2,14 @@ package dev.weir.internal.rules.key;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.weir.Bench;
 import dev.weir.internal.config.Configuration;
 import dev.weir.internal.config.yaml.FileText;
-import dev.weir.internal.engine.Decider;
-import dev.weir.internal.engine.InMemoryEngine;
 import dev.weir.internal.rules.Charge;
 import dev.weir.internal.rules.Rule;
 import dev.weir.internal.rules.request.PlainRequest;
-import dev.weir.internal.runtime.admin.Inspector;
-import dev.weir.internal.store.memory.MemoryStore;
-import java.time.Instant;
-import java.time.InstantSource;
+import dev.weir.internal.runtime.admin.KeySpellings;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -54,20 +47,13 @@ class CredentialsTest {
   }
 
   @Test
-  void anOperatorFindsAndResetsTheKeyByAnySpelling() {
+  void anOperatorFindsTheKeyByAnySpelling() {
     Rule rule = rule("key: 'header:Authorization'");
-    Decider engine =
-        Bench.decider(
-            new InMemoryEngine(new MemoryStore(10, InstantSource.fixed(Instant.now()))), () -> 0);
-    Inspector inspector =
-        new Inspector(engine, SETTINGS.proxies(), (anyRule, anyKey) -> Optional.empty());
-    engine.acquire(rule.plans().base().specs().get(0), "Bearer t", 2);
+    KeySpellings spellings = new KeySpellings(SETTINGS.proxies());
 
-    assertThat(inspector.status(rule, List.of("bearer  t")).get(0).result().remaining())
-        .isEqualTo(3);
-    inspector.reset(rule, List.of("BEARER t"));
-    assertThat(inspector.status(rule, List.of("Bearer t")).get(0).result().remaining())
-        .isEqualTo(5);
+    for (String spelling : List.of("bearer  t", "BEARER t", "Bearer t")) {
+      assertThat(spellings.keys(rule, List.of(spelling))).containsExactly("Bearer t");
+    }
   }
 
   private static Rule rule(String settings) {

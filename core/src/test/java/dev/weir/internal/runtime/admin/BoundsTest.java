@@ -21,9 +21,9 @@ class BoundsTest {
         Logged.during(
             () -> {
               for (int i = 1; i <= 1_000; i++) {
-                metrics.decided("api", "alice", Outcome.REFUSED, false);
-                metrics.decided("trial", "alice", Outcome.SHADOW_REFUSED, false);
-                metrics.decided("calm", "alice", Outcome.ALLOWED, false);
+                metrics.decided("api", "alice", Outcome.REFUSED, false, null);
+                metrics.decided("trial", "alice", Outcome.SHADOW_REFUSED, false, null);
+                metrics.decided("calm", "alice", Outcome.ALLOWED, false, null);
                 if (i % 100 == 0) {
                   metrics.tick(false, 0);
                 }
@@ -39,28 +39,11 @@ class BoundsTest {
   @Test
   void namesBeyondTwoThousandAreCountedTogether() {
     for (int i = 0; i < 2_500; i++) {
-      metrics.decided("limit" + i, "k", Outcome.ALLOWED, false);
+      metrics.decided("limit" + i, "k", Outcome.ALLOWED, false, null);
     }
 
     assertThat(metrics.limits()).hasSize(2_001);
     assertThat(metrics.of("(other)").of(Outcome.ALLOWED)).isEqualTo(500);
-  }
-
-  @Test
-  void aPersistentClientFindsItsPlaceInAFullTable() {
-    TopRefused top = new TopRefused((limit, key) -> key);
-    for (int i = 0; i < 10_000; i++) {
-      top.count("api", "once" + i);
-    }
-    assertThat(top.top(10_000)).hasSize(1_000);
-
-    top.trim();
-    for (int i = 0; i < 8; i++) {
-      top.count("api", "persistent");
-    }
-    top.fade();
-
-    assertThat(top.top(10)).containsExactly(new TopRefused.Row("api", "persistent", 4));
   }
 
   @Test

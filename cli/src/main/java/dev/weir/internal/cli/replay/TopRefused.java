@@ -1,4 +1,4 @@
-package dev.weir.internal.runtime.admin;
+package dev.weir.internal.cli.replay;
 
 import dev.weir.internal.store.Keys;
 import java.util.Comparator;
@@ -53,12 +53,6 @@ public final class TopRefused {
           .limit(MAX_TRACKED / 2)
           .forEach(least -> states.remove(least.getKey()));
     }
-  }
-
-  /** Halves every count, so that the past fades. */
-  public void fade() {
-    states.values().forEach(state -> state.refusals().add(-(state.refusals().sum() + 1) / 2));
-    states.values().removeIf(state -> state.refusals().sum() <= 0);
   }
 
   /** The most refused, in order. */

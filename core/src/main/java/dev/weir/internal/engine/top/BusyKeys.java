@@ -1,0 +1,96 @@
+package dev.weir.internal.engine.top;
+
+import dev.weir.WeirListener.Outcome;
+import dev.weir.internal.store.LimitResult;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The busiest keys among some requests of the last minutes. Up to about 2,000 requests a second are
+ * all counted. Beyond that a random sample is, so that most requests pay only for a random number.
+ */
+public final class BusyKeys {
+  /** How many whole minutes it keeps beside the current one. */
+  private static final int MINUTES = 4;
+
+  private static final int SAMPLES_A_SECOND = 2_048;
+  private static final int MAX_WEIGHT = 1 << 20;
+
+  private static final class Minute {
+    final Sketch sketch = new Sketch();
+    boolean sampled;
+  }
+
+  /** With the newest first. */
+  private final Deque<Minute> minutes = new ArrayDeque<>(List.of(new Minute()));
+
+  private final Function<String, Client> naming;
+
+  /** One request in so many is counted, as that many. It is a power of two. */
+  private volatile int weight = 1;
+
+  private int samples;
+  private long requestsThisSecond;
+  private long seconds;
+
+  /** Takes what names a key. */
+  public BusyKeys(Function<String, Client> naming) {
+    this.naming = naming;
+  }
+
+  /** Takes note of a request. */
+  public void count(String key, Outcome outcome, @Nullable LimitResult standing) {
+    int each = weight;
+    if (each == 1 || (ThreadLocalRandom.current().nextInt() & (each - 1)) == 0) {
+      add(key, outcome, each, standing);
+    }
+  }
+
+  /** To be called every second. */
+  public synchronized void tick() {
+    weight =
+        (int)
+            Math.min(
+                MAX_WEIGHT,
+                Math.max(1, 2 * Long.highestOneBit(requestsThisSecond / SAMPLES_A_SECOND)));
+    samples = 0;
+    requestsThisSecond = 0;
+    if (++seconds % 60 == 0) {
+      minutes.addFirst(new Minute());
+      if (minutes.size() > MINUTES + 1) {
+        minutes.removeLast();
+      }
+    }
+  }
+
+  /** The last four to five minutes. */
+  public Summary summary() {
+    List<Summary> each;
+    synchronized (this) {
+      each = minutes.stream().map(minute -> minute.sketch.summary(minute.sampled)).toList();
+    }
+    return each.stream().reduce(Summary.EMPTY, Summary::plus);
+  }
+
+  /** The key that has a handle, in a form that memory knows it by. */
+  public synchronized Optional<String> keyOf(String handle) {
+    return minutes.stream().flatMap(minute -> minute.sketch.keyOf(handle).stream()).findFirst();
+  }
+
+  private synchronized void add(
+      String key, Outcome outcome, int each, @Nullable LimitResult standing) {
+    Minute now = minutes.getFirst();
+    now.sketch.add(key, outcome, each, standing, naming);
+    now.sampled |= each > 1;
+    requestsThisSecond += each;
+    if (++samples >= SAMPLES_A_SECOND) {
+      samples = 0;
+      weight = Math.min(MAX_WEIGHT, 2 * each);
+    }
+  }
+}

@@ -1,0 +1,93 @@
+package dev.weir.internal.engine.top;
+
+import dev.weir.WeirListener.Outcome;
+import dev.weir.internal.store.Keys;
+import dev.weir.internal.store.LimitResult;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Counts the requests of the busiest keys, by lossy counting. When the table is full, the less busy
+ * half is dropped, and a newcomer is taken to have missed as much as any of those had. So no key is
+ * missing that has more than one part in 128 of the requests. It is for one thread at a time.
+ */
+final class Sketch {
+  private static final int CAPACITY = 256;
+
+  /** By {@link Keys#brief} key. */
+  private final Map<String, Counts> counters = new HashMap<>();
+
+  private long floor;
+
+  void add(
+      String key,
+      Outcome outcome,
+      int weight,
+      @Nullable LimitResult standing,
+      Function<String, Client> naming) {
+    String brief = Keys.brief(key);
+    Counts counter = counters.get(brief);
+    if (counter == null) {
+      makeRoom();
+      counter = new Counts(naming.apply(key), floor);
+      counters.put(brief, counter);
+    }
+    counter.refused += outcome == Outcome.REFUSED ? weight : 0;
+    counter.allowed += outcome == Outcome.REFUSED ? 0 : weight;
+    counter.shadowRefused += outcome == Outcome.SHADOW_REFUSED ? weight : 0;
+
+    counter.standing = standing == null ? counter.standing : standing;
+  }
+
+  /** The key that has a handle, in a form that memory knows it by. */
+  Optional<String> keyOf(String handle) {
+    return counters.entrySet().stream()
+        .filter(each -> each.getValue().client.handle().equals(handle))
+        .map(Map.Entry::getKey)
+        .findFirst();
+  }
+
+  /** A sample can pass over any key, so then every count is marked as an estimate. */
+  Summary summary(boolean sampled) {
+    Map<String, Tally> tallies = new HashMap<>();
+    counters.values().forEach(each -> tallies.put(each.client.handle(), each.tally(sampled)));
+    return new Summary(tallies, floor);
+  }
+
+  private void makeRoom() {
+    if (counters.size() >= CAPACITY) {
+      floor = counters.values().stream().mapToLong(Counts::most).sorted().toArray()[CAPACITY / 2];
+      counters.values().removeIf(each -> each.most() <= floor);
+    }
+  }
+
+  private static final class Counts {
+    final Client client;
+    final long missed;
+    long allowed;
+    long refused;
+    long shadowRefused;
+    @Nullable LimitResult standing;
+
+    Counts(Client client, long missed) {
+      this.client = client;
+      this.missed = missed;
+    }
+
+    long most() {
+      return allowed + refused + missed;
+    }
+
+    Tally tally(boolean sampled) {
+      LimitResult last = standing;
+      Share share =
+          last == null || last.spec().isStock() || last.spec().rate().isZero()
+              ? Share.UNKNOWN
+              : new Share(last.used(), last.limit(), last.at(), last.at() + last.resetMillis());
+      return new Tally(client, allowed, refused, shadowRefused, missed, sampled, share);
+    }
+  }
+}

@@ -1,0 +1,218 @@
+package dev.weir.internal.runtime.fleet;
+
+import static dev.weir.internal.support.Log.LOG;
+
+import dev.weir.StoreUnavailableException;
+import dev.weir.internal.config.Configuration;
+import dev.weir.internal.engine.Metrics;
+import dev.weir.internal.engine.RedisOperations;
+import dev.weir.internal.rules.Rule;
+import dev.weir.internal.store.redis.Handles;
+import dev.weir.internal.support.Lazy;
+import dev.weir.internal.support.LogThrottle;
+import dev.weir.internal.support.Scheduler;
+import java.net.InetAddress;
+import java.net.UnknownHostException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ThreadLocalRandom;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * This Weir's part in the fleet. Once it has joined, it follows the operators' changes and reports
+ * on itself, on a thread of its own. Without Redis the fleet is this one server.
+ */
+public final class Fleet implements AutoCloseable {
+  private static final Duration POLL = Duration.ofMillis(250);
+  private static final Duration REPORT = Duration.ofSeconds(2);
+
+  /** What a report says of this server's rules. */
+  public interface Member {
+    /** The rules in force. */
+    Configuration configuration();
+
+    /** The limits in force by name: the file's, and then those declared in code. */
+    Map<String, Rule> limits();
+
+    /** One of those. */
+    @Nullable Rule limit(String name);
+
+    /** Why the rules file as it now is has not been applied. */
+    Optional<String> rejection();
+
+    /** The edits of the file that take effect only after a restart. */
+    List<String> awaitingRestart();
+  }
+
+  private final String id = HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong());
+  private final Lazy<String> name = new Lazy<>(this::processAndHost);
+  private final LogThrottle problemWarning = LogThrottle.once();
+  private final Member member;
+  private final Metrics metrics;
+  private final Changes changes;
+  private final LocalClients clients;
+  private final Optional<Roster> roster;
+  private volatile @Nullable Scheduler thread;
+  private volatile boolean tracking;
+  private volatile String problem = "";
+  private volatile boolean answered = true;
+  private boolean closed;
+
+  /** Makes one that has not joined. */
+  public Fleet(
+      Member member,
+      Metrics metrics,
+      Changes changes,
+      Handles handles,
+      Optional<RedisOperations> redis) {
+    this.member = member;
+    this.metrics = metrics;
+    this.changes = changes;
+    this.clients = new LocalClients(handles, member::limit);
+    this.roster = redis.map(FleetCalls::new).map(Roster::new);
+  }
+
+  /** Joins, if there is a Redis, and reads the changes before it returns. */
+  public void join() {
+    if (roster.isPresent() && !tracking) {
+      start();
+    }
+  }
+
+  /** Joins even without a Redis, since an admin page is to show and change this server. */
+  public synchronized void start() {
+    if (thread != null || closed) {
+      return;
+    }
+    changes.startLogging();
+    metrics.watchLimits(clients::track);
+    tracking = true;
+    poll();
+    Scheduler started = new Scheduler("weir-fleet");
+    started.every(POLL, this::poll);
+    started.every(Duration.ofSeconds(1), clients::tick);
+    roster.ifPresent(shared -> started.every(REPORT, () -> attempt(() -> shared.write(report()))));
+    thread = started;
+  }
+
+  /** The operators' changes. */
+  public Changes changes() {
+    return changes;
+  }
+
+  /** This server's own busiest clients. */
+  public LocalClients clients() {
+    return clients;
+  }
+
+  /** What this server has in its report. */
+  public String id() {
+    return id;
+  }
+
+  /** Whether changes and clients are shared through Redis. */
+  public boolean isShared() {
+    return roster.isPresent();
+  }
+
+  /** Whether Redis has answered the last look for changes, which is made four times a second. */
+  public boolean isRedisAnswering() {
+    return answered;
+  }
+
+  /** Why Redis, though it answers, does not let this server take part. */
+  public Optional<String> problem() {
+    return Optional.of(problem).filter(text -> !text.isEmpty());
+  }
+
+  /**
+   * All servers: the others as they have last reported, and this one, if it has joined, as it is
+   * now.
+   *
+   * @throws StoreUnavailableException if Redis gives no answer
+   */
+  public FleetView view() {
+    List<FleetView.Server> servers = new ArrayList<>(ownView().servers());
+    roster.ifPresent(
+        shared ->
+            shared.read().stream()
+                .filter(other -> !other.report().id().equals(id))
+                .forEach(servers::add));
+    servers.sort(Comparator.comparing(server -> server.report().name()));
+    return new FleetView(servers);
+  }
+
+  /** This server alone. It does not ask Redis. */
+  public FleetView ownView() {
+    return new FleetView(tracking ? List.of(new FleetView.Server(report(), 0)) : List.of());
+  }
+
+  @Override
+  public synchronized void close() {
+    closed = true;
+    Scheduler started = thread;
+    thread = null;
+    if (started != null) {
+      started.close();
+      roster.filter(any -> answered).ifPresent(shared -> attempt(() -> shared.leave(id)));
+    }
+  }
+
+  private void poll() {
+    try {
+      changes.refresh();
+      answered = true;
+    } catch (StoreUnavailableException e) {
+      answered = FleetCalls.wasTurnedDown(e);
+      note(e);
+    }
+  }
+
+  private void attempt(Runnable call) {
+    try {
+      call.run();
+      problem = "";
+    } catch (StoreUnavailableException e) {
+      note(e);
+    }
+  }
+
+  /** An outage is logged where it is found, so this tells only of what Redis will not do. */
+  private void note(StoreUnavailableException failure) {
+    String message = String.valueOf(failure.getMessage());
+    if (FleetCalls.wasTurnedDown(failure)) {
+      problem = message;
+      if (problemWarning.due()) {
+        LOG.warn(
+            "Weir's limits go on working, but it cannot share top clients and operators' changes. {}",
+            message);
+      }
+    }
+  }
+
+  private Report report() {
+    return new Report(
+        id,
+        name.get(),
+        member.configuration().digest(),
+        member.rejection().isPresent(),
+        !member.awaitingRestart().isEmpty(),
+        List.copyOf(member.limits().keySet()),
+        clients.heaviest(),
+        clients.mostRefused());
+  }
+
+  /** It is the process id and the host, as in {@code 4711@web-1}. */
+  private String processAndHost() {
+    try {
+      return ProcessHandle.current().pid() + "@" + InetAddress.getLocalHost().getHostName();
+    } catch (UnknownHostException unnamed) {
+      return ProcessHandle.current().pid() + "@" + id;
+    }
+  }
+}

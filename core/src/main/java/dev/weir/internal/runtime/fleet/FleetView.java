@@ -1,0 +1,94 @@
+package dev.weir.internal.runtime.fleet;
+
+import dev.weir.internal.engine.top.Summary;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** The servers that share a Redis, and their clients, as they have last reported. */
+public record FleetView(List<Server> servers) {
+  /** A server that has not reported for this long has died, is frozen, or cannot reach Redis. */
+  private static final long SILENT_MILLIS = 5_000;
+
+  /** A server's last report, and its age. */
+  public record Server(Report report, long ageMillis) {
+    /** Whether its next report is overdue. */
+    public boolean isSilent() {
+      return ageMillis > SILENT_MILLIS;
+    }
+  }
+
+  /** Whether the servers that are reporting have different rules. */
+  public boolean rulesDiffer() {
+    return servers.stream()
+            .filter(server -> !server.isSilent())
+            .map(server -> server.report().digest())
+            .distinct()
+            .count()
+        > 1;
+  }
+
+  /** The names of the limits that any server has. */
+  public Set<String> limits() {
+    return servers.stream()
+        .flatMap(server -> server.report().limits().stream())
+        .collect(Collectors.toCollection(TreeSet::new));
+  }
+
+  /** The clients with the most requests in the last minutes, with the heaviest first. */
+  public List<TopClient> heaviest(Predicate<String> limits, int rows) {
+    return clients(limits)
+        .sorted(
+            Comparator.comparingLong(TopClient::requests)
+                .reversed()
+                .thenComparing(TopClient::handle))
+        .limit(rows)
+        .toList();
+  }
+
+  /** The clients that were refused most. What a shadow would have refused does not count. */
+  public List<TopClient> mostRefused(Predicate<String> limits, int rows) {
+    return clients(limits)
+        .filter(client -> client.refused() > 0)
+        .sorted(
+            Comparator.comparingLong(TopClient::refused)
+                .reversed()
+                .thenComparing(TopClient::handle))
+        .limit(rows)
+        .toList();
+  }
+
+  /** How the client with a handle is shown, if it is among them. */
+  public Optional<String> shown(String limit, String handle) {
+    return clients(limit::equals)
+        .filter(client -> client.handle().equals(handle))
+        .map(TopClient::client)
+        .findFirst();
+  }
+
+  private Stream<TopClient> clients(Predicate<String> limits) {
+    return servers.stream()
+        .flatMap(server -> server.report().heaviest().keySet().stream())
+        .distinct()
+        .filter(limits)
+        .flatMap(this::clientsOf);
+  }
+
+  private Stream<TopClient> clientsOf(String limit) {
+    Summary all = sum(report -> report.heaviest().getOrDefault(limit, Summary.EMPTY));
+    Summary refused = sum(report -> report.mostRefused().getOrDefault(limit, Summary.EMPTY));
+    return Stream.concat(all.tallies().keySet().stream(), refused.tallies().keySet().stream())
+        .distinct()
+        .map(handle -> TopClient.of(limit, handle, all, refused));
+  }
+
+  private Summary sum(Function<Report, Summary> part) {
+    return servers.stream().map(Server::report).map(part).reduce(Summary.EMPTY, Summary::plus);
+  }
+}

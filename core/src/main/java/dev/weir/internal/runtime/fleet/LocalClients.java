@@ -1,0 +1,77 @@
+package dev.weir.internal.runtime.fleet;
+
+import dev.weir.internal.enforce.Blocks;
+import dev.weir.internal.engine.LimitCounts;
+import dev.weir.internal.engine.top.BusyKeys;
+import dev.weir.internal.engine.top.Client;
+import dev.weir.internal.engine.top.Summary;
+import dev.weir.internal.engine.top.TopClients;
+import dev.weir.internal.rules.Rule;
+import dev.weir.internal.store.redis.Handles;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** The busiest clients of this server, for each of its limits. */
+public final class LocalClients {
+  /** Code may make up any number of limits. The clients of later ones are not tracked. */
+  private static final int MAX_LIMITS = 100;
+
+  /** With this many of a limit's clients, none is left out that has 1% of its requests. */
+  private static final int ENOUGH = 128;
+
+  /** About the most clients in a report, over all limits. */
+  private static final int MAX_REPORTED = 16 * ENOUGH;
+
+  private final Map<String, TopClients> byLimit = new ConcurrentHashMap<>();
+  private final Handles handles;
+  private final Function<String, @Nullable Rule> limits;
+
+  LocalClients(Handles handles, Function<String, @Nullable Rule> limits) {
+    this.handles = handles;
+    this.limits = limits;
+  }
+
+  /** The key that has a handle, if it is among them, in a form that memory knows it by. */
+  public Optional<String> keyOf(String limit, String handle) {
+    return Optional.ofNullable(byLimit.get(limit)).flatMap(clients -> clients.keyOf(handle));
+  }
+
+  void track(LimitCounts counts) {
+    if (byLimit.size() < MAX_LIMITS) {
+      counts.track(
+          byLimit.computeIfAbsent(
+              counts.limit(), limit -> new TopClients(key -> name(limit, key))));
+    }
+  }
+
+  void tick() {
+    byLimit.values().forEach(TopClients::tick);
+  }
+
+  Map<String, Summary> heaviest() {
+    return summaries(TopClients::heaviest, 1);
+  }
+
+  Map<String, Summary> mostRefused() {
+    return summaries(TopClients::mostRefused, 4);
+  }
+
+  private Map<String, Summary> summaries(Function<TopClients, BusyKeys> which, int part) {
+    Map<String, Summary> all = new HashMap<>();
+    byLimit.forEach((limit, clients) -> all.put(limit, which.apply(clients).summary()));
+    all.values().removeIf(summary -> summary.tallies().isEmpty());
+    int each = Math.min(ENOUGH, MAX_REPORTED / Math.max(1, all.size())) / part;
+    all.replaceAll((limit, summary) -> summary.cutTo(each));
+    return all;
+  }
+
+  private Client name(String limit, String key) {
+    return new Client(
+        handles.of(key),
+        limit.equals(Blocks.OF_ADDRESSES) ? key : KeyMasks.show(key, limits.apply(limit)));
+  }
+}

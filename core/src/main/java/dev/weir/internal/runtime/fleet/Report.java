@@ -1,0 +1,115 @@
+package dev.weir.internal.runtime.fleet;
+
+import dev.weir.internal.engine.top.Client;
+import dev.weir.internal.engine.top.Share;
+import dev.weir.internal.engine.top.Summary;
+import dev.weir.internal.engine.top.Tally;
+import dev.weir.internal.support.Json;
+import dev.weir.internal.support.JsonValue;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * What one server tells the others of itself.
+ *
+ * @param name its host and process
+ * @param digest that of its rules
+ * @param limits the names of those that it has, in its rules or in code
+ * @param heaviest by limit, as is {@code mostRefused}
+ */
+public record Report(
+    String id,
+    String name,
+    String digest,
+    boolean rulesRejected,
+    boolean awaitsRestart,
+    List<String> limits,
+    Map<String, Summary> heaviest,
+    Map<String, Summary> mostRefused) {
+  static Report read(String text) {
+    JsonValue json = JsonValue.parse(text);
+    return new Report(
+        json.get("id").text(),
+        json.get("name").text(),
+        json.get("digest").text(),
+        json.get("rulesRejected").isTrue(),
+        json.get("awaitsRestart").isTrue(),
+        json.get("limits").texts(),
+        summaries(json.get("heaviest")),
+        summaries(json.get("mostRefused")));
+  }
+
+  /** It is all ASCII. */
+  String write() {
+    return new Json()
+        .with("id", id)
+        .with("name", name)
+        .with("digest", digest)
+        .with("rulesRejected", rulesRejected)
+        .with("awaitsRestart", awaitsRestart)
+        .with("limits", limits)
+        .with("heaviest", write(heaviest))
+        .with("mostRefused", write(mostRefused))
+        .toString();
+  }
+
+  private static List<Json> write(Map<String, Summary> byLimit) {
+    return byLimit.entrySet().stream()
+        .map(
+            each ->
+                new Json()
+                    .with("limit", each.getKey())
+                    .with("floor", each.getValue().floor())
+                    .with(
+                        "clients",
+                        each.getValue().tallies().values().stream().map(Report::row).toList()))
+        .toList();
+  }
+
+  private static Map<String, Summary> summaries(JsonValue list) {
+    Map<String, Summary> byLimit = new HashMap<>();
+    for (JsonValue each : list.items()) {
+      Map<String, Tally> tallies = new HashMap<>();
+      each.get("clients").items().stream()
+          .map(Report::tally)
+          .forEach(tally -> tallies.put(tally.client().handle(), tally));
+      byLimit.put(each.get("limit").text(), new Summary(tallies, each.get("floor").number()));
+    }
+    return byLimit;
+  }
+
+  /** There are hundreds, so their fields have places and no names. */
+  private static List<Object> row(Tally tally) {
+    Share share = tally.share();
+    return List.of(
+        tally.client().handle(),
+        tally.client().shown(),
+        tally.allowed(),
+        tally.refused(),
+        tally.shadowRefused(),
+        tally.missed(),
+        tally.sampled(),
+        share.used(),
+        share.limit(),
+        share.at(),
+        share.until());
+  }
+
+  private static Tally tally(JsonValue row) {
+    Iterator<JsonValue> field = row.items().iterator();
+    return new Tally(
+        new Client(field.next().text(), field.next().text()),
+        field.next().number(),
+        field.next().number(),
+        field.next().number(),
+        field.next().number(),
+        field.next().isTrue(),
+        new Share(
+            field.next().number(),
+            field.next().number(),
+            field.next().number(),
+            field.next().number()));
+  }
+}

@@ -1,0 +1,59 @@
+package dev.weir.internal.runtime.fleet;
+
+import static dev.weir.internal.support.Log.LOG;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.NoSuchElementException;
+
+/**
+ * The servers' reports in Redis. The sorted set {@code servers} has each one's id, scored by the
+ * time of its last report, which is under {@code server:ID}.
+ */
+record Roster(FleetCalls redis) {
+  private static final String SERVERS = "servers";
+  private static final int MAX_SERVERS = 500;
+  private static final int PIECE = 60_000;
+
+  /**
+   * A server that has died or is frozen stays listed this long, so that it is seen to be silent.
+   */
+  private static final long LIFETIME_MILLIS = 60_000;
+
+  void write(Report report) {
+    List<String> arguments = new ArrayList<>(List.of(report.id(), Long.toString(LIFETIME_MILLIS)));
+    String text = report.write();
+    for (int from = 0; from < text.length(); from += PIECE) {
+      arguments.add(text.substring(from, Math.min(text.length(), from + PIECE)));
+    }
+    redis.call("report", List.of(SERVERS, keyOf(report.id())), arguments);
+  }
+
+  void leave(String id) {
+    redis.call("leave", List.of(SERVERS, keyOf(id)), List.of(id));
+  }
+
+  /** It asks for one report at a time, so that no call holds Redis up. */
+  List<FleetView.Server> read() {
+    List<String> roster =
+        redis.call("roster", List.of(SERVERS), List.of(Integer.toString(MAX_SERVERS)));
+    long now = Long.parseLong(roster.get(0));
+    List<FleetView.Server> servers = new ArrayList<>();
+    for (int i = 1; i < roster.size(); i += 2) {
+      String text = String.join("", redis.call("read", List.of(keyOf(roster.get(i))), List.of()));
+      try {
+        servers.add(
+            new FleetView.Server(
+                Report.read(text), now - (long) Double.parseDouble(roster.get(i + 1))));
+      } catch (IllegalArgumentException | NoSuchElementException unreadable) {
+        LOG.debug("Weir cannot read a server's report", unreadable);
+      }
+    }
+    servers.removeIf(server -> server.report().id().isEmpty());
+    return servers;
+  }
+
+  private static String keyOf(String id) {
+    return "server:" + id;
+  }
+}
