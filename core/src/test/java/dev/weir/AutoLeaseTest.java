@@ -5,8 +5,10 @@ import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.fail;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.weir.Bench.Store;
+import dev.weir.internal.engine.Decider;
 import dev.weir.internal.engine.lease.LeasingEngine;
 import dev.weir.internal.rules.Rule;
 import dev.weir.internal.store.Leasing;
@@ -185,6 +187,50 @@ class AutoLeaseTest {
   }
 
   @Test
+  void aFixedBlockThatReplacesAutoLastsForItsWindow() {
+    assumeTrue(limit.rate.algorithm().hasWindows());
+    Instance one = join(limit);
+    one.admitted(200);
+    pass(1_000);
+
+    Instance changed = one.under(limit, Leasing.of(10));
+    for (int burst = 0; burst < 4; burst++) {
+      assertThat(changed.admitted(150)).isEqualTo(150);
+      pass(1_000);
+    }
+
+    assertThat(used()).isBetween(800L, 815L);
+  }
+
+  @Test
+  void autoThatReplacesAFixedBlockLeavesAQuietKeyToRedis() {
+    assumeTrue(limit.rate.algorithm().hasWindows());
+    Instance one = join(limit);
+    one.under(limit, Leasing.of(10)).admitted(1);
+    for (int i = 0; i < 20; i++) {
+      one.wire.costs.clear();
+      one.admitted(1);
+      pass(1_000);
+    }
+
+    assertThat(one.wire.costs).containsExactly(1L);
+  }
+
+  @Test
+  void aStepBackOfTheClockWhileABlockIsHeldIsNoOutage() {
+    Limit quick = counting.limit(1_000_000, ofSeconds(1));
+    Instance one = join(quick);
+    for (int i = 0; i < 20; i++) {
+      pass(1);
+      one.admitted(1);
+    }
+
+    bench.advance(ofSeconds(-10));
+
+    assertThat(join(quick).limiter.peek("key").degraded()).isFalse();
+  }
+
+  @Test
   void aRefusalByOneRateCostsTheOthersNothing() {
     Instance one = join(limit, counting.limit(300, PERIOD.minusDays(1)));
 
@@ -280,8 +326,8 @@ class AutoLeaseTest {
     LeasingEngine engine = bench.withShortcuts(wire);
     List<LimitSpec> specs = Stream.of(limits).map(AutoLeaseTest::leasedIfPossible).toList();
     Rule rule = Rule.of("api", specs);
-    Instance instance =
-        new Instance(wire, engine, Bench.limiter(Bench.decider(engine, bench::now), () -> rule));
+    Decider decider = Bench.decider(engine, bench::now);
+    Instance instance = new Instance(wire, engine, decider, Bench.limiter(decider, () -> rule));
     fleet.add(instance);
     return instance;
   }
@@ -293,7 +339,14 @@ class AutoLeaseTest {
         : spec.under(limit.options.withLease(Leasing.AUTO));
   }
 
-  private record Instance(Wire wire, LeasingEngine engine, RateLimiter limiter) {
+  private record Instance(Wire wire, LeasingEngine engine, Decider decider, RateLimiter limiter) {
+    /** The same instance, after its rules have changed. */
+    Instance under(Limit limit, Leasing leasing) {
+      LimitSpec spec = LimitSpec.of("api", limit.rate).under(limit.options.withLease(leasing));
+      Rule rule = Rule.of("api", List.of(spec));
+      return new Instance(wire, engine, decider, Bench.limiter(decider, () -> rule));
+    }
+
     long admitted(int tries) {
       return IntStream.range(0, tries).filter(i -> limiter.tryAcquire("key").allowed()).count();
     }

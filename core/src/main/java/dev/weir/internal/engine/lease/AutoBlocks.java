@@ -1,5 +1,6 @@
 package dev.weir.internal.engine.lease;
 
+import dev.weir.internal.store.Leasing;
 import dev.weir.internal.store.algorithm.Rate;
 
 /**
@@ -62,8 +63,8 @@ final class AutoBlocks implements BlockPolicy {
   }
 
   @Override
-  public long lifetime() {
-    return LIFETIME_MILLIS;
+  public Leasing leasing() {
+    return Leasing.AUTO;
   }
 
   /**

@@ -7,7 +7,7 @@ import dev.weir.internal.store.algorithm.Rate;
 interface BlockPolicy {
   /** Makes one for a new lease. */
   static BlockPolicy of(Leasing leasing, long now) {
-    return leasing.isAuto() ? new AutoBlocks(now) : new FixedBlocks(leasing.size());
+    return leasing.isAuto() ? new AutoBlocks(now) : new FixedBlocks(leasing);
   }
 
   /** Notes permits that this instance has admitted or, if negative, has taken back. */
@@ -22,8 +22,8 @@ interface BlockPolicy {
    */
   long nextSize(Rate rate, long held, long unleased, long millisLeft, long now);
 
-  /** The most milliseconds for which a block is used. */
-  long lifetime();
+  /** The setting that it stands for. */
+  Leasing leasing();
 
   /**
    * The usage to show a caller, given the latest estimate.

@@ -1,9 +1,10 @@
 package dev.weir.internal.engine.lease;
 
+import dev.weir.internal.store.Leasing;
 import dev.weir.internal.store.algorithm.Rate;
 
 /** Blocks of the size that the user has chosen, which last as long as their window. */
-record FixedBlocks(long size) implements BlockPolicy {
+record FixedBlocks(Leasing leasing) implements BlockPolicy {
   /** A block is at most this part of what is left, so little is stranded near the limit. */
   private static final int SHARE = 8;
 
@@ -12,13 +13,8 @@ record FixedBlocks(long size) implements BlockPolicy {
 
   @Override
   public long nextSize(Rate rate, long held, long unleased, long millisLeft, long now) {
-    long next = Math.min(size, unleased / SHARE);
+    long next = Math.min(leasing.size(), unleased / SHARE);
     return held > next / 2 ? 0 : next;
-  }
-
-  @Override
-  public long lifetime() {
-    return Long.MAX_VALUE;
   }
 
   @Override

@@ -1,6 +1,7 @@
 package dev.weir.internal.engine.lease;
 
 import dev.weir.internal.engine.lease.Block.Portion;
+import dev.weir.internal.store.Leasing;
 import dev.weir.internal.store.LimitResult;
 import dev.weir.internal.store.LimitSpec;
 import dev.weir.internal.store.PermitRequest;
@@ -22,7 +23,7 @@ final class Lease {
   /** Those that have permits left, with the oldest first. */
   private final Deque<Block> blocks = new ArrayDeque<>(1);
 
-  private final BlockPolicy policy;
+  private BlockPolicy policy;
   private volatile long ends;
 
   /** Redis's answer to the latest charge, and when it was asked. */
@@ -134,6 +135,11 @@ final class Lease {
 
   /** The size of the block to fetch now, or zero. The caller must then call {@link #endFetch}. */
   synchronized long startFetch(LimitSpec spec, long now) {
+    // The rules may have changed since the window opened.
+    Leasing leasing = spec.options().lease();
+    if (!leasing.equals(policy.leasing())) {
+      policy = BlockPolicy.of(leasing, now);
+    }
     long size =
         fetching || missed
             ? 0
@@ -156,9 +162,9 @@ final class Lease {
   /** Takes on a block that Redis has charged. */
   synchronized Block add(PermitRequest charge, LimitResult answer, long askedAt) {
     follow(answer, askedAt);
-    Block block =
-        new Block(
-            charge.withReceipt(answer), askedAt + Math.min(policy.lifetime(), ends - askedAt));
+    boolean returnable = charge.spec().options().lease().isAuto();
+    long blockEnds = returnable ? Math.min(ends, askedAt + AutoBlocks.LIFETIME_MILLIS) : ends;
+    Block block = new Block(charge.withReceipt(answer), blockEnds);
     blocks.addLast(block);
     held += block.left;
     return block;

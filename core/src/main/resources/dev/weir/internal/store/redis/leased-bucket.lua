@@ -69,6 +69,10 @@ end
 
 -- The level is written first, since it then has the blocks that are dropped here.
 local function save(state, rate)
+  if state.lifetime == math.huge then
+    -- The floor has set the level, and only a step back of the clock has changed the state.
+    state.lifetime = HOLD + bucket.timeUntilIdle(state, rate)
+  end
   bucket.save(state)
   local value, held = '', 0
   for _, block in ipairs(state.blocks) do
