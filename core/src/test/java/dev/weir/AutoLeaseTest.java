@@ -164,6 +164,20 @@ class AutoLeaseTest {
   }
 
   @Test
+  void remainingDoesNotRiseOnAnInstanceThatHasOnlyRefused() {
+    join(limit).admitted(600);
+    join(limit).admitted(PERMITS);
+    Instance newcomer = join(limit);
+    assertThat(newcomer.admitted(1)).isZero();
+
+    pass(900);
+
+    Decision next = newcomer.limiter.tryAcquire("key");
+    assertThat(next.allowed()).isTrue();
+    assertThat(next.remaining()).isZero();
+  }
+
+  @Test
   void aResetOnAnotherInstanceShowsInRemaining() {
     Instance one = join(limit);
     one.admitted(500);

@@ -163,7 +163,9 @@ final class Lease {
   synchronized Block add(PermitRequest charge, LimitResult answer, long askedAt) {
     follow(answer, askedAt);
     boolean returnable = charge.spec().options().lease().isAuto();
-    long blockEnds = returnable ? Math.min(ends, askedAt + AutoBlocks.LIFETIME_MILLIS) : ends;
+    // A lease that a cached refusal has opened may outlast its window by a round trip.
+    long latestEnd = Math.min(end(answer, askedAt), askedAt + AutoBlocks.LIFETIME_MILLIS);
+    long blockEnds = returnable ? Math.min(ends, latestEnd) : ends;
     Block block = new Block(charge.withReceipt(answer), blockEnds);
     blocks.addLast(block);
     held += block.left;

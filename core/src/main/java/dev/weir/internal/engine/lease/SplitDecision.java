@@ -101,9 +101,16 @@ final class SplitDecision {
         if (lease != null) {
           lease.noteCharge(answer, request.cost() - covered, asked, now);
         }
+      } else if (lease == null && isRefusalThatMayEndEarly(answer)) {
+        // An empty lease remembers what the caller was shown.
+        lease = leases.open(request, answer, asked, now);
       }
       Lease speaking = covered > 0 || lease == null ? before : lease;
       return speaking == null ? answer : speaking.complete(answer, covered > 0, now);
+    }
+
+    private boolean isRefusalThatMayEndEarly(LimitResult answer) {
+      return request.spec().options().lease().isAuto() && !answer.fits() && !answer.degraded();
     }
   }
 }
