@@ -51,7 +51,7 @@ public final class Fleet implements AutoCloseable {
 
   private final String id = HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong());
   private final Lazy<String> name = new Lazy<>(this::processAndHost);
-  private final LogThrottle problemWarning = LogThrottle.once();
+  private final LogThrottle problemWarning = LogThrottle.everyMinute();
   private final Member member;
   private final Metrics metrics;
   private final Changes changes;
@@ -96,7 +96,7 @@ public final class Fleet implements AutoCloseable {
     Scheduler started = new Scheduler("weir-fleet");
     started.every(POLL, this::poll);
     started.every(Duration.ofSeconds(1), clients::tick);
-    roster.ifPresent(shared -> started.every(REPORT, () -> attempt(() -> shared.write(report()))));
+    started.every(REPORT, this::publish);
     thread = started;
   }
 
@@ -163,7 +163,9 @@ public final class Fleet implements AutoCloseable {
     }
   }
 
-  private void poll() {
+  void publish() { roster.ifPresent(shared -> attempt(() -> shared.write(report()))); }
+
+private void poll() {
     try {
       changes.refresh();
       answered = true;
@@ -185,8 +187,7 @@ public final class Fleet implements AutoCloseable {
   /** An outage is logged where it is found, so this tells only of what Redis will not do. */
   private void note(StoreUnavailableException failure) {
     String message = String.valueOf(failure.getMessage());
-    if (FleetCalls.wasTurnedDown(failure)) {
-      problem = message;
+    if (FleetCalls.wasTurnedDown(failure) && !message.equals(problem)) { problem = message;
       if (problemWarning.due()) {
         LOG.warn(
             "Weir's limits go on working, but it cannot share top clients and operators' changes. {}",

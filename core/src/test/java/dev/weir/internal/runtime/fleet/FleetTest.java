@@ -237,7 +237,7 @@ class FleetTest {
   }
 
   private static String rules(String url, String rate) {
-    return "{store: {redis: '%s', timeout: 10s}, limits: {api: {http: /api/**, key: 'header:Key', algorithm: fixed-window, rate: %s}}}"
+    return "{store: {redis: '%s', timeout: 3s}, limits: {api: {http: /api/**, key: 'header:Key', algorithm: fixed-window, rate: %s}}}"
         .formatted(url, rate);
   }
 }
