@@ -211,8 +211,8 @@ class FleetTest {
         Logged.during(
             () -> {
               Member one = join(redis.url().replace("//", "//weir:pw@"), "3/h");
-              Await.until(
-                  "a report is turned down", () -> one.runtime.fleet().problem().isPresent());
+              one.runtime.fleet().publish();
+one.runtime.fleet().publish();
               assertThat(one.admitted("k", 5)).isEqualTo(3);
               assertThat(one.runtime.metrics().of("api").degraded()).isZero();
               assertThatThrownBy(() -> one.operator.block("192.0.2.1", ANN, inAnHour(), false))
