@@ -33,7 +33,7 @@ class ArchitectureTest {
           "rules.key",
           "rules",
           "counting",
-          "enforce.plan",
+          "enforce.plan", "enforce.overload",
           "enforce",
           "config.yaml",
           "config",

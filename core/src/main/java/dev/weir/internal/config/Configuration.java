@@ -1,5 +1,7 @@
 package dev.weir.internal.config;
 
+import dev.weir.internal.enforce.overload.OverloadSettings;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.weir.internal.config.yaml.ConfigErrors;
@@ -23,7 +25,7 @@ import java.util.Optional;
 
 /** A rules file, read and checked. */
 public final class Configuration {
-  static final List<String> KEYS = List.of("store", "http", "admin", "limits");
+  static final List<String> KEYS = List.of("store", "http", "admin", "overload", "limits");
 
   /** The file that a configuration was read from, and what it said then. */
   public record Origin(RulesFile file, FileText text) {}
@@ -34,7 +36,8 @@ public final class Configuration {
   private final StoreSettings store;
   private final HttpSettings http;
   private final Optional<AdminSettings> admin;
-  private final Rules rules;
+  private final Optional<OverloadSettings> overload;
+private final Rules rules;
   private final Lazy<String> digest;
   private final boolean statesLimits;
   private final boolean onlySettings;
@@ -47,7 +50,8 @@ public final class Configuration {
     this.store = StoreSettings.read(file.value("store"), mistakes);
     this.http = HttpReader.read(file.value("http"), resolvers.byName(), mistakes);
     this.admin = AdminReader.read(file.value("admin"), mistakes);
-    List<Rule> limits = new ArrayList<>();
+    this.overload = file.names("overload") ? Optional.of(OverloadReader.read(file.value("overload"), mistakes)) : Optional.empty();
+List<Rule> limits = new ArrayList<>();
     for (ConfigNode.Entry limit : file.read("limits", ConfigNode::entries).orElse(List.of())) {
       String name = limit.key().text();
       written.put(name, limit.value());
@@ -59,9 +63,7 @@ public final class Configuration {
     this.digest = new Lazy<>(() -> digestOf(file.value("http"), file.value("limits")));
     this.statesLimits = file.has("limits");
     this.onlySettings =
-        (file.has("store") || file.has("admin"))
-            && root.entries().stream()
-                .noneMatch(entry -> Spelling.keyword(entry.key().text()).equals("limits"));
+        (file.has("store") || file.has("admin") || overload.isPresent()) && !file.names("limits");
   }
 
   /** No file at all. */
@@ -106,7 +108,10 @@ public final class Configuration {
     return admin;
   }
 
-  /** Where a limit of the file is written. */
+  /** The {@code overload} section, if there is one. */
+public Optional<OverloadSettings> overload() { return overload; }
+
+/** Where a limit of the file is written. */
   public String where(String limit) {
     return written.getOrDefault(limit, new ConfigNode.Text("", "")).where();
   }

@@ -1,5 +1,7 @@
 package dev.weir.internal.enforce;
 
+import java.util.Optional;
+
 import dev.weir.adapter.Call;
 import dev.weir.adapter.Guard;
 import dev.weir.adapter.Permit;
@@ -19,27 +21,29 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Works out which limits a request owes something to. */
-public record HttpRateLimiter(Supplier<Rules> rules, Permits permits, Blocks blocks)
-    implements Guard {
+public record HttpRateLimiter(Supplier<Rules> rules, Permits permits, Blocks blocks, OverloadGate overload) implements Guard {
   private static final String PREFLIGHT_CHARGED = "dev.weir.preflight";
 
-  /** Makes one outside a running Weir, where nobody is blocked. */
+  /** Makes one outside a running Weir, where nobody is blocked or shed. */
   public HttpRateLimiter(Supplier<Rules> rules, Permits permits) {
-    this(rules, permits, new Blocks(permits, name -> null, new Metrics(List.of())));
+    this(rules, permits, new Blocks(permits, name -> null, new Metrics(List.of())), new OverloadGate(Optional::empty, permits, new Metrics(List.of())));
   }
 
   @Override
   public Permit acquire(Call call) {
-    Permit blocked = blocks.refusal(call);
-    return blocked != null ? blocked : permits.acquire(call, () -> charges(call));
-  }
+    boolean timed = overload.takes(call);
+Permit turnedAway = turnAway(call, timed);
+if (turnedAway != null) { return turnedAway; }
+Permit permit = permits.acquire(call, () -> charges(call));
+return timed ? overload.timing(call, permit) : permit; }
 
   @Override
   public CompletionStage<Permit> acquireAsync(Call call) {
-    Permit blocked = blocks.refusal(call);
-    return blocked != null
-        ? CompletableFuture.completedFuture(blocked)
-        : permits.acquireAsync(call, () -> charges(call));
+    boolean timed = overload.takes(call);
+Permit turnedAway = turnAway(call, timed);
+if (turnedAway != null) { return CompletableFuture.completedFuture(turnedAway); }
+CompletableFuture<Permit> permit = permits.acquireAsync(call, () -> charges(call));
+return timed ? permit.thenApply(given -> overload.timing(call, given)) : permit;
   }
 
   @Override
@@ -69,7 +73,11 @@ public record HttpRateLimiter(Supplier<Rules> rules, Permits permits, Blocks blo
     }
   }
 
-  private List<Charge> charges(Call call) {
+  private @Nullable Permit turnAway(Call call, boolean mayShed) {
+Permit blocked = blocks.refusal(call);
+return blocked == null && mayShed ? overload.refusal(call) : blocked; }
+
+private List<Charge> charges(Call call) {
     String preflight = Cors.preflightFor(call);
     if (preflight != null) {
       return preflightCharge(call, preflight);

@@ -1,5 +1,8 @@
 package dev.weir.internal.runtime;
 
+import dev.weir.internal.enforce.OverloadGate;
+import dev.weir.internal.enforce.overload.LoadShedder;
+
 import dev.weir.WeirListener;
 import dev.weir.WeirStatus;
 import dev.weir.adapter.Guard;
@@ -50,7 +53,8 @@ public final class WeirRuntime implements AdminView, AutoCloseable {
   private final Backend backend;
   private final Fleet fleet;
   private final Permits permits;
-  private final Guard guard;
+  private final OverloadGate overload;
+private final Guard guard;
   private final RunningCalls calls = new RunningCalls();
   private final Metrics metrics;
   private final Map<String, Rule> declared = new ConcurrentSkipListMap<>();
@@ -102,9 +106,10 @@ public final class WeirRuntime implements AdminView, AutoCloseable {
             () -> rules.current().http(),
             metrics.unapplied(),
             watchlist);
-    this.guard =
-        new HttpRateLimiter(
-            () -> rules.current().rules(), permits, new Blocks(permits, this::limit, metrics));
+    this.overload = new OverloadGate(() -> rules.current().overload(), permits, metrics);
+scheduler.every(LoadShedder.TICK, overload::tick);
+this.guard = new HttpRateLimiter(
+            () -> rules.current().rules(), permits, new Blocks(permits, this::limit, metrics), overload);
     this.reloader = configuration.origin().map(file -> new ReloadTimer(rules, file.text().name()));
     reloader.ifPresent(each -> scheduler.every(Duration.ofSeconds(1), each::tick));
   }

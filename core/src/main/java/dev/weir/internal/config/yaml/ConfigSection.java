@@ -1,5 +1,7 @@
 package dev.weir.internal.config.yaml;
 
+import java.util.Set;
+
 import dev.weir.internal.support.Quoting;
 import dev.weir.internal.support.Spelling;
 import java.util.HashMap;
@@ -11,7 +13,8 @@ import java.util.function.Function;
 /** A map whose keys are keywords. Any key that is not known is a mistake. */
 public final class ConfigSection {
   private final Map<String, ConfigNode> values = new HashMap<>();
-  private final ConfigErrors mistakes;
+  private final Set<String> named;
+private final ConfigErrors mistakes;
   private final String where;
   private boolean sound = true;
 
@@ -32,7 +35,7 @@ public final class ConfigSection {
         reject(entry.key().mistake(Quoting.quote(key) + " is given twice"));
       }
     }
-    values.values().removeIf(ConfigNode::isEmpty);
+    named = Set.copyOf(values.keySet()); values.values().removeIf(ConfigNode::isEmpty);
   }
 
   /** Takes from another section the keys that this one leaves out. */
@@ -42,9 +45,10 @@ public final class ConfigSection {
   }
 
   /** Whether the key has a value. */
-  public boolean has(String key) {
-    return values.containsKey(key);
-  }
+  public boolean has(String key) { return values.containsKey(key); }
+
+/** Whether the key is written, be it without a value. */
+public boolean names(String key) { return named.contains(key); }
 
   /** The key's value as written, which is empty if it was left out. */
   public ConfigNode value(String key) {

@@ -1,5 +1,7 @@
 package dev.weir.internal.servlet.jakarta;
 
+import dev.weir.internal.enforce.TimedPermit;
+
 import dev.weir.adapter.Permit;
 import dev.weir.adapter.Refusal;
 import dev.weir.internal.enforce.PendingPermit;
@@ -220,8 +222,9 @@ final class ServletExchange implements Exchange {
       completion.completeExceptionally(error);
     }
     int status = error == null || isCommitted() ? response.getStatus() : 500;
-    if (status == HttpServletResponse.SC_SWITCHING_PROTOCOLS
-        && permit instanceof PendingPermit pending) {
+    boolean upgraded = status == HttpServletResponse.SC_SWITCHING_PROTOCOLS;
+Permit held = upgraded && permit instanceof TimedPermit timed ? timed.endTiming(false) : permit;
+if (upgraded && held instanceof PendingPermit pending) {
       pending.completeUpgraded(UpgradedConnections.closed(InspectedRequest.unwrap(request)));
     } else if (permit != null) {
       permit.complete(status, error);

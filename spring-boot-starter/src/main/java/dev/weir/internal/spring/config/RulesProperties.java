@@ -17,7 +17,7 @@ final class RulesProperties {
   private static final Pattern PROPERTY =
       Pattern.compile("(?is)weir\\.(?!(?:enabled|config|strict|verbose)$)(.+?)(?:\\[(\\d{1,9})])?");
   private static final Pattern VARIABLE =
-      Pattern.compile("(?i)WEIR_((?:STORE|HTTP|ADMIN|LIMITS)_.+?)(?:_(\\d{1,9})_?)?");
+      Pattern.compile("(?i)WEIR_((?:STORE|HTTP|ADMIN|OVERLOAD|LIMITS)_.+?)(?:_(\\d{1,9})_?)?");
 
   /** What Kubernetes sets for a service with a name such as {@code weir-admin}. */
   private static final Pattern SERVICE_LINK = Pattern.compile(".*_(SERVICE_HOST|PORT)(_.*)?");

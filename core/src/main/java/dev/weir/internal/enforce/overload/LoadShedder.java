@@ -1,0 +1,87 @@
+package dev.weir.internal.enforce.overload;
+
+import org.jspecify.annotations.Nullable;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.time.Duration;
+
+/** Admits as many requests as this server can carry. Its times are those of {@link System#nanoTime}. */
+public final class LoadShedder {
+  /** How often {@link #tick} is to be called. */
+  public static final Duration TICK = Duration.ofMillis(50);
+
+  private final Latencies latencies = new Latencies();
+  private final InFlight inFlight = new InFlight();
+  private final Controller controller = new Controller(latencies, inFlight);
+  private final long start;
+  private long seconds;
+
+  /** Makes one that takes the server to be healthy. */
+  public LoadShedder(long now) { this.start = now; }
+
+  /** A request that is being served. */
+  public static final class Ticket {
+    private final RouteTimes route;
+    private final @Nullable AtomicInteger cohort;
+    private final long began;
+
+    private Ticket(RouteTimes route, @Nullable AtomicInteger cohort, long began) {
+      this.route = route;
+      this.cohort = cohort;
+      this.began = began;
+    }
+
+    /** To be called once, at its end. */
+    public void end(long now, boolean failed) {
+      if (cohort != null) { cohort.decrementAndGet(); }
+      route.record(now - began, failed);
+    }
+  }
+
+  /** Whether the server is overloaded. Until it is, every request is admitted, and need not ask. */
+  public boolean isLimiting() { return controller.limit() != Controller.NONE; }
+
+  /**
+   * Whether a request is to be served. One whose rank fits the capacity may go beyond the limit, so that
+   * it finds room although others keep the server full.
+   *
+   * @param client the hash of its client's key
+   */
+  public boolean admits(Priority priority, int client) {
+    long room = switch (controller.demand().note(priority, client)) {
+      case FITS -> 2L * controller.limit() + 4;
+      case MARGINAL -> controller.limitNow();
+      case BEYOND -> controller.limitNow() / 2;
+    };
+    boolean admitted = inFlight.count() < room;
+    if (!admitted) { controller.noteShed(); }
+    return admitted;
+  }
+
+  /** Begins to time a request that is served. */
+  public Ticket begin(String method, String path, long now) {
+    RouteTimes route = latencies.of(method, path);
+    return new Ticket(route, route.isWatched() ? inFlight.enter() : null, now);
+  }
+
+  /**
+   * Lets the controller act. It is for one thread.
+   *
+   * @param obeyed whether the requests that it does not admit are really turned away
+   */
+  public void tick(long now, boolean obeyed) {
+    if ((now - start) / 1_000_000_000 > seconds) {
+      seconds = (now - start) / 1_000_000_000;
+      inFlight.age();
+    }
+    controller.tick((now - start) / 1e9, obeyed);
+  }
+
+  /** The requests in flight that count as load. */
+  public int inFlight() { return inFlight.count(); }
+
+  /** How many requests the server should serve at once; zero while it is not overloaded. */
+  public int limit() { return isLimiting() ? controller.limit() : 0; }
+
+  /** The requests a second that the server can serve; zero while it is not overloaded. */
+  public double capacity() { return isLimiting() ? controller.capacity() : 0; }
+}

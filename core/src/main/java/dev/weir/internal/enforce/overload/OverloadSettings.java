@@ -1,0 +1,37 @@
+package dev.weir.internal.enforce.overload;
+
+import dev.weir.internal.rules.key.KeyResolver;
+
+import dev.weir.internal.rules.Router;
+import java.util.List;
+import dev.weir.internal.rules.key.ValueExtractor;
+import dev.weir.internal.rules.request.Paths;
+import dev.weir.internal.rules.Route;
+import dev.weir.adapter.Call;
+
+/**
+ * The {@code overload} section.
+ *
+ * @param key tells the clients apart, among whom capacity is shared
+ * @param shadow whether it only reports
+ */
+public record OverloadSettings(KeyResolver key, Router<Priority> routes, boolean shadow) {
+  /** Makes them. A route that is both critical and sheddable is critical. */
+  public static OverloadSettings of(KeyResolver key, List<Route> critical, List<Route> sheddable, boolean shadow) {
+    Router<Priority> routes = new Router<>();
+    critical.forEach(route -> routes.add(route, Priority.CRITICAL));
+    sheddable.forEach(route -> routes.add(route, Priority.SHEDDABLE));
+    return new OverloadSettings(key, routes, shadow);
+  }
+
+  /** The lowest that a request has by any reading of its path, so that dots cannot raise it. */
+  public Priority priorityOf(Call request) {
+    Priority lowest = Priority.CRITICAL;
+    for (List<String> path : Paths.readings(request)) {
+      List<Router.Match<Priority>> found = routes.find(request.method(), path);
+      Priority priority = found.isEmpty() ? Priority.NORMAL : found.get(0).target();
+      lowest = priority.compareTo(lowest) > 0 ? priority : lowest;
+    }
+    return lowest;
+  }
+}
