@@ -33,43 +33,26 @@ enum Door {
     return this == FILTER || this == AGENT || this == HEADERS_ALONE;
   }
 
-  /** Forks a server that sees Weir only through the packaged jar. */
   Child start(int port) throws IOException {
-    Path base = Files.createDirectories(Path.of("benchmarks/target/tomcat", name()));
-    List<String> classPath = new ArrayList<>(List.of("benchmarks/target/classes"));
-    Stream.of(System.getProperty("java.class.path").split(File.pathSeparator))
-        .filter(entry -> entry.contains("tomcat-"))
-        .forEach(classPath::add);
-    List<String> command =
-        new ArrayList<>(
-            List.of(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-Xms256m",
-                "-Xmx256m",
-                "-XX:+UseParallelGC"));
-    List<String> arguments = new ArrayList<>(List.of(String.valueOf(port), base.toString()));
+    Path folder = Tomcats.folder(name());
+    List<String> options = List.of();
     if (this == AGENT || this == SILENT_AGENT) {
-      String headers = sendsHeaders() ? "" : "http: {headers: none}\n";
-      Path rules =
-          Files.writeString(
-              base.resolve("weir.yaml"),
-              headers + "limits:\n  api:\n    http: /**\n    rate: " + RATE + "\n");
-      command.add("-javaagent:agent/target/weir-agent.jar=" + rules);
-    } else if (this == FILTER) {
-      classPath.add("servlet-filter/target/weir-servlet-filter-all.jar");
-      arguments.addAll(List.of("dev.weir.servlet.RateLimitFilter", "rate=" + RATE));
-    } else if (this == HEADERS_ALONE) {
-      arguments.add(ConstantHeaders.class.getName());
-    } else if (this == TOMCAT_FILTER) {
-      arguments.addAll(
-          List.of(
-              "org.apache.catalina.filters.RateLimitFilter",
-              "bucketDuration=60",
-              "bucketRequests=" + LocalLimiter.PERMITS));
+      options = List.of("-javaagent:agent/target/weir-agent.jar=" + Files.writeString(folder.resolve("weir.yaml"), rules()));
     }
-    command.addAll(
-        List.of("-cp", String.join(File.pathSeparator, classPath), HelloTomcat.class.getName()));
-    command.addAll(arguments);
-    return Child.start(command, Map.of());
+    return Tomcats.start(port, folder, options, this == FILTER ? List.of(Tomcats.FILTER_JAR) : List.of(), filter());
+  }
+
+  private String rules() {
+    String more = this == SILENT_AGENT ? "http: {headers: none}\n" : "";
+    return more + "limits:\n  api:\n    http: /**\n    rate: " + RATE + "\n";
+  }
+
+  private List<String> filter() {
+    return switch (this) {
+      case FILTER -> List.of("dev.weir.servlet.RateLimitFilter", "rate=" + RATE);
+      case HEADERS_ALONE -> List.of(ConstantHeaders.class.getName());
+      case TOMCAT_FILTER -> List.of("org.apache.catalina.filters.RateLimitFilter", "bucketDuration=60", "bucketRequests=" + LocalLimiter.PERMITS);
+      case BARE, AGENT, SILENT_AGENT -> List.of();
+    };
   }
 }

@@ -30,7 +30,9 @@ public final class Changes {
   /** The changes that are written at once, when Redis is given back those that it has lost. */
   private static final int RESTORED_AT_ONCE = 100;
 
-  private final Map<String, Change> byId = new ConcurrentHashMap<>();
+  private static final int LAID_AT_ONCE = 100;
+
+private final Map<String, Change> byId = new ConcurrentHashMap<>();
 
   /** Those in force that Redis has lost, and is yet to be given back. */
   private final Set<String> lost = new HashSet<>();
@@ -95,9 +97,7 @@ public final class Changes {
    * @throws IllegalArgumentException if too many are in force
    * @throws StoreUnavailableException if Redis does not confirm it
    */
-  public void add(Change change) {
-    write(null, change);
-  }
+  public void add(Change change) { write(null, change); }
 
   /**
    * Ends a change now, and gives what has become of it.
@@ -131,18 +131,15 @@ public final class Changes {
     boolean hasRoom =
         log.isPresent()
             ? Futures.join(log.get().write(old, change))
-            : !change.isActive(now())
-                || byId.values().stream().filter(each -> each.isActive(now())).count() < MAX_ACTIVE;
+            : !change.isActive(now()) || byId.size() < MAX_ACTIVE + MAX_ENDED;
     if (!hasRoom) {
       throw new IllegalArgumentException(
           "%,d changes are in force, which is the most; undo some, or block wider ranges"
               .formatted(MAX_ACTIVE));
     }
-    synchronized (this) {
-      take(change);
-      lay();
-    }
-  }
+    synchronized (this) { take(change);
+// Many changes in a row would each build the whole overlay, so then the next refresh does.
+if (laid.size() < LAID_AT_ONCE) { lay(); } } }
 
   private void follow(ChangeLog shared) {
     ChangeLog.News news = shared.read();
