@@ -25,7 +25,7 @@ enum Bouncer {
     return switch (this) {
       case NONE -> Tomcats.start(port, folder, List.of(), List.of(), List.of());
       case VEGAS, GRADIENT2 -> Tomcats.start(port, folder, List.of(), Tomcats.jars("concurrency-limits|slf4j"), List.of(NetflixFilter.class.getName(), "limit=" + name().toLowerCase(Locale.ROOT)));
-      case WEIR -> Tomcats.start(port, folder, List.of(), List.of(Tomcats.FILTER_JAR), List.of("dev.weir.servlet.RateLimitFilter", "config=" + rules.toUri()));
+      case WEIR -> Tomcats.start(port, folder, List.of(), List.of(Tomcats.FILTER_JAR), List.of("dev.weir.servlet.RateLimitFilter", "config=" + rules));
     };
   }
 }
