@@ -76,6 +76,12 @@
       <version>1.9.3</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>io.micrometer</groupId>
+      <artifactId>micrometer-registry-prometheus</artifactId>
+      <version>${micrometer.version}</version>
+      <scope>test</scope>
+    </dependency>
     <!-- Reactor and RxJava come with Redisson. -->
     <dependency>
       <groupId>io.smallrye.reactive</groupId>

@@ -2,6 +2,8 @@ package dev.weir;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weir.internal.config.Configuration;
+import dev.weir.internal.config.yaml.FileText;
 import dev.weir.internal.engine.UnappliedLimits;
 import dev.weir.internal.runtime.MetricsAccess;
 import dev.weir.internal.support.Logged;
@@ -136,6 +138,61 @@ class MetricsTest {
       assertThat(registry.get("weir.tracked.keys").gauge().value()).isEqualTo(3);
       assertThat(counter("weir.reloads", "result", "rejected")).isOne();
     }
+  }
+
+  @Test
+  void theGaugesOfTheRulesFollowTheFile() throws IOException {
+    try (Operated site = start(Weir.builder())) {
+      double first = digestOf(LIMITS);
+      assertGauge(site, "weir.rules.valid", 1);
+      assertGauge(site, "weir.rules.digest", first);
+
+      site.write("api: {rate: nonsense}");
+      heard.await("reload false");
+      assertGauge(site, "weir.rules.valid", 0);
+      assertGauge(site, "weir.rules.digest", first);
+      assertGauge(site, "weir.rules.awaiting.restart", 0);
+
+      String mended = LIMITS + "jobs: {algorithm: concurrency, max: 2, methods: [a.B#c]}";
+      site.write(mended);
+      heard.await("reload true");
+      assertGauge(site, "weir.rules.valid", 1);
+      assertGauge(site, "weir.rules.digest", digestOf(mended));
+      assertGauge(site, "weir.rules.awaiting.restart", 1);
+      assertThat(digestOf(mended)).isNotEqualTo(first);
+      assertThat(site.scrape()).containsEntry("gauge weir_calls_in_flight ['jobs']", 0.0);
+    }
+  }
+
+  @Test
+  void aCallIsInFlightFromItsSlotUntilItsFirstRelease() throws IOException {
+    try (Operated site = start(Weir.builder())) {
+      RateLimiter jobs = site.weir.limiter("jobs", Limit.concurrency(3));
+      Decision first = jobs.tryAcquire("ann", 3);
+      Decision second = jobs.tryAcquire("bob");
+      assertThat(jobs.tryAcquire("ann").allowed()).isFalse();
+      jobs.peek("bob");
+      site.acquire("api", "ann", 1);
+      assertThat(site.scrape())
+          .containsEntry("gauge weir_calls_in_flight ['jobs']", 2.0)
+          .doesNotContainKey("gauge weir_calls_in_flight ['api']");
+
+      first.release();
+      first.release();
+      assertThat(registry.get("weir.calls.in.flight").tag("limit", "jobs").gauge().value()).isOne();
+      second.release();
+      assertThat(site.scrape()).containsEntry("gauge weir_calls_in_flight ['jobs']", 0.0);
+    }
+  }
+
+  private void assertGauge(Operated site, String name, double value) throws IOException {
+    assertThat(site.scrape()).containsEntry("gauge " + name.replace('.', '_') + " []", value);
+    assertThat(registry.get(name).gauge().value()).isEqualTo(value);
+  }
+
+  private static double digestOf(String limits) {
+    FileText text = new FileText("weir.yaml", "limits:\n" + limits.indent(2));
+    return (double) Long.parseLong(Configuration.parse(text, Map.of()).digest(), 16);
   }
 
   @Test

@@ -2,6 +2,7 @@ package dev.weir.micrometer;
 
 import dev.weir.Weir;
 import dev.weir.WeirListener.Outcome;
+import dev.weir.internal.engine.CallsInFlight;
 import dev.weir.internal.engine.Latency;
 import dev.weir.internal.engine.LimitCounts;
 import dev.weir.internal.engine.Metrics;
@@ -29,6 +30,12 @@ public final class WeirMetrics implements MeterBinder {
   @Override
   public void bindTo(MeterRegistry registry) {
     metrics.watchLimits(counts -> bind(counts, registry));
+    metrics.watchInFlight(calls -> bind(calls, registry));
+    for (var gauge : metrics.gauges()) {
+      Gauge.builder(gauge.name(), gauge, each -> each.read())
+          .description(gauge.description())
+          .register(registry);
+    }
     Gauge.builder("weir.tracked.keys", metrics, Metrics::trackedKeys)
         .description("Keys counted in memory")
         .register(registry);
@@ -62,6 +69,13 @@ public final class WeirMetrics implements MeterBinder {
             .register(registry);
       }
     }
+  }
+
+  private static void bind(CallsInFlight calls, MeterRegistry registry) {
+    Gauge.builder("weir.calls.in.flight", calls, CallsInFlight::count)
+        .description("Calls that hold a slot, by concurrency limit")
+        .tag("limit", calls.limit())
+        .register(registry);
   }
 
   private static void bind(LimitCounts counts, MeterRegistry registry) {

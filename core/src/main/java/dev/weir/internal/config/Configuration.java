@@ -33,6 +33,7 @@ public final class Configuration {
   private final Resolvers resolvers;
   private final StoreSettings store;
   private final HttpSettings http;
+  private final ConfigNode writtenHttp;
   private final Optional<AdminSettings> admin;
   private final Rules rules;
   private final Lazy<String> digest;
@@ -45,7 +46,8 @@ public final class Configuration {
     this.origin = origin;
     this.resolvers = resolvers;
     this.store = StoreSettings.read(file.value("store"), mistakes);
-    this.http = HttpReader.read(file.value("http"), resolvers.byName(), mistakes);
+    this.writtenHttp = file.value("http");
+    this.http = HttpReader.read(writtenHttp, resolvers.byName(), mistakes);
     this.admin = AdminReader.read(file.value("admin"), mistakes);
     List<Rule> limits = new ArrayList<>();
     for (ConfigNode.Entry limit : file.read("limits", ConfigNode::entries).orElse(List.of())) {
@@ -56,7 +58,7 @@ public final class Configuration {
     }
     mistakes.throwIfAny();
     this.rules = new Rules(limits);
-    this.digest = new Lazy<>(() -> digestOf(file.value("http"), file.value("limits")));
+    this.digest = new Lazy<>(() -> digestOf(writtenHttp, file.value("limits")));
     this.statesLimits = file.has("limits");
     this.onlySettings =
         (file.has("store") || file.has("admin"))
@@ -108,7 +110,7 @@ public final class Configuration {
 
   /** Where a limit of the file is written. */
   public String where(String limit) {
-    return written.getOrDefault(limit, new ConfigNode.Text("", "")).where();
+    return nodeOf(limit).where();
   }
 
   /** The {@code limits} section. */
@@ -126,7 +128,17 @@ public final class Configuration {
 
   /** What it says of one limit, whatever the layout and comments. It may hold secrets. */
   public String textOf(String limit) {
-    return written.getOrDefault(limit, new ConfigNode.Text("", "")).canonical();
+    return nodeOf(limit).canonical();
+  }
+
+  /** The keys of a limit, such as {@code exempt}, under which an older one says something else. */
+  public List<String> changedKeysOf(String limit, Configuration older) {
+    return changedKeys(older.nodeOf(limit), nodeOf(limit), RuleReader.KEYS);
+  }
+
+  /** The keys of the {@code http} section under which an older one says something else. */
+  public List<String> changedHttpKeys(Configuration older) {
+    return changedKeys(older.writtenHttp, writtenHttp, HttpReader.KEYS);
   }
 
   /** Whether it says which limits there are, if only by {@code limits: {}}. */
@@ -151,6 +163,18 @@ public final class Configuration {
     Optional<Rule> rule = RuleReader.read(name, limit, resolvers);
     mistakes.throwIfAny();
     return rule.orElseThrow();
+  }
+
+  private ConfigNode nodeOf(String limit) {
+    return written.getOrDefault(limit, new ConfigNode.Text("", ""));
+  }
+
+  private static List<String> changedKeys(ConfigNode old, ConfigNode next, List<String> known) {
+    ConfigSection before = new ConfigSection(old, known, new ConfigErrors());
+    ConfigSection after = new ConfigSection(next, known, new ConfigErrors());
+    return known.stream()
+        .filter(key -> !before.value(key).canonical().equals(after.value(key).canonical()))
+        .toList();
   }
 
   private static String digestOf(ConfigNode http, ConfigNode limits) {

@@ -27,11 +27,13 @@ final class ConcurrencySlots {
 
   private final SlotRenewals renewals = new SlotRenewals();
   private final Engine store;
+  private final Decider.Observer observer;
   private final LongSupplier ticker;
 
   /** The ticker gives milliseconds that never step back. */
-  ConcurrencySlots(Engine store, LongSupplier ticker) {
+  ConcurrencySlots(Engine store, Decider.Observer observer, LongSupplier ticker) {
     this.store = store;
+    this.observer = observer;
     this.ticker = ticker;
   }
 
@@ -52,7 +54,10 @@ final class ConcurrencySlots {
     }
     if (!slots.isEmpty()) {
       OpenCall handle = new Handle(slots);
-      slots.forEach(slot -> held.put(slot, new WeakReference<>(handle)));
+      for (Slot slot : slots) {
+        observer.callsChanged(slot.limit(), 1);
+        held.put(slot, new WeakReference<>(handle));
+      }
       answers.replaceAll(result -> result.holding(handle));
     }
     return answers;
@@ -89,7 +94,14 @@ final class ConcurrencySlots {
   }
 
   private CompletableFuture<?> release(Slot slot) {
-    return slot.release(store).whenComplete((answer, failure) -> held.remove(slot));
+    return slot.release(store).whenComplete((answer, failure) -> forget(slot));
+  }
+
+  /** A slot may be released more than once, but its call ends only once. */
+  private void forget(Slot slot) {
+    if (held.remove(slot) != null) {
+      observer.callsChanged(slot.limit(), -1);
+    }
   }
 
   private final class Handle implements OpenCall {

@@ -32,6 +32,9 @@ public final class Decider implements AutoCloseable {
 
     /** Takes note of where a key stands with a rate that has thresholds, after any charge. */
     default void stands(String key, LimitResult result) {}
+
+    /** Takes note that a call has taken a slot of a concurrency limit (1), or given it up (-1). */
+    default void callsChanged(String limit, int change) {}
   }
 
   private final YieldingWait wait = new YieldingWait(System::nanoTime, Thread::yield);
@@ -46,7 +49,7 @@ public final class Decider implements AutoCloseable {
   public Decider(Engine engine, Pacer pacer, Observer observer, LongSupplier ticker) {
     this.engine = engine;
     this.refunds = new RefundWatch(engine);
-    this.slots = new ConcurrencySlots(refunds, ticker);
+    this.slots = new ConcurrencySlots(refunds, observer, ticker);
     this.pacer = pacer;
     this.observer = observer;
   }

@@ -30,6 +30,9 @@ public final class Metrics implements Decider.Observer {
 
   private final Map<String, LimitCounts> limits = new ConcurrentHashMap<>();
   private final List<Consumer<LimitCounts>> limitWatchers = new CopyOnWriteArrayList<>();
+  private final Map<String, CallsInFlight> inFlight = new ConcurrentHashMap<>();
+  private final List<Consumer<CallsInFlight>> inFlightWatchers = new CopyOnWriteArrayList<>();
+  private final List<Gauge> gauges = new CopyOnWriteArrayList<>();
   private final LogThrottle listenerWarning = LogThrottle.everyMinute();
   private final AtomicLong reloadsApplied = new AtomicLong();
   private final AtomicLong reloadsRejected = new AtomicLong();
@@ -67,6 +70,11 @@ public final class Metrics implements Decider.Observer {
   @Override
   public void stands(String key, LimitResult result) {
     standings.accept(key, result);
+  }
+
+  @Override
+  public void callsChanged(String limit, int change) {
+    inFlightOf(limit).add(change);
   }
 
   /**
@@ -154,6 +162,35 @@ public final class Metrics implements Decider.Observer {
     limits.values().forEach(watcher);
   }
 
+  /** Shows a limit's figures from now on, at zero until it is used. */
+  public void expect(String limit, boolean concurrency) {
+    of(limit);
+    if (concurrency) {
+      inFlightOf(limit);
+    }
+  }
+
+  /** The calls in flight of all concurrency limits, by name. */
+  public List<CallsInFlight> inFlight() {
+    return inFlight.values().stream().sorted(Comparator.comparing(CallsInFlight::limit)).toList();
+  }
+
+  /** Like {@link #watchLimits}, for the calls in flight of each concurrency limit. */
+  public void watchInFlight(Consumer<CallsInFlight> watcher) {
+    inFlightWatchers.add(watcher);
+    inFlight.values().forEach(watcher);
+  }
+
+  /** Adds a gauge. A registry that is already bound does not learn of it. */
+  public void add(Gauge gauge) {
+    gauges.add(gauge);
+  }
+
+  /** The gauges that have been added, in that order. */
+  public List<Gauge> gauges() {
+    return List.copyOf(gauges);
+  }
+
   /** The limits that cannot apply. */
   public UnappliedLimits unapplied() {
     return unapplied;
@@ -177,6 +214,21 @@ public final class Metrics implements Decider.Observer {
   /** The keys in memory at the last tick. */
   public long trackedKeys() {
     return trackedKeys;
+  }
+
+  private CallsInFlight inFlightOf(String limit) {
+    CallsInFlight calls = inFlight.get(limit);
+    if (calls != null) {
+      return calls;
+    }
+    // The counts have the name under which a limit is shown, which keeps this map bounded too.
+    CallsInFlight fresh = new CallsInFlight(of(limit).limit());
+    calls = inFlight.putIfAbsent(fresh.limit(), fresh);
+    if (calls != null) {
+      return calls;
+    }
+    inFlightWatchers.forEach(watcher -> tell(watcher, fresh));
+    return fresh;
   }
 
   private void reportUnheard(String key, LimitResult result) {

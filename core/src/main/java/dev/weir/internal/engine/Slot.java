@@ -23,6 +23,10 @@ final class Slot {
     this.renewed = now;
   }
 
+  String limit() {
+    return request.spec().name();
+  }
+
   synchronized void renewIfDue(long now, SlotRenewals renewals) {
     boolean due = now - renewed >= request.spec().rate().period() / 3;
     if (due && released == null && receipt.isDone()) {

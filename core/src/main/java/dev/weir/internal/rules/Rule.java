@@ -85,6 +85,11 @@ public record Rule(
     return plans.base().specs().get(0).isShadow();
   }
 
+  /** Whether it limits the calls in flight. */
+  public boolean isConcurrency() {
+    return plans.base().specs().stream().anyMatch(LimitSpec::isConcurrency);
+  }
+
   /** Whether it guards calls to someone else's API. */
   public boolean isOutbound() {
     return plans.base().specs().get(0).options().outbound();

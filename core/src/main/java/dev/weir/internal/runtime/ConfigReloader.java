@@ -48,6 +48,7 @@ final class ConfigReloader {
     this.handled = seen;
     first.origin().ifPresent(origin -> reportIfCutShort(origin.text().name()));
     warnOfLiteralStars(first);
+    expectLimits(first);
   }
 
   Configuration current() {
@@ -139,18 +140,12 @@ final class ConfigReloader {
       keepOld(name + ": " + CUT_SHORT);
       return;
     }
-    List<String> removed =
-        current.rules().all().stream()
-            .map(Rule::name)
-            .filter(limit -> next.rules().named(limit).isEmpty())
-            .toList();
-    if (!removed.isEmpty()) {
-      LOG.warn("Weir no longer enforces {}, which {} no longer has", removed, name);
-    }
+    Configuration old = current;
     current = next;
     rejection = null;
+    expectLimits(next);
     metrics.reloaded(true);
-    LOG.info("Weir reloaded {}: {}", name, next.rules());
+    ReloadLog.write(name, old, next);
     warnOfLiteralStars(next);
     awaitingRestart()
         .forEach(edit -> LOG.warn("Weir needs a restart to apply {} in {}", edit, name));
@@ -175,6 +170,10 @@ final class ConfigReloader {
       }
     }
     return edits;
+  }
+
+  private void expectLimits(Configuration configuration) {
+    configuration.rules().all().forEach(rule -> metrics.expect(rule.name(), rule.isConcurrency()));
   }
 
   private static void warnOfLiteralStars(Configuration configuration) {

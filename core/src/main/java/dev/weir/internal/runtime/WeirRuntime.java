@@ -81,7 +81,6 @@ public final class WeirRuntime implements AdminView, AutoCloseable {
       List<WeirListener> listeners,
       Optional<PlanSource> planProvider) {
     this.metrics = new Metrics(listeners);
-    configuration.rules().all().forEach(rule -> metrics.of(rule.name()));
     this.rules = new ConfigReloader(configuration, metrics);
     try {
       this.backend = new Backend(store, scheduler, metrics, clock, planProvider);
@@ -90,6 +89,7 @@ public final class WeirRuntime implements AdminView, AutoCloseable {
       throw e;
     }
     Changes changes = new Changes(backend.remote(), backend.handles(), metrics.unapplied(), clock);
+    RuntimeGauges.of(rules, changes).forEach(metrics::add);
     this.fleet = new Fleet(this, metrics, changes, backend.handles(), backend.remote());
     Watchlist watchlist = new Watchlist();
     scheduler.every(Duration.ofMillis(200), watchlist::poll);
@@ -171,6 +171,7 @@ public final class WeirRuntime implements AdminView, AutoCloseable {
   /** Makes a limit from an annotation known to the admin port. */
   void declare(Rule rule) {
     declared.put(rule.name(), rule);
+    metrics.expect(rule.name(), rule.isConcurrency());
   }
 
   @Override

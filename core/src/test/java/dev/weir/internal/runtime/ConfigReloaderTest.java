@@ -34,7 +34,10 @@ class ConfigReloaderTest {
     RateLimiter limiter = limiter(store);
     limiter.tryAcquire("ann", 10);
 
-    assertThat(edit(api("rate: 15/h"))).containsExactly("INFO Weir reloaded " + file + ": 1 limit");
+    assertThat(edit(api("rate: 15/h")))
+        .first()
+        .asString()
+        .startsWith("INFO Weir reloaded " + file + ": 1 limit");
     assertThat(limiter.peek("ann").remaining()).isEqualTo(5);
   }
 
@@ -170,7 +173,9 @@ class ConfigReloaderTest {
     String store = "store: {redis: \"redis://127.0.0.1:1\", prefix: %s}\n";
     start(store.formatted("a") + api("rate: 10/h"));
 
-    assertThat(edit(store.formatted("a") + api("rate: 11/h"))).hasSize(1);
+    assertThat(edit(store.formatted("a") + api("rate: 11/h")))
+        .isNotEmpty()
+        .allMatch(line -> line.startsWith("INFO"));
     assertThat(edit(store.formatted("b") + api("rate: 12/h")))
         .contains("WARN Weir needs a restart to apply the changes under store in " + file);
     assertThat(limiter(Store.MEMORY).peek("ann").limit()).isEqualTo(12);
@@ -181,7 +186,9 @@ class ConfigReloaderTest {
   void addingOrRemovingAMethodNeedsARestart(String methods) throws IOException {
     start(api("rate: 10/h, methods: [a.B#c, a.B#d]"));
 
-    assertThat(edit(api("rate: 11/h, methods: [a.B#d, a.B#c]"))).hasSize(1);
+    assertThat(edit(api("rate: 11/h, methods: [a.B#d, a.B#c]")))
+        .isNotEmpty()
+        .allMatch(line -> line.startsWith("INFO"));
     assertThat(edit(api("rate: 11/h, methods: " + methods)))
         .contains("WARN Weir needs a restart to apply the methods of limit \"api\" in " + file);
   }

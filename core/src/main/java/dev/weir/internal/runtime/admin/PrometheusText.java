@@ -1,6 +1,8 @@
 package dev.weir.internal.runtime.admin;
 
 import dev.weir.WeirListener.Outcome;
+import dev.weir.internal.engine.CallsInFlight;
+import dev.weir.internal.engine.Gauge;
 import dev.weir.internal.engine.Latency;
 import dev.weir.internal.engine.LimitCounts;
 import dev.weir.internal.engine.Metrics;
@@ -38,6 +40,14 @@ public final class PrometheusText {
     out.family("weir_reloads_total", "counter", "Changes of the rules file, by result.");
     out.sample("{result=\"applied\"}", metrics.reloads(true));
     out.sample("{result=\"rejected\"}", metrics.reloads(false));
+    for (Gauge gauge : metrics.gauges()) {
+      out.family(gauge.name().replace('.', '_'), "gauge", gauge.description() + ".");
+      out.sample("", gauge.read());
+    }
+    out.family("weir_calls_in_flight", "gauge", "Calls that hold a slot, by concurrency limit.");
+    for (CallsInFlight calls : metrics.inFlight()) {
+      out.sample("{" + label("limit", calls.limit()) + "}", calls.count());
+    }
     Latency latency = metrics.latency();
     if (latency != null) {
       out.family(

@@ -1,0 +1,38 @@
+package dev.weir.internal.runtime;
+
+import dev.weir.internal.engine.Gauge;
+import dev.weir.internal.runtime.fleet.Changes;
+import java.util.HexFormat;
+import java.util.List;
+
+/** The gauges that say which rules and which operators' changes are in force on this server. */
+final class RuntimeGauges {
+  private RuntimeGauges() {}
+
+  static List<Gauge> of(ConfigReloader rules, Changes changes) {
+    return List.of(
+        new Gauge(
+            "weir.rules.valid",
+            "1 if the rules file as it stands is applied, and 0 while older rules hold",
+            () -> rules.rejection().isEmpty() ? 1 : 0),
+        // As a value rather than a label, it keeps to one series however often the rules change.
+        // Its 32 bits are exact in a double.
+        new Gauge(
+            "weir.rules.digest",
+            "The digest of the rules in force, as a number",
+            () -> HexFormat.fromHexDigitsToLong(rules.current().digest())),
+        new Gauge(
+            "weir.rules.awaiting.restart",
+            "Edits of the rules file that take effect only after a restart",
+            () -> rules.awaitingRestart().size()),
+        new Gauge(
+            "weir.active.changes",
+            "Blocks, overrides and modes of operators that are in force",
+            () -> countActive(changes)));
+  }
+
+  private static long countActive(Changes changes) {
+    long now = changes.now();
+    return changes.all().stream().filter(change -> change.isActive(now)).count();
+  }
+}
