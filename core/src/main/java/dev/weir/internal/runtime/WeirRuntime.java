@@ -85,7 +85,6 @@ private final Guard guard;
       List<WeirListener> listeners,
       Optional<PlanSource> planProvider) {
     this.metrics = new Metrics(listeners);
-    configuration.rules().all().forEach(rule -> metrics.of(rule.name()));
     this.rules = new ConfigReloader(configuration, metrics);
     try {
       this.backend = new Backend(store, scheduler, metrics, clock, planProvider);
@@ -94,6 +93,7 @@ private final Guard guard;
       throw e;
     }
     Changes changes = new Changes(backend.remote(), backend.handles(), metrics.unapplied(), clock);
+    RuntimeGauges.of(rules, changes).forEach(metrics::add);
     this.fleet = new Fleet(this, metrics, changes, backend.handles(), backend.remote());
     Watchlist watchlist = new Watchlist();
     scheduler.every(Duration.ofMillis(200), watchlist::poll);
@@ -176,6 +176,7 @@ this.guard = new HttpRateLimiter(
   /** Makes a limit from an annotation known to the admin port. */
   void declare(Rule rule) {
     declared.put(rule.name(), rule);
+    metrics.expect(rule.name(), rule.isConcurrency());
   }
 
   @Override
