@@ -172,3 +172,20 @@ tests:
             exp_annotations:
               summary: Limit api of shop refuses over a quarter of its requests.
               description: See on the admin page whether one client is refused, or the limit is too low for many.
+
+  # A server that stays overloaded fires, and a healthy one does not.
+  - interval: 1m
+    input_series:
+      - series: 'weir_overload_limit{job="shop", instance="a"}'
+        values: 15x10
+      - series: 'weir_overload_limit{job="shop", instance="b"}'
+        values: 0x10
+    alert_rule_test:
+      - {alertname: WeirOverloaded, eval_time: 4m, exp_alerts: []}
+      - alertname: WeirOverloaded
+        eval_time: 6m
+        exp_alerts:
+          - exp_labels: {job: shop, instance: a, severity: warning}
+            exp_annotations:
+              summary: a has more requests than it can carry.
+              description: Look for a slow dependency or a heavy client, or add servers.

@@ -76,10 +76,10 @@ groups:
           summary: "Over 1% of the calls from {{ $labels.instance }} to Redis take more than 25 ms."
           description: Requests wait for these calls. Check Redis's load and the network.
 
-      # Blocked addresses are left out, since all of their requests are refused on purpose.
+      # Blocked addresses and shed requests are left out, since only their refusals are counted.
       - alert: WeirRefusesMany
         expr: |
-          sum by (job, limit) (rate(weir_decisions_total{outcome="refused", limit!="(blocked)"}[5m]))
+          sum by (job, limit) (rate(weir_decisions_total{outcome="refused", limit!="(blocked)", limit!="(overload)"}[5m]))
             / sum by (job, limit) (rate(weir_decisions_total[5m])) > 0.25
           and sum by (job, limit) (rate(weir_decisions_total{outcome="refused"}[5m])) > 1
         for: 10m
@@ -88,3 +88,12 @@ groups:
         annotations:
           summary: "Limit {{ $labels.limit }} of {{ $labels.job }} refuses over a quarter of its requests."
           description: See on the admin page whether one client is refused, or the limit is too low for many.
+
+      - alert: WeirOverloaded
+        expr: weir_overload_limit > 0
+        for: 5m
+        labels:
+          severity: warning
+        annotations:
+          summary: "{{ $labels.instance }} has more requests than it can carry."
+          description: Look for a slow dependency or a heavy client, or add servers.

@@ -25,7 +25,7 @@ public final class HelloTomcat extends HttpServlet {
     tomcat.getConnector().setProperty("maxKeepAliveRequests", "-1");
     Context context = tomcat.addContext("", null);
     Tomcat.addServlet(context, "hello", new HelloTomcat()).addMapping("/hello");
-Tomcat.addServlet(context, "shop", new ShopServlet()).addMapping("/shop/*");
+    Tomcat.addServlet(context, "shop", new ShopServlet()).addMapping("/shop/*");
     if (arguments.length > 2) {
       FilterDef filter = new FilterDef();
       filter.setFilterName("limit");

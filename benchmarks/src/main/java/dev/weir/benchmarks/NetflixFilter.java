@@ -14,7 +14,10 @@ import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.util.Optional;
 
-/** Netflix's concurrency-limits with its defaults. The parameter {@code limit} is {@code vegas} or {@code gradient2}. */
+/**
+ * Netflix's concurrency-limits with its defaults. The parameter {@code limit} is {@code vegas} or
+ * {@code gradient2}.
+ */
 @SuppressWarnings("NullAway.Init") // Tomcat calls init
 public final class NetflixFilter implements Filter {
   private Limiter<ServletRequest> limiter;
@@ -25,11 +28,15 @@ public final class NetflixFilter implements Filter {
   @Override
   public void init(FilterConfig config) {
     boolean vegas = config.getInitParameter("limit").equals("vegas");
-    limiter = SimpleLimiter.newBuilder().limit(vegas ? VegasLimit.newDefault() : Gradient2Limit.newDefault()).build();
+    limiter =
+        SimpleLimiter.newBuilder()
+            .limit(vegas ? VegasLimit.newDefault() : Gradient2Limit.newDefault())
+            .build();
   }
 
   @Override
-  public void doFilter(ServletRequest request, ServletResponse response, FilterChain chain) throws IOException, ServletException {
+  public void doFilter(ServletRequest request, ServletResponse response, FilterChain chain)
+      throws IOException, ServletException {
     Optional<Limiter.Listener> permit = limiter.acquire(request);
     if (permit.isEmpty()) {
       ((HttpServletResponse) response).setStatus(HttpServletResponse.SC_SERVICE_UNAVAILABLE);

@@ -9,14 +9,18 @@ import java.lang.management.ThreadMXBean;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.locks.LockSupport;
 
-/** Work that can be overloaded. Most routes hold one of eight connections for 40 ms, which allows 200 a second. */
+/**
+ * Work that can be overloaded. Most routes hold one of eight connections for 40 ms, which allows
+ * 200 a second.
+ */
 final class ShopServlet extends HttpServlet {
   private static final long serialVersionUID = 1;
   private static final long MILLI = 1_000_000;
   private static final Semaphore CONNECTIONS = new Semaphore(8, true);
 
   @Override
-  protected void doGet(HttpServletRequest request, HttpServletResponse response) throws IOException {
+  protected void doGet(HttpServletRequest request, HttpServletResponse response)
+      throws IOException {
     switch (request.getPathInfo()) {
       case "/quick" -> LockSupport.parkNanos(MILLI);
       case "/slow" -> sleep(700 * MILLI);
@@ -34,12 +38,16 @@ final class ShopServlet extends HttpServlet {
 
   private static void sleep(long nanos) {
     long end = System.nanoTime() + nanos;
-    for (long left = nanos; left > 0; left = end - System.nanoTime()) { LockSupport.parkNanos(left); }
+    for (long left = nanos; left > 0; left = end - System.nanoTime()) {
+      LockSupport.parkNanos(left);
+    }
   }
 
   private static void compute(long nanos) {
     ThreadMXBean threads = ManagementFactory.getThreadMXBean();
     long end = threads.getCurrentThreadCpuTime() + nanos;
-    while (threads.getCurrentThreadCpuTime() < end) { Thread.onSpinWait(); }
+    while (threads.getCurrentThreadCpuTime() < end) {
+      Thread.onSpinWait();
+    }
   }
 }

@@ -1,16 +1,11 @@
 package dev.weir.internal.bench;
 
 import dev.weir.benchmarks.ConstantHeaders;
-import dev.weir.benchmarks.HelloTomcat;
 import dev.weir.testkit.Child;
-import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.stream.Stream;
 
 /** What stands between Tomcat and its servlet. */
 enum Door {
@@ -37,9 +32,13 @@ enum Door {
     Path folder = Tomcats.folder(name());
     List<String> options = List.of();
     if (this == AGENT || this == SILENT_AGENT) {
-      options = List.of("-javaagent:agent/target/weir-agent.jar=" + Files.writeString(folder.resolve("weir.yaml"), rules()));
+      options =
+          List.of(
+              "-javaagent:agent/target/weir-agent.jar="
+                  + Files.writeString(folder.resolve("weir.yaml"), rules()));
     }
-    return Tomcats.start(port, folder, options, this == FILTER ? List.of(Tomcats.FILTER_JAR) : List.of(), filter());
+    return Tomcats.start(
+        port, folder, options, this == FILTER ? List.of(Tomcats.FILTER_JAR) : List.of(), filter());
   }
 
   private String rules() {
@@ -51,7 +50,11 @@ enum Door {
     return switch (this) {
       case FILTER -> List.of("dev.weir.servlet.RateLimitFilter", "rate=" + RATE);
       case HEADERS_ALONE -> List.of(ConstantHeaders.class.getName());
-      case TOMCAT_FILTER -> List.of("org.apache.catalina.filters.RateLimitFilter", "bucketDuration=60", "bucketRequests=" + LocalLimiter.PERMITS);
+      case TOMCAT_FILTER ->
+          List.of(
+              "org.apache.catalina.filters.RateLimitFilter",
+              "bucketDuration=60",
+              "bucketRequests=" + LocalLimiter.PERMITS);
       case BARE, AGENT, SILENT_AGENT -> List.of();
     };
   }

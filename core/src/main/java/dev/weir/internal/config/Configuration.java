@@ -1,7 +1,5 @@
 package dev.weir.internal.config;
 
-import dev.weir.internal.enforce.overload.OverloadSettings;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.weir.internal.config.yaml.ConfigErrors;
@@ -11,11 +9,11 @@ import dev.weir.internal.config.yaml.FileText;
 import dev.weir.internal.config.yaml.Variables;
 import dev.weir.internal.config.yaml.YamlTree;
 import dev.weir.internal.enforce.HttpSettings;
+import dev.weir.internal.enforce.overload.OverloadSettings;
 import dev.weir.internal.rules.Rule;
 import dev.weir.internal.rules.Rules;
 import dev.weir.internal.support.Digests;
 import dev.weir.internal.support.Lazy;
-import dev.weir.internal.support.Spelling;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HexFormat;
@@ -38,7 +36,8 @@ public final class Configuration {
   private final ConfigNode writtenHttp;
   private final Optional<AdminSettings> admin;
   private final Optional<OverloadSettings> overload;
-private final Rules rules;
+  private final String overloadText;
+  private final Rules rules;
   private final Lazy<String> digest;
   private final boolean statesLimits;
   private final boolean onlySettings;
@@ -52,8 +51,12 @@ private final Rules rules;
     this.writtenHttp = file.value("http");
     this.http = HttpReader.read(writtenHttp, resolvers.byName(), mistakes);
     this.admin = AdminReader.read(file.value("admin"), mistakes);
-    this.overload = file.names("overload") ? Optional.of(OverloadReader.read(file.value("overload"), mistakes)) : Optional.empty();
-List<Rule> limits = new ArrayList<>();
+    this.overload =
+        file.names("overload")
+            ? Optional.of(OverloadReader.read(file.value("overload"), mistakes))
+            : Optional.empty();
+    this.overloadText = overload.isPresent() ? file.value("overload").canonical() : "";
+    List<Rule> limits = new ArrayList<>();
     for (ConfigNode.Entry limit : file.read("limits", ConfigNode::entries).orElse(List.of())) {
       String name = limit.key().text();
       written.put(name, limit.value());
@@ -111,9 +114,16 @@ List<Rule> limits = new ArrayList<>();
   }
 
   /** The {@code overload} section, if there is one. */
-public Optional<OverloadSettings> overload() { return overload; }
+  public Optional<OverloadSettings> overload() {
+    return overload;
+  }
 
-/** Where a limit of the file is written. */
+  /** What that section says, whatever the layout and comments; empty if there is none. */
+  public String overloadText() {
+    return overloadText;
+  }
+
+  /** Where a limit of the file is written. */
   public String where(String limit) {
     return nodeOf(limit).where();
   }
@@ -124,8 +134,8 @@ public Optional<OverloadSettings> overload() { return overload; }
   }
 
   /**
-   * A short hash of what it says under {@code http} and {@code limits}, whatever the layout and
-   * comments.
+   * A short hash of what it says under {@code http}, {@code overload} and {@code limits}, whatever
+   * the layout and comments.
    */
   public String digest() {
     return digest.get();
@@ -182,8 +192,11 @@ public Optional<OverloadSettings> overload() { return overload; }
         .toList();
   }
 
-  private static String digestOf(ConfigNode http, ConfigNode limits) {
+  private String digestOf(ConfigNode http, ConfigNode limits) {
     return HexFormat.of()
-        .formatHex(Digests.sha256((http.canonical() + limits.canonical()).getBytes(UTF_8)), 0, 4);
+        .formatHex(
+            Digests.sha256((http.canonical() + overloadText + limits.canonical()).getBytes(UTF_8)),
+            0,
+            4);
   }
 }

@@ -1,27 +1,27 @@
 package dev.weir.internal.config;
 
-import dev.weir.internal.enforce.OverloadGate;
-import java.util.EnumSet;
+import dev.weir.internal.config.yaml.ConfigErrors;
 import dev.weir.internal.config.yaml.ConfigNode;
-import dev.weir.internal.rules.Route;
 import dev.weir.internal.config.yaml.ConfigSection;
+import dev.weir.internal.enforce.OverloadGate;
 import dev.weir.internal.enforce.overload.OverloadSettings;
-import dev.weir.internal.rules.key.ValueExtractor;
-import java.util.List;
+import dev.weir.internal.rules.Route;
 import dev.weir.internal.rules.key.KeyResolver;
 import dev.weir.internal.rules.key.Normalization;
-import dev.weir.internal.support.Spelling;
-import java.util.Set;
-import dev.weir.internal.config.yaml.ConfigErrors;
-
+import dev.weir.internal.rules.key.ValueExtractor;
 import dev.weir.internal.rules.key.ValueExtractor.Kind;
+import dev.weir.internal.support.Spelling;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
 
 /** Reads the {@code overload} section, whose mere presence turns it on. */
 final class OverloadReader {
   static final List<String> KEYS = List.of("key", "critical", "sheddable", "shadow");
 
   /** A request is shed before it is authenticated, routed or read. */
-  private static final Set<Kind> EARLY = EnumSet.of(Kind.IP, Kind.GLOBAL, Kind.HEADER, Kind.QUERY, Kind.COOKIE);
+  private static final Set<Kind> EARLY =
+      EnumSet.of(Kind.IP, Kind.GLOBAL, Kind.HEADER, Kind.QUERY, Kind.COOKIE);
 
   private OverloadReader() {}
 
@@ -29,14 +29,23 @@ final class OverloadReader {
     ConfigSection overload = new ConfigSection(value, KEYS, mistakes);
     List<ValueExtractor> sources = overload.parseList("key", OverloadReader::source);
     return OverloadSettings.of(
-        new KeyResolver(OverloadGate.NAME, sources.isEmpty() ? List.of(ValueExtractor.IP) : sources, Normalization.NONE, KeyResolver.IfMissing.IP),
-        overload.parseList("critical", Route::parse), overload.parseList("sheddable", Route::parse), overload.parse("shadow", Spelling::yesOrNo).orElse(false));
+        new KeyResolver(
+            OverloadGate.NAME,
+            sources.isEmpty() ? List.of(ValueExtractor.IP) : sources,
+            Normalization.NONE,
+            KeyResolver.IfMissing.IP),
+        overload.parseList("critical", Route::parse),
+        overload.parseList("sheddable", Route::parse),
+        overload.parse("shadow", Spelling::yesOrNo).orElse(false));
   }
 
   private static ValueExtractor source(String text) {
     ValueExtractor source = ValueExtractor.parse(text);
     if (!EARLY.contains(source.kind())) {
-      throw new IllegalArgumentException("a request is shed before " + source + " is known; use ip, global, header:, query: or cookie:");
+      throw new IllegalArgumentException(
+          "a request is shed before "
+              + source
+              + " is known; use ip, global, header:, query: or cookie:");
     }
     return source;
   }

@@ -1,7 +1,5 @@
 package dev.weir.internal.enforce;
 
-import java.util.Optional;
-
 import dev.weir.adapter.Call;
 import dev.weir.adapter.Guard;
 import dev.weir.adapter.Permit;
@@ -14,6 +12,7 @@ import dev.weir.internal.rules.key.InvocationContext;
 import dev.weir.internal.rules.request.Paths;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.function.Supplier;
@@ -21,29 +20,39 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Works out which limits a request owes something to. */
-public record HttpRateLimiter(Supplier<Rules> rules, Permits permits, Blocks blocks, OverloadGate overload) implements Guard {
+public record HttpRateLimiter(
+    Supplier<Rules> rules, Permits permits, Blocks blocks, OverloadGate overload) implements Guard {
   private static final String PREFLIGHT_CHARGED = "dev.weir.preflight";
 
   /** Makes one outside a running Weir, where nobody is blocked or shed. */
   public HttpRateLimiter(Supplier<Rules> rules, Permits permits) {
-    this(rules, permits, new Blocks(permits, name -> null, new Metrics(List.of())), new OverloadGate(Optional::empty, permits, new Metrics(List.of())));
+    this(
+        rules,
+        permits,
+        new Blocks(permits, name -> null, new Metrics(List.of())),
+        new OverloadGate(Optional::empty, permits, new Metrics(List.of())));
   }
 
   @Override
   public Permit acquire(Call call) {
     boolean timed = overload.takes(call);
-Permit turnedAway = turnAway(call, timed);
-if (turnedAway != null) { return turnedAway; }
-Permit permit = permits.acquire(call, () -> charges(call));
-return timed ? overload.timing(call, permit) : permit; }
+    Permit turnedAway = turnAway(call, timed);
+    if (turnedAway != null) {
+      return turnedAway;
+    }
+    Permit permit = permits.acquire(call, () -> charges(call));
+    return timed ? overload.timing(call, permit) : permit;
+  }
 
   @Override
   public CompletionStage<Permit> acquireAsync(Call call) {
     boolean timed = overload.takes(call);
-Permit turnedAway = turnAway(call, timed);
-if (turnedAway != null) { return CompletableFuture.completedFuture(turnedAway); }
-CompletableFuture<Permit> permit = permits.acquireAsync(call, () -> charges(call));
-return timed ? permit.thenApply(given -> overload.timing(call, given)) : permit;
+    Permit turnedAway = turnAway(call, timed);
+    if (turnedAway != null) {
+      return CompletableFuture.completedFuture(turnedAway);
+    }
+    CompletableFuture<Permit> permit = permits.acquireAsync(call, () -> charges(call));
+    return timed ? permit.thenApply(given -> overload.timing(call, given)) : permit;
   }
 
   @Override
@@ -74,10 +83,11 @@ return timed ? permit.thenApply(given -> overload.timing(call, given)) : permit;
   }
 
   private @Nullable Permit turnAway(Call call, boolean mayShed) {
-Permit blocked = blocks.refusal(call);
-return blocked == null && mayShed ? overload.refusal(call) : blocked; }
+    Permit blocked = blocks.refusal(call);
+    return blocked == null && mayShed ? overload.refusal(call) : blocked;
+  }
 
-private List<Charge> charges(Call call) {
+  private List<Charge> charges(Call call) {
     String preflight = Cors.preflightFor(call);
     if (preflight != null) {
       return preflightCharge(call, preflight);

@@ -1,27 +1,29 @@
 package dev.weir.internal.enforce;
 
-import dev.weir.internal.support.LogThrottle;
-import java.util.Optional;
-import dev.weir.adapter.Permit;
-import java.util.function.Supplier;
-import dev.weir.internal.engine.Metrics;
-import dev.weir.internal.store.Keys;
-import java.util.Map;
 import static dev.weir.internal.support.Log.LOG;
-import dev.weir.internal.support.Lazy;
-import java.util.concurrent.ThreadLocalRandom;
-import dev.weir.internal.enforce.overload.LoadShedder;
-import dev.weir.adapter.Call;
-import org.jspecify.annotations.Nullable;
-import dev.weir.internal.enforce.overload.OverloadSettings;
-import dev.weir.internal.rules.key.InvocationContext;
-import dev.weir.internal.rules.RefusalFormat;
-import java.util.List;
-import dev.weir.internal.rules.request.ContentType;
 
 import dev.weir.WeirListener.Outcome;
+import dev.weir.adapter.Call;
+import dev.weir.adapter.Permit;
+import dev.weir.internal.enforce.overload.LoadShedder;
+import dev.weir.internal.enforce.overload.OverloadSettings;
+import dev.weir.internal.engine.Metrics;
+import dev.weir.internal.rules.RefusalFormat;
+import dev.weir.internal.rules.key.InvocationContext;
+import dev.weir.internal.rules.request.ContentType;
+import dev.weir.internal.store.Keys;
+import dev.weir.internal.support.Lazy;
+import dev.weir.internal.support.LogThrottle;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
-/** Times each request, and sheds those that this server cannot carry, before any limit is charged. */
+/**
+ * Times each request, and sheds those that this server cannot carry, before any limit is charged.
+ */
 public final class OverloadGate {
   /** What shed requests are counted under, as if it were a limit. */
   public static final String NAME = "(overload)";
@@ -30,7 +32,7 @@ public final class OverloadGate {
   private static final int MAX_RETRY_SECONDS = 5;
 
   /** How long a body of 100,000 bytes or more takes is up to its sender's network. */
-private static final int MAX_LENGTH_DIGITS = 5;
+  private static final int MAX_LENGTH_DIGITS = 5;
 
   private final Lazy<LoadShedder> shedder = new Lazy<>(() -> new LoadShedder(System.nanoTime()));
   private final LogThrottle report = LogThrottle.everyMinute();
@@ -39,29 +41,42 @@ private static final int MAX_LENGTH_DIGITS = 5;
   private final Metrics metrics;
 
   /** Makes one that follows whichever settings are in force, and does nothing without any. */
-  public OverloadGate(Supplier<Optional<OverloadSettings>> settings, Permits permits, Metrics metrics) {
+  public OverloadGate(
+      Supplier<Optional<OverloadSettings>> settings, Permits permits, Metrics metrics) {
     this.settings = settings;
     this.permits = permits;
     this.metrics = metrics;
   }
 
   /** What it has found out, once it has been on. */
-  public Optional<LoadShedder> shedder() { return settings.get().map(on -> shedder.get()); }
+  public Optional<LoadShedder> shedder() {
+    return settings.get().map(on -> shedder.get());
+  }
 
   /** To be called as often as {@link LoadShedder#TICK} says, by one thread. */
   public void tick() {
-    settings.get().ifPresent(on -> {
-      LoadShedder load = shedder.get();
-      load.tick(System.nanoTime(), !on.shadow());
-      if (load.isLimiting() && report.due()) {
-        LOG.warn("Weir finds this server overloaded, and {} what goes beyond about {} requests a second", on.shadow() ? "would shed" : "sheds", Math.round(load.capacity()));
-      }
-    });
+    settings
+        .get()
+        .ifPresent(
+            on -> {
+              // Its counts are shown from the start, so that the first shed request is a rise.
+              metrics.of(NAME);
+              LoadShedder load = shedder.get();
+              load.tick(System.nanoTime(), !on.shadow());
+              if (load.isLimiting() && report.due()) {
+                LOG.warn(
+                    "Weir finds this server overloaded, and {} what goes beyond about {} requests a second",
+                    on.shadow() ? "would shed" : "sheds",
+                    Math.round(load.capacity()));
+              }
+            });
   }
 
   /** Whether it is on, and has not met the request before, as at an earlier filter or dispatch. */
   boolean takes(Call call) {
-    if (settings.get().isEmpty() || call.attribute(SEEN) != null) { return false; }
+    if (settings.get().isEmpty() || call.attribute(SEEN) != null) {
+      return false;
+    }
     call.setAttribute(SEEN, true);
     return true;
   }
@@ -69,7 +84,9 @@ private static final int MAX_LENGTH_DIGITS = 5;
   /** The 503 for a request that it has taken, or null if that is to be served. */
   @Nullable Permit refusal(Call call) {
     try {
-      return shedder.get().isLimiting() ? settings.get().map(on -> judge(call, on)).orElse(null) : null;
+      return shedder.get().isLimiting()
+          ? settings.get().map(on -> judge(call, on)).orElse(null)
+          : null;
     } catch (RuntimeException e) {
       permits.reportFault(e);
       return null;
@@ -79,7 +96,10 @@ private static final int MAX_LENGTH_DIGITS = 5;
   /** The permit that the limits have given a request which it has taken, made to time the work. */
   Permit timing(Call call, Permit permit) {
     try {
-      return permit.refusal() != null || isUpload(call) ? permit : new TimedPermit(permit, shedder.get().begin(call.method(), call.path(), System.nanoTime()));
+      return permit.refusal() != null || isUpload(call)
+          ? permit
+          : new TimedPermit(
+              permit, shedder.get().begin(call.method(), call.path(), System.nanoTime()));
     } catch (RuntimeException e) {
       permits.reportFault(e);
       return permit;
@@ -89,13 +109,21 @@ private static final int MAX_LENGTH_DIGITS = 5;
   private @Nullable Permit judge(Call call, OverloadSettings on) {
     HttpSettings http = permits.settings();
     InvocationContext request = InvocationContext.ofRequest(http.callers(), call, name -> null);
-    if (http.exemptions().cover(request) || Cors.preflightFor(call) != null) { return null; }
+    if (http.exemptions().cover(request) || Cors.preflightFor(call) != null) {
+      return null;
+    }
     String key = keyOf(request, on);
-    if (shedder.get().admits(on.priorityOf(call), key.hashCode())) { return null; }
+    if (shedder.get().admits(on.priorityOf(call), key.hashCode())) {
+      return null;
+    }
     metrics.decided(NAME, key, on.shadow() ? Outcome.SHADOW_REFUSED : Outcome.REFUSED, false, null);
     // Clients that were shed together must not all come back together.
     long retryMillis = 1_000L * ThreadLocalRandom.current().nextInt(1, MAX_RETRY_SECONDS + 1);
-    return on.shadow() ? null : new IssuedPermit(Map.of(), RefusalReason.overloaded(retryMillis).respond(RefusalFormat.USUAL, http, call));
+    return on.shadow()
+        ? null
+        : new IssuedPermit(
+            Map.of(),
+            RefusalReason.overloaded(retryMillis).respond(RefusalFormat.USUAL, http, call));
   }
 
   /** A request whose key is missing or unclear is its address's. */
@@ -105,8 +133,12 @@ private static final int MAX_LENGTH_DIGITS = 5;
   }
 
   private static boolean isUpload(Call call) {
-    if (call.method().equals("GET")) { return false; }
+    if (call.method().equals("GET")) {
+      return false;
+    }
     List<String> length = call.headers("Content-Length");
-    return length.isEmpty() ? ContentType.of(call).isMultipart() : length.get(0).length() > MAX_LENGTH_DIGITS;
+    return length.isEmpty()
+        ? ContentType.of(call).isMultipart()
+        : length.get(0).length() > MAX_LENGTH_DIGITS;
   }
 }

@@ -54,9 +54,16 @@ record RefusalReason(int status, String limit, long retryMillis, String detail, 
   }
 
   /** A server that has more to do than it can carry. */
-static RefusalReason overloaded(long retryMillis) { return new RefusalReason(UNAVAILABLE, OverloadGate.NAME, retryMillis, "The server is overloaded." + advice(retryMillis), false); }
+  static RefusalReason overloaded(long retryMillis) {
+    return new RefusalReason(
+        UNAVAILABLE,
+        OverloadGate.NAME,
+        retryMillis,
+        "The server is overloaded." + advice(retryMillis),
+        false);
+  }
 
-/** A limit that has too little left. */
+  /** A limit that has too little left. */
   static RefusalReason spent(String limit, long retryMillis) {
     if (retryMillis != LimitResult.NEVER) {
       return because("is spent." + advice(retryMillis), TOO_MANY_REQUESTS, limit, retryMillis);

@@ -123,6 +123,9 @@ final class ConfigReloader {
 
   /** There are no old rules to keep yet, and code may declare the limits, so the file stands. */
   private void reportIfCutShort(String name) {
+    if (first.overload().isPresent()) {
+      return;
+    }
     if (first.hasOnlySettings()) {
       LOG.warn(
           "Weir starts with no limits from {}. Either the file is cut short, or your code declares"

@@ -41,6 +41,11 @@ final class ReloadLog {
         LOG.info("Weir changed limit {}: {}", name, String.join("; ", edits));
       }
     }
+    if (!next.overloadText().equals(old.overloadText())) {
+      LOG.info(
+          "Weir {} the overload section",
+          next.overload().isEmpty() ? "removed" : old.overload().isEmpty() ? "added" : "changed");
+    }
     List<String> http = next.changedHttpKeys(old);
     if (!http.isEmpty()) {
       LOG.info("Weir changed the http section: {}", editsUnder(http));

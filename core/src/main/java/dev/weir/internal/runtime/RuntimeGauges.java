@@ -1,11 +1,16 @@
 package dev.weir.internal.runtime;
 
+import dev.weir.internal.enforce.OverloadGate;
+import dev.weir.internal.enforce.overload.LoadShedder;
 import dev.weir.internal.engine.Gauge;
 import dev.weir.internal.runtime.fleet.Changes;
 import java.util.HexFormat;
 import java.util.List;
 
-/** The gauges that say which rules and which operators' changes are in force on this server. */
+/**
+ * The gauges that say which rules and which operators' changes are in force on this server, and how
+ * loaded it is.
+ */
 final class RuntimeGauges {
   private RuntimeGauges() {}
 
@@ -29,6 +34,22 @@ final class RuntimeGauges {
             "weir.active.changes",
             "Blocks, overrides and modes of operators that are in force",
             () -> countActive(changes)));
+  }
+
+  static List<Gauge> of(OverloadGate gate) {
+    return List.of(
+        new Gauge(
+            "weir.overload.limit",
+            "Requests that this server should serve at once, or 0 while it is not overloaded",
+            () -> gate.shedder().map(LoadShedder::limit).orElse(0)),
+        new Gauge(
+            "weir.overload.capacity",
+            "Requests a second that this server can serve, or 0 while it is not overloaded",
+            () -> Math.round(gate.shedder().map(LoadShedder::capacity).orElse(0.0))),
+        new Gauge(
+            "weir.overload.in.flight",
+            "Requests in flight that count as load",
+            () -> gate.shedder().map(LoadShedder::inFlight).orElse(0)));
   }
 
   private static long countActive(Changes changes) {

@@ -1,8 +1,5 @@
 package dev.weir.internal.runtime;
 
-import dev.weir.internal.enforce.OverloadGate;
-import dev.weir.internal.enforce.overload.LoadShedder;
-
 import dev.weir.WeirListener;
 import dev.weir.WeirStatus;
 import dev.weir.adapter.Guard;
@@ -14,9 +11,11 @@ import dev.weir.internal.enforce.Blocks;
 import dev.weir.internal.enforce.DirectRateLimiter;
 import dev.weir.internal.enforce.HttpRateLimiter;
 import dev.weir.internal.enforce.MethodRateLimiter;
+import dev.weir.internal.enforce.OverloadGate;
 import dev.weir.internal.enforce.Permits;
 import dev.weir.internal.enforce.RunningCalls;
 import dev.weir.internal.enforce.Watchlist;
+import dev.weir.internal.enforce.overload.LoadShedder;
 import dev.weir.internal.enforce.plan.KeyPlans;
 import dev.weir.internal.enforce.plan.PlanSource;
 import dev.weir.internal.engine.Decider;
@@ -54,7 +53,7 @@ public final class WeirRuntime implements AdminView, AutoCloseable {
   private final Fleet fleet;
   private final Permits permits;
   private final OverloadGate overload;
-private final Guard guard;
+  private final Guard guard;
   private final RunningCalls calls = new RunningCalls();
   private final Metrics metrics;
   private final Map<String, Rule> declared = new ConcurrentSkipListMap<>();
@@ -107,9 +106,14 @@ private final Guard guard;
             metrics.unapplied(),
             watchlist);
     this.overload = new OverloadGate(() -> rules.current().overload(), permits, metrics);
-scheduler.every(LoadShedder.TICK, overload::tick);
-this.guard = new HttpRateLimiter(
-            () -> rules.current().rules(), permits, new Blocks(permits, this::limit, metrics), overload);
+    scheduler.every(LoadShedder.TICK, overload::tick);
+    RuntimeGauges.of(overload).forEach(metrics::add);
+    this.guard =
+        new HttpRateLimiter(
+            () -> rules.current().rules(),
+            permits,
+            new Blocks(permits, this::limit, metrics),
+            overload);
     this.reloader = configuration.origin().map(file -> new ReloadTimer(rules, file.text().name()));
     reloader.ifPresent(each -> scheduler.every(Duration.ofSeconds(1), each::tick));
   }
@@ -211,6 +215,11 @@ this.guard = new HttpRateLimiter(
   @Override
   public Fleet fleet() {
     return fleet;
+  }
+
+  @Override
+  public OverloadGate overload() {
+    return overload;
   }
 
   @Override

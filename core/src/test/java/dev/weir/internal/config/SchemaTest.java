@@ -27,7 +27,8 @@ class SchemaTest {
         Arguments.of("store sentinel", RedisReader.SENTINEL_KEYS),
         Arguments.of("http", HttpReader.KEYS),
         Arguments.of("http refusal", RefusalReader.KEYS),
-        Arguments.of("admin", AdminReader.KEYS), Arguments.of("overload", OverloadReader.KEYS),
+        Arguments.of("admin", AdminReader.KEYS),
+        Arguments.of("overload", OverloadReader.KEYS),
         Arguments.of("limits *", RuleReader.KEYS),
         Arguments.of("limits * when", ConditionReader.KEYS));
   }

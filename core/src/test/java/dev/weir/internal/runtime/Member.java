@@ -26,18 +26,21 @@ public final class Member implements AutoCloseable {
     inspector = new Inspector(runtime);
   }
 
-  /** The status of a request, which has a header {@code Key} unless that is empty. */
+  /** A request, which has a header {@code Key} unless that is empty. */
+  public static Call call(String path, String peer, String key) {
+    return new DescribedRequest(
+        "GET",
+        new DescribedRequest.Target("", path, path, ""),
+        peer,
+        null,
+        name -> name.equals("Key") && !key.isEmpty() ? List.of(key) : List.of(),
+        new HashMap<>(),
+        new byte[0]);
+  }
+
+  /** The status of such a request. */
   public int get(String path, String peer, String key) {
-    Call call =
-        new DescribedRequest(
-            "GET",
-            new DescribedRequest.Target("", path, path, ""),
-            peer,
-            null,
-            name -> name.equals("Key") && !key.isEmpty() ? List.of(key) : List.of(),
-            new HashMap<>(),
-            new byte[0]);
-    Refusal refusal = runtime.guard().acquire(call).refusal();
+    Refusal refusal = runtime.guard().acquire(call(path, peer, key)).refusal();
     return refusal == null ? 200 : refusal.status();
   }
 

@@ -1,20 +1,19 @@
 package dev.weir.internal.config.yaml;
 
-import java.util.Set;
-
 import dev.weir.internal.support.Quoting;
 import dev.weir.internal.support.Spelling;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 
 /** A map whose keys are keywords. Any key that is not known is a mistake. */
 public final class ConfigSection {
   private final Map<String, ConfigNode> values = new HashMap<>();
   private final Set<String> named;
-private final ConfigErrors mistakes;
+  private final ConfigErrors mistakes;
   private final String where;
   private boolean sound = true;
 
@@ -35,7 +34,8 @@ private final ConfigErrors mistakes;
         reject(entry.key().mistake(Quoting.quote(key) + " is given twice"));
       }
     }
-    named = Set.copyOf(values.keySet()); values.values().removeIf(ConfigNode::isEmpty);
+    named = Set.copyOf(values.keySet());
+    values.values().removeIf(ConfigNode::isEmpty);
   }
 
   /** Takes from another section the keys that this one leaves out. */
@@ -45,10 +45,14 @@ private final ConfigErrors mistakes;
   }
 
   /** Whether the key has a value. */
-  public boolean has(String key) { return values.containsKey(key); }
+  public boolean has(String key) {
+    return values.containsKey(key);
+  }
 
-/** Whether the key is written, be it without a value. */
-public boolean names(String key) { return named.contains(key); }
+  /** Whether the key is written, be it without a value. */
+  public boolean names(String key) {
+    return named.contains(key);
+  }
 
   /** The key's value as written, which is empty if it was left out. */
   public ConfigNode value(String key) {

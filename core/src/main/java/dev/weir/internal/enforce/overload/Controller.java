@@ -4,11 +4,11 @@ package dev.weir.internal.enforce.overload;
  * Works out how many requests this server should serve at once. It is for one thread, and its times
  * are in seconds.
  *
- * <p>While the server is healthy there is no limit. When latencies show a standing queue, the limit is
- * half as much again as the work in hand needs: by Little's law, the throughput times the baseline
- * latency. Latency alone cannot tell a queue from work that has become slower, and under overload no
- * request shows the baseline. So the baseline is not guessed but measured, by a probe: for a moment so
- * few requests are let in that there is no queue.
+ * <p>While the server is healthy there is no limit. When latencies show a standing queue, the limit
+ * is half as much again as the work in hand needs: by Little's law, the throughput times the
+ * baseline latency. Latency alone cannot tell a queue from work that has become slower, and under
+ * overload no request shows the baseline. So the baseline is not guessed but measured, by a probe:
+ * for a moment so few requests are let in that there is no queue.
  */
 final class Controller {
   /** The limit while there is none. */
@@ -16,20 +16,27 @@ final class Controller {
 
   private static final double SHORTEST_WINDOW = 0.1;
   private static final double LONGEST_WINDOW = 1;
-  
-/** A window that suggests a queue counts once toward this, and one that shows it three times. */
-private static final int EVIDENCE_OF_QUEUE = 9;
+
+  /** A window that suggests a queue counts once toward this, and one that shows it three times. */
+  private static final int EVIDENCE_OF_QUEUE = 9;
 
   private static final int WINDOWS_OF_CALM = 5;
 
   /** A probe lets in this part of what the work needs, or the lesser part if that is in doubt. */
   private static final double SHALLOW = 0.7;
+
   private static final double DEEP = 0.3;
 
   /** A server is probed for at most one part in so many of the time. */
   private static final int PROBE_SPACING = 25;
 
-  private enum Phase { HEALTHY, DRAINING, SETTLING, MEASURING, LIMITING }
+  private enum Phase {
+    HEALTHY,
+    DRAINING,
+    SETTLING,
+    MEASURING,
+    LIMITING
+  }
 
   private final Latencies latencies;
   private final InFlight inFlight;
@@ -43,11 +50,14 @@ private static final int EVIDENCE_OF_QUEUE = 9;
   private double windowBegan;
   private long windowCount;
 
-  /** The evidence of a queue in the last windows or, while it is limiting, how many have been calm. */
+  /**
+   * The evidence of a queue in the last windows or, while it is limiting, how many have been calm.
+   */
   private int streak;
 
   /** Requests a second, and what each takes without a queue. */
   private volatile double capacity;
+
   private double baseline;
 
   private double latency;
@@ -61,18 +71,28 @@ private static final int EVIDENCE_OF_QUEUE = 9;
   }
 
   /** How many requests the server should serve at once. */
-  int limit() { return limit; }
+  int limit() {
+    return limit;
+  }
 
   /** The same, or less during a probe. */
-  int limitNow() { return Math.min(limit, probeLimit); }
+  int limitNow() {
+    return Math.min(limit, probeLimit);
+  }
 
   /** The requests a second that it can serve, while there is a limit. */
-  double capacity() { return capacity; }
+  double capacity() {
+    return capacity;
+  }
 
-  Demand demand() { return demand; }
+  Demand demand() {
+    return demand;
+  }
 
   void noteShed() {
-    if (!hasShed) { hasShed = true; }
+    if (!hasShed) {
+      hasShed = true;
+    }
   }
 
   /**
@@ -84,17 +104,21 @@ private static final int EVIDENCE_OF_QUEUE = 9;
     long completed = latencies.collect();
     windowCount += completed;
     plateau.note(inFlight.count(), completed);
-    if (phase == Phase.DRAINING && (inFlight.count() <= probeLimit || now - phaseBegan > 2 * latency)) {
+    if (phase == Phase.DRAINING
+        && (inFlight.count() <= probeLimit || now - phaseBegan > 2 * latency)) {
       enter(Phase.SETTLING, now);
     }
     double length = now - windowBegan;
-    int wanted = switch (phase) {
-      case DRAINING, SETTLING -> 1;
-      case MEASURING -> 20;
-      case HEALTHY, LIMITING -> 10;
-    };
+    int wanted =
+        switch (phase) {
+          case DRAINING, SETTLING -> 1;
+          case MEASURING -> 20;
+          case HEALTHY, LIMITING -> 10;
+        };
     if (length >= SHORTEST_WINDOW && (windowCount >= wanted || length >= LONGEST_WINDOW)) {
-      if (phase == Phase.MEASURING) { latencies.adopt(); }
+      if (phase == Phase.MEASURING) {
+        latencies.adopt();
+      }
       Window window = latencies.close(length, phase == Phase.HEALTHY);
       windowBegan = now;
       windowCount = 0;
@@ -117,7 +141,7 @@ private static final int EVIDENCE_OF_QUEUE = 9;
 
   private void watch(Window window, double now, boolean mayProbe) {
     capacity = streak > 0 ? (capacity + window.rate()) / 2 : window.rate();
-streak = window.showsQueue() ? streak + 3 : window.suggestsQueue() ? streak + 1 : 0;
+    streak = window.showsQueue() ? streak + 3 : window.suggestsQueue() ? streak + 1 : 0;
     boolean exhausted = mayProbe && window.count() > 0 && plateau.isNews();
     if (streak >= EVIDENCE_OF_QUEUE || exhausted) {
       demand = new Demand();
@@ -125,7 +149,9 @@ streak = window.showsQueue() ? streak + 3 : window.suggestsQueue() ? streak + 1 
       streak = 0;
       setLimit();
       enter(Phase.LIMITING, now);
-      if (mayProbe && (exhausted || now >= nextProbe)) { probe(exhausted || need() > 16 ? DEEP : SHALLOW, now); }
+      if (mayProbe && (exhausted || now >= nextProbe)) {
+        probe(exhausted || need() > 16 ? DEEP : SHALLOW, now);
+      }
     }
   }
 
@@ -135,7 +161,9 @@ streak = window.showsQueue() ? streak + 3 : window.suggestsQueue() ? streak + 1 
     enter(Phase.DRAINING, now);
   }
 
-  /** If the probe has found the work much quicker than was thought, it may still have had a queue. */
+  /**
+   * If the probe has found the work much quicker than was thought, it may still have had a queue.
+   */
   private void calibrate(Window window, double now) {
     double before = baseline;
     baseline = window.count() > 0 ? window.meanBaseline() : baseline;
@@ -150,7 +178,10 @@ streak = window.showsQueue() ? streak + 3 : window.suggestsQueue() ? streak + 1 
     }
   }
 
-  /** Without shedding, the throughput is only what was asked for, and so says little of the capacity. */
+  /**
+   * Without shedding, the throughput is only what was asked for, and so says little of the
+   * capacity.
+   */
   private void steer(Window window, double asked, double now, boolean mayProbe) {
     if (hasShed || window.rate() > capacity) {
       capacity += 0.4 * (window.rate() - capacity);
@@ -169,9 +200,13 @@ streak = window.showsQueue() ? streak + 3 : window.suggestsQueue() ? streak + 1 
   }
 
   /** The requests that are served at once at full throughput, without a queue. */
-  private double need() { return capacity * baseline; }
+  private double need() {
+    return capacity * baseline;
+  }
 
-  private void setLimit() { limit = (int) Math.min(1e9, 1.5 * need() + 3); }
+  private void setLimit() {
+    limit = (int) Math.min(1e9, 1.5 * need() + 3);
+  }
 
   private void enter(Phase next, double now) {
     phase = next;

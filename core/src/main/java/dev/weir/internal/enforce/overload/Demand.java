@@ -3,9 +3,9 @@ package dev.weir.internal.enforce.overload;
 import java.util.concurrent.atomic.AtomicIntegerArray;
 
 /**
- * Who has been asking, and so whose requests fit the capacity. A request's rank is its priority and,
- * within that, how much its client has asked of late. Clients are counted in a count-min sketch, so
- * memory does not grow with their number.
+ * Who has been asking, and so whose requests fit the capacity. A request's rank is its priority
+ * and, within that, how much its client has asked of late. Clients are counted in a count-min
+ * sketch, so memory does not grow with their number.
  */
 final class Demand {
   /** Where a rank stands when the capacity is given out from the first rank on. */
@@ -26,7 +26,8 @@ final class Demand {
   private static final double MEMORY = 1;
 
   private final AtomicIntegerArray asked = new AtomicIntegerArray(2 * COLUMNS);
-  private final AtomicIntegerArray arrivals = new AtomicIntegerArray(Priority.values().length * LEVELS);
+  private final AtomicIntegerArray arrivals =
+      new AtomicIntegerArray(Priority.values().length * LEVELS);
 
   /** The arrivals of each rank, and the time that they took, both fading. */
   private final double[] recent = new double[arrivals.length()];
@@ -40,10 +41,17 @@ final class Demand {
   @SuppressWarnings("EnumOrdinal") // the order is the rank
   Standing note(Priority priority, int client) {
     long hash = client * 0x9E3779B97F4A7C15L;
-    int count = Math.min(asked.incrementAndGet((int) (hash >>> 51)), asked.incrementAndGet(COLUMNS + ((int) (hash >>> 32) & (COLUMNS - 1))));
-    int rank = priority.ordinal() * LEVELS + Math.min(LEVELS - 1, (int) (2 * Math.log(count) / Math.log(2)));
+    int count =
+        Math.min(
+            asked.incrementAndGet((int) (hash >>> 51)),
+            asked.incrementAndGet(COLUMNS + ((int) (hash >>> 32) & (COLUMNS - 1))));
+    int rank =
+        priority.ordinal() * LEVELS
+            + Math.min(LEVELS - 1, (int) (2 * Math.log(count) / Math.log(2)));
     arrivals.incrementAndGet(rank);
-    return rank < firstMarginal ? Standing.FITS : rank <= lastMarginal ? Standing.MARGINAL : Standing.BEYOND;
+    return rank < firstMarginal
+        ? Standing.FITS
+        : rank <= lastMarginal ? Standing.MARGINAL : Standing.BEYOND;
   }
 
   /**
@@ -76,7 +84,9 @@ final class Demand {
       sinceFading = 0;
       for (int i = 0; i < asked.length(); i++) {
         int count = asked.get(i);
-        if (count > 0) { asked.addAndGet(i, -(count + 3) / 4); }
+        if (count > 0) {
+          asked.addAndGet(i, -(count + 3) / 4);
+        }
       }
     }
   }

@@ -1,10 +1,12 @@
 package dev.weir.internal.enforce.overload;
 
 import java.util.List;
-import java.util.stream.Stream;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
 
-/** Counts the requests that are being served, but forgets one that has lingered for some seconds. */
+/**
+ * Counts the requests that are being served, but forgets one that has lingered for some seconds.
+ */
 final class InFlight {
   private static final int SECONDS = 5;
 
@@ -21,13 +23,16 @@ final class InFlight {
   int count() {
     List<AtomicInteger> all = cohorts;
     int count = 0;
-    for (int i = 0; i < all.size(); i++) { count += all.get(i).get(); }
+    for (int i = 0; i < all.size(); i++) {
+      count += all.get(i).get();
+    }
     return count;
   }
 
   /** To be called every second, by one thread. */
   @SuppressWarnings("NonAtomicVolatileUpdate")
   void age() {
-    cohorts = Stream.concat(Stream.of(new AtomicInteger()), cohorts.stream()).limit(SECONDS).toList();
+    cohorts =
+        Stream.concat(Stream.of(new AtomicInteger()), cohorts.stream()).limit(SECONDS).toList();
   }
 }

@@ -6,7 +6,8 @@ import java.util.stream.Stream;
 final class Latencies {
   private static final int PLACES = 256;
 
-  private final RouteTimes[] routes = Stream.generate(RouteTimes::new).limit(PLACES).toArray(RouteTimes[]::new);
+  private final RouteTimes[] routes =
+      Stream.generate(RouteTimes::new).limit(PLACES).toArray(RouteTimes[]::new);
 
   /** A path's segments that have a digit are taken for ids, and left out. */
   RouteTimes of(String method, String path) {
@@ -27,7 +28,9 @@ final class Latencies {
     return routes[(hash * 0x9E3779B9) >>> 24];
   }
 
-  /** Adds what has been recorded to the open window, and says how many watched requests that were. */
+  /**
+   * Adds what has been recorded to the open window, and says how many watched requests that were.
+   */
   long collect() {
     long count = 0;
     for (RouteTimes route : routes) {
@@ -39,7 +42,9 @@ final class Latencies {
 
   /** Takes the open window's latencies as the baselines. */
   void adopt() {
-    for (RouteTimes route : routes) { route.adopt(); }
+    for (RouteTimes route : routes) {
+      route.adopt();
+    }
   }
 
   Window close(double length, boolean learning) {

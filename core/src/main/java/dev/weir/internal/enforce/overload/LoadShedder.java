@@ -1,10 +1,12 @@
 package dev.weir.internal.enforce.overload;
 
-import org.jspecify.annotations.Nullable;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.time.Duration;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
 
-/** Admits as many requests as this server can carry. Its times are those of {@link System#nanoTime}. */
+/**
+ * Admits as many requests as this server can carry. Its times are those of {@link System#nanoTime}.
+ */
 public final class LoadShedder {
   /** How often {@link #tick} is to be called. */
   public static final Duration TICK = Duration.ofMillis(50);
@@ -16,7 +18,9 @@ public final class LoadShedder {
   private long seconds;
 
   /** Makes one that takes the server to be healthy. */
-  public LoadShedder(long now) { this.start = now; }
+  public LoadShedder(long now) {
+    this.start = now;
+  }
 
   /** A request that is being served. */
   public static final class Ticket {
@@ -32,28 +36,35 @@ public final class LoadShedder {
 
     /** To be called once, at its end. */
     public void end(long now, boolean failed) {
-      if (cohort != null) { cohort.decrementAndGet(); }
+      if (cohort != null) {
+        cohort.decrementAndGet();
+      }
       route.record(now - began, failed);
     }
   }
 
   /** Whether the server is overloaded. Until it is, every request is admitted, and need not ask. */
-  public boolean isLimiting() { return controller.limit() != Controller.NONE; }
+  public boolean isLimiting() {
+    return controller.limit() != Controller.NONE;
+  }
 
   /**
-   * Whether a request is to be served. One whose rank fits the capacity may go beyond the limit, so that
-   * it finds room although others keep the server full.
+   * Whether a request is to be served. One whose rank fits the capacity may go beyond the limit, so
+   * that it finds room although others keep the server full.
    *
    * @param client the hash of its client's key
    */
   public boolean admits(Priority priority, int client) {
-    long room = switch (controller.demand().note(priority, client)) {
-      case FITS -> 2L * controller.limit() + 4;
-      case MARGINAL -> controller.limitNow();
-      case BEYOND -> controller.limitNow() / 2;
-    };
+    long room =
+        switch (controller.demand().note(priority, client)) {
+          case FITS -> 2L * controller.limit() + 4;
+          case MARGINAL -> controller.limitNow();
+          case BEYOND -> controller.limitNow() / 2;
+        };
     boolean admitted = inFlight.count() < room;
-    if (!admitted) { controller.noteShed(); }
+    if (!admitted) {
+      controller.noteShed();
+    }
     return admitted;
   }
 
@@ -77,11 +88,17 @@ public final class LoadShedder {
   }
 
   /** The requests in flight that count as load. */
-  public int inFlight() { return inFlight.count(); }
+  public int inFlight() {
+    return inFlight.count();
+  }
 
   /** How many requests the server should serve at once; zero while it is not overloaded. */
-  public int limit() { return isLimiting() ? controller.limit() : 0; }
+  public int limit() {
+    return isLimiting() ? controller.limit() : 0;
+  }
 
   /** The requests a second that the server can serve; zero while it is not overloaded. */
-  public double capacity() { return isLimiting() ? controller.capacity() : 0; }
+  public double capacity() {
+    return isLimiting() ? controller.capacity() : 0;
+  }
 }

@@ -1,13 +1,11 @@
 package dev.weir.internal.enforce.overload;
 
-import dev.weir.internal.rules.key.KeyResolver;
-
-import dev.weir.internal.rules.Router;
-import java.util.List;
-import dev.weir.internal.rules.key.ValueExtractor;
-import dev.weir.internal.rules.request.Paths;
-import dev.weir.internal.rules.Route;
 import dev.weir.adapter.Call;
+import dev.weir.internal.rules.Route;
+import dev.weir.internal.rules.Router;
+import dev.weir.internal.rules.key.KeyResolver;
+import dev.weir.internal.rules.request.Paths;
+import java.util.List;
 
 /**
  * The {@code overload} section.
@@ -17,7 +15,8 @@ import dev.weir.adapter.Call;
  */
 public record OverloadSettings(KeyResolver key, Router<Priority> routes, boolean shadow) {
   /** Makes them. A route that is both critical and sheddable is critical. */
-  public static OverloadSettings of(KeyResolver key, List<Route> critical, List<Route> sheddable, boolean shadow) {
+  public static OverloadSettings of(
+      KeyResolver key, List<Route> critical, List<Route> sheddable, boolean shadow) {
     Router<Priority> routes = new Router<>();
     critical.forEach(route -> routes.add(route, Priority.CRITICAL));
     sheddable.forEach(route -> routes.add(route, Priority.SHEDDABLE));

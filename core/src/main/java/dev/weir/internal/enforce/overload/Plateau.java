@@ -1,9 +1,9 @@
 package dev.weir.internal.enforce.overload;
 
 /**
- * Notices that a great many requests are in flight, and always the same number, though they come and
- * go. Then the server's threads are used up, and the queue is in front of it. That shows an overload
- * which began before any baseline was known.
+ * Notices that a great many requests are in flight, and always the same number, though they come
+ * and go. Then the server's threads are used up, and the queue is in front of it. That shows an
+ * overload which began before any baseline was known.
  */
 final class Plateau {
   /** It is half of Tomcat's and Jetty's threads. */
@@ -15,7 +15,10 @@ final class Plateau {
   private int ticks;
   private long completed;
 
-  /** A level that has been reported. A client with so many connections looks the same, and is probed only once. */
+  /**
+   * A level that has been reported. A client with so many connections looks the same, and is probed
+   * only once.
+   */
   private int reported;
 
   void note(int inFlight, long completions) {

@@ -1,11 +1,11 @@
 package dev.weir.internal.enforce.overload;
 
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
 
 /**
- * How long one route's requests take, and its baseline: how long they take without a queue. Any thread
- * may record a request. Only the controller's thread does the rest. Times are in seconds.
+ * How long one route's requests take, and its baseline: how long they take without a queue. Any
+ * thread may record a request. Only the controller's thread does the rest. Times are in seconds.
  */
 final class RouteTimes {
   /** A request that lasts longer is a stream or a long poll, and says nothing of a queue. */
@@ -21,12 +21,14 @@ final class RouteTimes {
   private static final double YOUTH = 5;
 
   /** So many slow requests in a row are no chance. */
-private static final int CLEAR_RUN = 8;
+  private static final int CLEAR_RUN = 8;
 
-/** The mean is of about so many requests. */
+  /** The mean is of about so many requests. */
   private static final int MEMORY = 50;
 
-  /** A count and a sum of microseconds share one number, so that a request makes one atomic step. */
+  /**
+   * A count and a sum of microseconds share one number, so that a request makes one atomic step.
+   */
   private static final int SUM_BITS = 40;
 
   private final AtomicLong recorded = new AtomicLong();
@@ -43,17 +45,21 @@ private static final int CLEAR_RUN = 8;
   private double idle;
   private long seen;
 
-/** How many requests in a row have nearly all been slow. */
-private long slowRun;
+  /** How many requests in a row have nearly all been slow. */
+  private long slowRun;
 
   // Those of the window that is open.
   private long count;
   private double latency;
 
   /** Whether its requests count as load. */
-  boolean isWatched() { return watched; }
+  boolean isWatched() {
+    return watched;
+  }
 
-  /** An error that came sooner than an answer would have says nothing of the time that work takes. */
+  /**
+   * An error that came sooner than an answer would have says nothing of the time that work takes.
+   */
   void record(long nanos, boolean failed) {
     double seconds = nanos / 1e9;
     if (nanos > LINGERING_NANOS) {
@@ -83,7 +89,8 @@ private long slowRun;
   void adopt() {
     if (count > 0) {
       mean = latency / count;
-      baseline = Math.max(1e-6, mean); watched = isOrdinary();
+      baseline = Math.max(1e-6, mean);
+      watched = isOrdinary();
     }
   }
 
@@ -96,14 +103,29 @@ private long slowRun;
     int lingering = lingered.getAndSet(0);
     age += baseline > 0 ? others.length() : 0;
     idle += others.length();
-    if (count + lingering == 0) { return others; }
-    lingeringShare += (lingering - lingeringShare * (count + lingering)) / (count + lingering + MEMORY);
+    if (count + lingering == 0) {
+      return others;
+    }
+    lingeringShare +=
+        (lingering - lingeringShare * (count + lingering)) / (count + lingering + MEMORY);
     // In a queue nearly every request waits, where a mix of work has some that are quick.
     slowRun = slow.getAndSet(0) >= 0.9 * count ? slowRun + count : 0;
     double excess = latency - count * baseline;
     boolean clear = slowRun >= CLEAR_RUN;
-    Window all = !watched ? others : others.plus(new Window(others.length(), count, latency, count * baseline, clear || age >= YOUTH ? excess : 0, clear ? excess : 0));
-    if (count > 0) { learn(learning); }
+    Window all =
+        !watched
+            ? others
+            : others.plus(
+                new Window(
+                    others.length(),
+                    count,
+                    latency,
+                    count * baseline,
+                    clear || age >= YOUTH ? excess : 0,
+                    clear ? excess : 0));
+    if (count > 0) {
+      learn(learning);
+    }
     watched = isOrdinary();
     return all;
   }
@@ -111,12 +133,15 @@ private long slowRun;
   private void learn(boolean mayRise) {
     mean += (latency - count * mean) / (count + Math.min(seen, MEMORY));
     seen += count;
-    double most = !mayRise ? baseline : age < YOUTH && slowRun == 0 ? mean : baseline * (1 + DRIFT * idle);
+    double most =
+        !mayRise ? baseline : age < YOUTH && slowRun == 0 ? mean : baseline * (1 + DRIFT * idle);
     baseline = Math.max(1e-6, Math.min(mean, most));
     idle = 0;
     count = 0;
     latency = 0;
   }
 
-  private boolean isOrdinary() { return baseline > 0 && baseline < LONGEST_BASELINE && lingeringShare < 0.1; }
+  private boolean isOrdinary() {
+    return baseline > 0 && baseline < LONGEST_BASELINE && lingeringShare < 0.1;
+  }
 }

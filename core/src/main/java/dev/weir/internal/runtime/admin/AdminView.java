@@ -1,5 +1,6 @@
 package dev.weir.internal.runtime.admin;
 
+import dev.weir.internal.enforce.OverloadGate;
 import dev.weir.internal.engine.Decider;
 import dev.weir.internal.engine.Metrics;
 import dev.weir.internal.rules.ResolvedPlan;
@@ -19,6 +20,9 @@ public interface AdminView extends Fleet.Member {
 
   /** Its part in the fleet. */
   Fleet fleet();
+
+  /** What protects it from overload. */
+  OverloadGate overload();
 
   /** What names its keys. */
   Handles handles();

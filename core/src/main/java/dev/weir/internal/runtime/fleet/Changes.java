@@ -32,7 +32,7 @@ public final class Changes {
 
   private static final int LAID_AT_ONCE = 100;
 
-private final Map<String, Change> byId = new ConcurrentHashMap<>();
+  private final Map<String, Change> byId = new ConcurrentHashMap<>();
 
   /** Those in force that Redis has lost, and is yet to be given back. */
   private final Set<String> lost = new HashSet<>();
@@ -97,7 +97,9 @@ private final Map<String, Change> byId = new ConcurrentHashMap<>();
    * @throws IllegalArgumentException if too many are in force
    * @throws StoreUnavailableException if Redis does not confirm it
    */
-  public void add(Change change) { write(null, change); }
+  public void add(Change change) {
+    write(null, change);
+  }
 
   /**
    * Ends a change now, and gives what has become of it.
@@ -137,9 +139,14 @@ private final Map<String, Change> byId = new ConcurrentHashMap<>();
           "%,d changes are in force, which is the most; undo some, or block wider ranges"
               .formatted(MAX_ACTIVE));
     }
-    synchronized (this) { take(change);
-// Many changes in a row would each build the whole overlay, so then the next refresh does.
-if (laid.size() < LAID_AT_ONCE) { lay(); } } }
+    synchronized (this) {
+      take(change);
+      // Many changes in a row would each build the whole overlay, so then the next refresh does.
+      if (laid.size() < LAID_AT_ONCE) {
+        lay();
+      }
+    }
+  }
 
   private void follow(ChangeLog shared) {
     ChangeLog.News news = shared.read();

@@ -1,19 +1,19 @@
 package dev.weir.internal.runtime.fleet;
 
 import dev.weir.internal.enforce.Blocks;
+import dev.weir.internal.enforce.OverloadGate;
 import dev.weir.internal.engine.LimitCounts;
 import dev.weir.internal.engine.top.BusyKeys;
 import dev.weir.internal.engine.top.Client;
 import dev.weir.internal.engine.top.Summary;
 import dev.weir.internal.engine.top.TopClients;
-import dev.weir.internal.rules.Rule;
 import dev.weir.internal.store.redis.Handles;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
 
 /** The busiest clients of this server, for each of its limits. */
 public final class LocalClients {
@@ -28,11 +28,11 @@ public final class LocalClients {
 
   private final Map<String, TopClients> byLimit = new ConcurrentHashMap<>();
   private final Handles handles;
-  private final Function<String, @Nullable Rule> limits;
+  private final Fleet.Member member;
 
-  LocalClients(Handles handles, Function<String, @Nullable Rule> limits) {
+  LocalClients(Handles handles, Fleet.Member member) {
     this.handles = handles;
-    this.limits = limits;
+    this.member = member;
   }
 
   /** The key that has a handle, if it is among them, in a form that memory knows it by. */
@@ -72,6 +72,17 @@ public final class LocalClients {
   private Client name(String limit, String key) {
     return new Client(
         handles.of(key),
-        limit.equals(Blocks.OF_ADDRESSES) ? key : KeyMasks.show(key, limits.apply(limit)));
+        switch (limit) {
+          case Blocks.OF_ADDRESSES -> key;
+          case OverloadGate.NAME ->
+              KeyMasks.show(
+                  key,
+                  member
+                      .configuration()
+                      .overload()
+                      .map(on -> on.key().sources())
+                      .orElse(List.of()));
+          default -> KeyMasks.show(key, member.limit(limit));
+        });
   }
 }

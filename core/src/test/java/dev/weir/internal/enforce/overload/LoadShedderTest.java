@@ -1,15 +1,17 @@
 package dev.weir.internal.enforce.overload;
 
-import org.junit.jupiter.params.provider.ValueSource;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedClass;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.internal.enforce.overload.Simulation.Results;
 import dev.weir.internal.enforce.overload.Simulation.Traffic;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.ValueSource;
 
-/** Unless a test says otherwise, the server can carry 200 requests a second: eight at once, of 40 ms each. */
+/**
+ * Unless a test says otherwise, the server can carry 200 requests a second: eight at once, of 40 ms
+ * each.
+ */
 @ParameterizedClass
 @ValueSource(longs = {1, 2, 3})
 class LoadShedderTest {
@@ -20,7 +22,9 @@ class LoadShedderTest {
 
   private final Simulation server;
 
-  LoadShedderTest(long seed) { this.server = new Simulation(seed); }
+  LoadShedderTest(long seed) {
+    this.server = new Simulation(seed);
+  }
 
   @Test
   void withinThreeSecondsOfASurgeItServesItsCapacityQuickly() {
@@ -53,7 +57,10 @@ class LoadShedderTest {
 
   @Test
   void quietTenantsAreServedWhileOneFloods() {
-    server.run(30, Traffic.of("/work/1", 100, 0.04).from(20), Traffic.of("/work/2", 0, 0.04).from(1).at(time -> time < 10 ? 5 : 500));
+    server.run(
+        30,
+        Traffic.of("/work/1", 100, 0.04).from(20),
+        Traffic.of("/work/2", 0, 0.04).from(1).at(time -> time < 10 ? 5 : 500));
 
     assertThat(server.of("/work/1", 13, 30).served()).isGreaterThan(0.98);
     assertCarries(server.of("/", 13, 30), 200, 0.16);
@@ -61,7 +68,11 @@ class LoadShedderTest {
 
   @Test
   void criticalRoutesAreShedLastAndSheddableOnesFirst() {
-    server.run(20, Traffic.of("/checkout", 60, 0.04).as(Priority.CRITICAL), Traffic.of("/browse", 340, 0.04), Traffic.of("/report", 200, 0.04).as(Priority.SHEDDABLE));
+    server.run(
+        20,
+        Traffic.of("/checkout", 60, 0.04).as(Priority.CRITICAL),
+        Traffic.of("/browse", 340, 0.04),
+        Traffic.of("/report", 200, 0.04).as(Priority.SHEDDABLE));
 
     assertThat(server.of("/checkout", 3, 20).served()).isGreaterThan(0.98);
     assertThat(server.of("/report", 3, 20).served()).isLessThan(0.02);
@@ -70,7 +81,11 @@ class LoadShedderTest {
 
   @Test
   void aHealthyMixOfRoutesIsServed() {
-    server.run(120, Traffic.of("/quick", 200, 0.001).unpooled(), Traffic.of("/work", 120, 0.04), Traffic.of("/slow", 0, 0.7).unpooled().at(time -> time % 20 < 10 ? 2 : 80));
+    server.run(
+        120,
+        Traffic.of("/quick", 200, 0.001).unpooled(),
+        Traffic.of("/work", 120, 0.04),
+        Traffic.of("/slow", 0, 0.7).unpooled().at(time -> time % 20 < 10 ? 2 : 80));
 
     assertThat(server.of("/", 0, 120).served()).isGreaterThan(0.998);
   }
@@ -79,14 +94,18 @@ class LoadShedderTest {
   void soIsSuchAMixOnOneRoute() {
     double[] times = {0.001, 0.04, 0.7};
 
-    server.run(120, WORK.unpooled().at(time -> 150).taking((time, random) -> times[random.nextInt(3)]));
+    server.run(
+        120, WORK.unpooled().at(time -> 150).taking((time, random) -> times[random.nextInt(3)]));
 
     assertThat(server.of("/", 0, 120).served()).isGreaterThan(0.998);
   }
 
   @Test
   void workOfRandomLengthIsServedWhenHealthyAndCarriedWhenNot() {
-    server.run(90, WORK.at(time -> time < 60 ? 100 : 600).taking((time, random) -> 0.04 * random.nextExponential()));
+    server.run(
+        90,
+        WORK.at(time -> time < 60 ? 100 : 600)
+            .taking((time, random) -> 0.04 * random.nextExponential()));
 
     assertThat(server.of("/", 0, 60).served()).isGreaterThan(0.998);
     assertCarries(server.of("/", 63, 90), 195, 0.35);
@@ -101,7 +120,8 @@ class LoadShedderTest {
 
   @Test
   void aDependencyThatBecomesSlowerForGoodIsNoOverloadIfItKeepsUp() {
-    server.run(40, WORK.unpooled().at(time -> 200).taking((time, random) -> time < 10 ? 0.04 : 0.2));
+    server.run(
+        40, WORK.unpooled().at(time -> 200).taking((time, random) -> time < 10 ? 0.04 : 0.2));
 
     assertThat(server.of("/", 13, 40).served()).isGreaterThan(0.995);
   }
@@ -133,19 +153,30 @@ class LoadShedderTest {
   void aCapacityOfTwentyIsFound() {
     server.connections = 1;
 
-    assertCarries(server.run(90, Traffic.of("/work", 0, 0.05).at(time -> time < 10 ? 8 : 60)).of("/", 15, 90), 20, 0.5);
+    assertCarries(
+        server.run(90, Traffic.of("/work", 0, 0.05).at(time -> time < 10 ? 8 : 60)).of("/", 15, 90),
+        20,
+        0.5);
   }
 
   @Test
   void aCapacityOfTwentyThousandIsFound() {
     server.connections = 40;
 
-    assertCarries(server.run(12, Traffic.of("/work", 0, 0.002).at(time -> time < 6 ? 10_000 : 60_000)).of("/", 9, 12), 20_000, 0.02);
+    assertCarries(
+        server
+            .run(12, Traffic.of("/work", 0, 0.002).at(time -> time < 6 ? 10_000 : 60_000))
+            .of("/", 9, 12),
+        20_000,
+        0.02);
   }
 
   @Test
   void errorsThatReturnFastAreNotTakenForTheBaseline() {
-    server.run(40, WORK.at(time -> time < 20 ? 100 : 600),  Traffic.of("/work", 0, 0.0005).failing().at(time -> time < 10 ? 900 : 0.1));
+    server.run(
+        40,
+        WORK.at(time -> time < 20 ? 100 : 600),
+        Traffic.of("/work", 0, 0.0005).failing().at(time -> time < 10 ? 900 : 0.1));
 
     assertThat(server.of("/", 0, 20).shed()).isZero();
     assertCarries(server.of("/", 23, 40), 200, 0.135);
@@ -155,8 +186,15 @@ class LoadShedderTest {
   void streamsAndLongPollsAreNoSignOfOverload() {
     server.threads = 1_000_000;
 
-    server.run(120, WORK.at(time -> 100), Traffic.of("/stream", 20, 100).unpooled(),
-        Traffic.of("/poll", 30, 0).unpooled().taking((time, random) -> random.nextInt(4) == 0 ? 0.002 : Math.min(30, 10 * random.nextExponential())));
+    server.run(
+        120,
+        WORK.at(time -> 100),
+        Traffic.of("/stream", 20, 100).unpooled(),
+        Traffic.of("/poll", 30, 0)
+            .unpooled()
+            .taking(
+                (time, random) ->
+                    random.nextInt(4) == 0 ? 0.002 : Math.min(30, 10 * random.nextExponential())));
 
     assertThat(server.of("/", 0, 120).shed()).isZero();
   }

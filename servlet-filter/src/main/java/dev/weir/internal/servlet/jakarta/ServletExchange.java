@@ -1,10 +1,9 @@
 package dev.weir.internal.servlet.jakarta;
 
-import dev.weir.internal.enforce.TimedPermit;
-
 import dev.weir.adapter.Permit;
 import dev.weir.adapter.Refusal;
 import dev.weir.internal.enforce.PendingPermit;
+import dev.weir.internal.enforce.TimedPermit;
 import dev.weir.internal.rules.request.ContentType;
 import dev.weir.internal.servlet.Exchange;
 import dev.weir.internal.servlet.UpgradedConnections;
@@ -223,8 +222,8 @@ final class ServletExchange implements Exchange {
     }
     int status = error == null || isCommitted() ? response.getStatus() : 500;
     boolean upgraded = status == HttpServletResponse.SC_SWITCHING_PROTOCOLS;
-Permit held = upgraded && permit instanceof TimedPermit timed ? timed.endTiming(false) : permit;
-if (upgraded && held instanceof PendingPermit pending) {
+    Permit held = upgraded && permit instanceof TimedPermit timed ? timed.endTiming(false) : permit;
+    if (upgraded && held instanceof PendingPermit pending) {
       pending.completeUpgraded(UpgradedConnections.closed(InspectedRequest.unwrap(request)));
     } else if (permit != null) {
       permit.complete(status, error);
