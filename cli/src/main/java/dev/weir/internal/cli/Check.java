@@ -20,6 +20,9 @@ final class Check extends RulesCommand {
     List<String> errors = new ArrayList<>();
     if (connect) {
       RedisCheck.run(store(rules), errors, warnings);
+      if (errors.stream().allMatch(error -> error.contains("ACL"))) {
+        FleetCheck.warning(rules).ifPresent(warnings::add);
+      }
     }
     List<String> lines = new ArrayList<>(errors);
     warnings.forEach(warning -> lines.add("warning: " + warning));

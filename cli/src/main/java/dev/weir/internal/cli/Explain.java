@@ -6,6 +6,7 @@ import dev.weir.adapter.Call;
 import dev.weir.internal.config.Configuration;
 import dev.weir.internal.rules.request.DescribedRequest;
 import dev.weir.internal.runtime.WeirRuntime;
+import dev.weir.internal.runtime.fleet.KeyMasks;
 import dev.weir.internal.support.Quoting;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -60,8 +61,7 @@ final class Explain extends RulesCommand {
   Answer run(Configuration rules) {
     Call request = request();
     try (WeirRuntime runtime = connect(rules)) {
-      return new Explanation(rules, runtime.decider(), request)
-          .answer(store(rules).redis().isPresent());
+      return new Explanation(runtime, request).answer(store(rules).redis().isPresent());
     }
   }
 
@@ -79,7 +79,7 @@ final class Explain extends RulesCommand {
       }
       headers
           .computeIfAbsent(parts[0].strip().toLowerCase(Locale.ROOT), name -> new ArrayList<>())
-          .add(parts[1].strip());
+          .add(KeyMasks.asSent(parts[1].strip()));
     }
     Matcher url = URL.matcher(path);
     if (url.lookingAt()) {

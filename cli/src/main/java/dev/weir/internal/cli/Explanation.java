@@ -1,9 +1,13 @@
 package dev.weir.internal.cli;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.weir.adapter.Call;
 import dev.weir.internal.config.Configuration;
 import dev.weir.internal.enforce.Cors;
-import dev.weir.internal.engine.Decider;
+import dev.weir.internal.enforce.plan.KeyPlans;
+import dev.weir.internal.enforce.plan.Mode;
 import dev.weir.internal.rules.Charge;
 import dev.weir.internal.rules.Condition;
 import dev.weir.internal.rules.Conditions;
@@ -12,25 +16,36 @@ import dev.weir.internal.rules.Rules;
 import dev.weir.internal.rules.key.InvalidKeyException;
 import dev.weir.internal.rules.key.InvocationContext;
 import dev.weir.internal.rules.request.Paths;
+import dev.weir.internal.runtime.WeirRuntime;
 import dev.weir.internal.runtime.admin.Standing;
+import dev.weir.internal.runtime.fleet.Change;
+import dev.weir.internal.runtime.fleet.KeyMasks;
 import dev.weir.internal.store.Keys;
 import dev.weir.internal.support.Json;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 
-/** What the rules would make of one request. */
+/** What the rules and the changes in force would make of one request. */
 final class Explanation {
   private final List<String> lines = new ArrayList<>();
   private final List<Json> limits = new ArrayList<>();
   private final Configuration rules;
-  private final Decider decider;
+  private final Set<Change> met = new LinkedHashSet<>();
+  private final WeirRuntime weir;
+  private final ChangesInForce changes;
+  private final KeyPlans plans;
   private final Call request;
   private boolean allowed = true;
   private boolean planProvided;
 
-  Explanation(Configuration rules, Decider decider, Call request) {
-    this.rules = rules;
-    this.decider = decider;
+  Explanation(WeirRuntime weir, Call request) {
+    this.rules = weir.configuration();
+    this.weir = weir;
+    this.changes = ChangesInForce.read(weir);
+    this.plans = new KeyPlans(weir.backend().plans(), weir.fleet().changes()::overlay);
     this.request = request;
   }
 
@@ -42,7 +57,11 @@ final class Explanation {
             .exemptions()
             .cover(InvocationContext.of(rules.http().callers(), request, List.of(), List.of()));
     boolean preflight = Cors.preflightFor(request) != null;
-    if (exempt || preflight) {
+    met.addAll(RequestBlocks.of(weir, changes, request));
+    if (!met.isEmpty()) {
+      allowed = false;
+      lines.add("It is blocked, and would be refused with a 403 before it meets any limit.");
+    } else if (exempt || preflight) {
       lines.add(
           exempt
               ? "It is exempt from every limit."
@@ -52,45 +71,65 @@ final class Explanation {
     } else {
       matches.forEach(this::explain);
       lines.add(
-          (planProvided ? "At the base rate, it" : "It")
+          (planProvided && !isBlocked() ? "At the base rate, it" : "It")
               + (allowed ? " would pass." : " would be refused."));
       if (!shared) {
         lines.add(
             "These rules count in each server's memory, so the amounts left are a new key's.");
       }
     }
+    met.forEach(change -> lines.add("In force: " + ChangeText.line(change, changes.now())));
+    changes.problem().ifPresent(problem -> lines.add("warning: " + problem));
     Json json =
         new Json()
             .with("allowed", allowed)
             .with("exempt", exempt)
             .with("preflight", preflight)
-            .with("limits", limits);
+            .with("limits", limits)
+            .with("blocked", isBlocked())
+            .with("changes", met.stream().map(change -> change.toJson(changes.now())).toList())
+            .with("warnings", changes.problem().stream().toList());
     return new Answer(lines, json, Answer.DONE);
+  }
+
+  private boolean isBlocked() {
+    return !allowed && met.stream().anyMatch(change -> change.kind() == Change.Kind.BLOCK);
   }
 
   private void explain(Rules.Match match) {
     Rule rule = match.rule();
+    Optional<Mode> mode = plans.overlay().mode(rule.name());
+    boolean shadow = mode.map(Mode.SHADOW::equals).orElse(rule.isShadow());
+    met.addAll(changes.about(rule.name(), ""));
     Json json =
         new Json()
             .with("limit", rule.name())
             .with("route", match.readings().get(0).route())
-            .with("shadow", rule.isShadow());
+            .with("shadow", shadow);
+    mode.ifPresent(set -> json.with("mode", set));
     limits.add(json);
     lines.add(
         rule.name()
             + " matches by "
             + match.readings().get(0).route()
-            + (rule.isShadow() ? ", as a shadow" : ""));
+            + (shadow ? ", as a shadow" : ""));
     InvocationContext invocation =
         InvocationContext.ofRequest(rules.http().callers(), request, match::variable);
     if (!explain(rule.scope().when(), invocation, json)) {
       return;
     }
     try {
-      Charge charge = rule.charge(invocation);
-      json.with("applies", charge != null);
-      if (charge == null) {
-        lines.add("  passed over: exempt, unlimited, in another context, or without its key");
+      Charge charge = plans.charge(rule, invocation);
+      if (charge != null) {
+        met.addAll(changes.about(rule.name(), weir.handles().of(charge.key())));
+        charge = charge.under(plans.overlay().revise(rule, charge.key(), charge.plan()));
+      }
+      json.with("applies", charge != null && !charge.plan().specs().isEmpty());
+      if (charge == null || charge.plan().specs().isEmpty()) {
+        lines.add(
+            mode.equals(Optional.of(Mode.OFF))
+                ? "  passed over: an operator has turned it off"
+                : "  passed over: exempt, unlimited, in another context, or without its key");
       } else {
         explain(charge, json);
       }
@@ -119,9 +158,9 @@ final class Explanation {
 
   private void explain(Charge charge, Json json) {
     List<Standing> standings =
-        KeyStatusText.sure(Standing.of(decider, charge.plan(), charge.key(), charge.cost()));
+        KeyStatusText.sure(Standing.of(weir.decider(), charge.plan(), charge.key(), charge.cost()));
     allowed &= standings.stream().allMatch(each -> each.result().allowed());
-    List<String> values = Keys.values(charge.key());
+    List<String> values = Keys.values(charge.key()).stream().map(Explanation::asTyped).toList();
     boolean anonymous = Keys.isAnonymous(charge.key());
     String plan = charge.plan().name();
     json.with("key", values)
@@ -135,12 +174,20 @@ final class Explanation {
             + (anonymous ? " is missing, so " : " = ")
             + String.join(" + ", values));
     lines.add("  plan  " + (plan.isEmpty() ? "the base rate" : plan));
-    if (charge.rule().plans().areProvided() && !anonymous) {
+    if (charge.rule().plans().areProvided()
+        && !anonymous
+        && !plans.overlay().decidesPlan(charge.rule().name(), charge.key())) {
       planProvided = true;
       json.with("planProvided", true);
       lines.add("        " + KeyStatusText.PROVIDED);
     }
     lines.add("  cost  " + charge.cost());
-    standings.forEach(each -> lines.add("  now   " + KeyStatusText.line(each)));
+    KeyStatusText.lines(standings).forEach(line -> lines.add("  now   " + line));
+  }
+
+  /** A header's value is counted under its bytes, one character for each. */
+  private static String asTyped(String value) {
+    String text = new String(value.getBytes(ISO_8859_1), UTF_8);
+    return KeyMasks.asSent(text).equals(value) ? text : value;
   }
 }

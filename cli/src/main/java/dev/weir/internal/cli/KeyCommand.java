@@ -1,52 +1,92 @@
 package dev.weir.internal.cli;
 
-import dev.weir.internal.config.Configuration;
-import dev.weir.internal.rules.Rule;
 import dev.weir.internal.runtime.WeirRuntime;
-import dev.weir.internal.runtime.admin.Inspector;
 import dev.weir.internal.runtime.admin.Standing;
 import dev.weir.internal.support.Json;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import picocli.CommandLine.Parameters;
 
 /** A command about one key of one limit, which ends by showing where the key stands. */
 @SuppressWarnings("NullAway.Init") // picocli sets the fields
-abstract class KeyCommand extends RulesCommand {
+abstract class KeyCommand extends RedisCommand {
+  static final String KEY =
+      "The key's handle or value; for a combined key, one value for each source.";
+
   @Parameters(index = "1", paramLabel = "LIMIT", description = "The limit's name.")
   private String limit;
 
-  @Parameters(
-      index = "2..*",
-      paramLabel = "KEY",
-      description = "The key's value; for a combined key, one for each source.")
+  @Parameters(index = "2..*", paramLabel = "KEY", description = KEY)
   private List<String> values = List.of();
 
-  abstract void act(Inspector inspector, Rule rule, List<String> key);
+  /**
+   * What a command has done.
+   *
+   * @param key how the key stands afterwards
+   * @param found whether anything was stored for it before
+   * @param note what to say first
+   */
+  record Outcome(KeyLookup key, boolean found, Optional<String> note) {}
+
+  abstract Outcome act(WeirRuntime weir, String name, List<String> key);
 
   @Override
-  final Answer run(Configuration rules) {
-    Rule rule = rules.rules().require(limit);
-    if (store(rules).redis().isEmpty()) {
-      throw new IllegalArgumentException(
-          "these rules count in each server's memory, which only its admin page can reach; for Redis, set store.redis or WEIR_REDIS");
+  final Answer runOn(WeirRuntime weir) {
+    ChangesInForce inForce = ChangesInForce.read(weir);
+    if (inForce.problem().isPresent()) {
+      // The servers cannot be asked which limits they have, so the file has the last word.
+      weir.configuration().rules().require(limit);
     }
-    try (WeirRuntime runtime = connect(rules)) {
-      act(new Inspector(runtime), rule, values);
-      List<Standing> standings =
-          KeyStatusText.sure(new Inspector(runtime).status(limit, values).standings());
-      List<String> lines = new ArrayList<>(standings.stream().map(KeyStatusText::line).toList());
-      Json json = new Json().with("limit", limit);
-      if (lines.isEmpty()) {
-        lines.add("not limited");
-      } else if (rule.plans().areProvided()) {
-        lines.add(KeyStatusText.PROVIDED);
-        json.with("planProvided", true);
-      }
-      return new Answer(
-          lines,
-          json.with("standings", standings.stream().map(Standing::toJson).toList()),
-          Answer.DONE);
+    Outcome outcome = act(weir, limit, values);
+    KeyLookup key = outcome.key();
+    List<String> lines = new ArrayList<>(outcome.note().stream().toList());
+    Json json = new Json().with("limit", limit);
+    long now = inForce.now();
+    // A full budget under a miscopied key would pass for the client's own.
+    boolean miscopied = !outcome.found() && KeyLookup.slip(values).isPresent();
+    if (!miscopied) {
+      lines.addAll(standing(key, now));
     }
+    if (!key.standings().isEmpty()
+        && key.rule().filter(rule -> rule.plans().areProvided()).isPresent()) {
+      lines.add(KeyStatusText.PROVIDED);
+      json.with("planProvided", true);
+    }
+    key.changes().forEach(change -> lines.add("In force: " + ChangeText.line(change, now)));
+    inForce.problem().ifPresent(problem -> lines.add("warning: " + problem));
+    key.reported().ifPresent(client -> json.with("reported", client.toJson(now)));
+    json.with("standings", key.standings().stream().map(Standing::toJson).toList())
+        .with("client", key.client())
+        .with("handle", key.handle())
+        .with("stored", key.rule().isPresent() ? Boolean.valueOf(outcome.found()) : null)
+        .with("note", outcome.note().orElse(null))
+        .with("blocked", key.isBlocked())
+        .with("changes", key.changes().stream().map(change -> change.toJson(now)).toList())
+        .with("warnings", inForce.problem().stream().toList());
+    return new Answer(lines, json, Answer.DONE);
+  }
+
+  private List<String> standing(KeyLookup key, long now) {
+    if (key.isBlocked()) {
+      return List.of(KeyStatusText.BLOCKED);
+    }
+    if (key.rule().isEmpty()) {
+      return List.of(
+          "Only the servers have this limit, so only their admin pages can look the key up."
+              + key.reported()
+                  .map(
+                      client ->
+                          " They last reported %s with %d allowed and %d refused, using %s."
+                              .formatted(
+                                  client.client(),
+                                  client.allowed(),
+                                  client.refused(),
+                                  TopText.share(client, now)))
+                  .orElse(""));
+    }
+    return key.standings().isEmpty()
+        ? List.of("not limited")
+        : KeyStatusText.lines(key.standings());
   }
 }

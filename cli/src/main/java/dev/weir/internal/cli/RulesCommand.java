@@ -63,8 +63,7 @@ abstract class RulesCommand implements Callable<Integer> {
     if (json) {
       out.println(answer.json());
     } else {
-      // Text from a log or a request must not steer the terminal.
-      answer.lines().forEach(line -> out.println(line.replaceAll("[\\p{Cc}\\p{Cf}]", "?")));
+      answer.lines().forEach(line -> out.println(Terminal.plain(line)));
     }
     out.flush();
     return answer.exitCode();

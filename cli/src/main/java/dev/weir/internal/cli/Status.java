@@ -1,7 +1,6 @@
 package dev.weir.internal.cli;
 
-import dev.weir.internal.rules.Rule;
-import dev.weir.internal.runtime.admin.Inspector;
+import dev.weir.internal.runtime.WeirRuntime;
 import java.util.List;
 import picocli.CommandLine.Command;
 
@@ -10,7 +9,8 @@ import picocli.CommandLine.Command;
     description = "Shows what a key has left of a limit, and charges nothing.")
 final class Status extends KeyCommand {
   @Override
-  void act(Inspector inspector, Rule rule, List<String> key) {
-    // Looking is all.
+  Outcome act(WeirRuntime weir, String name, List<String> key) {
+    KeyLookup lookup = KeyLookup.of(weir, name, key);
+    return new Outcome(lookup, lookup.stored(), lookup.doubt());
   }
 }

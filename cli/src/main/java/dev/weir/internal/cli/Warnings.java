@@ -9,7 +9,7 @@ public final class Warnings extends BundledLogging {
   @Override
   protected void write(Level level, String message, @Nullable Throwable cause) {
     if (level != Level.INFO) {
-      System.err.println(cause == null ? message : message + ": " + cause);
+      System.err.println(Terminal.plain(cause == null ? message : message + ": " + cause));
     }
   }
 }

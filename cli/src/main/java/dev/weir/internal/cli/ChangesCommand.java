@@ -1,0 +1,41 @@
+package dev.weir.internal.cli;
+
+import dev.weir.internal.runtime.WeirRuntime;
+import dev.weir.internal.runtime.fleet.Change;
+import dev.weir.internal.runtime.fleet.Changes;
+import dev.weir.internal.support.Json;
+import java.util.List;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(
+    name = "changes",
+    description = "Lists the blocks, overrides and modes in force, newest first.")
+final class ChangesCommand extends RedisCommand {
+  @Option(names = "--all", description = "Also list those that have ended, and resets.")
+  private boolean all;
+
+  @Override
+  Answer runOn(WeirRuntime weir) {
+    Changes changes = weir.fleet().changes();
+    changes.refresh();
+    long now = changes.now();
+    List<Change> listed = changes.all().stream().filter(each -> all || each.isActive(now)).toList();
+    Table table = new Table("ID", "MADE", "BY", "WHAT", "STATE", "REASON");
+    for (Change each : listed) {
+      table.add(
+          each.id(),
+          Times.instant(each.at()),
+          each.who(),
+          each.describe(),
+          ChangeText.end(each, now),
+          each.reason());
+    }
+    String none =
+        all ? "No change is on record." : "No change is in force. --all lists the history.";
+    return new Answer(
+        listed.isEmpty() ? List.of(none) : table.lines(),
+        new Json().with("changes", listed.stream().map(each -> each.toJson(now)).toList()),
+        Answer.DONE);
+  }
+}

@@ -1,0 +1,57 @@
+package dev.weir.internal.cli;
+
+import dev.weir.StoreUnavailableException;
+import dev.weir.internal.rules.request.Cidr;
+import dev.weir.internal.rules.request.IpAddress;
+import dev.weir.internal.runtime.WeirRuntime;
+import dev.weir.internal.runtime.fleet.Change;
+import dev.weir.internal.runtime.fleet.Changes;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The changes in force, for a command that can answer without them.
+ *
+ * @param all with the newest first
+ * @param problem why they could not be read, as under an ACL that allows only limits
+ */
+record ChangesInForce(List<Change> all, long now, Optional<String> problem) {
+  static ChangesInForce read(WeirRuntime weir) {
+    try {
+      weir.fleet().changes().refresh();
+      return of(weir);
+    } catch (StoreUnavailableException e) {
+      return new ChangesInForce(
+          List.of(),
+          weir.fleet().changes().now(),
+          Optional.of(
+              "Blocks, overrides and modes cannot be read, and are left out. " + e.getMessage()));
+    }
+  }
+
+  /** Those that have already been read. */
+  static ChangesInForce of(WeirRuntime weir) {
+    Changes changes = weir.fleet().changes();
+    long now = changes.now();
+    return new ChangesInForce(
+        changes.all().stream().filter(each -> each.isActive(now)).toList(), now, Optional.empty());
+  }
+
+  /** The blocks of ranges that hold an address. */
+  List<Change> blocking(@Nullable IpAddress address) {
+    return all.stream()
+        .filter(each -> each.kind() == Change.Kind.BLOCK && each.limit().isEmpty())
+        .filter(
+            each -> address != null && Cidr.anyHolds(List.of(Cidr.parse(each.target())), address))
+        .toList();
+  }
+
+  /** A limit's modes, and the blocks and overrides of one of its keys. */
+  List<Change> about(String limit, String handle) {
+    return all.stream()
+        .filter(each -> each.limit().equals(limit))
+        .filter(each -> each.kind() == Change.Kind.MODE || each.handles().contains(handle))
+        .toList();
+  }
+}

@@ -1,0 +1,121 @@
+package dev.weir.internal.cli;
+
+import dev.weir.internal.rules.Rule;
+import dev.weir.internal.rules.request.IpAddress;
+import dev.weir.internal.runtime.WeirRuntime;
+import dev.weir.internal.runtime.admin.Inspector;
+import dev.weir.internal.runtime.admin.KeyStatus;
+import dev.weir.internal.runtime.admin.Standing;
+import dev.weir.internal.runtime.fleet.Change;
+import dev.weir.internal.runtime.fleet.FleetView;
+import dev.weir.internal.runtime.fleet.TopClient;
+import dev.weir.internal.store.redis.Handles;
+import dev.weir.internal.support.Quoting;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * What the command line can find out about a key.
+ *
+ * @param client the key as it may be shown
+ * @param rule empty for a limit that only the servers have, whose usage cannot be read from here
+ * @param reported for such a limit, what the servers have last reported of the key
+ * @param changes those in force that bear on the key, with the newest first
+ * @param doubt why this may not be the key that was meant
+ */
+record KeyLookup(
+    String client,
+    String handle,
+    Optional<Rule> rule,
+    List<Standing> standings,
+    boolean stored,
+    Optional<TopClient> reported,
+    List<Change> changes,
+    Optional<String> doubt) {
+  /**
+   * Charges nothing, and goes by the changes that have already been read.
+   *
+   * @throws IllegalArgumentException if nobody has the limit, or the values do not fit its key
+   * @throws StoreUnavailableException if Redis gives no answer
+   */
+  static KeyLookup of(WeirRuntime weir, String limit, List<String> values) {
+    if (weir.limit(limit) == null && isHandle(values)) {
+      FleetView fleet = weir.fleet().view();
+      if (fleet.limits().contains(limit)) {
+        return fromReports(weir, fleet, limit, values.get(0).strip());
+      }
+    }
+    KeyStatus status = new Inspector(weir).status(limit, values);
+    ChangesInForce inForce = ChangesInForce.of(weir);
+    Stream<Change> ofAddresses =
+        Stream.concat(values.stream(), Arrays.stream(status.client().split(" ", -1)))
+            .flatMap(
+                value ->
+                    inForce.blocking(IpAddress.parse(value.replaceFirst("/\\d+$", ""))).stream());
+    return new KeyLookup(
+        status.client(),
+        status.handle(),
+        Optional.of(status.rule()),
+        KeyStatusText.sure(status.standings()),
+        status.stored(),
+        Optional.empty(),
+        Stream.concat(status.changes().stream(), ofAddresses)
+            .distinct()
+            .sorted(Change.NEWEST_FIRST)
+            .toList(),
+        status.stored()
+            ? Optional.empty()
+            : Optional.of(
+                "Nothing is stored for that key under limit "
+                    + Quoting.quote(limit)
+                    + ". "
+                    + slip(values)
+                        .orElse(
+                            "It has nothing in use, or it is not the key that the client sends.")));
+  }
+
+  static boolean isHandle(List<String> values) {
+    return values.size() == 1 && Handles.isHandle(values.get(0).strip());
+  }
+
+  /** What has likely gone wrong in copying a key. */
+  static Optional<String> slip(List<String> values) {
+    if (values.stream()
+        .anyMatch(value -> value.matches("(?s)\\s*(…|\\.\\.\\.).*|.*\\(short key, hidden\\).*"))) {
+      return Optional.of(
+          "That is a key as it is shown, with its start hidden; give the whole key, or its handle from `top`.");
+    }
+    if (!isHandle(values) && values.stream().anyMatch(value -> !value.equals(value.strip()))) {
+      return Optional.of("It begins or ends with a space; try it without.");
+    }
+    return Optional.empty();
+  }
+
+  boolean isBlocked() {
+    return changes.stream().anyMatch(change -> change.kind() == Change.Kind.BLOCK);
+  }
+
+  private static KeyLookup fromReports(
+      WeirRuntime weir, FleetView fleet, String limit, String handle) {
+    Optional<TopClient> reported =
+        fleet.heaviest(limit::equals, Integer.MAX_VALUE).stream()
+            .filter(client -> client.handle().equals(handle))
+            .findFirst();
+    return new KeyLookup(
+        reported.map(TopClient::client).orElse(handle),
+        handle,
+        Optional.empty(),
+        List.of(),
+        false,
+        reported,
+        ChangesInForce.of(weir).about(limit, handle),
+        reported.isPresent()
+            ? Optional.empty()
+            : Optional.of(
+                "No server has that handle among the top clients of limit "
+                    + Quoting.quote(limit)
+                    + "."));
+  }
+}

@@ -1,0 +1,51 @@
+package dev.weir.internal.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.weir.internal.support.JsonValue;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Runs commands on one rules file, as an operator would. */
+record Shell(Path file, Terminal terminal) {
+  record Run(int exitCode, String text) {}
+
+  /** Makes one without a terminal. */
+  Shell(Path file) {
+    this(file, question -> Optional.empty());
+  }
+
+  Run run(String command, String... more) {
+    List<String> words = new ArrayList<>(List.of(command, file.toString()));
+    words.addAll(List.of(more));
+    StringWriter text = new StringWriter();
+    PrintWriter both = new PrintWriter(text, true);
+    int exitCode =
+        Main.commandLine(terminal).setOut(both).setErr(both).execute(words.toArray(String[]::new));
+    return new Run(exitCode, text.toString());
+  }
+
+  /** Gives the output of a line of words, which must end with this exit code. */
+  String exits(int exitCode, String line, String... more) {
+    String[] words =
+        Stream.concat(Arrays.stream(line.split(" ", -1)), Arrays.stream(more))
+            .toArray(String[]::new);
+    Run run = run(words[0], Arrays.copyOfRange(words, 1, words.length));
+    assertThat(run.exitCode()).as("the exit code, after: %s", run.text()).isEqualTo(exitCode);
+    return run.text();
+  }
+
+  String text(String line, String... more) {
+    return exits(0, line, more);
+  }
+
+  JsonValue json(String line, String... more) {
+    return JsonValue.parse(text(line + " --json", more));
+  }
+}
