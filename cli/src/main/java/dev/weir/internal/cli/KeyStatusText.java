@@ -78,7 +78,7 @@ final class KeyStatusText {
     if (decides && !passes) {
       boolean queues = spec.isPaced() && result.retryable();
       return queues
-          ? "the queue is full, and has room in " + Times.length(result.retryMillis())
+          ? "the queue is too long to join, and has room in " + Times.length(result.retryMillis())
           : left + refusal(result);
     }
     if (spec.isPaced() && passes && result.resetMillis() > 0) {

@@ -4,15 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.RateLimiter;
 import dev.weir.Weir;
+import dev.weir.internal.cli.Shell.Run;
 import dev.weir.testkit.Ports;
 import dev.weir.testkit.RedisServer;
 import java.io.IOException;
-import java.io.PrintWriter;
-import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.List;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -44,8 +41,6 @@ class CommandsTest {
   @AutoClose private static final RedisServer REDIS = RedisServer.start();
   @TempDir private Path directory;
   private Path file;
-
-  private record Run(int exitCode, String text) {}
 
   @BeforeEach
   void countInAnEmptyRedis() throws IOException {
@@ -211,12 +206,6 @@ class CommandsTest {
   }
 
   private Run run(String command, String... more) {
-    List<String> words = new ArrayList<>(List.of(command, file.toString()));
-    words.addAll(List.of(more));
-    StringWriter text = new StringWriter();
-    PrintWriter both = new PrintWriter(text, true);
-    int exitCode =
-        Main.commandLine().setOut(both).setErr(both).execute(words.toArray(String[]::new));
-    return new Run(exitCode, text.toString());
+    return new Shell(file).run(command, more);
   }
 }

@@ -36,7 +36,7 @@ class IncidentTest {
         api: {http: /api/**, key: "header:Key", rate: 4/7d, algorithm: sliding-window}
         trial: {http: /trial, key: "header:Key", rate: 1/h, algorithm: sliding-window, shadow: true}
         login: {http: /login, key: "header:Key", rate: 1/h, algorithm: sliding-window, ban: 2h}
-        paced: {http: /paced, key: "header:Key", rate: 1/min, algorithm: leaky-bucket, burst: 3}
+        paced: {http: /paced, key: "header:Key", rate: 1/min, algorithm: leaky-bucket, burst: 3, max-wait: 2min}
       """;
 
   @AutoClose private static final RedisServer REDIS = RedisServer.start();

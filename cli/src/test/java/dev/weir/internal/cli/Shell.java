@@ -46,6 +46,6 @@ record Shell(Path file, Terminal terminal) {
   }
 
   JsonValue json(String line, String... more) {
-    return JsonValue.parse(text(line + " --json", more));
+    return JsonValue.parse(text(line.replaceFirst("^\\w+", "$0 --json"), more));
   }
 }
