@@ -14,6 +14,9 @@ public final class TimedPermit implements Permit {
 
   private final Permit limits;
   private final LoadShedder.Ticket ticket;
+
+  @SuppressWarnings(
+      "UnusedVariable") // it is reached through ENDED, which saves each request an object
   private volatile int ended;
 
   TimedPermit(Permit limits, LoadShedder.Ticket ticket) {

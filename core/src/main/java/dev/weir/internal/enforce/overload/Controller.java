@@ -182,6 +182,7 @@ final class Controller {
    * Without shedding, the throughput is only what was asked for, and so says little of the
    * capacity.
    */
+  @SuppressWarnings("NonAtomicVolatileUpdate") // only this thread writes
   private void steer(Window window, double asked, double now, boolean mayProbe) {
     if (hasShed || window.rate() > capacity) {
       capacity += 0.4 * (window.rate() - capacity);
