@@ -162,7 +162,7 @@ final class Demo {
     for (Tomcat server : servers) {
       System.out.printf("  %s  %s%n", server.name(), server.adminUrl());
     }
-    System.out.println("To reset a key there, give the token " + token);
+    System.out.println("To block, override or reset a key there, give the token " + token);
     System.out.println("Press Ctrl-C to stop.");
     CompletableFuture<?>[] exits =
         servers.stream()

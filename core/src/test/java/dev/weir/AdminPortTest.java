@@ -59,6 +59,8 @@ class AdminPortTest {
           listen: 127.0.0.1           | is not an address and a port
           listen: 127.0.0.1:70000     | 70000
           listen: 9464, token: short  | 12 or more
+          read-token: short           | 12 or more
+          token: the-same-token, read-token: the-same-token | choose another
           """)
   void aMistakeIsReportedWithItsLine(String admin, String message) throws IOException {
     Path file = directory.resolve("weir.yaml");

@@ -13,7 +13,7 @@ import java.util.Optional;
 
 /** Reads the {@code admin} section. */
 final class AdminReader {
-  static final List<String> KEYS = List.of("listen", "token");
+  static final List<String> KEYS = List.of("listen", "token", "read-token");
 
   private static final int MIN_TOKEN = 12;
 
@@ -22,12 +22,17 @@ final class AdminReader {
   static Optional<AdminSettings> read(ConfigNode value, ConfigErrors mistakes) {
     ConfigSection admin = new ConfigSection(value, KEYS, mistakes);
     String token = admin.parse("token", AdminReader::token).orElse("");
-    Optional<AdminSettings> settings =
-        admin.parse("listen", text -> new AdminSettings(address(text), token));
+    String readToken = admin.parse("read-token", AdminReader::token).orElse("");
     admin.require(
-        !token.isEmpty() || settings.stream().allMatch(AdminSettings::isLoopback),
+        readToken.isEmpty() || !readToken.equals(token),
+        "read-token",
+        "read-token is the same as token, so it could make changes; choose another");
+    Optional<AdminSettings> settings =
+        admin.parse("listen", text -> new AdminSettings(address(text), token, readToken));
+    admin.require(
+        settings.stream().allMatch(each -> each.isLoopback() || each.hasAnyToken()),
         "listen",
-        "an address that other machines can reach needs admin.token");
+        "an address that other machines can reach needs admin.token or admin.read-token");
     return settings;
   }
 

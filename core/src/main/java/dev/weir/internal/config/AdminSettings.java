@@ -5,15 +5,21 @@ import java.net.InetSocketAddress;
 /**
  * The {@code admin} section.
  *
- * @param token empty for none
+ * @param token what allows everything; empty for none
+ * @param readToken what allows only reading; empty for none
  */
-public record AdminSettings(InetSocketAddress listen, String token) {
+public record AdminSettings(InetSocketAddress listen, String token, String readToken) {
   /** Whether only this machine can connect. */
   public boolean isLoopback() {
     return listen.getAddress().isLoopbackAddress();
   }
 
-  /** Leaves out the token. */
+  /** Whether either token is set. */
+  public boolean hasAnyToken() {
+    return !token.isEmpty() || !readToken.isEmpty();
+  }
+
+  /** Leaves out the tokens. */
   @Override
   public String toString() {
     String host = listen.getAddress().getHostAddress();

@@ -13,6 +13,14 @@ record Access(AdminSettings settings) {
   private static final Pattern LOOPBACK_HOST =
       Pattern.compile("(?i)(localhost|127(\\.\\d{1,3}){3}|\\[(::1|(0:){7}1)])(:\\d+)?");
 
+  /** Which token a request has. */
+  enum Token {
+    NONE,
+    WRONG,
+    READ,
+    FULL
+  }
+
   /** Whether a browser sent the request for a page of another origin. */
   boolean isCrossSite(HttpHeaders headers) {
     String site = headers.get("Sec-Fetch-Site");
@@ -24,21 +32,30 @@ record Access(AdminSettings settings) {
   }
 
   /**
-   * Without the token, only by a loopback name on a loopback address: a site that has pointed its
-   * own name at 127.0.0.1 is the same origin as far as the browser knows.
+   * Without a token, only by a loopback name on a loopback address: a site that has pointed its own
+   * name at 127.0.0.1 is the same origin as far as the browser knows.
    */
   boolean mayRead(HttpHeaders headers) {
-    return hasToken(headers)
+    Token token = token(headers);
+    return token == Token.FULL
+        || token == Token.READ
         || (settings.isLoopback() && LOOPBACK_HOST.matcher(headers.get("Host", "")).matches());
   }
 
-  boolean hasToken(HttpHeaders headers) {
-    String given = headers.get("Authorization", "").replaceFirst("(?i)^Bearer +", "");
-    return !settings.token().isEmpty()
-        && MessageDigest.isEqual(digest(given), digest(settings.token()));
+  Token token(HttpHeaders headers) {
+    String given = headers.get("Authorization", "").replaceFirst("(?i)^Bearer( +|$)", "");
+    if (given.isEmpty()) {
+      return Token.NONE;
+    }
+    if (isSame(given, settings.token())) {
+      return Token.FULL;
+    }
+    return isSame(given, settings.readToken()) ? Token.READ : Token.WRONG;
   }
 
-  private static byte[] digest(String text) {
-    return Digests.sha256(text.getBytes(UTF_8));
+  /** The time that this takes tells nothing of the token, not even its length. */
+  private static boolean isSame(String given, String token) {
+    return MessageDigest.isEqual(
+        Digests.sha256(given.getBytes(UTF_8)), Digests.sha256(token.getBytes(UTF_8)));
   }
 }

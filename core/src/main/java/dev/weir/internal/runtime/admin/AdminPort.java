@@ -17,16 +17,18 @@ import io.netty.channel.SimpleChannelInboundHandler;
 import io.netty.channel.nio.NioEventLoopGroup;
 import io.netty.channel.socket.nio.NioServerSocketChannel;
 import io.netty.handler.codec.http.FullHttpRequest;
+import io.netty.handler.codec.http.FullHttpResponse;
 import io.netty.handler.codec.http.HttpObjectAggregator;
 import io.netty.handler.codec.http.HttpServerCodec;
 import java.net.InetSocketAddress;
 import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The admin port, served by one thread of its own. It is Netty's server and not the JDK's, which
- * starts java.util.logging and may be missing from a module graph.
+ * The admin port. Its one I/O thread never waits for Redis, and leaves that to {@link Workers}. It
+ * is Netty's server and not the JDK's, which starts java.util.logging and may be missing from a module graph.
  */
 @SuppressWarnings("FutureReturnValueIgnored") // a connection that fails is simply gone
 public final class AdminPort implements AutoCloseable {
@@ -36,19 +38,27 @@ public final class AdminPort implements AutoCloseable {
 
   private final DaemonThreadFactory daemons = new DaemonThreadFactory("weir-admin");
   private final AtomicInteger connections = new AtomicInteger();
+  private final Workers workers = new Workers(daemons);
   private final Routes routes;
   private volatile @Nullable Channel listening;
 
-  private AdminPort(Routes routes) {
-    this.routes = routes;
+  private AdminPort(AdminSettings settings, AdminView weir, History history) {
+    Dashboard dashboard = new Dashboard(weir, history, workers.fleet());
+    this.routes =
+        new Routes(
+            new Access(settings),
+            new Replies(Page.load()),
+            dashboard,
+            new Actions(weir),
+            weir.metrics(),
+            workers);
   }
 
   /** Opens the port, or logs why it cannot. */
   public static AdminPort open(AdminSettings settings, AdminView weir, Scheduler scheduler) {
-    Dashboard dashboard = new Dashboard(weir);
-    scheduler.every(Duration.ofSeconds(1), dashboard::tick);
-    AdminPort port =
-        new AdminPort(new Routes(new Access(settings), Page.load(), dashboard, weir.metrics()));
+    History history = new History();
+    scheduler.every(Duration.ofSeconds(1), () -> history.sample(weir.metrics().limits()));
+    AdminPort port = new AdminPort(settings, weir, history);
     DaemonThreadFactory.runApart(() -> port.bind(settings));
     return port;
   }
@@ -63,6 +73,7 @@ public final class AdminPort implements AutoCloseable {
             open.eventLoop().parent().shutdownGracefully(0, 2, SECONDS).awaitUninterruptibly();
             DaemonThreadFactory.awaitNetty();
           });
+      workers.close();
       daemons.awaitEnd();
     }
   }
@@ -81,7 +92,7 @@ public final class AdminPort implements AutoCloseable {
       listening = bound.channel();
       LOG.info(
           "Weir's admin page is at {}",
-          new AdminSettings((InetSocketAddress) bound.channel().localAddress(), ""));
+          new AdminSettings((InetSocketAddress) bound.channel().localAddress(), "", ""));
     } else {
       LOG.error(
           "Weir cannot open its admin page at {}, and goes on without it: {}",
@@ -111,7 +122,11 @@ public final class AdminPort implements AutoCloseable {
   private final class Answerer extends SimpleChannelInboundHandler<FullHttpRequest> {
     @Override
     protected void channelRead0(ChannelHandlerContext context, FullHttpRequest request) {
-      context.writeAndFlush(routes.answer(request)).addListener(ChannelFutureListener.CLOSE);
+      CompletableFuture<FullHttpResponse> answer = routes.answer(request);
+      // Work that has not begun is dropped, so that no change is made long after it was given up.
+      context.channel().closeFuture().addListener(closed -> answer.cancel(false));
+      answer.thenAccept(
+          response -> context.writeAndFlush(response).addListener(ChannelFutureListener.CLOSE));
     }
 
     @Override

@@ -2,32 +2,35 @@ package dev.weir.internal.runtime.admin;
 
 import dev.weir.WeirListener.Outcome;
 import dev.weir.internal.engine.LimitCounts;
+import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Each limit's allowed and refused decisions in each of the last seconds. */
+/** How many of each limit's decisions had each outcome, in each of the last seconds. */
 final class History {
   private static final int SECONDS = 120;
+  private static final List<Outcome> OUTCOMES =
+      List.of(Outcome.ALLOWED, Outcome.REFUSED, Outcome.SHADOW_REFUSED);
 
-  private final Map<String, Series[]> byLimit = new HashMap<>();
+  private final Map<String, Map<Outcome, Series>> byLimit = new HashMap<>();
 
   /** To be called every second. */
   synchronized void sample(List<LimitCounts> limits) {
     for (LimitCounts counts : limits) {
-      Series[] pair = pair(counts.limit());
-      pair[0].reach(counts.of(Outcome.ALLOWED));
-      pair[1].reach(counts.of(Outcome.REFUSED) + counts.of(Outcome.SHADOW_REFUSED));
+      OUTCOMES.forEach(outcome -> series(counts.limit(), outcome).reach(counts.of(outcome)));
     }
   }
 
   /** One number a second, with the oldest first. */
-  synchronized long[] of(String limit, boolean refused) {
-    return pair(limit)[refused ? 1 : 0].steps.clone();
+  synchronized long[] of(String limit, Outcome outcome) {
+    return series(limit, outcome).steps.clone();
   }
 
-  private Series[] pair(String limit) {
-    return byLimit.computeIfAbsent(limit, absent -> new Series[] {new Series(), new Series()});
+  private Series series(String limit, Outcome outcome) {
+    return byLimit
+        .computeIfAbsent(limit, absent -> new EnumMap<>(Outcome.class))
+        .computeIfAbsent(outcome, absent -> new Series());
   }
 
   private static final class Series {

@@ -7,6 +7,9 @@ import dev.weir.internal.enforce.plan.Overlay;
 import dev.weir.internal.rules.ResolvedPlan;
 import dev.weir.internal.rules.Rule;
 import dev.weir.internal.rules.key.ResolvedKey;
+import dev.weir.internal.rules.key.ValueExtractor;
+import dev.weir.internal.rules.request.Cidr;
+import dev.weir.internal.rules.request.IpAddress;
 import dev.weir.internal.runtime.fleet.Change;
 import dev.weir.internal.runtime.fleet.Changes;
 import dev.weir.internal.store.Action;
@@ -45,16 +48,11 @@ public final class Inspector {
     List<Standing> standings =
         meant.stream().flatMap(target -> standings(plans(rule, target), target)).toList();
     long now = weir.fleet().changes().now();
+    List<IpAddress> addresses = addresses(rule, meant.get(0));
     List<Change> changes =
         weir.fleet().changes().all().stream()
-            .filter(
-                change ->
-                    change.isActive(now)
-                        && change.limit().equals(limit)
-                        && (change.kind() == Change.Kind.MODE
-                            || candidates.stream()
-                                .map(Target::handle)
-                                .anyMatch(change.handles()::contains)))
+            .filter(change -> change.isActive(now))
+            .filter(change -> bearsOn(change, limit, candidates) || blocks(change, addresses))
             .toList();
     return new KeyStatus(
         rule, meant.get(0).shown(), meant.get(0).handle(), standings, !stored.isEmpty(), changes);
@@ -96,6 +94,30 @@ public final class Inspector {
       }
     }
     return before;
+  }
+
+  private static boolean bearsOn(Change change, String limit, List<Target> keys) {
+    return change.limit().equals(limit)
+        && (change.kind() == Change.Kind.MODE
+            || keys.stream().map(Target::handle).anyMatch(change.handles()::contains));
+  }
+
+  private static boolean blocks(Change change, List<IpAddress> addresses) {
+    return change.kind() == Change.Kind.BLOCK
+        && change.limit().isEmpty()
+        && addresses.stream()
+            .anyMatch(address -> Cidr.anyHolds(List.of(Cidr.parse(change.target())), address));
+  }
+
+  /** The client's address, if its key has one. It is read as shown, since a handle hides the key. */
+  private static List<IpAddress> addresses(Rule rule, Target target) {
+    boolean hasOne =
+        target.shown().endsWith(" (no key)")
+            || rule.key().sources().stream().anyMatch(each -> each.kind() == ValueExtractor.Kind.IP);
+    return Stream.of(target.shown().split(" \\+ ", -1))
+        .filter(part -> hasOne)
+        .flatMap(part -> Stream.ofNullable(IpAddress.parse(part.replaceFirst("[/ ].*", ""))))
+        .toList();
   }
 
   /** It goes on after a failure, so that an outage leaves no local count behind. */

@@ -5,6 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.weir.internal.support.Digests;
 import dev.weir.internal.support.Resources;
 import java.util.Base64;
+import java.util.List;
+import java.util.stream.Collectors;
 
 /**
  * The page, with its style and script inside. It holds no data.
@@ -12,9 +14,13 @@ import java.util.Base64;
  * @param policy the Content-Security-Policy that allows exactly those two
  */
 record Page(String html, String policy) {
+  /** They share one scope, and only the last one runs anything as it loads. */
+  private static final List<String> SCRIPTS =
+      List.of("dom", "words", "port", "fleet", "limits", "changes", "dialog", "keys", "page");
+
   static Page load() {
     String style = Resources.text(Page.class, "page.css");
-    String script = Resources.text(Page.class, "page.js");
+    String script = SCRIPTS.stream().map(name -> Resources.text(Page.class, name + ".js")).collect(Collectors.joining("", "'use strict';\n", ""));
     return new Page(
         Resources.text(Page.class, "page.html")
             .replace("/*style*/", style)

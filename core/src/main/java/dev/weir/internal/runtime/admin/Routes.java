@@ -1,92 +1,104 @@
 package dev.weir.internal.runtime.admin;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static dev.weir.internal.support.Log.LOG;
+import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.weir.StoreUnavailableException;
 import dev.weir.internal.engine.Metrics;
-import dev.weir.internal.rules.request.UrlEncoded;
+import dev.weir.internal.runtime.admin.Access.Token;
 import dev.weir.internal.support.Json;
-import io.netty.buffer.Unpooled;
-import io.netty.handler.codec.http.DefaultFullHttpResponse;
+import dev.weir.internal.support.Spelling;
 import io.netty.handler.codec.http.FullHttpRequest;
 import io.netty.handler.codec.http.FullHttpResponse;
-import io.netty.handler.codec.http.HttpResponseStatus;
-import io.netty.handler.codec.http.HttpVersion;
-import java.util.List;
-import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.function.Supplier;
 
 /** Answers the requests of the admin port. */
-record Routes(Access access, Page page, Dashboard dashboard, Metrics metrics) {
-  FullHttpResponse answer(FullHttpRequest request) {
+record Routes(
+    Access access,
+    Replies replies,
+    Dashboard dashboard,
+    Actions actions,
+    Metrics metrics,
+    Workers workers) {
+  /** It does not block, and has no more need of the request once it returns. */
+  CompletableFuture<FullHttpResponse> answer(FullHttpRequest request) {
     String route = request.method() + " " + request.uri().split("\\?", 2)[0];
     if (request.decoderResult().isFailure()) {
-      return error(400, "The request cannot be read.");
+      return completedFuture(replies.error(400, "The request cannot be read."));
     }
     if (route.equals("GET /")) {
-      return reply(200, "text/html", page.html());
+      return completedFuture(replies.html());
     }
     if (access.isCrossSite(request.headers())) {
-      return error(403, "Other sites may not use this port.");
+      return completedFuture(replies.error(403, "Other sites may not use this port."));
     }
+    Token token = access.token(request.headers());
     if (!access.mayRead(request.headers())) {
-      return unauthorized();
+      return completedFuture(mayNotRead(token));
     }
+    Form form = Form.of(request);
     return switch (route) {
-      case "GET /metrics" -> reply(200, "text/plain; version=0.0.4", PrometheusText.of(metrics));
-      case "GET /api/state" -> json(200, dashboard.state());
-      case "POST /api/status" -> inspect(request, false);
-      case "POST /api/reset" ->
-          access.hasToken(request.headers()) ? inspect(request, true) : unauthorized();
-      default -> error(404, "There is no such route.");
+      case "GET /metrics" ->
+          completedFuture(replies.text(200, "text/plain; version=0.0.4", PrometheusText.of(metrics)));
+      case "GET /api/state", "POST /api/state" -> on(workers.state(), () -> state(form, token));
+      case "POST /api/status" -> on(workers.actions(), () -> actions.status(form));
+      case "POST /api/reset" -> change(token, () -> actions.reset(form));
+      case "POST /api/block" -> change(token, () -> actions.block(form));
+      case "POST /api/override" -> change(token, () -> actions.override(form));
+      case "POST /api/mode" -> change(token, () -> actions.mode(form));
+      case "POST /api/undo" -> change(token, () -> actions.undo(form));
+      default -> completedFuture(replies.error(404, "There is no such route."));
     };
   }
 
-  /** The key comes in the body, to stay out of logs and histories. */
-  private FullHttpResponse inspect(FullHttpRequest request, boolean reset) {
-    Map<String, List<String>> form =
-        UrlEncoded.parse(request.content().toString(ISO_8859_1), UTF_8);
+  private Json state(Form form, Token token) {
+    return dashboard.state(form.one("find")).with("token", Spelling.keyword(token.name()));
+  }
+
+  private CompletableFuture<FullHttpResponse> change(Token token, Supplier<Json> work) {
+    return token == Token.FULL ? on(workers.actions(), work) : completedFuture(mayNotChange(token));
+  }
+
+  private CompletableFuture<FullHttpResponse> on(Executor worker, Supplier<Json> work) {
+    return CompletableFuture.supplyAsync(() -> outcome(work), worker);
+  }
+
+  private FullHttpResponse outcome(Supplier<Json> work) {
     try {
-      String limit = form.getOrDefault("limit", List.of("")).get(0);
-      return json(200, dashboard.inspect(limit, form.getOrDefault("key", List.of()), reset));
+      return replies.json(200, work.get());
     } catch (IllegalArgumentException e) {
-      return error(400, String.valueOf(e.getMessage()));
+      return replies.error(400, String.valueOf(e.getMessage()));
+    } catch (NeedsConfirmation e) {
+      return replies.error(409, String.valueOf(e.getMessage()));
     } catch (StoreUnavailableException e) {
-      return error(503, String.valueOf(e.getMessage()));
+      return replies.error(503, String.valueOf(e.getMessage()));
+    } catch (RuntimeException e) {
+      LOG.error("Weir's admin port failed to answer a request", e);
+      return replies.error(500, "Weir failed to answer. The application's log says why.");
     }
   }
 
-  private FullHttpResponse unauthorized() {
+  private FullHttpResponse mayNotRead(Token token) {
+    return access.settings().hasAnyToken()
+        ? challenge(token, "This needs a token.")
+        : replies.error(403, "This needs a token. Set admin.read-token or admin.token, and restart.");
+  }
+
+  private FullHttpResponse mayNotChange(Token token) {
     if (access.settings().token().isEmpty()) {
-      return error(403, "This needs a token. Set admin.token, and restart.");
+      return replies.error(403, "This needs a token. Set admin.token, and restart.");
     }
-    FullHttpResponse response = error(401, "This needs the admin token.");
-    response.headers().set("WWW-Authenticate", "Bearer");
-    return response;
+    return token == Token.READ
+        ? replies.error(403, "That token may only read. This needs the admin token.")
+        : challenge(token, "This needs the admin token.");
   }
 
-  private FullHttpResponse error(int status, String message) {
-    return json(status, new Json().with("error", message));
-  }
-
-  private FullHttpResponse json(int status, Json body) {
-    return reply(status, "application/json", body.toString());
-  }
-
-  private FullHttpResponse reply(int status, String type, String text) {
-    byte[] body = text.getBytes(UTF_8);
-    FullHttpResponse response =
-        new DefaultFullHttpResponse(
-            HttpVersion.HTTP_1_1, HttpResponseStatus.valueOf(status), Unpooled.wrappedBuffer(body));
-    response
-        .headers()
-        .set("Content-Type", type + "; charset=utf-8")
-        .set("Content-Length", body.length)
-        .set("Connection", "close")
-        .set("Cache-Control", "no-store")
-        .set("X-Content-Type-Options", "nosniff")
-        .set("Cross-Origin-Resource-Policy", "same-origin")
-        .set("Content-Security-Policy", page.policy());
+  private FullHttpResponse challenge(Token token, String ifNone) {
+    boolean wrong = token == Token.WRONG;
+    FullHttpResponse response = replies.error(401, wrong ? "That token is wrong." : ifNone);
+    response.headers().set("WWW-Authenticate", wrong ? "Bearer error=\"invalid_token\"" : "Bearer");
     return response;
   }
 }

@@ -56,6 +56,23 @@ public record Standing(String plan, boolean anonymous, LimitResult result) {
         .with(
             "retryAfterSeconds",
             waits ? Long.valueOf(Durations.wholeSeconds(result.retryMillis())) : null)
+        .with("resetAfterSeconds", Durations.wholeSeconds(result.resetMillis()))
+        .with("kind", kind())
+        .with("shadow", result.spec().isShadow())
         .with("degraded", result.degraded());
+  }
+
+  /** It tells what the reset means: in a queue, that is the wait of the next request. */
+  private String kind() {
+    if (isBan()) {
+      return "ban";
+    }
+    if (result.spec().isStock()) {
+      return "stock";
+    }
+    if (result.spec().isConcurrency()) {
+      return "concurrency";
+    }
+    return result.spec().isPaced() ? "queue" : "rate";
   }
 }

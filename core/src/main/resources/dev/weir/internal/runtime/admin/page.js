@@ -1,149 +1,113 @@
-'use strict';
-// Whatever comes from the server goes into the page as text nodes, never as markup.
-const byId = id => document.getElementById(id);
-const count = number => number.toLocaleString('en-US');
-const sum = numbers => numbers.reduce((a, b) => a + b, 0);
-const millis = seconds => seconds === null ? '–' : (seconds * 1000).toFixed(2) + ' ms';
-const refusalClass = limit => limit.rule?.shadow ? 'rehearsed' : 'refused';
-let rules = new Map();
+// Keeps the page up to date, says what is wrong, and connects the controls.
+const REFRESH_MILLIS = 1000;
 
-function element(tag, classes, ...children) {
-  const made = ['svg', 'path'].includes(tag)
-    ? document.createElementNS('http://www.w3.org/2000/svg', tag)
-    : document.createElement(tag);
-  made.setAttribute('class', classes);
-  made.append(...children);
-  return made;
-}
+/** An application that takes longer than this to answer is taken for frozen. */
+const PATIENCE_MILLIS = 3000;
 
-async function ask(path, form) {
-  const token = byId('token').value.trim();
-  const response = await fetch(path, {
-    method: form ? 'POST' : 'GET',
-    body: form,
-    headers: token ? { Authorization: 'Bearer ' + token } : {},
-  });
-  const answer = await response.json();
-  if (!response.ok) {
-    throw new Error(answer.error);
-  }
-  return answer;
-}
+const TOKENS = { none: ['', ''], wrong: ['wrong token', 'refused'], read: ['read-only', 'warned'], full: ['may change', 'allowed'] };
 
-function chart(limit) {
-  const totals = limit.allowedBySecond.map((allowed, i) => allowed + limit.refusedBySecond[i]);
-  const peak = Math.max(...totals);
-  if (peak === 0) {
-    return [element('span', 'muted peak', 'nothing in the last two minutes')];
-  }
-  const bars = (heights, tops, classes) => {
-    const path = element('path', classes);
-    const bar = (height, i) => `M${i} ${100 - 100 * tops[i] / peak}h.8v${100 * height / peak}h-.8z`;
-    path.setAttribute('d', heights.map(bar).join(''));
-    return path;
-  };
-  const svg = element('svg', '',
-    bars(limit.allowedBySecond, limit.allowedBySecond, 'allowed'),
-    bars(limit.refusedBySecond, totals, refusalClass(limit)));
-  svg.setAttribute('viewBox', `0 0 ${totals.length} 100`);
-  svg.setAttribute('preserveAspectRatio', 'none');
-  svg.setAttribute('role', 'img');
-  svg.setAttribute('aria-label', 'Allowed and refused in each second');
-  return [svg, element('span', 'muted peak', `peak ${count(peak)} a second`)];
-}
+let answeredAt = null;
+let lastRefresh = 0;
+let nextRefresh = null;
 
-function card(limit) {
-  const rule = limit.rule;
-  const parts = rule
-    ? [rule.scope.join(', '), rule.key.join() === 'global' ? 'shared by all' : 'by ' + rule.key.join(' + '), ...rule.plans]
-    : ['made in code, or no longer in the file'];
-  return element('article', 'card limit',
-    element('div', 'title',
-      element('h3', '', limit.name),
-      rule?.shadow ? element('span', 'pill', 'shadow') : '',
-      element('span', 'allowed', count(limit.allowed) + ' allowed'),
-      element('span', refusalClass(limit), count(limit.refused) + (rule?.shadow ? ' would be refused' : ' refused'))),
-    element('p', 'muted', parts.filter(part => part).join('  ·  ')),
-    ...chart(limit));
-}
+const notice = (key, classes, headline, ...more) =>
+  element('div', { class: 'card notice ' + classes, 'data-key': key }, element('strong', '', headline), ...more);
 
-function figures(state) {
-  const enforced = state.limits.filter(limit => !limit.rule?.shadow);
-  const recent = field => count(Math.round(sum(enforced.map(limit => sum(limit[field].slice(-10)))) / 10));
-  const redis = state.redis ? [
-    ['Redis p99', millis(state.redis.p99)],
-    ['Redis p999', millis(state.redis.p999)],
-    ['Decided without Redis', count(sum(state.limits.map(limit => limit.degraded)))],
-  ] : [];
+function notices({ rules, redis, fleet, unapplied }) {
+  const say = text => element('p', '', text);
+  const names = wanted => fleet.instances.filter(wanted).map(instance => instance.name).join(', ');
+  const silent = names(instance => instance.silent);
+  const rejecting = names(instance => instance.rulesRejected && !instance.own);
+  const reasons = unapplied.map(each => element('li', '', element('strong', '', each.subject), ': ' + each.reason));
   return [
-    ['Allowed a second', recent('allowedBySecond'), 'allowed'],
-    ['Refused a second', recent('refusedBySecond'), 'refused'],
-    ...redis,
-    ['Keys in memory', count(state.trackedKeys)],
-    ['Reloads applied / rejected', `${state.reloadsApplied} / ${state.reloadsRejected}`],
-  ].map(([name, value, classes]) => element('div', '', element('dt', '', name), element('dd', classes ?? '', value)));
+    rules.rejection && notice('rejected', 'refused', 'The rules file is rejected, so the old rules hold.',
+      element('pre', '', rules.rejection)),
+    rules.awaitingRestart.length > 0 && notice('restart', 'warned', 'Some edits wait for a restart.',
+      say(sentence(rules.awaitingRestart.join('; ')))),
+    redis && !redis.up && notice('down', 'refused', 'Redis does not answer.',
+      say('Each limit follows its outage policy. The changes in force hold, but a new one needs Redis.')),
+    fleet.problem && notice('problem', 'refused', 'Top clients and changes cannot be shared.', say(fleet.problem)),
+    redis?.up && !fleet.whole && !fleet.problem && notice('partial', 'warned', 'Redis has not given the fleet in time.',
+      say('Only this instance and its clients are shown.')),
+    fleet.rulesDiffer && notice('differ', 'warned', 'The instances have different rules.',
+      say('A client may get another answer from each of them.')),
+    rejecting && notice('others', 'refused', 'Other instances have rejected their rules file.',
+      say(`The old rules hold on ${rejecting}. The page and the log there say why.`)),
+    silent && notice('silent', 'warned', 'Not every instance is reporting.',
+      say(`Stopped, frozen or cut off from Redis: ${silent}.`)),
+    reasons.length > 0 && notice('unapplied', 'refused', 'Not enforced', element('ul', { id: 'reasons' }, ...reasons)),
+  ].filter(each => each);
 }
 
-function showKeyFields() {
-  const sources = (rules.get(byId('limit').value)?.key ?? []).filter((source, _, all) => source !== 'global' || all.length > 1);
-  byId('keys').replaceChildren(...sources.map(source =>
-    element('label', '', source, Object.assign(element('input', ''), { name: 'key', required: true, autocomplete: 'off' }))));
-  byId('result').replaceChildren();
+function showPill(id, text, classes) {
+  setText(byId(id), text);
+  byId(id).className = 'pill ' + classes;
 }
 
-function showHealth(text, good) {
-  byId('health').textContent = text;
-  byId('health').className = 'pill ' + (good ? 'allowed' : 'refused');
+function showToken(token) {
+  showPill('access', ...TOKENS[token]);
+  byId('access').dataset.token = token;
 }
 
 function show(state) {
-  showHealth(state.redis ? (state.redis.up ? 'Redis is up' : 'Redis is down') : 'In memory', state.redis?.up ?? true);
-  byId('store').textContent = state.redis ? state.store : '';
-  byId('figures').replaceChildren(...figures(state));
-  byId('unapplied').hidden = state.unapplied.length === 0;
-  byId('reasons').replaceChildren(...state.unapplied.map(each =>
-    element('li', '', element('strong', '', each.subject), ': ' + each.reason)));
-  byId('limits').replaceChildren(...state.limits.map(card));
-  const rows = state.top.map(row => element('tr', '',
-    element('td', '', row.client), element('td', '', row.limit), element('td', 'number', count(row.refusals))));
-  byId('top').replaceChildren(...(rows.length ? rows : [element('tr', '', element('td', 'muted', 'Nobody so far'))]));
+  answeredAt = Date.now();
+  document.body.className = '';
+  const up = state.redis?.up ?? true;
+  showPill('health', state.redis ? (up ? 'Redis is up' : 'Redis is down') : 'In memory', up ? 'allowed' : 'refused');
+  setText(byId('store'), state.redis ? state.store : '');
+  showToken(state.token);
+  redraw(byId('notices'), notices(state));
+  showFleet(state);
+  showChanges(state);
+  showLimits(state);
+  showLimitChoices(state);
+}
 
-  const outline = known => JSON.stringify([...known].map(([name, rule]) => [name, rule.key]));
-  const before = outline(rules);
-  rules = new Map(state.limits.filter(limit => limit.rule).map(limit => [limit.name, limit.rule]));
-  if (outline(rules) !== before) {
-    byId('limit').replaceChildren(...[...rules.keys()].map(name => new Option(name, name)));
-    showKeyFields();
+/** Without a fresh state nothing may look live: the figures go, and the rest loses its colours. */
+function showProblem(problem) {
+  const locked = [401, 403].includes(problem.status);
+  const given = byId('token').value.trim() !== '';
+  document.body.className = locked || answeredAt === null ? 'empty' : 'stale';
+  showPill('health', locked ? 'Locked' : problem.status ? 'Failing' : 'No answer', 'refused');
+  if (locked) {
+    showToken(given && problem.status === 401 ? 'wrong' : 'none');
   }
+  byId('figures').querySelectorAll('dd').forEach(figure => setText(figure, '–'));
+  const detail = locked
+    ? 'Enter the admin token or the read-only token above.'
+    : answeredAt && `It may be frozen or stopped. What is below is ${wait((Date.now() - answeredAt) / 1000)} old.`;
+  redraw(byId('notices'), [notice('unanswered', 'refused', problem.message, detail && element('p', '', detail))]);
 }
 
-function standing(each) {
-  const whose = [each.plan, each.anonymous ? 'without a key' : ''].filter(part => part).map(part => part + ': ').join('');
-  const wait = each.retryAfterSeconds === null ? '' : `, passes in ${count(each.retryAfterSeconds)} s`;
-  const state = each.what === 'ban' ? 'banned' : `${count(each.remaining)} of ${count(each.limit)} left`;
-  return element('p', '',
-    element('strong', each.fits ? 'allowed' : 'refused', state + wait),
-    element('br', ''),
-    element('span', 'muted', whose + each.what + (each.degraded ? ' (counted here, without Redis)' : '')));
-}
-
+/** It may be called at any time. The answer to an earlier call is then dropped. */
 async function refresh() {
-  try {
-    show(await ask('api/state'));
-  } catch (problem) {
-    showHealth(problem instanceof TypeError ? 'No connection' : problem.message, false);
+  const own = ++lastRefresh;
+  clearTimeout(nextRefresh);
+  const answer = await ask('state', [['find', byId('find').value]], PATIENCE_MILLIS).catch(problem => problem);
+  if (own === lastRefresh) {
+    nextRefresh = setTimeout(refresh, REFRESH_MILLIS);
+    (answer instanceof Error ? showProblem : show)(answer);
   }
-  setTimeout(refresh, 1000);
 }
 
-byId('limit').addEventListener('change', showKeyFields);
-byId('lookup').addEventListener('submit', async event => {
-  event.preventDefault();
-  try {
-    const { standings } = await ask('api/' + event.submitter.value, new URLSearchParams(new FormData(event.target)));
-    byId('result').replaceChildren(...(standings.length ? standings.map(standing) : [element('p', '', 'Not limited')]));
-  } catch (problem) {
-    byId('result').replaceChildren(element('p', 'refused', problem.message));
-  }
+/** For typing: it waits for a pause. */
+function refreshSoon() {
+  lastRefresh++;
+  clearTimeout(nextRefresh);
+  nextRefresh = setTimeout(refresh, 150);
+}
+
+const actions = { ...changeActions, lookUp, reset, cancel: () => byId('dialog').close() };
+
+document.addEventListener('click', ({ target }) => {
+  const { action, subject } = target.closest('[data-action]')?.dataset ?? {};
+  actions[action]?.(JSON.parse(subject ?? '{}'));
 });
+document.addEventListener('visibilitychange', () => document.hidden || refresh());
+byId('token').addEventListener('input', refreshSoon);
+byId('find').addEventListener('input', refreshSoon);
+byId('limit').addEventListener('change', showKeyFields);
+byId('lookup').addEventListener('submit', submitKey);
+byId('change').addEventListener('input', dialogEdited);
+byId('change').addEventListener('submit', submitDialog);
 refresh();

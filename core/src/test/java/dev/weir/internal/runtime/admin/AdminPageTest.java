@@ -2,130 +2,177 @@ package dev.weir.internal.runtime.admin;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.weir.Weir;
 import dev.weir.internal.engine.UnappliedLimits;
-import dev.weir.internal.runtime.MetricsAccess;
-import dev.weir.testkit.Await;
-import dev.weir.testkit.Ports;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.BeforeEach;
+import dev.weir.internal.runtime.fleet.KeyMasks;
+import dev.weir.internal.support.Resources;
+import java.time.Instant;
+import java.util.List;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 
-/** The page, as an operator uses it in Chromium. */
-class AdminPageTest {
-  private static final String TOKEN = "the-operators-token";
-  private static final String RULES =
-      """
-      admin:
-        listen: 127.0.0.1:%d
-        token: %s
-      limits:
-        login: {http: POST /login, rate: 3/h, algorithm: sliding-window, key: principal}
-        api: {http: /api/**, rate: 2/h, algorithm: sliding-window, key: "header:X-Api-Key"}
-      """;
+/** What the page shows of one instance, as an operator sees it in Chromium. */
+class AdminPageTest extends PageFixture {
+  private static final String TRIAL =
+      "trial: {http: /trial, rate: 1/h, key: 'header:Key', shadow: true}";
+  private static final String AGENTS =
+      "agents: {http: /agents, rate: 1/h, key: 'header:User-Agent'}";
 
-  private static Browser browser;
-  private Weir weir;
+  @Test
+  void followsEachLimitAndRanksClientsWithTheirShareAndWithSecretsMasked() {
+    Instance weir = start(limits(API, "big: {http: /big, rate: 100/d, algorithm: sliding-window}"));
+    weir.send("/api", SECRET, 12);
+    weir.send("/big", "", 95);
+    open(weir);
 
-  @BeforeAll
-  static void startBrowser() {
-    browser = new Browser();
-  }
-
-  @AfterAll
-  static void stopBrowser() {
-    browser.close();
-  }
-
-  @BeforeEach
-  void openPage(@TempDir Path directory) throws IOException {
-    int port = Ports.free();
-    weir =
-        Weir.load(Files.writeString(directory.resolve("weir.yaml"), RULES.formatted(port, TOKEN)));
-    browser.open("http://127.0.0.1:" + port + "/");
-    browser.awaitText("#health", "In memory");
-  }
-
-  @AfterEach
-  void closeWeir() {
-    weir.close();
+    assertThat(browser.texts(".limit h3")).containsExactly("api", "big");
+    assertThat(browser.text(".limit")).contains("/api", "by header:Key", "5 allowed", "7 refused");
+    assertThat(browser.texts("#refused .client, #refused .number, #refused .used"))
+        .map(String::strip)
+        .containsExactly("…7f3a", "5", "7", "100% 5 of 5");
+    assertThat(browser.text("#heaviest tr")).contains("192.0.2.1", "95% 95 of 100");
+    assertThat(browser.run("return document.body.outerHTML").toString()).doesNotContain(SECRET);
   }
 
   @Test
-  void followsEachLimitAndRanksTheMostRefusedWithSecretsMasked() {
-    send("login", "alice", 4);
-    send("api", "secret-key-7f3a", 7);
+  void aShadowsRefusalsAreMarkedAndNotRankedAsRealOnes() {
+    Instance weir = start(limits(API, TRIAL));
+    weir.send("/trial", "rehearsed-0001", 30);
+    weir.send("/api", SECRET, 6);
+    open(weir);
 
-    browser.awaitText(".limit", "5 refused");
-    browser.awaitText("#top tr", "api\t5");
-    assertThat(browser.texts(".limit h3")).containsExactly("login", "api");
-    assertThat(browser.texts(".limit").get(0))
-        .contains("POST /login", "by principal", "3 allowed", "1 refused");
-    assertThat(browser.texts("#top tr")).containsExactly("…7f3a\tapi\t5", "alice\tlogin\t1");
+    assertThat(browser.texts("#refused .client")).containsExactly("…7f3a");
+    assertThat(browser.text("#heaviest tr")).contains("…0001", "a shadow would refuse 29");
+    assertThat(browser.text("#heaviest .stopped")).isEqualTo("0");
+    assertThat(browser.text(".limit[data-key=trial]")).contains("29 would be refused");
   }
 
   @Test
-  void keyThatIsMarkupStaysText() {
+  void countsThatAreSampledAreMarkedAsEstimates() {
+    Instance weir = start(limits(API));
+    weir.send("/api", SECRET, 30_000);
+    open(weir);
+
+    assertThat(browser.text("#refused tr")).contains("estimate", "≈");
+  }
+
+  @Test
+  void keysAreShownAsPeopleKnowThemAndMarkupStaysText() {
+    Instance weir = start(limits(API, AGENTS, "hosts: {http: /h, rate: 1/h, key: 'header:Host'}"));
     String markup = "<b>bold</b><img src=x>&amp;";
-    send("login", markup, 4);
+    weir.send("/api", KeyMasks.asSent("иннокентий"), 9);
+    weir.send("/api", "ab", 8);
+    weir.send("/agents", markup, 3);
+    weir.send("/h", "shop.example", 2);
+    open(weir);
 
-    browser.awaitText("#top td", markup);
-    assertThat(browser.texts("#top b, #top img")).isEmpty();
+    assertThat(browser.texts("#refused .client"))
+        .containsExactly("…тий", "(short key, hidden)", markup, "shop.example");
+    assertThat(browser.texts("main b, main img")).isEmpty();
+    submitKey("#status", "api", "иннокентий");
+    browser.awaitText("#result", "Refused, passes in");
   }
 
   @Test
-  void lookUpShowsWhatIsLeftOfTheChosenLimitAndChargesNothing() {
-    send("api", "a&b=ü +", 1);
+  void theSelectionSurvivesARedrawThatMovesItsRow() {
+    Instance weir = start(limits(AGENTS));
+    weir.send("/agents", "first", 5);
+    weir.send("/agents", "second", 3);
+    open(weir);
+    browser.run("getSelection().selectAllChildren(document.querySelectorAll('#refused .client')[1])");
 
+    weir.send("/agents", "second", 10);
+    browser.awaitText("#refused tr:first-child", "second");
+
+    assertThat(browser.texts("#refused .client")).containsExactly("second", "first");
+    assertThat(browser.run("return getSelection().toString()")).isEqualTo("second");
+  }
+
+  @Test
+  void aBrokenFileIsShownUntilItIsMendedAndSoIsAnEditThatWaitsForARestart() {
+    Instance weir = start(limits(API));
+    open(weir);
+
+    weir.write(limits(API.replace("algorithm", "algoritm")));
+    browser.awaitText("#notices", "the old rules hold");
+    assertThat(browser.text("#notices")).contains(".yaml:3", "algoritm");
+    assertThat(browser.text("#instances")).contains("file rejected");
+
+    weir.write(limits(API) + "store: {max-keys: 5000}");
+    browser.awaitText("#notices", "Some edits wait for a restart.");
+    assertThat(browser.text("#notices")).contains("under store").doesNotContain("old rules");
+  }
+
+  @Test
+  void aReloadNeverTurnsTheOpenFormToAnotherLimit() {
+    String sms = "sms: {http: /sms, rate: 1/h, key: global}";
+    String form =
+        "return [...document.querySelectorAll('#limit, #keys input')].map(field => field.value)";
+    Instance weir = start(limits(sms, API));
+    weir.send("/sms", "", 1);
+    openWithToken(weir);
     browser.click("#limit option[value=api]");
-    browser.type("#keys input", "a&b=ü +");
-    browser.click("#status");
+    browser.type("#keys input", SECRET);
 
-    browser.awaitText("#result", "1 of 2 left");
-    assertThat(weir.limiter("api").tryAcquire("a&b=ü +").allowed()).isTrue();
-  }
+    weir.write(limits(sms, AGENTS, API));
+    browser.awaitText("#limit", "agents");
+    assertThat(browser.run(form)).isEqualTo(List.of("api", SECRET));
 
-  @Test
-  void resetWorksWithTheTokenAndNotWithout() {
-    send("login", "alice", 3);
-    browser.type("#keys input", "alice");
-
+    weir.write(limits(sms, AGENTS));
+    browser.awaitText("#limit", "Choose a limit");
     browser.click("#reset");
-    browser.awaitText("#result", "This needs the admin token.");
-    browser.click("#status");
-    browser.awaitText("#result", "0 of 3 left");
-
-    browser.type("#token", TOKEN);
-    browser.click("#reset");
-    browser.awaitText("#result", "3 of 3 left");
-    assertThat(weir.limiter("login").tryAcquire("alice").allowed()).isTrue();
+    assertThat(browser.run(form)).isEqualTo(List.of(""));
+    assertThat(browser.texts("dialog[open]")).isEmpty();
+    assertThat(weir.send("/sms", "", 1)).isZero();
   }
 
   @Test
   void limitThatCannotApplyIsListedAsTextUntilItApplies() {
-    UnappliedLimits unapplied = MetricsAccess.of(weir).unapplied();
-    assertThat(browser.texts("main").get(0)).doesNotContain("Not enforced");
-
+    Instance weir = start(limits(API));
+    UnappliedLimits unapplied = weir.runtime.unapplied();
     unapplied.report("Shop#<b>buy</b>()", "it is <img src=x> native");
+    open(weir);
 
-    browser.awaitText("main", "Not enforced");
+    assertThat(browser.text("#notices")).contains("Not enforced");
     assertThat(browser.texts("#reasons li"))
         .containsExactly("Shop#<b>buy</b>(): it is <img src=x> native");
-    assertThat(browser.texts("#reasons b, #reasons img")).isEmpty();
 
     unapplied.clear("Shop#<b>buy</b>()");
-    Await.until("the list goes", () -> !browser.texts("main").get(0).contains("Not enforced"));
+    browser.awaitNoText("main", "Not enforced");
   }
 
-  private void send(String limit, String key, int times) {
-    for (int i = 0; i < times; i++) {
-      weir.limiter(limit).tryAcquire(key);
+  @Test
+  void onAPhoneTheTopClientsComeFirstAndNothingSticksOut() {
+    Instance weir = start(limits(AGENTS));
+    weir.send("/agents", "x".repeat(200), 3);
+    browser.resize(360, 740);
+    open(weir);
+
+    String byHeight =
+        """
+        return [...document.querySelectorAll('main > *')].filter(part => part.offsetHeight)
+          .sort((one, other) => one.offsetTop - other.offsetTop)[0].id""";
+    assertThat(browser.run(byHeight)).isEqualTo("clients");
+    assertThat((Integer) browser.run("return document.documentElement.scrollWidth"))
+        .isLessThanOrEqualTo(360);
+  }
+
+  @Test
+  void allTextHasAContrastOfFourAndAHalfInLightAndDark() {
+    Instance weir = start(limits(API, TRIAL));
+    weir.send("/api", SECRET, 6);
+    weir.send("/trial", SECRET, 3);
+    weir.runtime.unapplied().report("Shop#buy()", "it is native");
+    new Operator(weir.runtime)
+        .block("198.51.100.1", new Authorship("Ann", "abuse"), Instant.now().plusSeconds(600), true);
+    openWithToken(weir);
+    browser.click("#block-addresses");
+
+    for (String scheme : List.of("light", "dark")) {
+      browser.prefer(scheme);
+      List<?> contrasts = (List<?>) browser.run(Resources.text(AdminPageTest.class, "contrast.js"));
+      assertThat(contrasts)
+          .as(scheme)
+          .hasSizeGreaterThan(50)
+          .allMatch(each -> ((Number) ((List<?>) each).get(1)).doubleValue() >= 4.5);
     }
   }
 }

@@ -6,9 +6,11 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 import dev.weir.WeirListener.Outcome;
 import dev.weir.internal.engine.Latency;
 import dev.weir.internal.engine.Metrics;
+import dev.weir.internal.runtime.fleet.Change;
 import dev.weir.internal.support.Logged;
 import java.util.List;
 import java.util.function.LongConsumer;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 /** However much happens, the log and the memory that tell of it stay small. */
@@ -44,6 +46,21 @@ class BoundsTest {
 
     assertThat(metrics.limits()).hasSize(2_001);
     assertThat(metrics.of("(other)").of(Outcome.ALLOWED)).isEqualTo(500);
+  }
+
+  @Test
+  void tenThousandChangesAreTwentyRowsOfThePage() {
+    List<Change> changes =
+        IntStream.range(0, 10_000)
+            .mapToObj(
+                i ->
+                    new Authorship("Ann", "case " + i)
+                        .change(Change.Kind.BLOCK, "", "192.0.2.1", List.of(), "", i, 20_000))
+            .toList();
+    ChangesPanel panel = new ChangesPanel(changes, 10_000);
+
+    assertThat(panel.toJson("").toString()).contains("\"count\":10000").hasSizeLessThan(10_000);
+    assertThat(panel.toJson("CASE 9999").toString()).contains("\"count\":1,", "case 9999");
   }
 
   @Test

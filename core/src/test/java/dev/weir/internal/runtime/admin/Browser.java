@@ -32,7 +32,8 @@ final class Browser implements AutoCloseable {
           "--disable-sync",
           "--no-first-run",
           "--no-proxy-server",
-          "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1");
+          "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
+              + Instance.outerAddress().map(address -> ", EXCLUDE " + address).orElse(""));
 
   private final HttpClient client =
       HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
@@ -59,11 +60,51 @@ final class Browser implements AutoCloseable {
     post(element(selector) + "/value", new Json().with("text", text));
   }
 
+  /** Types in place of what the field holds. */
+  void fill(String selector, String text) {
+    post(element(selector) + "/clear", new Json());
+    type(selector, text);
+  }
+
+  /** Runs the body of a function in the page, and gives what it returns. */
+  Object run(String script, Object... arguments) {
+    return post(
+        session + "/execute/sync",
+        new Json().with("script", script).with("args", List.of(arguments)));
+  }
+
+  void resize(int width, int height) {
+    devTools(
+        "Emulation.setDeviceMetricsOverride",
+        new Json()
+            .with("width", width)
+            .with("height", height)
+            .with("deviceScaleFactor", 1)
+            .with("mobile", false));
+  }
+
+  /** Chooses the light or the dark colours. */
+  void prefer(String scheme) {
+    Json feature = new Json().with("name", "prefers-color-scheme").with("value", scheme);
+    devTools("Emulation.setEmulatedMedia", new Json().with("features", List.of(feature)));
+  }
+
+  /** The text of the first match. */
+  String text(String selector) {
+    return texts(selector).get(0);
+  }
+
+  /** Waits until no match holds the text. */
+  void awaitNoText(String selector, String text) {
+    Await.until(
+        selector + " no longer shows " + text,
+        () -> texts(selector).stream().noneMatch(shown -> shown.contains(text)));
+  }
+
   /** The text of every match, read in one step because the page redraws itself each second. */
   List<String> texts(String selector) {
     String script = "return [...document.querySelectorAll(arguments[0])].map(e => e.innerText)";
-    Json call = new Json().with("script", script).with("args", List.of(selector));
-    return ((List<?>) post(session + "/execute/sync", call)).stream().map(String::valueOf).toList();
+    return ((List<?>) run(script, selector)).stream().map(String::valueOf).toList();
   }
 
   /** Waits until a match holds the text. If none ever does, fails with what the page says. */
@@ -83,6 +124,10 @@ final class Browser implements AutoCloseable {
     try (driver) {
       send(HttpRequest.newBuilder(URI.create(session)).DELETE());
     }
+  }
+
+  private void devTools(String command, Json parameters) {
+    post(session + "/goog/cdp/execute", new Json().with("cmd", command).with("params", parameters));
   }
 
   private String element(String selector) {

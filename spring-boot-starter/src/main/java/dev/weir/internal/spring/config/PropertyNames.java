@@ -26,7 +26,7 @@ final class PropertyNames {
                   + " http.trusted-proxies http.forwarded-header http.ipv6-prefix http.exempt"
                   + " http.headers http.allow-origins http.preflight-rate http.max-body"
                   + " http.refusal.status http.refusal.body http.refusal.content-type"
-                  + " admin.listen admin.token")
+                  + " admin.listen admin.token admin.read-token")
               .split(" "));
 
   static final List<String> LIMIT_KEYS = keysOf(LimitProperties.class);

@@ -1,0 +1,48 @@
+package dev.weir.internal.runtime.admin;
+
+import dev.weir.internal.runtime.fleet.Change;
+import dev.weir.internal.runtime.fleet.FleetView;
+import dev.weir.internal.runtime.fleet.Report;
+import dev.weir.internal.runtime.fleet.TopClient;
+import dev.weir.internal.support.Json;
+import java.util.List;
+
+/** What the page shows of the fleet: its servers and its top clients. */
+record FleetPanel(FleetView view, List<Change> changes, long now) {
+  private static final int TOP_ROWS = 10;
+
+  Json toJson(String ownId) {
+    return new Json()
+        .with("instances", view.servers().stream().map(each -> instance(each, ownId)).toList())
+        .with("rulesDiffer", view.rulesDiffer())
+        .with("heaviest", view.heaviest(any -> true, TOP_ROWS).stream().map(this::row).toList())
+        .with(
+            "mostRefused",
+            view.mostRefused(any -> true, TOP_ROWS).stream().map(this::row).toList());
+  }
+
+  private static Json instance(FleetView.Server server, String ownId) {
+    Report report = server.report();
+    return new Json()
+        .with("id", report.id())
+        .with("name", report.name())
+        .with("own", report.id().equals(ownId))
+        .with("digest", report.digest())
+        .with("silent", server.isSilent())
+        .with("ageMillis", server.ageMillis())
+        .with("rulesRejected", report.rulesRejected())
+        .with("awaitsRestart", report.awaitsRestart());
+  }
+
+  /** A row names the kinds of change that are in force for its client. */
+  private Json row(TopClient client) {
+    List<Change.Kind> kinds =
+        changes.stream()
+            .filter(change -> change.isActive(now) && change.limit().equals(client.limit()))
+            .filter(change -> change.handles().contains(client.handle()))
+            .map(Change::kind)
+            .distinct()
+            .toList();
+    return client.toJson(now).with("changed", kinds);
+  }
+}

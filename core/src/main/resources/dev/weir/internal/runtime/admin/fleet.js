@@ -1,0 +1,71 @@
+// The fleet's instances and top clients.
+
+/** What requests from blocked addresses are counted under, as if it were a limit. */
+const BLOCKED_ADDRESSES = '(blocked)';
+
+function shareOfLimit(row) {
+  if (row.of === 0) {
+    return [element('span', 'muted', '–')];
+  }
+  const percent = Math.floor(100 * row.used / row.of);
+  const fullness = percent >= 100 ? 'refused' : percent >= 80 ? 'warned' : 'allowed';
+  return [
+    element('span', 'share', element('strong', '', percent + '%'), element('span', 'muted', ` ${count(row.used)} of ${count(row.of)}`)),
+    element('progress', { class: fullness, max: 100, value: Math.min(100, percent), 'aria-hidden': true }),
+  ];
+}
+
+function clientActions(row) {
+  if (row.limit === BLOCKED_ADDRESSES) {
+    return [];
+  }
+  const key = { limit: row.limit, values: [row.handle], client: row.client };
+  return [['Look up', 'lookUp'], ['Block', 'block'], ['Override', 'override'], ['Reset', 'reset']]
+    .map(([text, action]) => actionButton(text, action, key, `${row.client} under ${row.limit}`));
+}
+
+function clientRow(row) {
+  const figure = number => (row.estimate ? '≈ ' : '') + count(number);
+  const cell = (classes, label, ...children) => element('td', { class: classes, 'data-label': label }, ...children);
+  return element('tr', { 'data-key': row.handle + row.limit },
+    element('td', 'who',
+      element('bdi', { class: 'client', title: 'Handle: ' + row.handle }, row.client),
+      element('div', 'muted small',
+        element('bdi', 'of-limit', row.limit === BLOCKED_ADDRESSES ? 'a blocked address' : row.limit),
+        row.changed.includes('block') && pill('blocked', 'refused'),
+        row.changed.includes('override') && pill('overridden', 'warned'),
+        row.estimate && pill('estimate')),
+      row.shadowRefused > 0 && element('div', 'warned small', `a shadow would refuse ${figure(row.shadowRefused)}`)),
+    cell('number passed', 'Allowed', figure(row.allowed)),
+    cell('number stopped ' + (row.refused ? 'refused' : 'muted'), 'Refused', figure(row.refused)),
+    cell('used', 'Share of limit', ...shareOfLimit(row)),
+    element('td', 'actions', ...clientActions(row)));
+}
+
+function showClients(id, rows, ifNone) {
+  const none = element('tr', 'none', element('td', { class: 'muted', colspan: 5 }, ifNone));
+  redraw(byId(id), rows.length ? rows.map(clientRow) : [none]);
+}
+
+function instanceRow(instance, rulesDiffer) {
+  return element('li', { 'data-key': instance.id },
+    element('div', '',
+      element('bdi', 'client', instance.name),
+      element('div', 'muted small', 'rules ',
+        element('code', rulesDiffer && !instance.silent ? 'warned' : '', instance.digest.slice(0, 12)),
+        instance.own && ' · this instance')),
+    element('div', 'marks',
+      instance.silent ? pill('silent for ' + wait(instance.ageMillis / 1000), 'refused') : pill('reporting', 'allowed live'),
+      instance.rulesRejected && pill('file rejected', 'refused'),
+      instance.awaitsRestart && pill('needs a restart', 'warned')));
+}
+
+function showFleet({ fleet, redis }) {
+  setText(byId('reach'), (redis && fleet.whole ? 'of the whole fleet' : 'of this instance only') + ', in the last five minutes');
+  showClients('refused', fleet.mostRefused, 'Nobody has been refused.');
+  showClients('heaviest', fleet.heaviest, 'There have been no requests.');
+  const reporting = fleet.instances.filter(instance => !instance.silent).length;
+  const agreement = fleet.rulesDiffer ? 'their rules differ' : reporting > 1 ? 'with the same rules' : '';
+  setText(byId('agreement'), fleet.whole ? agreement : 'the others cannot be seen');
+  redraw(byId('instances'), fleet.instances.map(instance => instanceRow(instance, fleet.rulesDiffer)));
+}

@@ -1,0 +1,68 @@
+// This instance's limits and figures.
+
+/** From the bottom of a bar to its top. */
+const SERIES = [['allowedBySecond', 'allowed'], ['shadowRefusedBySecond', 'warned'], ['refusedBySecond', 'refused']];
+
+function chart(limit) {
+  const upTo = (layers, second) => sum(SERIES.slice(0, layers).map(([field]) => limit[field][second]));
+  const peak = Math.max(...limit.allowedBySecond.map((_, second) => upTo(SERIES.length, second)));
+  if (peak === 0) {
+    return [element('span', 'muted small', 'nothing in the last two minutes')];
+  }
+  const layers = SERIES.map(([field, classes], layer) => {
+    const bar = (height, second) =>
+      height ? `M${second} ${100 - 100 * upTo(layer + 1, second) / peak}h.8v${100 * height / peak}h-.8z` : '';
+    return element('path', { class: classes, d: limit[field].map(bar).join('') });
+  });
+  const frame = { viewBox: `0 0 ${limit.allowedBySecond.length} 100`, preserveAspectRatio: 'none' };
+  return [
+    element('svg', { ...frame, role: 'img', 'aria-label': 'Allowed and refused in each second' }, ...layers),
+    element('span', 'muted small', `peak ${count(peak)} a second`),
+  ];
+}
+
+function describeRule({ name, rule }) {
+  if (!rule) {
+    return name === BLOCKED_ADDRESSES ? 'requests from blocked addresses' : 'made in code, or no longer in the file';
+  }
+  const key = rule.key.join() === 'global' ? 'shared by all' : 'by ' + rule.key.join(' + ');
+  return dotted([rule.scope.join(', '), key, ...rule.plans]);
+}
+
+function limitCard(limit) {
+  const shadow = limit.mode ? limit.mode === 'shadow' : limit.rule?.shadow;
+  const mode = limit.mode ? limit.mode + ', by a change' : shadow && 'shadow';
+  return element('article', { class: 'card limit', 'data-key': limit.name },
+    element('div', 'title',
+      element('h3', '', limit.name),
+      mode && pill(mode, 'warned'),
+      limit.rule && actionButton('Set mode', 'mode', { limit: limit.name }, limit.name)),
+    element('p', 'muted small', describeRule(limit)),
+    element('p', 'totals',
+      element('span', 'allowed', count(limit.allowed) + ' allowed'),
+      (!shadow || limit.refused > 0) && element('span', 'refused', count(limit.refused) + ' refused'),
+      (shadow || limit.shadowRefused > 0) && element('span', 'warned', count(limit.shadowRefused) + ' would be refused')),
+    ...chart(limit));
+}
+
+function figures(state) {
+  const enforced = state.limits.filter(limit => limit.mode ? limit.mode === 'enforce' : !limit.rule?.shadow);
+  const recent = field => count(Math.round(sum(enforced.map(limit => sum(limit[field].slice(-10)))) / 10));
+  const millis = seconds => seconds === null || !state.redis.up ? '–' : (seconds * 1000).toFixed(1);
+  const redis = state.redis ? [
+    ['Redis p99 / p999, ms', `${millis(state.redis.p99)} / ${millis(state.redis.p999)}`],
+    ['Decided without Redis', count(sum(state.limits.map(limit => limit.degraded)))],
+  ] : [];
+  return [
+    ['Allowed a second here', recent('allowedBySecond'), 'allowed'],
+    ['Refused a second here', recent('refusedBySecond'), 'refused'],
+    ['Changes in force', count(state.changes.inForce)],
+    ['Keys in memory', count(state.trackedKeys)],
+    ...redis,
+  ].map(([name, value, classes]) => element('div', 'card', element('dt', '', name), element('dd', classes ?? '', value)));
+}
+
+function showLimits(state) {
+  redraw(byId('figures'), figures(state));
+  redraw(byId('limits'), state.limits.map(limitCard));
+}
