@@ -28,7 +28,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The admin port. Its one I/O thread never waits for Redis, and leaves that to {@link Workers}. It
- * is Netty's server and not the JDK's, which starts java.util.logging and may be missing from a module graph.
+ * is Netty's server and not the JDK's, which starts java.util.logging and may be missing from a
+ * module graph.
  */
 @SuppressWarnings("FutureReturnValueIgnored") // a connection that fails is simply gone
 public final class AdminPort implements AutoCloseable {

@@ -109,11 +109,14 @@ public final class Inspector {
             .anyMatch(address -> Cidr.anyHolds(List.of(Cidr.parse(change.target())), address));
   }
 
-  /** The client's address, if its key has one. It is read as shown, since a handle hides the key. */
+  /**
+   * The client's address, if its key has one. It is read as shown, since a handle hides the key.
+   */
   private static List<IpAddress> addresses(Rule rule, Target target) {
     boolean hasOne =
         target.shown().endsWith(" (no key)")
-            || rule.key().sources().stream().anyMatch(each -> each.kind() == ValueExtractor.Kind.IP);
+            || rule.key().sources().stream()
+                .anyMatch(each -> each.kind() == ValueExtractor.Kind.IP);
     return Stream.of(target.shown().split(" \\+ ", -1))
         .filter(part -> hasOne)
         .flatMap(part -> Stream.ofNullable(IpAddress.parse(part.replaceFirst("[/ ].*", ""))))

@@ -20,7 +20,10 @@ record Page(String html, String policy) {
 
   static Page load() {
     String style = Resources.text(Page.class, "page.css");
-    String script = SCRIPTS.stream().map(name -> Resources.text(Page.class, name + ".js")).collect(Collectors.joining("", "'use strict';\n", ""));
+    String script =
+        SCRIPTS.stream()
+            .map(name -> Resources.text(Page.class, name + ".js"))
+            .collect(Collectors.joining("", "'use strict';\n", ""));
     return new Page(
         Resources.text(Page.class, "page.html")
             .replace("/*style*/", style)

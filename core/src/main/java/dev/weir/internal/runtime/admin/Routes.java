@@ -41,7 +41,8 @@ record Routes(
     Form form = Form.of(request);
     return switch (route) {
       case "GET /metrics" ->
-          completedFuture(replies.text(200, "text/plain; version=0.0.4", PrometheusText.of(metrics)));
+          completedFuture(
+              replies.text(200, "text/plain; version=0.0.4", PrometheusText.of(metrics)));
       case "GET /api/state", "POST /api/state" -> on(workers.state(), () -> state(form, token));
       case "POST /api/status" -> on(workers.actions(), () -> actions.status(form));
       case "POST /api/reset" -> change(token, () -> actions.reset(form));
@@ -83,7 +84,8 @@ record Routes(
   private FullHttpResponse mayNotRead(Token token) {
     return access.settings().hasAnyToken()
         ? challenge(token, "This needs a token.")
-        : replies.error(403, "This needs a token. Set admin.read-token or admin.token, and restart.");
+        : replies.error(
+            403, "This needs a token. Set admin.read-token or admin.token, and restart.");
   }
 
   private FullHttpResponse mayNotChange(Token token) {

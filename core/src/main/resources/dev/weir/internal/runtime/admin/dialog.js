@@ -88,12 +88,11 @@ function openChange(route, title, effect, verb, fields, parts) {
   openDialog({ route, title, effect, verb, fields, parts, done });
 }
 
-const BLOCK_EFFECT = 'Its requests get a 403 on every route that is not exempt.';
-
 const changeActions = {
-  blockAddresses: () => openChange('block', 'Block an address or a range', BLOCK_EFFECT,
+  blockAddresses: () => openChange('block', 'Block an address or a range',
+    'Its requests get a 403 on every route that is not exempt.',
     'Block', [], ['addresses', 'end', 'reason']),
-  block: key => openChange('block', `Block ${key.client}, a key of ${key.limit}`, BLOCK_EFFECT,
+  block: key => openChange('block', `Block ${key.client}, a key of ${key.limit}`, 'Requests with this key get a 403.',
     'Block', keyFields(key), ['end', 'reason']),
   override: key => openChange('override', `Override ${key.client} under ${key.limit}`,
     'The key gets rates of its own, and keeps its usage of each period that stays.',

@@ -134,6 +134,16 @@ async function lookUp(key) {
   }
 }
 
+/** The form takes a row's key, so that its buttons are about the client whose answer is below them. */
+function lookUpRow(key) {
+  if (keySources.has(key.limit)) {
+    byId('limit').value = key.limit;
+    showKeyFields();
+    byId('keys').querySelectorAll('input').forEach((input, place) => { input.value = key.values[place] ?? ''; });
+  }
+  lookUp(key);
+}
+
 function reset(key) {
   openDialog({
     route: 'reset',

@@ -97,7 +97,7 @@ function refreshSoon() {
   nextRefresh = setTimeout(refresh, 150);
 }
 
-const actions = { ...changeActions, lookUp, reset, cancel: () => byId('dialog').close() };
+const actions = { ...changeActions, lookUp: lookUpRow, reset, cancel: () => byId('dialog').close() };
 
 document.addEventListener('click', ({ target }) => {
   const { action, subject } = target.closest('[data-action]')?.dataset ?? {};

@@ -77,7 +77,8 @@ class AdminPageTest extends PageFixture {
     weir.send("/agents", "first", 5);
     weir.send("/agents", "second", 3);
     open(weir);
-    browser.run("getSelection().selectAllChildren(document.querySelectorAll('#refused .client')[1])");
+    browser.run(
+        "getSelection().selectAllChildren(document.querySelectorAll('#refused .client')[1])");
 
     weir.send("/agents", "second", 10);
     browser.awaitText("#refused tr:first-child", "second");
@@ -162,7 +163,8 @@ class AdminPageTest extends PageFixture {
     weir.send("/trial", SECRET, 3);
     weir.runtime.unapplied().report("Shop#buy()", "it is native");
     new Operator(weir.runtime)
-        .block("198.51.100.1", new Authorship("Ann", "abuse"), Instant.now().plusSeconds(600), true);
+        .block(
+            "198.51.100.1", new Authorship("Ann", "abuse"), Instant.now().plusSeconds(600), true);
     openWithToken(weir);
     browser.click("#block-addresses");
 

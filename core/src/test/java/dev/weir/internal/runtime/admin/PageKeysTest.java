@@ -28,7 +28,14 @@ class PageKeysTest extends PageFixture {
     assertThat(browser.run("return [0.2, 59, 60, 61, 3599, 3601, 86399, 493257].map(wait)"))
         .isEqualTo(
             List.of(
-                "1 s", "59 s", "1 min", "1 min 1 s", "59 min 59 s", "1 h 1 min", "1 d", "5 d 18 h"));
+                "1 s",
+                "59 s",
+                "1 min",
+                "1 min 1 s",
+                "59 min 59 s",
+                "1 h 1 min",
+                "1 d",
+                "5 d 18 h"));
   }
 
   @Test
@@ -96,6 +103,8 @@ class PageKeysTest extends PageFixture {
 
     browser.awaitText("#result", "Banned, passes in 2 d");
     assertThat(browser.texts("#result strong")).hasSize(1);
+    browser.click("#reset");
+    browser.awaitText("dialog[open] #title", "Reset …7f3a under api");
   }
 
   @Test

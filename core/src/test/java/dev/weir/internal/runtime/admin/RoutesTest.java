@@ -29,7 +29,8 @@ class RoutesTest {
   void everyChangeNeedsTheFullToken() {
     try (Instance weir = new Instance(directory, "127.0.0.1", RULES)) {
       weir.send("/api", "k", 1);
-      for (String route : List.of("api/reset", "api/block", "api/override", "api/mode", "api/undo")) {
+      for (String route :
+          List.of("api/reset", "api/block", "api/override", "api/mode", "api/undo")) {
         assertThat(List.of("", TOKEN + "x", READ_TOKEN))
             .map(token -> call(weir, route, FORM, token).join())
             .map(reply -> reply.statusCode() + " " + reply.body())
@@ -54,7 +55,8 @@ class RoutesTest {
               "who=Ann&for=400d",
               "who=Ann&until=tomorrow",
               "who=Ann&for=1h&until=2100-01-01T00:00Z")) {
-        assertThat(call(weir, "api/block", "addresses=192.0.2.9&" + rest, TOKEN).join().statusCode())
+        assertThat(
+                call(weir, "api/block", "addresses=192.0.2.9&" + rest, TOKEN).join().statusCode())
             .as(rest)
             .isEqualTo(400);
       }
@@ -73,7 +75,8 @@ class RoutesTest {
       redis.process().signal("STOP");
       CompletableFuture<HttpResponse<String>> change = call(weir, "api/mode", FORM, TOKEN);
       try {
-        assertThat(call(weir, "api/state", "", READ_TOKEN).join().body()).contains("\"whole\":false");
+        assertThat(call(weir, "api/state", "", READ_TOKEN).join().body())
+            .contains("\"whole\":false");
         assertThat(call(weir, "metrics", "", READ_TOKEN).join().body()).contains("weir_decisions");
         assertThat(change).isNotDone();
       } finally {
