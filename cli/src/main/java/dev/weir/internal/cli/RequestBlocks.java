@@ -1,25 +1,16 @@
 package dev.weir.internal.cli;
 
 import dev.weir.adapter.Call;
+import dev.weir.internal.enforce.Blocks;
 import dev.weir.internal.rules.Rule;
 import dev.weir.internal.rules.key.InvocationContext;
-import dev.weir.internal.rules.key.ValueExtractor;
 import dev.weir.internal.runtime.WeirRuntime;
 import dev.weir.internal.runtime.fleet.Change;
 import java.util.ArrayList;
-import java.util.EnumSet;
 import java.util.List;
-import java.util.Set;
 
 /** Finds the blocks that turn a request away before it meets any limit, as a server does. */
 final class RequestBlocks {
-  private static final Set<ValueExtractor.Kind> ONLY_ON_OWN_ROUTES =
-      EnumSet.of(
-          ValueExtractor.Kind.PATH,
-          ValueExtractor.Kind.FORM,
-          ValueExtractor.Kind.JSON,
-          ValueExtractor.Kind.ARG,
-          ValueExtractor.Kind.GLOBAL);
 
   private RequestBlocks() {}
 
@@ -31,11 +22,7 @@ final class RequestBlocks {
         InvocationContext.ofRequest(weir.configuration().http().callers(), request, name -> null);
     List<Change> blocks = new ArrayList<>(changes.blocking(caller.address()));
     for (Rule rule : weir.limits().values()) {
-      boolean everywhere =
-          rule.key().sources().stream()
-              .map(ValueExtractor::kind)
-              .noneMatch(ONLY_ON_OWN_ROUTES::contains);
-      String key = everywhere ? rule.key().ifPresentIn(caller) : null;
+      String key = Blocks.keyOf(rule, caller, request);
       if (key != null) {
         changes.about(rule.name(), weir.handles().of(key)).stream()
             .filter(each -> each.kind() == Change.Kind.BLOCK)

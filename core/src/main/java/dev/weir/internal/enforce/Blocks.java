@@ -71,7 +71,8 @@ public final class Blocks {
     return null;
   }
 
-  private static @Nullable String keyOf(Rule rule, InvocationContext request, Call call) {
+  /** A request's key under a limit, if it can be told on any route, and at this point. */
+  public static @Nullable String keyOf(Rule rule, InvocationContext request, Call call) {
     List<ValueExtractor> sources = rule.key().sources();
     for (int i = 0; i < sources.size(); i++) {
       ValueExtractor.Kind kind = sources.get(i).kind();

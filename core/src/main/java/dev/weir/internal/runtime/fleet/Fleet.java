@@ -163,9 +163,11 @@ public final class Fleet implements AutoCloseable {
     }
   }
 
-  void publish() { roster.ifPresent(shared -> attempt(() -> shared.write(report()))); }
+  void publish() {
+    roster.ifPresent(shared -> attempt(() -> shared.write(report())));
+  }
 
-private void poll() {
+  private void poll() {
     try {
       changes.refresh();
       answered = true;
@@ -187,7 +189,8 @@ private void poll() {
   /** An outage is logged where it is found, so this tells only of what Redis will not do. */
   private void note(StoreUnavailableException failure) {
     String message = String.valueOf(failure.getMessage());
-    if (FleetCalls.wasTurnedDown(failure) && !message.equals(problem)) { problem = message;
+    if (FleetCalls.wasTurnedDown(failure) && !message.equals(problem)) {
+      problem = message;
       if (problemWarning.due()) {
         LOG.warn(
             "Weir's limits go on working, but it cannot share top clients and operators' changes. {}",

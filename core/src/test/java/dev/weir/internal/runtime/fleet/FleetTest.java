@@ -212,7 +212,7 @@ class FleetTest {
             () -> {
               Member one = join(redis.url().replace("//", "//weir:pw@"), "3/h");
               one.runtime.fleet().publish();
-one.runtime.fleet().publish();
+              one.runtime.fleet().publish();
               assertThat(one.admitted("k", 5)).isEqualTo(3);
               assertThat(one.runtime.metrics().of("api").degraded()).isZero();
               assertThatThrownBy(() -> one.operator.block("192.0.2.1", ANN, inAnHour(), false))
