@@ -27,7 +27,7 @@ final class PropertyNames {
                   + " http.headers http.allow-origins http.preflight-rate http.max-body"
                   + " overload.key overload.critical overload.sheddable overload.shadow"
                   + " http.refusal.status http.refusal.body http.refusal.content-type"
-                  + " admin.listen admin.token")
+                  + " admin.listen admin.token admin.read-token")
               .split(" "));
 
   static final List<String> LIMIT_KEYS = keysOf(LimitProperties.class);
