@@ -1,5 +1,7 @@
 package dev.weir.internal.runtime.admin;
 
+import dev.weir.internal.enforce.overload.LoadShedder;
+import dev.weir.internal.enforce.overload.OverloadSettings;
 import dev.weir.internal.engine.Latency;
 import dev.weir.internal.engine.Metrics;
 import dev.weir.internal.runtime.fleet.Change;
@@ -38,7 +40,8 @@ final class Dashboard {
         .with("store", weir.store())
         .with("redis", latency == null ? null : redis(latency))
         .with("trackedKeys", metrics.trackedKeys())
-        .with("rules", rules()).with("overload", weir.overload().shedder().map(this::overload).orElse(null))
+        .with("rules", rules())
+        .with("overload", weir.overload().shedder().map(this::overload).orElse(null))
         .with(
             "unapplied",
             metrics.unapplied().all().entrySet().stream().map(Dashboard::unapplied).toList())
@@ -53,11 +56,15 @@ final class Dashboard {
   }
 
   private Json overload(LoadShedder load) {
-return new Json().with("limit", load.limit()).with("capacity", Math.round(load.capacity())).with("inFlight", load.inFlight())
- .with("shadow", weir.configuration().overload().filter(OverloadSettings::shadow).isPresent());
-}
+    return new Json()
+        .with("limit", load.limit())
+        .with("capacity", Math.round(load.capacity()))
+        .with("inFlight", load.inFlight())
+        .with(
+            "shadow", weir.configuration().overload().filter(OverloadSettings::shadow).isPresent());
+  }
 
-private Json rules() {
+  private Json rules() {
     return new Json()
         .with("rejection", weir.rejection().orElse(null))
         .with("awaitingRestart", weir.awaitingRestart());
