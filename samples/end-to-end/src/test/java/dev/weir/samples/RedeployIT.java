@@ -56,7 +56,7 @@ class RedeployIT {
           () ->
               server.get("/app/api/greeting").apiKey(UUID.randomUUID().toString()).send().status()
                       == 200
-                  && redis.call("DBSIZE").number() > 0);
+                  && !redis.call("KEYS", "weir:v1:{??????????????????????}:*").items().isEmpty());
       assertThat(connections()).isGreaterThan(connections);
       undeploy();
     }

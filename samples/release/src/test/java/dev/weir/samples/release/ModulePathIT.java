@@ -240,6 +240,6 @@ class ModulePathIT {
   }
 
   private static void assertCountedInRedis() {
-    assertThat(REDIS.call("KEYS", "weir:v1:*").items()).hasSize(1);
+    assertThat(REDIS.call("KEYS", "weir:v1:{??????????????????????}:*").items()).hasSize(1);
   }
 }
