@@ -58,7 +58,7 @@ public final class Operator {
   public Change block(
       String limit, List<String> key, Authorship author, Instant until, boolean confirmed) {
     List<Target> keys = meant(limit, key);
-    if (!confirmed && keys.get(0).handle().equals(weir.handles().of("global"))) {
+    if (!confirmed && isShared(keys.get(0))) {
       throw new NeedsConfirmation(
           "All clients of limit "
               + Quoting.quote(limit)
@@ -108,7 +108,10 @@ public final class Operator {
     return changes.undo(id.strip(), author.who());
   }
 
-  /** An address that is given for a named key is only that, unless it can mean nothing else. */
+  /**
+   * An address that is given for a named key is only that, unless it can mean nothing else, or a
+   * look-up finds only its requests that lacked the key.
+   */
   private List<Target> meant(String limit, List<String> key) {
     if (key.stream()
         .anyMatch(
@@ -123,9 +126,24 @@ public final class Operator {
     }
     List<Target> all = targets.of(limit, key);
     List<Target> named = all.stream().filter(target -> !Keys.isAnonymous(target.key())).toList();
-    return named.isEmpty() || key.stream().anyMatch(String::isBlank)
-        ? all.subList(all.size() - 1, all.size())
-        : named;
+    Target last = all.get(all.size() - 1);
+    boolean hasGap = key.stream().anyMatch(String::isBlank);
+    if (Keys.isAnonymous(last.key())) {
+      return named.isEmpty() || hasGap || isFound(limit, key, last) ? List.of(last) : named;
+    }
+    if (hasGap && last.value().isPresent() && !isShared(last)) {
+      throw new IllegalArgumentException(
+          "a value of the key is empty; for a client that is shown with \"(no key)\", give its address or its handle");
+    }
+    return named;
+  }
+
+  private boolean isFound(String limit, List<String> key, Target target) {
+    return new Inspector(weir).status(limit, key).handle().equals(target.handle());
+  }
+
+  private boolean isShared(Target target) {
+    return target.handle().equals(weir.handles().of("global"));
   }
 
   private void askIfRisky(Cidr range) {
@@ -169,7 +187,14 @@ public final class Operator {
       Authorship author,
       Instant until) {
     Instant now = Instant.ofEpochMilli(changes.now());
-    if (!until.isAfter(now) || until.isAfter(now.plus(LONGEST))) {
+    if (!until.isAfter(now)) {
+      throw new IllegalArgumentException(
+          "a change must end in the future, but this one would end at "
+              + until
+              + ", and it is now "
+              + now);
+    }
+    if (until.isAfter(now.plus(LONGEST))) {
       throw new IllegalArgumentException(
           "a change must end within 366 days from now, but this one would end at " + until);
     }

@@ -61,6 +61,33 @@ class ChangesTest {
   }
 
   @Test
+  void anAddressStandsForItsRequestsWithoutTheKeyIfOnlyTheyWereCounted() {
+    List<String> address = List.of("192.0.2.1");
+    server.admitted("", 5);
+
+    server.operator.override("api", address, List.of("5/h"), ANN, inAnHour());
+    assertThat(server.admitted("", 5)).isEqualTo(2);
+    Change block = server.operator.block("api", address, ANN, inAnHour(), false);
+
+    assertThat(block.target()).isEqualTo("192.0.2.1 (no key)");
+    assertThat(server.get("/api", "192.0.2.1", "")).isEqualTo(403);
+    assertThat(server.get("/unlimited", "192.0.2.1", "")).isEqualTo(200);
+    assertThat(server.get("/api", "192.0.2.1", "k")).isEqualTo(200);
+  }
+
+  @Test
+  void anAddressThatClientsSendAsTheKeyIsThatKey() {
+    server.admitted("192.0.2.1", 1);
+    server.admitted("", 1);
+
+    server.operator.block("api", List.of("192.0.2.1"), ANN, inAnHour(), false);
+
+    assertThat(List.of("192.0.2.1", ""))
+        .map(key -> server.get("/api", "192.0.2.1", key))
+        .containsExactly(403, 200);
+  }
+
+  @Test
   void aKeyThatCodePassesIsBlockedToo() {
     DirectRateLimiter code = server.runtime.limiter(() -> server.runtime.limit("code"));
     server.operator.block("code", List.of("mallory"), ANN, inAnHour(), false);
@@ -191,7 +218,9 @@ class ChangesTest {
     assertThatThrownBy(() -> operator.block("api", List.of("k "), ANN, inAnHour(), false))
         .hasMessageContaining("space");
     assertThatThrownBy(() -> operator.block("192.0.2.1", ANN, Instant.EPOCH, false))
-        .hasMessageContaining("366 days");
+        .hasMessageContaining("in the future");
+    assertThatThrownBy(() -> operator.block("api", List.of(""), ANN, inAnHour(), false))
+        .hasMessageContaining("empty");
     assertThatThrownBy(() -> operator.undo("nothing", ANN))
         .hasMessageContaining("no change has the id");
     assertThat(server.runtime.fleet().changes().all()).isEmpty();
