@@ -9,12 +9,14 @@ import dev.weir.internal.store.redis.Handles;
 import dev.weir.internal.support.Futures;
 import dev.weir.internal.support.Quoting;
 import java.time.InstantSource;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -159,7 +161,23 @@ public final class Changes {
       stale |= byId.keySet().removeIf(id -> !inRedis.contains(id) && !lost.contains(id));
     }
     news.changes().forEach(this::take);
+    undoAgain(shared, news.changes());
     restore(shared);
+  }
+
+  /**
+   * A Redis that has gone back to an older copy of its data has changes in force that were undone
+   * since, and a server that starts later would apply them.
+   */
+  private void undoAgain(ChangeLog shared, List<Change> inRedis) {
+    List<CompletableFuture<Boolean>> writes = new ArrayList<>();
+    for (Change read : inRedis) {
+      Change known = byId.getOrDefault(read.id(), read);
+      if (read.isActive(now()) && !known.undoneBy().isEmpty()) {
+        writes.add(shared.write(read, known));
+      }
+    }
+    writes.forEach(Futures::join);
   }
 
   /** Every server does this. They all write the same entries, which Redis keeps once. */

@@ -120,6 +120,20 @@ class FleetTest {
   }
 
   @Test
+  void aChangeStaysUndoneWhenRedisGoesBackToAnOlderCopy() {
+    Member one = join(redis.url(), "100/h");
+    Change block = one.operator.block("198.51.100.0/24", ANN, inAnHour(), false);
+    onTheLog("redis.call('COPY', key, 'older:' .. key)");
+    one.operator.undo(block.id(), ANN);
+    one.runtime.fleet().changes().refresh();
+
+    onTheLog("redis.call('RENAME', 'older:' .. key, key)");
+    one.runtime.fleet().changes().refresh();
+
+    assertThat(join(redis.url(), "100/h").get("/api", "198.51.100.1", "k")).isEqualTo(200);
+  }
+
+  @Test
   void theHistoryIsBoundedAndKeepsWhatIsInForce() {
     Member one = join(redis.url(), "100/h");
     Change block = one.operator.block("198.51.100.0/24", ANN, inAnHour(), false);
@@ -224,6 +238,17 @@ class FleetTest {
         .singleElement()
         .asString()
         .contains("grant Weir's user +zadd");
+  }
+
+  /** Runs some Lua for each key that a change writes to, all at once. */
+  private void onTheLog(String lua) {
+    redis.call(
+        "EVAL",
+        "for _, key in ipairs(KEYS) do " + lua + " end",
+        3,
+        "weir:v1:{fleet}:version",
+        "weir:v1:{fleet}:changes",
+        "weir:v1:{fleet}:ends");
   }
 
   private static String address(int number) {
