@@ -58,6 +58,7 @@
             <moduleInfoSource>
               // It is open because picocli sets its fields, and dev.weir reads its resources.
               open module dev.weir.cli {
+                requires com.fasterxml.jackson.core;
                 requires dev.weir;
                 requires info.picocli;
                 requires org.slf4j;

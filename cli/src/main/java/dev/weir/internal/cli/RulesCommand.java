@@ -44,6 +44,10 @@ abstract class RulesCommand implements Callable<Integer> {
     }
   }
 
+  Path file() {
+    return file;
+  }
+
   /** Starts to count where the servers do. */
   static WeirRuntime connect(Configuration rules) {
     return new WeirRuntime(rules, rules.store().withTimeout(TIMEOUT));

@@ -124,10 +124,9 @@ class ReplayTest {
   @Test
   void unreadableAndOverlongLinesAreCountedAndShown() throws IOException {
     String overlong = line(BOB, 0).strip() + " \"-\" \"" + "x".repeat(200_000) + "\"\n";
-    Path log = log("not\ta log\n\n" + overlong + line(ANN, 0));
+    Path log = log("not\ta log\n\n" + overlong + line(ANN, 0).repeat(2));
 
-    assertThat(replay(0, log))
-        .startsWith("0 of 1 requests")
+ assertThat(replay(0, log)).startsWith("0 of 2 requests")
         .contains("could not be read: 2.", log + ":1: not?a log", log + ":3: " + BOB)
         .hasSizeLessThan(1_000);
   }
@@ -159,7 +158,7 @@ class ReplayTest {
 
     assertThat(replay(0, log(line(ANN, 0).repeat(3))))
         .startsWith("0 of 3 requests")
-        .containsIgnoringCase("Not replayed: keyed, since a log has no header:X-Api-Key")
+        .containsIgnoringCase("Not replayed: keyed, since the log has no header:X-Api-Key")
         .contains("login, since a log has no redirect", "method, since it has no http route");
   }
 
@@ -175,7 +174,7 @@ class ReplayTest {
 
     assertThat(replay(0, log(hosted + bot + line(BOB, 0))))
         .startsWith("3 of 4 requests")
-        .contains("has no host for 2 requests", "beta, since a log has no header:x-beta");
+        .contains("has no host for 2 requests", "beta, since the log has no header:x-beta");
     assertThat(replay(0, log(line(ANN, 0))))
         .contains("old, since this log has no host", "since this log has no header:user-agent");
   }
@@ -208,21 +207,19 @@ class ReplayTest {
 
   @Test
   void textFromALogStaysTextInThePage() throws IOException {
-    limits("api: {http: /api, rate: 1/h, key: 'query:q'}");
+    limits("api: {http: /api, rate: 1/h, key: principal}");
     Path page = directory.resolve("report.html");
     String cutInsideACharacter = "x" + "😀".repeat(100) + "\n";
 
     replay(
         0,
         log(
-            line(ANN, 0, "/api?q=%3Cscript%3E", 200).repeat(2)
-                + "<img src=x>\n"
-                + cutInsideACharacter),
+            line(ANN, 0).replace("- -", "- <script>").repeat(2) + "<img src=x>\n" + cutInsideACharacter),
         "--html",
         page);
 
     assertThat(Files.readString(page))
-        .contains("<svg", "&lt;script&gt;", "&lt;img")
+        .contains("<svg", "&lt;script&gt;")
         .doesNotContain("<script", "<img");
   }
 

@@ -45,6 +45,11 @@ public final class Conditions {
         .toList();
   }
 
+  /** Whether one is on the client's address. */
+  public boolean testsAddress() {
+    return all.stream().anyMatch(Condition.From.class::isInstance);
+  }
+
   /** Says once that code has named the limit, with no request to test. */
   public void warnIgnored(String limit) {
     if (!isEmpty() && ignoredWarning.isPending() && ignoredWarning.due()) {

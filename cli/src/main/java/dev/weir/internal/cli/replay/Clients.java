@@ -2,61 +2,67 @@ package dev.weir.internal.cli.replay;
 
 import dev.weir.internal.store.Keys;
 import dev.weir.internal.store.PermitRequest;
-import dev.weir.internal.store.algorithm.LimiterState;
+import dev.weir.internal.store.algorithm.Algorithm;
+import dev.weir.internal.store.algorithm.Bounds;
 import dev.weir.internal.store.algorithm.Rate;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
-import java.util.stream.IntStream;
 
-/**
- * What the clients of one limit asked of it. Each has states without a limit, whose peak is the
- * least limit that would have spared that client. Past a bound it keeps a sample, chosen by hash.
- */
+/** What the clients of one limit asked of it. Past a bound it keeps a sample, chosen by hash. */
 final class Clients {
+  /** What the logs of sliding windows may take, for each client that there is room for. */
+  private static final int LOG_BYTES = 200;
+
   private final Map<String, Client> byKey = new HashMap<>();
   private final List<Rate> rates;
   private final int most;
+  private final boolean isAlone;
+  private long logBytes;
 
   /** One client in two to this power is kept. */
   private int thinning;
 
-  Clients(List<Rate> rates, int most) {
-    this.rates = rates;
+  /**
+   * Follows some clients against a limit's base rates.
+   *
+   * @param isAlone false if another limit may refuse a request first. That can move the start of a
+   *     fixed window, or keep a success from clearing a key, so the peaks then allow for the worst.
+   */
+  Clients(List<Rate> rates, int most, boolean isAlone) {
+    this.rates = rates.stream().map(rate -> unbounded(rate, isAlone)).toList();
     this.most = most;
+    this.isAlone = isAlone;
   }
 
   /** Notes a request, which keeps its charge only if its outcome is one that the limit counts. */
-  void add(PermitRequest request, boolean counted, boolean refused, long now) {
-    String key = request.key();
-    long cost = request.cost();
-    String brief = Keys.brief(key);
+  void add(
+      PermitRequest request, boolean isOnBasePlan, boolean counted, boolean refused, long now) {
+    String brief = Keys.brief(request.key());
     if (!isSampled(brief)) {
       return;
     }
-    Client client = byKey.computeIfAbsent(brief, absent -> new Client(rates));
+    Client client = byKey.computeIfAbsent(brief, absent -> new Client(new Peaks(rates)));
     client.refused |= refused;
-    // The advice is for the base rate, so what is asked under another plan is left out of it.
-    boolean isOfBasePlan = rates.contains(request.spec().rate());
-    for (int i = 0; i < rates.size() && isOfBasePlan; i++) {
-      client.peaks[i] = Math.max(client.peaks[i], client.states[i].used(rates.get(i), now) + cost);
-      if (counted) {
-        client.states[i].charge(rates.get(i), cost, now);
-      }
+    client.hasOtherPlan |= !isOnBasePlan;
+    if (!client.hasOtherPlan) {
+      logBytes += client.peaks.add(rates, request.cost(), counted, now);
     }
     if (byKey.size() > most) {
       thinning++;
       byKey.keySet().removeIf(each -> !isSampled(each));
     }
+    if (logBytes > (long) LOG_BYTES * most) {
+      shrink(now);
+    }
   }
 
-  /** Forgets what a client has used, but not its peak. */
+  /** Forgets what a client has used, but not its peaks. */
   void clear(String key) {
     Client client = byKey.get(Keys.brief(key));
-    if (client != null) {
-      client.startAfresh(rates);
+    if (client != null && isAlone) {
+      client.peaks.clear(rates);
     }
   }
 
@@ -72,20 +78,34 @@ final class Clients {
     return byKey.values().stream().filter(client -> client.refused).count() << thinning;
   }
 
-  List<Report.Sparing> sparing() {
-    return byKey.isEmpty()
-        ? List.of()
-        : IntStream.range(0, rates.size()).mapToObj(this::sparing).toList();
+  boolean areAllOnBasePlan() {
+    return byKey.values().stream().noneMatch(client -> client.hasOtherPlan);
   }
 
-  private Report.Sparing sparing(int index) {
-    long[] peaks =
-        byKey.values().stream().mapToLong(client -> client.peaks[index]).sorted().toArray();
-    return new Report.Sparing(rates.get(index), atShare(peaks, 990), atShare(peaks, 999));
+  /** Those of the clients on the base plan. */
+  List<long[]> peaks() {
+    return byKey.values().stream()
+        .filter(client -> !client.hasOtherPlan)
+        .map(client -> client.peaks.highest)
+        .toList();
   }
 
-  private static long atShare(long[] sorted, int perMille) {
-    return sorted[(int) (((long) sorted.length * perMille + 999) / 1000) - 1];
+  /** Frees half of the room, if need be by giving up on the busiest clients. */
+  private void shrink(long now) {
+    logBytes = 0;
+    List<Map.Entry<Long, Peaks>> bySize =
+        byKey.values().stream()
+            .map(client -> Map.entry(client.peaks.shrink(rates, now), client.peaks))
+            .filter(each -> each.getKey() > 0)
+            .sorted(Map.Entry.comparingByKey())
+            .toList();
+    for (Map.Entry<Long, Peaks> each : bySize) {
+      if (logBytes + each.getKey() > (long) LOG_BYTES * most / 2) {
+        each.getValue().giveUp();
+      } else {
+        logBytes += each.getKey();
+      }
+    }
   }
 
   private boolean isSampled(String key) {
@@ -93,19 +113,24 @@ final class Clients {
         || Long.numberOfLeadingZeros(new SplittableRandom(key.hashCode()).nextLong()) >= thinning;
   }
 
+  private static Rate unbounded(Rate rate, boolean isAlone) {
+    boolean mayMove =
+        !isAlone && rate.algorithm() == Algorithm.FIXED_WINDOW && rate.calendar() == null;
+    return new Rate(
+        mayMove ? Algorithm.SLIDING_WINDOW : rate.algorithm(),
+        Bounds.MAX_USED,
+        rate.period(),
+        rate.calendar(),
+        rate.refill());
+  }
+
   private static final class Client {
-    final LimiterState[] states;
-    final long[] peaks;
+    final Peaks peaks;
     boolean refused;
+    boolean hasOtherPlan;
 
-    Client(List<Rate> rates) {
-      states = new LimiterState[rates.size()];
-      peaks = new long[rates.size()];
-      startAfresh(rates);
-    }
-
-    void startAfresh(List<Rate> rates) {
-      Arrays.setAll(states, i -> rates.get(i).algorithm().newState());
+    Client(Peaks peaks) {
+      this.peaks = peaks;
     }
   }
 }

@@ -2,11 +2,16 @@ package dev.weir.internal.cli.replay;
 
 import dev.weir.internal.rules.Outcome;
 import dev.weir.internal.rules.Rule;
+import dev.weir.internal.rules.key.ValueExtractor;
 import dev.weir.internal.store.Keys;
 import dev.weir.internal.store.LimitSpec;
 import dev.weir.internal.store.PermitRequest;
+import dev.weir.internal.store.algorithm.Rate;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Set;
 
 /** Gathers what one limit does in a replay. */
 final class LimitStats {
@@ -14,23 +19,35 @@ final class LimitStats {
 
   final MissingFields missing;
 
-  private final TopRefused top = new TopRefused((limit, key) -> show(key));
+  private final Set<LimitSpec> ofOtherPlans = Collections.newSetFromMap(new IdentityHashMap<>());
   private final Rule rule;
+  private final List<Rate> rates;
+  private final List<String> differences;
+  private final TopRefused top;
   private final Clients clients;
   private long requests;
   private long refused;
   private long keyless;
 
-  LimitStats(Rule rule, int mostClients) {
+  /**
+   * Starts with nothing.
+   *
+   * @param differences how the limit's replay differs from life
+   * @param isAlone whether no other limit can refuse a request
+   */
+  LimitStats(Rule rule, List<String> differences, int mostClients, boolean isAlone) {
     this.rule = rule;
+    this.differences = differences;
     this.missing = new MissingFields(rule);
-    this.clients =
-        new Clients(
-            rule.plans().base().specs().stream()
-                .filter(spec -> spec.role().isRate())
-                .map(LimitSpec::rate)
-                .toList(),
-            mostClients);
+    this.rates =
+        rule.plans().base().specs().stream()
+            .filter(spec -> spec.role().isRate())
+            .map(LimitSpec::rate)
+            .toList();
+    this.clients = new Clients(rates, mostClients, isAlone);
+    this.top = new TopRefused(rule.key().sources(), mostClients / 2);
+    rule.plans().all().forEach(plan -> ofOtherPlans.addAll(plan.specs()));
+    rule.plans().base().specs().forEach(ofOtherPlans::remove);
   }
 
   void add(PermitRequest request, boolean fits, int status, long now) {
@@ -38,23 +55,50 @@ final class LimitStats {
     keyless += Keys.isAnonymous(request.key()) ? 1 : 0;
     if (!fits) {
       refused++;
-      top.trim();
-      top.count(rule.name(), request.key());
+      top.count(request.key());
     }
     Outcome outcome = new Outcome(status, null, null);
-    clients.add(request, rule.outcomes().count(outcome), !fits, now);
+    clients.add(
+        request,
+        !ofOtherPlans.contains(request.spec()),
+        rule.outcomes().count(outcome),
+        !fits,
+        now);
     if (rule.outcomes().clear(outcome)) {
       clients.clear(request.key());
     }
   }
 
+  /** Whether its results would be wrong if the clients' addresses were. */
+  boolean dependsOnAddresses() {
+    return 2 * keyless > requests
+        || rule.key().sources().stream().anyMatch(source -> source.kind() == ValueExtractor.Kind.IP)
+        || rule.scope().when().testsAddress();
+  }
+
   Report.Limit result() {
     return new Report.Limit(
-        rule.name(), rule.isShadow(), requests, refused, clients, top.top(OFFENDERS), notes());
+        rule.name(),
+        rule.isShadow(),
+        requests,
+        refused,
+        clients,
+        rates,
+        advice(),
+        top.top(OFFENDERS),
+        notes());
+  }
+
+  /** A rate of zero is meant to spare nobody. */
+  private List<Advice> advice() {
+    List<long[]> peaks = clients.peaks();
+    return peaks.isEmpty() || rates.stream().anyMatch(Rate::isZero)
+        ? List.of()
+        : Advice.SHARES.stream().map(share -> Advice.of(share, rates, peaks)).toList();
   }
 
   private List<String> notes() {
-    List<String> notes = new ArrayList<>(UnsupportedRules.notes(rule));
+    List<String> notes = new ArrayList<>(differences);
     notes.addAll(missing.notes());
     if (keyless > 0) {
       notes.add(
@@ -64,12 +108,12 @@ final class LimitStats {
     if (requests == 0 && rule.scope().context().isPresent()) {
       notes.add("it is confined to one application; name that with --context-path");
     }
+    if (top.floor() > 0) {
+      notes.add(
+          TextReport.format(
+              "too many clients were refused to count each, so one with up to %,d refusals may be missing from the list",
+              top.floor()));
+    }
     return notes;
-  }
-
-  private static String show(String key) {
-    String values = String.join(" + ", Keys.values(key));
-    return values.substring(0, Math.min(200, values.length()))
-        + (Keys.isAnonymous(key) ? " (no key)" : "");
   }
 }

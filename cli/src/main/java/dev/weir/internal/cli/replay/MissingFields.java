@@ -1,5 +1,6 @@
 package dev.weir.internal.cli.replay;
 
+import dev.weir.internal.cli.formats.Entry;
 import dev.weir.internal.rules.Condition;
 import dev.weir.internal.rules.Rule;
 import java.util.List;

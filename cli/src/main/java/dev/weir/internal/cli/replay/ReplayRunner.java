@@ -2,6 +2,10 @@ package dev.weir.internal.cli.replay;
 
 import dev.weir.adapter.Guard;
 import dev.weir.adapter.Permit;
+import dev.weir.internal.cli.formats.Entry;
+import dev.weir.internal.cli.formats.Mapping;
+import dev.weir.internal.cli.logs.Logs;
+import dev.weir.internal.cli.logs.ReadAhead;
 import dev.weir.internal.config.Configuration;
 import dev.weir.internal.enforce.HttpRateLimiter;
 import dev.weir.internal.enforce.HttpSettings;
@@ -16,7 +20,6 @@ import dev.weir.internal.store.LimitResult;
 import dev.weir.internal.store.LimitSpec;
 import dev.weir.internal.store.PermitRequest;
 import dev.weir.internal.store.memory.MemoryStore;
-import java.io.IOException;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.ArrayList;
@@ -24,7 +27,6 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 
 /** Feeds log entries to the same guard and store as a server has. It is for one run. */
 public final class ReplayRunner {
@@ -36,21 +38,33 @@ public final class ReplayRunner {
   private final Map<String, String> skipped = new LinkedHashMap<>();
   private final Present present = new Present();
   private final String context;
+  private final Logs logs;
+  private final Mapping mapping;
+  private final ClientCheck clients;
   private final MemoryStore store;
   private final Guard guard;
 
   /** Prepares to replay the requests for an application. */
-  public ReplayRunner(Configuration configuration, String context) {
+  public ReplayRunner(Configuration configuration, String context, Logs logs, Mapping mapping) {
     this.context = context;
+    this.logs = logs;
+    this.mapping = mapping;
+    this.clients = new ClientCheck(configuration.http().callers().proxies());
+    UnsupportedRules unsupported = new UnsupportedRules(logs, mapping);
     List<Rule> fed = new ArrayList<>();
     for (Rule rule : configuration.rules().all()) {
-      UnsupportedRules.fatal(rule)
+      unsupported
+          .fatal(rule)
           .ifPresentOrElse(why -> skipped.put(rule.name(), why), () -> fed.add(rule));
     }
-    // The store and the clients each get a quarter of the heap at most.
+    // The store gets a quarter of the heap at most, and what is known of the clients a half.
     int keys = (int) Math.min(1_000_000, Runtime.getRuntime().maxMemory() / 4 / BYTES_PER_KEY);
-    fed.forEach(
-        rule -> stats.put(rule.name(), new LimitStats(rule, Math.max(100, keys / fed.size()))));
+    for (Rule rule : fed) {
+      boolean isAlone = fed.stream().allMatch(other -> other.equals(rule) || other.isShadow());
+      stats.put(
+          rule.name(),
+          new LimitStats(rule, unsupported.notes(rule), Math.max(100, keys / fed.size()), isAlone));
+    }
     Rules rules = new Rules(fed);
     HttpSettings http = configuration.http();
     HttpSettings silent =
@@ -69,13 +83,13 @@ public final class ReplayRunner {
   }
 
   /** Replays the logs to their end. */
-  public Report run(Logs logs) throws IOException {
+  public Report run() {
     try (ReadAhead entries = new ReadAhead(logs)) {
-      return run(entries, logs.bad());
+      return run(entries);
     }
   }
 
-  private Report run(ReadAhead entries, BadLines bad) throws IOException {
+  private Report run(ReadAhead entries) {
     Timeline timeline = new Timeline();
     long replayed = 0;
     long refused = 0;
@@ -101,8 +115,18 @@ public final class ReplayRunner {
     }
     stats.forEach((name, limit) -> limit.missing.fatal().ifPresent(why -> skipped.put(name, why)));
     stats.keySet().removeAll(skipped.keySet());
+    List<String> problems = Misreadings.ofLines(logs, mapping, replayed + outside + late, late);
+    if (problems.isEmpty() && stats.values().stream().anyMatch(LimitStats::dependsOnAddresses)) {
+      problems = Misreadings.ofClients(logs, mapping, clients);
+    }
+    if (!problems.isEmpty()) {
+      stats.clear();
+      skipped.clear();
+    }
     List<Report.Limit> limits = stats.values().stream().map(LimitStats::result).toList();
-    return new Report(replayed, refused, outside, late, bad, timeline, limits, skipped);
+    List<Report.Input> inputs = logs.all().stream().map(Report.Input::of).toList();
+    return new Report(
+        replayed, refused, outside, late, logs.bad(), timeline, inputs, limits, skipped, problems);
   }
 
   private boolean passes(Entry entry, DescribedRequest.Target target) {
@@ -119,7 +143,9 @@ public final class ReplayRunner {
             entry.user(),
             entry::header,
             new HashMap<>(2),
-            NO_BODY);
+            NO_BODY,
+            entry::given);
+    clients.add(logged);
     Permit permit = guard.acquire(logged);
     permit.complete(entry.status(), null);
     return permit.refusal() == null;
@@ -128,8 +154,11 @@ public final class ReplayRunner {
   private void note(
       String key, long cost, LimitResult fullest, boolean fits, boolean passed, boolean degraded) {
     LimitSpec spec = fullest.spec();
-    Objects.requireNonNull(stats.get(spec.name()))
-        .add(new PermitRequest(spec, key, cost), fits, present.status, present.millis);
+    // The budget for CORS preflights is no limit of the user's.
+    LimitStats limit = stats.get(spec.name());
+    if (limit != null) {
+      limit.add(new PermitRequest(spec, key, cost), fits, present.status, present.millis);
+    }
   }
 
   /** The time and the status of the entry in hand. */

@@ -1,15 +1,19 @@
 package dev.weir.internal.cli.replay;
 
+import dev.weir.internal.cli.logs.BadLines;
+import dev.weir.internal.cli.logs.Log;
 import dev.weir.internal.store.algorithm.Rate;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a replay has found.
  *
  * @param outside requests that were not for the context path
  * @param late lines that came too far out of order, and were left out
- * @param skipped the limits that a log cannot feed, with the reason
+ * @param skipped the limits that the logs cannot feed, with the reason
+ * @param problems why the logs seem to have been misread, in which case there are no limits
  */
 public record Report(
     long requests,
@@ -18,8 +22,19 @@ public record Report(
     long late,
     BadLines unreadable,
     Timeline timeline,
+    List<Input> inputs,
     List<Limit> limits,
-    Map<String, String> skipped) {
+    Map<String, String> skipped,
+    List<String> problems) {
+
+  /** How a log was read. The format and the client's field are null if no line was a request. */
+  record Input(String name, @Nullable String format, @Nullable String client) {
+    static Input of(Log log) {
+      return log.isRecognized()
+          ? new Input(log.name(), log.format().name(), log.format().client())
+          : new Input(log.name(), null, null);
+    }
+  }
 
   /** The findings for one limit. If its clients were sampled, their numbers are estimates. */
   record Limit(
@@ -28,15 +43,8 @@ public record Report(
       long requests,
       long refused,
       Clients clients,
+      List<Rate> rates,
+      List<Advice> advice,
       List<TopRefused.Row> offenders,
       List<String> notes) {}
-
-  /** The permits in place of a rate's that would have spared 99% and 99.9% of the clients. */
-  record Sparing(Rate rate, long most, long nearlyAll) {
-    /** For a bucket it is the burst that changes. */
-    String with(long permits) {
-      return new Rate(rate.algorithm(), permits, rate.period(), rate.calendar(), rate.refill())
-          .toString();
-    }
-  }
 }

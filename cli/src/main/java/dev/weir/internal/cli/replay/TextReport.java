@@ -1,26 +1,36 @@
 package dev.weir.internal.cli.replay;
 
-import dev.weir.internal.support.Json;
+import static java.util.stream.Collectors.joining;
+
+import dev.weir.internal.cli.logs.BadLines;
+import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.function.Function;
 
-/** A report for the terminal, and for programs. */
+/** A report for the terminal. */
 public final class TextReport {
+  private static final int MAX_NAMES = 10;
+
   private TextReport() {}
 
   /** The report as lines. */
   public static List<String> lines(Report report) {
     List<String> lines = new ArrayList<>(List.of(headline(report)));
+    lines.addAll(report.problems());
+    lines.addAll(inputs(report));
     for (Report.Limit limit : report.limits()) {
       lines.addAll(List.of("", title(limit)));
       facts(limit).forEach(fact -> lines.add("  " + fact));
       limit
           .offenders()
-          .forEach(row -> lines.add(format("  %,10d  %s", row.refusals(), row.client())));
+          .forEach(row -> lines.add(format("  %10s  %s", refusals(row), row.client())));
     }
-    List<String> caveats = caveats(report);
+    List<String> caveats = caveats(report, BadLines.Example::toString);
     if (!caveats.isEmpty()) {
       lines.add("");
       lines.addAll(caveats);
@@ -28,52 +38,10 @@ public final class TextReport {
     return lines;
   }
 
-  /** The report as JSON. */
-  public static Json json(Report report) {
-    return new Json()
-        .with("requests", report.requests())
-        .with("refused", report.refused())
-        .with("outsideContext", report.outside())
-        .with("outOfOrder", report.late())
-        .with("unreadable", report.unreadable().count())
-        .with("unreadableExamples", report.unreadable().examples())
-        .with("limits", report.limits().stream().map(TextReport::json).toList())
-        .with(
-            "skipped",
-            report.skipped().entrySet().stream()
-                .map(
-                    each -> new Json().with("limit", each.getKey()).with("reason", each.getValue()))
-                .toList());
-  }
-
-  private static Json json(Report.Limit limit) {
-    return new Json()
-        .with("limit", limit.name())
-        .with("shadow", limit.shadow())
-        .with("requests", limit.requests())
-        .with("refused", limit.refused())
-        .with("clients", limit.clients().count())
-        .with("refusedClients", limit.clients().refused())
-        .with("clientsEstimated", limit.clients().areSampled())
-        .with(
-            "sparing",
-            limit.clients().sparing().stream()
-                .map(
-                    each ->
-                        new Json()
-                            .with("rate", each.rate())
-                            .with("p99", each.most())
-                            .with("p999", each.nearlyAll()))
-                .toList())
-        .with(
-            "topOffenders",
-            limit.offenders().stream()
-                .map(row -> new Json().with("client", row.client()).with("refused", row.refusals()))
-                .toList())
-        .with("notes", limit.notes());
-  }
-
   static String headline(Report report) {
+    if (!report.problems().isEmpty()) {
+      return "No result, because the logs could not be read with confidence.";
+    }
     Timeline time = report.timeline();
     return report.requests() == 0
         ? "No requests."
@@ -82,6 +50,25 @@ public final class TextReport {
             share(report.refused(), report.requests(), "requests"),
             Instant.ofEpochMilli(time.start),
             Instant.ofEpochMilli(time.end));
+  }
+
+  /** Logs that were read alike share a sentence. */
+  static List<String> inputs(Report report) {
+    Map<String, List<String>> names = new LinkedHashMap<>();
+    for (Report.Input input : report.inputs()) {
+      String how =
+          input.format() == null
+              ? "no requests were found"
+              : "read as " + input.format() + ", with the client in " + input.client();
+      names.computeIfAbsent(how, absent -> new ArrayList<>()).add(input.name());
+    }
+    return names.entrySet().stream()
+        .map(each -> some(each.getValue()) + ": " + each.getKey() + ".")
+        .toList();
+  }
+
+  static String refusals(TopRefused.Row row) {
+    return format("%s%,d", row.missed() > 0 ? "about " : "", row.refusals());
   }
 
   static String title(Report.Limit limit) {
@@ -97,17 +84,12 @@ public final class TextReport {
             + ", of "
             + (clients.areSampled() ? "about " : "")
             + share(clients.refused(), clients.count(), "clients"));
-    for (Report.Sparing each : clients.sparing()) {
-      facts.add(
-          format(
-              "in place of %s: %s spares 99%% of clients, %s spares 99.9%%",
-              each.rate(), each.with(each.most()), each.with(each.nearlyAll())));
-    }
+    limit.advice().forEach(advice -> facts.add(sentence(advice, clients)));
     facts.addAll(limit.notes());
     return facts;
   }
 
-  static List<String> caveats(Report report) {
+  static List<String> caveats(Report report, Function<BadLines.Example, String> show) {
     List<String> caveats = new ArrayList<>();
     report
         .skipped()
@@ -123,7 +105,7 @@ public final class TextReport {
     }
     if (report.unreadable().count() > 0) {
       caveats.add(format("Lines that could not be read: %,d.", report.unreadable().count()));
-      report.unreadable().examples().forEach(line -> caveats.add("  " + line));
+      report.unreadable().examples().forEach(line -> caveats.add("  " + show.apply(line)));
     }
     return caveats;
   }
@@ -131,6 +113,25 @@ public final class TextReport {
   @SuppressWarnings("AnnotateFormatMethod") // not worth a dependency
   static String format(String pattern, Object... values) {
     return String.format(Locale.ROOT, pattern, values);
+  }
+
+  private static String sentence(Advice advice, Clients clients) {
+    String whom =
+        (clients.areSampled() ? "about " : "")
+            + BigDecimal.valueOf(advice.share(), 1).stripTrailingZeros().toPlainString()
+            + (clients.areAllOnBasePlan() ? "% of clients" : "% of the clients on the base rate");
+    String settings =
+        advice.settings().entrySet().stream()
+            .map(each -> each.getKey() + ": " + each.getValue())
+            .collect(joining(" and "));
+    return advice.obstacle().isEmpty()
+        ? "to spare " + whom + ", set " + settings
+        : "no setting is known to spare " + whom + ", since " + advice.obstacle();
+  }
+
+  private static String some(List<String> names) {
+    return String.join(", ", names.subList(0, Math.min(MAX_NAMES, names.size())))
+        + (names.size() > MAX_NAMES ? format(" and %,d more", names.size() - MAX_NAMES) : "");
   }
 
   private static String share(long part, long whole, String what) {

@@ -1,66 +1,81 @@
 package dev.weir.internal.cli.replay;
 
+import static java.util.stream.Collectors.joining;
+
+import dev.weir.internal.rules.key.ValueExtractor;
+import dev.weir.internal.runtime.fleet.KeyMasks;
 import dev.weir.internal.store.Keys;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.atomic.LongAdder;
-import java.util.function.BinaryOperator;
+import java.util.stream.IntStream;
 
 /**
- * The clients that are refused most, in bounded memory. While the table is full newcomers are not
- * counted; each trim makes room, so one that keeps being refused soon has its place.
+ * The clients that one limit refuses most, by lossy counting. The counts are exact until the table
+ * is full. Then the less refused half is dropped, and a newcomer may have had as many as those.
  */
-public final class TopRefused {
-  private static final int MAX_TRACKED = 1_000;
+final class TopRefused {
+  private static final int MAX_SHOWN = 200;
 
-  private record Client(String limit, String briefKey) {}
+  /**
+   * A client, which may have had up to {@code missed} more refusals.
+   *
+   * @param masked the client without its secrets, for a page that is passed around
+   */
+  record Row(String client, String masked, long refusals, long missed) {}
 
-  private record Count(String limit, String shown, LongAdder refusals) {}
+  private final Map<String, Row> rows = new HashMap<>();
+  private final List<ValueExtractor> sources;
+  private final int capacity;
+  private long floor;
 
-  /** A client as it may be shown, and its recent refusals. */
-  public record Row(String limit, String client, long refusals) {}
-
-  private final Map<Client, Count> states = new ConcurrentHashMap<>();
-  private final BinaryOperator<String> mask;
-
-  /** Takes what shows a limit's key. Only that form of it is kept. */
-  public TopRefused(BinaryOperator<String> mask) {
-    this.mask = mask;
+  TopRefused(List<ValueExtractor> sources, int capacity) {
+    this.sources = sources;
+    this.capacity = capacity;
   }
 
-  /** Counts a refusal. */
-  public void count(String limit, String key) {
-    Client client = new Client(limit, Keys.brief(key));
-    Count state = states.get(client);
-    if (state == null && states.size() < MAX_TRACKED) {
-      state =
-          states.computeIfAbsent(
-              client, absent -> new Count(limit, mask.apply(limit, key), new LongAdder()));
+  void count(String key) {
+    if (rows.size() >= capacity) {
+      floor = rows.values().stream().mapToLong(TopRefused::most).sorted().toArray()[capacity / 2];
+      rows.values().removeIf(row -> most(row) <= floor);
     }
-    if (state != null) {
-      state.refusals().increment();
-    }
+    rows.compute(
+        Keys.brief(key),
+        (brief, row) ->
+            row == null
+                ? new Row(show(key), KeyMasks.show(key, sources), 1, floor)
+                : new Row(row.client(), row.masked(), row.refusals() + 1, row.missed()));
   }
 
-  /** Keeps the more refused half of a full table. */
-  public void trim() {
-    if (states.size() >= MAX_TRACKED) {
-      states.entrySet().stream()
-          .map(entry -> Map.entry(entry.getKey(), entry.getValue().refusals().sum()))
-          .sorted(Map.Entry.comparingByValue())
-          .limit(MAX_TRACKED / 2)
-          .forEach(least -> states.remove(least.getKey()));
-    }
+  /** The most refusals that a client can have had who is not in the table. */
+  long floor() {
+    return floor;
   }
 
   /** The most refused, in order. */
-  public List<Row> top(int rows) {
-    return states.values().stream()
-        .map(state -> new Row(state.limit(), state.shown(), state.refusals().sum()))
-        .sorted(Comparator.comparingLong(Row::refusals).reversed())
-        .limit(rows)
+  List<Row> top(int count) {
+    return rows.values().stream()
+        .sorted(Comparator.comparingLong(Row::refusals).reversed().thenComparing(Row::client))
+        .limit(count)
         .toList();
+  }
+
+  private static long most(Row row) {
+    return row.refusals() + row.missed();
+  }
+
+  private String show(String key) {
+    List<String> values = Keys.values(key);
+    String text =
+        IntStream.range(0, values.size())
+            .mapToObj(
+                i ->
+                    KeyMasks.isRaw(sources.get(i))
+                        ? KeyMasks.decoded(values.get(i))
+                        : values.get(i))
+            .collect(joining(" + "));
+    return text.substring(0, Math.min(MAX_SHOWN, text.length()))
+        + (Keys.isAnonymous(key) ? " (no key)" : "");
   }
 }

@@ -1,6 +1,7 @@
 package dev.weir.internal.cli.replay;
 
-import dev.weir.internal.rules.Condition;
+import dev.weir.internal.cli.formats.Mapping;
+import dev.weir.internal.cli.logs.Logs;
 import dev.weir.internal.rules.OutcomeMatcher;
 import dev.weir.internal.rules.Rule;
 import dev.weir.internal.rules.key.ValueExtractor;
@@ -9,12 +10,18 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** What a rule needs that an access log does not have. */
+/** What a rule needs that some logs do not have. */
 final class UnsupportedRules {
-  private UnsupportedRules() {}
+  private final Logs logs;
+  private final Mapping mapping;
+
+  UnsupportedRules(Logs logs, Mapping mapping) {
+    this.logs = logs;
+    this.mapping = mapping;
+  }
 
   /** Why a rule cannot be replayed at all. */
-  static Optional<String> fatal(Rule rule) {
+  Optional<String> fatal(Rule rule) {
     Algorithm algorithm = rule.plans().base().specs().get(0).rate().algorithm();
     if (rule.scope().routes().isEmpty()) {
       return Optional.of("it has no http route");
@@ -26,22 +33,25 @@ final class UnsupportedRules {
     if (!rule.outcomes().all().allMatch(UnsupportedRules::isToldByStatus)) {
       return Optional.of("a log has no redirect targets or exceptions");
     }
-    return rule.key().sources().stream()
-        .filter(UnsupportedRules::isMissing)
+    if (rule.outcomes().matter() && !has("status")) {
+      return Optional.of(lacking("status"));
+    }
+    return Stream.concat(
+            rule.key().sources().stream(),
+            rule.scope().when().onHeaders().stream().map(header -> Mapping.header(header.name())))
+        .filter(this::isMissing)
         .findFirst()
-        .map(Object::toString)
-        .or(() -> missingCondition(rule))
-        .map(source -> "a log has no " + source);
+        .map(source -> lacking(source.toString()));
   }
 
   /** How the replay of a rule differs from life. */
-  static List<String> notes(Rule rule) {
+  List<String> notes(Rule rule) {
     Stream<String> missing =
         rule.sources().stream()
-            .filter(UnsupportedRules::isMissing)
+            .filter(this::isMissing)
             .map(
                 source ->
-                    "a log has no "
+                    "the log has no "
                         + source
                         + (rule.plans().source().filter(source::equals).isPresent()
                             ? ", so all are on the base rate"
@@ -58,18 +68,20 @@ final class UnsupportedRules {
     return kind instanceof OutcomeMatcher.Statuses || kind instanceof OutcomeMatcher.Success;
   }
 
-  private static Optional<String> missingCondition(Rule rule) {
-    return rule.scope().when().onHeaders().stream()
-        .filter(header -> !LineParser.canHave(header.name()))
-        .findFirst()
-        .map(Condition.Header::source);
+  private static String lacking(String meaning) {
+    return "the log has no " + meaning + "; if a field holds it, add --field " + meaning + "=FIELD";
   }
 
-  private static boolean isMissing(ValueExtractor source) {
+  private boolean isMissing(ValueExtractor source) {
     return switch (source.kind()) {
       case IP, GLOBAL, PRINCIPAL, QUERY, PATH -> false;
-      case HEADER -> !LineParser.canHave(source.name());
-      default -> true;
+      case COOKIE -> !has(Mapping.meaning(source)) && !has("header:cookie");
+      default -> !has(Mapping.meaning(source));
     };
+  }
+
+  /** A field that the user has named may first come after the lines that were sampled. */
+  private boolean has(String meaning) {
+    return logs.offer(meaning) || mapping.named().containsKey(meaning);
   }
 }

@@ -2,6 +2,7 @@ package dev.weir.internal.rules.key;
 
 import dev.weir.adapter.Call;
 import dev.weir.internal.rules.request.ContentType;
+import dev.weir.internal.rules.request.DescribedRequest;
 import dev.weir.internal.rules.request.Hosts;
 import dev.weir.internal.rules.request.UrlEncoded;
 import dev.weir.internal.support.Quoting;
@@ -44,11 +45,13 @@ public final class ValueExtractor {
 
   private final Kind kind;
   private final String name;
+  private final String written;
   private final Function<InvocationContext, @Nullable String> reader;
 
   private ValueExtractor(Kind kind, String name) {
     this.kind = kind;
     this.name = name;
+    this.written = Spelling.keyword(kind.name()) + (name.isEmpty() ? "" : ":" + name);
     this.reader =
         switch (kind) {
           case IP -> InvocationContext::client;
@@ -107,7 +110,11 @@ public final class ValueExtractor {
    * @throws InvalidKeyException if there is one, but it cannot be determined
    */
   public @Nullable String read(InvocationContext invocation) {
-    String value = reader.apply(invocation);
+    String given =
+        invocation.request() instanceof DescribedRequest described
+            ? described.given().apply(written)
+            : null;
+    String value = given == null ? reader.apply(invocation) : given;
     return value == null || value.isBlank() ? null : value;
   }
 
@@ -142,7 +149,7 @@ public final class ValueExtractor {
 
   @Override
   public String toString() {
-    return Spelling.keyword(kind.name()) + (name.isEmpty() ? "" : ":" + name);
+    return written;
   }
 
   /** The application might use any of several values, so they must agree. */

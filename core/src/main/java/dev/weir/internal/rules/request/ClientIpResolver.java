@@ -44,6 +44,11 @@ public final class ClientIpResolver {
     return trusted;
   }
 
+  /** The header in which they name their callers. */
+  public String header() {
+    return header;
+  }
+
   /** An address as a key. */
   public String client(IpAddress address) {
     return address.client(ipv6Prefix);

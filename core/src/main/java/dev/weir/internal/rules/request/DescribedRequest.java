@@ -11,6 +11,8 @@ import org.jspecify.annotations.Nullable;
  * A request that a log line or a command line describes, as a container would present it.
  *
  * @param headerLines gives them for a name in any letter case
+ * @param given the value of a key source such as {@code claim:org}, if the description has it
+ *     outright
  */
 @SuppressWarnings("ArrayRecordComponent") // never compared
 public record DescribedRequest(
@@ -20,8 +22,20 @@ public record DescribedRequest(
     @Nullable String user,
     Function<String, List<String>> headerLines,
     Map<String, Object> attributes,
-    byte[] content)
+    byte[] content,
+    Function<String, @Nullable String> given)
     implements Call {
+  /** Makes one whose key sources are all read from the request. */
+  public DescribedRequest(
+      String method,
+      Target target,
+      String peer,
+      @Nullable String user,
+      Function<String, List<String>> headerLines,
+      Map<String, Object> attributes,
+      byte[] content) {
+    this(method, target, peer, user, headerLines, attributes, content, source -> null);
+  }
 
   /** What a request line asks for. */
   public record Target(String context, String uri, String path, String query) {

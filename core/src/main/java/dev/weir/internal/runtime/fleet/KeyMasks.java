@@ -58,7 +58,8 @@ public final class KeyMasks {
     return new String(text.getBytes(UTF_8), ISO_8859_1);
   }
 
-  private static String decoded(String raw) {
+  /** The text that was sent as UTF-8, or else the bytes as they came. */
+  public static String decoded(String raw) {
     String text = new String(raw.getBytes(ISO_8859_1), UTF_8);
     return asSent(text).equals(raw) ? text : raw;
   }

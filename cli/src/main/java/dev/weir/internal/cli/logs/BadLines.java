@@ -1,4 +1,4 @@
-package dev.weir.internal.cli.replay;
+package dev.weir.internal.cli.logs;
 
 import java.io.EOFException;
 import java.io.IOException;
@@ -10,7 +10,15 @@ public final class BadLines {
   private static final int MAX_SHOWN = 5;
   private static final int MAX_SHOWN_LENGTH = 160;
 
-  private final List<String> examples = new ArrayList<>();
+  /** A line by its log and number, and its start or what is wrong with it. */
+  public record Example(String place, String text) {
+    @Override
+    public String toString() {
+      return place + ": " + text;
+    }
+  }
+
+  private final List<Example> examples = new ArrayList<>();
   private long count;
 
   /** How many. */
@@ -18,18 +26,17 @@ public final class BadLines {
     return count;
   }
 
-  List<String> examples() {
+  /** The first few. */
+  public List<Example> examples() {
     return examples;
   }
 
   void add(String log, long number, String line) {
     if (count++ < MAX_SHOWN) {
       examples.add(
-          log
-              + ":"
-              + number
-              + ": "
-              + line.substring(0, Math.min(MAX_SHOWN_LENGTH, line.length())).strip());
+          new Example(
+              log + ":" + number,
+              line.substring(0, Math.min(MAX_SHOWN_LENGTH, line.length())).strip()));
     }
   }
 
@@ -37,6 +44,6 @@ public final class BadLines {
   void cutShort(String log, long number, IOException problem) {
     String why = problem instanceof EOFException ? "it ends too soon" : problem.getMessage();
     count++;
-    examples.add(log + ":" + number + ": the rest cannot be read (" + why + ")");
+    examples.add(new Example(log + ":" + number, "the rest cannot be read (" + why + ")"));
   }
 }

@@ -1,5 +1,7 @@
-package dev.weir.internal.cli.replay;
+package dev.weir.internal.cli.logs;
 
+import dev.weir.internal.cli.formats.Entry;
+import dev.weir.internal.cli.formats.Formats;
 import java.io.Closeable;
 import java.io.FileInputStream;
 import java.io.IOException;
@@ -20,7 +22,9 @@ import org.jspecify.annotations.Nullable;
 public final class Logs implements Closeable {
   public static final String STANDARD_INPUT = "-";
 
-  static final long HOLD_MILLIS = 120_000;
+  /** How long a line waits for earlier ones. */
+  public static final long HOLD_MILLIS = 120_000;
+
   private static final int MAX_HELD = 20_000;
   private static final long MAX_CHARACTERS_HELD = Runtime.getRuntime().maxMemory() / 8;
 
@@ -31,14 +35,17 @@ public final class Logs implements Closeable {
   private final List<Log> logs = new ArrayList<>();
   private final Queue<Head> heads = new PriorityQueue<>(Comparator.comparing(Head::entry));
   private final Reorder held = new Reorder();
+  private final Formats formats;
   private long order;
   private long charactersHeld;
 
-  private Logs() {}
+  private Logs(Formats formats) {
+    this.formats = formats;
+  }
 
   /** Opens them all, so that a wrong name is found at once. */
-  public static Logs open(List<String> names) throws IOException {
-    Logs all = new Logs();
+  public static Logs open(List<String> names, Formats formats) throws IOException {
+    Logs all = new Logs(formats);
     for (String name : names) {
       all.add(name);
     }
@@ -62,7 +69,18 @@ public final class Logs implements Closeable {
     return next;
   }
 
-  BadLines bad() {
+  /** Each of them. */
+  public List<Log> all() {
+    return logs;
+  }
+
+  /** Whether any has had a field for what {@code --field} calls so. */
+  public boolean offer(String meaning) {
+    return logs.stream().anyMatch(log -> log.isRecognized() && log.format().offers(meaning));
+  }
+
+  /** The lines so far that could not be read. */
+  public BadLines bad() {
     return bad;
   }
 
@@ -90,7 +108,7 @@ public final class Logs implements Closeable {
 
   private void add(String name, InputStream in, long size) throws IOException {
     try {
-      logs.add(new Log(name, new Lines(progress.watch(in, size)), bad, () -> order++));
+      logs.add(new Log(name, new Lines(progress.watch(in, size)), formats, bad, () -> order++));
     } catch (IOException e) {
       in.close();
       bad.cutShort(name, 1, e);

@@ -1,5 +1,6 @@
-package dev.weir.internal.cli.replay;
+package dev.weir.internal.cli.logs;
 
+import dev.weir.internal.cli.formats.Entry;
 import dev.weir.internal.support.DaemonThreadFactory;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -11,7 +12,7 @@ import java.util.concurrent.Executors;
 import org.jspecify.annotations.Nullable;
 
 /** Parses the next entries on another thread while the last are being decided. */
-final class ReadAhead implements AutoCloseable {
+public final class ReadAhead implements AutoCloseable {
   private static final int BATCH_CHARACTERS = 1 << 20;
 
   private final ExecutorService reader =
@@ -20,13 +21,14 @@ final class ReadAhead implements AutoCloseable {
   private Iterator<Entry> current = Collections.emptyIterator();
   private CompletableFuture<List<Entry>> ahead;
 
-  ReadAhead(Logs logs) {
+  /** Starts to read. */
+  public ReadAhead(Logs logs) {
     this.logs = logs;
     this.ahead = CompletableFuture.supplyAsync(this::read, reader);
   }
 
   /** The next entry, or null at the end. */
-  @Nullable Entry next() {
+  public @Nullable Entry next() {
     if (!current.hasNext()) {
       current = ahead.join().iterator();
       if (!current.hasNext()) {

@@ -1,4 +1,4 @@
-package dev.weir.internal.cli.replay;
+package dev.weir.internal.cli.logs;
 
 import static java.nio.charset.StandardCharsets.UTF_16;
 import static java.nio.charset.StandardCharsets.UTF_8;

@@ -1,4 +1,4 @@
-package dev.weir.internal.cli.replay;
+package dev.weir.internal.cli.logs;
 
 import java.io.FilterInputStream;
 import java.io.IOException;

@@ -1,5 +1,6 @@
-package dev.weir.internal.cli.replay;
+package dev.weir.internal.cli.logs;
 
+import dev.weir.internal.cli.formats.Entry;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.PriorityQueue;

@@ -1,0 +1,105 @@
+package dev.weir.internal.cli.formats;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The values of the line in hand, each from the best field that holds it. */
+final class Fields implements Syntax.Sink {
+  /** A client can make up the names of headers, which some JSON logs have as fields. */
+  private static final int MAX_NAMES = 2_000;
+
+  private static final int MAX_NAME_LENGTH = 200;
+
+  /** A field may fill this value, and is so far down the list of those that may. */
+  private record Use(int value, int rank) {}
+
+  private final Map<String, List<Use>> byNormalName = new HashMap<>();
+  private final Map<String, List<Use>> seen = new LinkedHashMap<>();
+  private final @Nullable String[] values;
+  private final String[] origins;
+  private final int[] ranks;
+  private final boolean[] offered;
+
+  Fields(Mapping mapping) {
+    int count = mapping.values().size();
+    values = new String[count];
+    origins = new String[count];
+    ranks = new int[count];
+    offered = new boolean[count];
+    Arrays.fill(origins, "");
+    for (int value = 0; value < count; value++) {
+      List<String> fields = mapping.values().get(value).fields();
+      for (int rank = 0; rank < fields.size(); rank++) {
+        byNormalName
+            .computeIfAbsent(fields.get(rank), name -> new ArrayList<>())
+            .add(new Use(value, rank));
+      }
+    }
+  }
+
+  @Override
+  public boolean wants(String name) {
+    return !uses(name).isEmpty();
+  }
+
+  @Override
+  public void put(String name, String value) {
+    List<Use> uses = uses(name);
+    // Caddy and Traefik write REDACTED for a secret, which would make all clients one.
+    if (uses.isEmpty() || value.isEmpty() || value.equals("-") || value.equals("REDACTED")) {
+      return;
+    }
+    for (Use use : uses) {
+      if (values[use.value()] == null || use.rank() < ranks[use.value()]) {
+        values[use.value()] = value;
+        ranks[use.value()] = use.rank();
+        origins[use.value()] = name;
+      }
+    }
+  }
+
+  void clear() {
+    Arrays.fill(values, null);
+  }
+
+  @Nullable String get(Part part) {
+    return values[part.ordinal()];
+  }
+
+  @Nullable String[] copy() {
+    return values.clone();
+  }
+
+  /** Whether some line has had a field for a value, even an empty one. */
+  boolean offers(int value) {
+    return offered[value];
+  }
+
+  /** The field that last gave a value, or an empty text if none has. */
+  String origin(int value) {
+    return origins[value];
+  }
+
+  /** The names of the fields so far. */
+  Set<String> names() {
+    return seen.keySet();
+  }
+
+  private List<Use> uses(String name) {
+    List<Use> uses = seen.get(name);
+    if (uses == null) {
+      uses = byNormalName.getOrDefault(Mapping.normal(name), List.of());
+      uses.forEach(use -> offered[use.value()] = true);
+      if (seen.size() < MAX_NAMES && name.length() < MAX_NAME_LENGTH) {
+        seen.put(name, uses);
+      }
+    }
+    return uses;
+  }
+}

@@ -1,0 +1,82 @@
+package dev.weir.internal.cli.formats;
+
+import java.time.DateTimeException;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.util.Locale;
+
+/** Reads the times of one log. One without a zone is taken to be in UTC. */
+final class Timestamps {
+  static final long UNKNOWN = -1;
+
+  private static final long EARLIEST = Instant.parse("1971-01-01T00:00:00Z").toEpochMilli();
+  private static final long LATEST = Instant.parse("9999-12-31T00:00:00Z").toEpochMilli();
+  private static final String ZONE = "[ ][XXX][XX][X]['UTC']['GMT']";
+  private static final DateTimeFormatter DAY_FIRST = form("d/MMM/uuuu[:][ ]HH:mm:ss" + ZONE);
+  private static final DateTimeFormatter YEAR_FIRST =
+      form("uuuu[-][/]MM[-][/]dd['T'][ ]HH:mm:ss" + ZONE);
+
+  /** Many lines in a row have the same second, and to parse it is the dearest step. */
+  private String lastSecond = "";
+
+  private long lastTime = UNKNOWN;
+
+  /** Gives epoch milliseconds, or {@link #UNKNOWN}. */
+  long parse(String stamp) {
+    int point = Math.max(stamp.indexOf('.'), stamp.indexOf(','));
+    int end = point < 0 ? 0 : endOfDigits(stamp, point + 1);
+    String second = point < 0 ? stamp : stamp.substring(0, point) + stamp.substring(end);
+    if (!second.equals(lastSecond)) {
+      lastSecond = second;
+      lastTime = parseWhole(second);
+    }
+    if (lastTime < EARLIEST || lastTime > LATEST) {
+      return UNKNOWN;
+    }
+    return point < 0 || isEpochBelowSeconds(second)
+        ? lastTime
+        : lastTime + millis(stamp, point + 1, end);
+  }
+
+  private static long parseWhole(String stamp) {
+    if (isEpochBelowSeconds(stamp)) {
+      // Milliseconds, microseconds and nanoseconds since the epoch all begin with the same digits.
+      return stamp.length() < 13 ? UNKNOWN : Long.parseLong(stamp, 0, 13, 10);
+    }
+    try {
+      if (endOfDigits(stamp, 0) == stamp.length()) {
+        return 1_000 * Long.parseLong("0" + stamp);
+      }
+      return (endOfDigits(stamp, 0) == 4 ? YEAR_FIRST : DAY_FIRST)
+          .parse(stamp, Instant::from)
+          .toEpochMilli();
+    } catch (DateTimeException e) {
+      return UNKNOWN;
+    }
+  }
+
+  private static boolean isEpochBelowSeconds(String stamp) {
+    return stamp.length() > 10 && endOfDigits(stamp, 0) == stamp.length();
+  }
+
+  private static int millis(String stamp, int start, int end) {
+    int millis = 0;
+    for (int i = start; i < start + 3; i++) {
+      millis = 10 * millis + (i < end ? stamp.charAt(i) - '0' : 0);
+    }
+    return millis;
+  }
+
+  private static int endOfDigits(String text, int from) {
+    int at = from;
+    while (at < text.length() && text.charAt(at) >= '0' && text.charAt(at) <= '9') {
+      at++;
+    }
+    return at;
+  }
+
+  private static DateTimeFormatter form(String pattern) {
+    return DateTimeFormatter.ofPattern(pattern, Locale.US).withZone(ZoneOffset.UTC);
+  }
+}
