@@ -1,6 +1,8 @@
 package dev.weir.internal.cli;
 
 import dev.weir.internal.config.Configuration;
+import dev.weir.internal.runtime.WeirRuntime;
+import dev.weir.internal.runtime.fleet.FleetCheck;
 import dev.weir.internal.support.Json;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,7 +23,13 @@ final class Check extends RulesCommand {
     if (connect) {
       RedisCheck.run(store(rules), errors, warnings);
       if (errors.stream().allMatch(error -> error.contains("ACL"))) {
-        FleetCheck.warning(rules).ifPresent(warnings::add);
+        try (WeirRuntime weir = connect(rules)) {
+          weir.backend()
+              .remote()
+              .flatMap(FleetCheck::problem)
+              .map(problem -> "top, block, override and mode cannot rely on this Redis. " + problem)
+              .ifPresent(warnings::add);
+        }
       }
     }
     List<String> lines = new ArrayList<>(errors);
