@@ -24,10 +24,10 @@ abstract class KeyCommand extends RedisCommand {
    * What a command has done.
    *
    * @param key how the key stands afterwards
-   * @param found whether anything was stored for it before
+   * @param found whether anything was stored for it before, if that is known
    * @param note what to say first
    */
-  record Outcome(KeyLookup key, boolean found, Optional<String> note) {}
+  record Outcome(KeyLookup key, Optional<Boolean> found, Optional<String> note) {}
 
   abstract Outcome act(WeirRuntime weir, String name, List<String> key);
 
@@ -44,7 +44,7 @@ abstract class KeyCommand extends RedisCommand {
     Json json = new Json().with("limit", limit);
     long now = inForce.now();
     // A full budget under a miscopied key would pass for the client's own.
-    boolean miscopied = !outcome.found() && KeyLookup.slip(values).isPresent();
+    boolean miscopied = !outcome.found().orElse(false) && KeyLookup.slip(values).isPresent();
     if (!miscopied) {
       lines.addAll(standing(key, now));
     }
@@ -59,7 +59,7 @@ abstract class KeyCommand extends RedisCommand {
     json.with("standings", key.standings().stream().map(Standing::toJson).toList())
         .with("client", key.client())
         .with("handle", key.handle())
-        .with("stored", key.rule().isPresent() ? Boolean.valueOf(outcome.found()) : null)
+        .with("stored", outcome.found().orElse(null))
         .with("note", outcome.note().orElse(null))
         .with("blocked", key.isBlocked())
         .with("changes", key.changes().stream().map(change -> change.toJson(now)).toList())

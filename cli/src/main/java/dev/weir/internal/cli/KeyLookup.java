@@ -93,6 +93,11 @@ record KeyLookup(
     return Optional.empty();
   }
 
+  /** The same without the servers' last report, which a reset has made untrue. */
+  KeyLookup withoutReport() {
+    return new KeyLookup(client, handle, rule, standings, stored, Optional.empty(), changes, doubt);
+  }
+
   boolean isBlocked() {
     return changes.stream().anyMatch(change -> change.kind() == Change.Kind.BLOCK);
   }

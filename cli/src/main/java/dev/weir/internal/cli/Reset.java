@@ -8,6 +8,7 @@ import dev.weir.internal.runtime.admin.KeyStatus;
 import dev.weir.internal.support.Quoting;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -15,29 +16,44 @@ import picocli.CommandLine.Mixin;
 @Command(name = "reset", description = "Gives a key its whole budget back, and lifts its ban.")
 @SuppressWarnings("NullAway.Init") // picocli sets the fields
 final class Reset extends KeyCommand {
+  private static final String NOT_DONE = "Nothing was reset. ";
+
   @Mixin private AuthorOptions author;
 
   @Override
   Outcome act(WeirRuntime weir, String name, List<String> key) {
-    KeyStatus before = reset(weir, name, key);
+    Inspector inspector = new Inspector(weir);
+    Authorship by = author.authorship();
+    if (weir.limit(name) == null && KeyLookup.isHandle(key)) {
+      boolean stored = confirmed(() -> inspector.resetElsewhere(name, key.get(0), by));
+      KeyLookup after = KeyLookup.of(weir, name, key).withoutReport();
+      String note =
+          stored ? done(after.client(), name) : NOT_DONE + "Nothing is stored for that handle.";
+      return new Outcome(after, Optional.of(stored), Optional.of(note));
+    }
+    KeyStatus before =
+        confirmed(
+            () -> {
+              KeyStatus status = inspector.reset(name, key, by.who(), by.reason());
+              KeyStatusText.sure(status.standings());
+              return status;
+            });
     KeyLookup after = KeyLookup.of(weir, name, key);
     String whom =
         key.isEmpty() || KeyLookup.isHandle(key)
             ? before.client()
             : key.stream().map(Quoting::quote).collect(Collectors.joining(" + "));
-    String note =
-        before.stored()
-            ? "Reset %s under limit %s.".formatted(whom, Quoting.quote(name))
-            : "Nothing was reset. " + after.doubt().orElse("");
-    return new Outcome(after, before.stored(), Optional.of(note));
+    String note = before.stored() ? done(whom, name) : NOT_DONE + after.doubt().orElse("");
+    return new Outcome(after, Optional.of(before.stored()), Optional.of(note));
   }
 
-  private KeyStatus reset(WeirRuntime weir, String name, List<String> key) {
-    Authorship by = author.authorship();
+  private static String done(String whom, String limit) {
+    return "Reset %s under limit %s.".formatted(whom, Quoting.quote(limit));
+  }
+
+  private static <T> T confirmed(Supplier<T> reset) {
     try {
-      KeyStatus before = new Inspector(weir).reset(name, key, by.who(), by.reason());
-      KeyStatusText.sure(before.standings());
-      return before;
+      return reset.get();
     } catch (StoreUnavailableException e) {
       throw new StoreUnavailableException(
           e.getMessage() + "\nThe reset is not confirmed, so take it as not done.", false);

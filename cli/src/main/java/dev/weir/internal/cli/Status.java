@@ -11,6 +11,6 @@ final class Status extends KeyCommand {
   @Override
   Outcome act(WeirRuntime weir, String name, List<String> key) {
     KeyLookup lookup = KeyLookup.of(weir, name, key);
-    return new Outcome(lookup, lookup.stored(), lookup.doubt());
+    return new Outcome(lookup, lookup.rule().map(known -> lookup.stored()), lookup.doubt());
   }
 }

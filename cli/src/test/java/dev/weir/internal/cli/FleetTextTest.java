@@ -32,6 +32,7 @@ class FleetTextTest {
 
   private static FleetView.Server server(String name, String digest, long ageMillis) {
     return new FleetView.Server(
-        new Report(name, name, digest, false, false, List.of(), Map.of(), Map.of()), ageMillis);
+        new Report(name, name, digest, false, false, List.of(), List.of(), Map.of(), Map.of()),
+        ageMillis);
   }
 }

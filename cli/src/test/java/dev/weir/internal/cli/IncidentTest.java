@@ -25,6 +25,8 @@ import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What the commands show of running servers, and do to them. */
 class IncidentTest {
@@ -236,6 +238,51 @@ class IncidentTest {
       assertThat(REDIS.call("EVAL", "return #redis.call('KEYS', '*fleet*')", "0").number())
           .isZero();
     }
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "rate: 1/7d",
+        "rate: 1/h, algorithm: sliding-window, ban: 2h",
+        "rate: 1/month",
+        "rate: 1/h, algorithm: token-bucket, lease: auto",
+        "rate: 1/h, algorithm: leaky-bucket, burst: 1, max-wait: 1s"
+      })
+  void aHandleResetsAKeyOfALimitThatOnlyAServerHas(String counting) throws IOException {
+    String extra = "  extra: {http: /extra, key: \"header:Key\", " + counting + "}\n";
+    Weir server = start(write("other.yaml", REDIS.url(), LIMITS + extra));
+    assertThat(List.of(get(server, "/extra", KEY), get(server, "/extra", KEY)))
+        .containsExactly(200, 429);
+    Await.until("it has reported", () -> shell.text("top").contains("extra"));
+    String handle = shell.json("top extra").get("clients").items().get(0).get("handle").text();
+
+    assertThat(shell.text("reset extra", handle))
+        .contains("Reset …1234 under limit \"extra\"")
+        .doesNotContain("last reported");
+
+    assertThat(shell.text("reset extra", handle)).contains("Nothing was reset");
+    assertThat(shell.text("changes --all")).containsOnlyOnce("reset …1234 under extra");
+    Await.until("the key passes", () -> get(server, "/extra", KEY) == 200);
+  }
+
+  @Test
+  void suchAResetAlsoClearsWhatAnOverrideHasCounted() throws IOException {
+    String extra = "  extra: {http: /extra, key: \"header:Key\", rate: 1/7d}\n";
+    Path rules = write("other.yaml", REDIS.url(), LIMITS + extra);
+    String handle =
+        new Shell(rules)
+            .json("override extra --rate 1/3d --for 1h", KEY)
+            .get("handles")
+            .texts()
+            .get(0);
+    Weir server = start(rules);
+    get(server, "/extra", KEY);
+    Await.until("it has reported", () -> shell.text("top").contains("extra"));
+
+    assertThat(shell.json("reset extra", handle).get("stored").isTrue()).isTrue();
+
+    assertThat(get(server, "/extra", KEY)).isEqualTo(200);
   }
 
   private Path write(String name, String url, String limits) throws IOException {

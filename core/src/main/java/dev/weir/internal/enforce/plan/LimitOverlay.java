@@ -23,6 +23,7 @@ import org.jspecify.annotations.Nullable;
 /** What operators have changed of one limit. A key is known here by its handle's stand-in. */
 final class LimitOverlay {
   private static final int MAX_REMEMBERED = 1_000;
+  private static final int MAX_LISTED = 200;
 
   /** Two objects, compared by identity, since a plan is slow to hash. */
   private record Sources(Object first, Object second) {
@@ -43,6 +44,7 @@ final class LimitOverlay {
   private final BitSet fingerprints = new BitSet();
   private final Set<String> blocked = new HashSet<>();
   private final Map<String, ProvidedPlan> overrides = new HashMap<>();
+  private final Set<ProvidedPlan> distinctRates = new HashSet<>();
   private final Map<Sources, ResolvedPlan> remembered = new ConcurrentHashMap<>();
   private final ResolvedPlan block;
   private final Handles handles;
@@ -60,6 +62,9 @@ final class LimitOverlay {
 
   void override(String handle, ProvidedPlan rates) {
     overrides.put(note(handle), rates);
+    if (distinctRates.size() < MAX_LISTED) {
+      distinctRates.add(rates);
+    }
   }
 
   boolean blocks(String key) {
@@ -69,6 +74,16 @@ final class LimitOverlay {
   boolean names(String key) {
     String standIn = standIn(key);
     return blocked.contains(standIn) || overrides.containsKey(standIn);
+  }
+
+  /** The plans of the overrides. Of very many different ones it gives only the oldest. */
+  List<ResolvedPlan> plans(Rule rule) {
+    ResolvedPlan base = rule.plans().base();
+    return distinctRates.stream()
+        .map(
+            rates ->
+                remember(new Sources(base, rates), () -> inMode(overridden(rule, rates, base))))
+        .toList();
   }
 
   /** A block holds whatever the mode is. */

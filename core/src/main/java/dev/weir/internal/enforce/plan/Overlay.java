@@ -99,6 +99,12 @@ public final class Overlay {
     return changed == null ? own : changed.revise(rule, key, own);
   }
 
+  /** The plans that overrides give to keys of a limit. */
+  public List<ResolvedPlan> overrides(Rule rule) {
+    LimitOverlay changed = of(rule.name());
+    return changed == null ? List.of() : changed.plans(rule);
+  }
+
   /** Whether a block or an override gives a key its plan, whichever it would have had. */
   public boolean decidesPlan(String limit, String key) {
     LimitOverlay changed = of(limit);

@@ -75,25 +75,47 @@ public final class Inspector {
     KeyStatus before = status(limit, values);
     clear(rule, targets.of(limit, values));
     if (before.stored()) {
-      Changes changes = weir.fleet().changes();
-      try {
-        changes.add(
-            author.change(
-                Change.Kind.RESET,
-                limit,
-                before.client(),
-                List.of(before.handle()),
-                "",
-                changes.now(),
-                changes.now()));
-      } catch (StoreUnavailableException e) {
-        LOG.warn(
-            "Weir has reset a key of limit {}, but cannot record that. {}",
-            Quoting.quote(limit),
-            e.getMessage());
-      }
+      record(author, limit, before.client(), before.handle());
     }
     return before;
+  }
+
+  /**
+   * Resets a key of a limit that only other servers have, by what they report of the limit.
+   *
+   * @return whether anything was stored for it
+   * @throws StoreUnavailableException if Redis does not confirm
+   */
+  public boolean resetElsewhere(String limit, String handle, Authorship author) {
+    Target target = targets.of(limit, List.of(handle)).get(0);
+    List<PermitRequest> requests = new ArrayList<>();
+    new ResolvedPlan("", weir.fleet().view().states(limit)).addRequests(target.key(), 1, requests);
+    if (requests.isEmpty()) {
+      throw new IllegalArgumentException(
+          "no server reports counts of limit "
+              + Quoting.quote(limit)
+              + " that could be reset; use the admin page of a server that has it");
+    }
+    boolean stored =
+        weir.decider().decide(Action.PEEK, requests).stream().anyMatch(result -> result.used() > 0);
+    weir.decider().decide(Action.RESET, requests);
+    if (stored) {
+      record(author, limit, target.shown(), target.handle());
+    }
+    return stored;
+  }
+
+  private void record(Authorship author, String limit, String client, String handle) {
+    Changes changes = weir.fleet().changes();
+    long now = changes.now();
+    try {
+      changes.add(author.change(Change.Kind.RESET, limit, client, List.of(handle), "", now, now));
+    } catch (StoreUnavailableException e) {
+      LOG.warn(
+          "Weir has reset a key of limit {}, but cannot record that. {}",
+          Quoting.quote(limit),
+          e.getMessage());
+    }
   }
 
   private static boolean bearsOn(Change change, String limit, List<Target> keys) {

@@ -51,7 +51,7 @@ record Targets(AdminView weir) {
       throw new IllegalArgumentException(
           "limit "
               + Quoting.quote(limit)
-              + " is not in these rules, so only a server that has it can do that. Its mode can be set, and a handle blocked or overridden, from anywhere");
+              + " is not in these rules, so only a server that has it can do that. Its mode can be set, and a handle blocked or overridden, from anywhere, and `weir reset` takes a handle too");
     }
     return rule;
   }

@@ -200,13 +200,15 @@ public final class Fleet implements AutoCloseable {
   }
 
   private Report report() {
+    Map<String, Rule> limits = member.limits();
     return new Report(
         id,
         name.get(),
         member.configuration().digest(),
         member.rejection().isPresent(),
         !member.awaitingRestart().isEmpty(),
-        List.copyOf(member.limits().keySet()),
+        List.copyOf(limits.keySet()),
+        ReportedStates.of(limits.values(), changes.overlay()),
         clients.heaviest(),
         clients.mostRefused());
   }

@@ -1,6 +1,7 @@
 package dev.weir.internal.runtime.fleet;
 
 import dev.weir.internal.engine.top.Summary;
+import dev.weir.internal.store.LimitSpec;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -39,6 +40,15 @@ public record FleetView(List<Server> servers) {
     return servers.stream()
         .flatMap(server -> server.report().limits().stream())
         .collect(Collectors.toCollection(TreeSet::new));
+  }
+
+  /** The states that a key may have under a limit, on any server. */
+  public List<LimitSpec> states(String limit) {
+    return servers.stream()
+        .flatMap(server -> server.report().states().stream())
+        .filter(spec -> spec.name().equals(limit))
+        .distinct()
+        .toList();
   }
 
   /** The clients with the most requests in the last minutes, with the heaviest first. */

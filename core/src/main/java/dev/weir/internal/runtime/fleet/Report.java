@@ -4,6 +4,7 @@ import dev.weir.internal.engine.top.Client;
 import dev.weir.internal.engine.top.Share;
 import dev.weir.internal.engine.top.Summary;
 import dev.weir.internal.engine.top.Tally;
+import dev.weir.internal.store.LimitSpec;
 import dev.weir.internal.support.Json;
 import dev.weir.internal.support.JsonValue;
 import java.util.HashMap;
@@ -17,6 +18,7 @@ import java.util.Map;
  * @param name its host and process
  * @param digest that of its rules
  * @param limits the names of those that it has, in its rules or in code
+ * @param states those that a key may have in Redis under these limits
  * @param heaviest by limit, as is {@code mostRefused}
  */
 public record Report(
@@ -26,6 +28,7 @@ public record Report(
     boolean rulesRejected,
     boolean awaitsRestart,
     List<String> limits,
+    List<LimitSpec> states,
     Map<String, Summary> heaviest,
     Map<String, Summary> mostRefused) {
   static Report read(String text) {
@@ -37,6 +40,7 @@ public record Report(
         json.get("rulesRejected").isTrue(),
         json.get("awaitsRestart").isTrue(),
         json.get("limits").texts(),
+        json.get("states").items().stream().flatMap(ReportedStates::read).toList(),
         summaries(json.get("heaviest")),
         summaries(json.get("mostRefused")));
   }
@@ -50,6 +54,7 @@ public record Report(
         .with("rulesRejected", rulesRejected)
         .with("awaitsRestart", awaitsRestart)
         .with("limits", limits)
+        .with("states", states.stream().map(ReportedStates::row).toList())
         .with("heaviest", write(heaviest))
         .with("mostRefused", write(mostRefused))
         .toString();
