@@ -1,7 +1,6 @@
 package dev.weir.internal.cli;
 
 import dev.weir.internal.rules.Rule;
-import dev.weir.internal.rules.request.IpAddress;
 import dev.weir.internal.runtime.WeirRuntime;
 import dev.weir.internal.runtime.admin.Inspector;
 import dev.weir.internal.runtime.admin.KeyStatus;
@@ -11,10 +10,8 @@ import dev.weir.internal.runtime.fleet.FleetView;
 import dev.weir.internal.runtime.fleet.TopClient;
 import dev.weir.internal.store.redis.Handles;
 import dev.weir.internal.support.Quoting;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /**
  * What the command line can find out about a key.
@@ -48,12 +45,6 @@ record KeyLookup(
       }
     }
     KeyStatus status = new Inspector(weir).status(limit, values);
-    ChangesInForce inForce = ChangesInForce.of(weir);
-    Stream<Change> ofAddresses =
-        Stream.concat(values.stream(), Arrays.stream(status.client().split(" ", -1)))
-            .flatMap(
-                value ->
-                    inForce.blocking(IpAddress.parse(value.replaceFirst("/\\d+$", ""))).stream());
     return new KeyLookup(
         status.client(),
         status.handle(),
@@ -61,10 +52,7 @@ record KeyLookup(
         KeyStatusText.sure(status.standings()),
         status.stored(),
         Optional.empty(),
-        Stream.concat(status.changes().stream(), ofAddresses)
-            .distinct()
-            .sorted(Change.NEWEST_FIRST)
-            .toList(),
+        status.changes(),
         status.stored()
             ? Optional.empty()
             : Optional.of(

@@ -7,9 +7,7 @@ import dev.weir.internal.enforce.plan.Overlay;
 import dev.weir.internal.rules.ResolvedPlan;
 import dev.weir.internal.rules.Rule;
 import dev.weir.internal.rules.key.ResolvedKey;
-import dev.weir.internal.rules.key.ValueExtractor;
 import dev.weir.internal.rules.request.Cidr;
-import dev.weir.internal.rules.request.IpAddress;
 import dev.weir.internal.runtime.fleet.Change;
 import dev.weir.internal.runtime.fleet.Changes;
 import dev.weir.internal.store.Action;
@@ -48,7 +46,10 @@ public final class Inspector {
     List<Standing> standings =
         meant.stream().flatMap(target -> standings(plans(rule, target), target)).toList();
     long now = weir.fleet().changes().now();
-    List<IpAddress> addresses = addresses(rule, meant.get(0));
+    ClientAddresses from = new ClientAddresses(weir.handles(), rule.key().sources());
+    List<Cidr> addresses =
+        (stored.isEmpty() ? candidates : stored)
+            .stream().flatMap(target -> from.of(target, values)).toList();
     List<Change> changes =
         weir.fleet().changes().all().stream()
             .filter(change -> change.isActive(now))
@@ -124,25 +125,15 @@ public final class Inspector {
             || keys.stream().map(Target::handle).anyMatch(change.handles()::contains));
   }
 
-  private static boolean blocks(Change change, List<IpAddress> addresses) {
-    return change.kind() == Change.Kind.BLOCK
-        && change.limit().isEmpty()
-        && addresses.stream()
-            .anyMatch(address -> Cidr.anyHolds(List.of(Cidr.parse(change.target())), address));
-  }
-
-  /**
-   * The client's address, if its key has one. It is read as shown, since a handle hides the key.
-   */
-  private static List<IpAddress> addresses(Rule rule, Target target) {
-    boolean hasOne =
-        target.shown().endsWith(" (no key)")
-            || rule.key().sources().stream()
-                .anyMatch(each -> each.kind() == ValueExtractor.Kind.IP);
-    return Stream.of(target.shown().split(" \\+ ", -1))
-        .filter(part -> hasOne)
-        .flatMap(part -> Stream.ofNullable(IpAddress.parse(part.replaceFirst("[/ ].*", ""))))
-        .toList();
+  /** A block of one part of an IPv6 client's network does not block the client. */
+  private static boolean blocks(Change change, List<Cidr> addresses) {
+    if (change.kind() != Change.Kind.BLOCK || !change.limit().isEmpty() || addresses.isEmpty()) {
+      return false;
+    }
+    Cidr range = Cidr.parse(change.target());
+    return addresses.stream()
+        .anyMatch(
+            each -> range.bits() <= each.bits() && Cidr.anyHolds(List.of(range), each.network()));
   }
 
   /** It goes on after a failure, so that an outage leaves no local count behind. */

@@ -5,7 +5,6 @@ import dev.weir.internal.enforce.plan.Mode;
 import dev.weir.internal.rules.ProvidedPlan;
 import dev.weir.internal.rules.Rule;
 import dev.weir.internal.rules.request.Cidr;
-import dev.weir.internal.rules.request.IpAddress;
 import dev.weir.internal.runtime.fleet.Change;
 import dev.weir.internal.runtime.fleet.Changes;
 import dev.weir.internal.store.Keys;
@@ -64,9 +63,8 @@ public final class Operator {
               + Quoting.quote(limit)
               + " share that key, so this would block them all.");
     }
-    IpAddress address = IpAddress.parse(keys.get(0).shown().replace(" (no key)", ""));
-    if (!confirmed && address != null) {
-      askIfRisky(new Cidr(address, 128));
+    if (!confirmed) {
+      ClientAddresses.read(keys.get(0).shown()).ifPresent(this::askIfRisky);
     }
     return make(Change.Kind.BLOCK, limit, keys, "", author, until);
   }
