@@ -178,7 +178,11 @@ public final class RedisEngine implements Engine, RedisOperations {
   }
 
   private static List<String> fail(Operation operation, RedisUnavailableException why) {
-    String what = operation.module() + " operation " + operation.function();
+    // The fleet's functions are all called through one, whose name would tell an operator nothing.
+    String what =
+        operation.module().equals("fleet")
+            ? "request"
+            : operation.module() + " operation " + operation.function();
     if (why.isAboutForeignValue()) {
       throw new IllegalStateException("Redis turned down the " + what + ": " + why.getMessage());
     }

@@ -140,8 +140,10 @@ public final class Inspector {
   private void clear(Rule rule, List<Target> candidates) {
     StoreUnavailableException failure = null;
     for (Target target : candidates) {
+      // A handle's key in memory may be a shortened one, which Redis does not know.
+      String shared = target.value().isPresent() ? target.key() : Handles.standIn(target.handle());
       for (String key :
-          Stream.concat(target.local().stream(), Stream.of(target.key())).distinct().toList()) {
+          Stream.concat(target.local().stream(), Stream.of(shared)).distinct().toList()) {
         List<PermitRequest> requests = new ArrayList<>();
         everyPlan(rule, target).forEach(plan -> plan.addRequests(key, 1, requests));
         try {

@@ -74,7 +74,9 @@ record Targets(AdminView weir) {
     String shown =
         (local.isPresent() ? fleet.ownView() : fleet.view()).shown(limit, handle).orElse(handle);
     String standIn = Handles.standIn(handle);
+    // Memory, which also counts in an outage, does not know a key by its stand-in.
+    boolean inRedis = fleet.isShared() && fleet.isRedisAnswering();
     return new Target(
-        handle, shown, fleet.isShared() ? standIn : local.orElse(standIn), local, Optional.empty());
+        handle, shown, inRedis ? standIn : local.orElse(standIn), local, Optional.empty());
   }
 }

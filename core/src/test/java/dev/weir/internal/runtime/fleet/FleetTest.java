@@ -240,6 +240,24 @@ class FleetTest {
         .contains("grant Weir's user +zadd");
   }
 
+  @Test
+  void inAnOutageAHandleFindsThisServersOwnCount() {
+    Member one = join(redis.url(), "3/h");
+    redis.process().kill();
+    Await.until("the outage is seen", () -> !one.runtime.fleet().isRedisAnswering());
+
+    for (String key : List.of(SECRET, SECRET.repeat(3))) {
+      one.admitted(key, 4);
+      List<String> handle = List.of(one.runtime.handles().of(key));
+      Await.until("it is found", () -> one.inspector.status("api", handle).stored());
+      assertThatThrownBy(() -> one.inspector.reset("api", handle, "ann", ""))
+          .isInstanceOf(StoreUnavailableException.class);
+      assertThat(one.admitted(key, 4)).isEqualTo(3);
+    }
+    assertThatThrownBy(() -> one.operator.block("192.0.2.9", ANN, inAnHour(), false))
+        .hasMessageStartingWith("Redis did not confirm the request: ");
+  }
+
   /** Runs some Lua for each key that a change writes to, all at once. */
   private void onTheLog(String lua) {
     redis.call(
