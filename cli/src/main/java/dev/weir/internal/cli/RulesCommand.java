@@ -23,6 +23,8 @@ abstract class RulesCommand implements Callable<Integer> {
   /** An operator may be further from Redis than the servers are. */
   static final Duration TIMEOUT = Duration.ofSeconds(5);
 
+  private static final int REPLACEMENT_CHARACTER = 0xFFFD;
+
   @Spec private CommandSpec spec;
 
   @Parameters(index = "0", paramLabel = "RULES", description = "The rules file.")
@@ -36,6 +38,7 @@ abstract class RulesCommand implements Callable<Integer> {
   @Override
   public final Integer call() {
     try {
+      requireReadableArguments();
       return print(run(RulesFile.at(file).read()), spec.commandLine().getOut());
     } catch (IllegalArgumentException | IOException e) {
       return fail(e, Answer.MISTAKE);
@@ -51,6 +54,15 @@ abstract class RulesCommand implements Callable<Integer> {
 
   static StoreSettings store(Configuration rules) {
     return rules.store().orElse(System.getenv());
+  }
+
+  /** Java replaces what the locale cannot decode, which would make a key another one. */
+  private void requireReadableArguments() {
+    if (spec.root().commandLine().getParseResult().originalArgs().stream()
+        .anyMatch(argument -> argument.indexOf(REPLACEMENT_CHARACTER) >= 0)) {
+      throw new IllegalArgumentException(
+          "an argument has characters that this locale cannot read; set LC_ALL=C.UTF-8, or give a key's handle");
+    }
   }
 
   private int fail(Exception problem, int exitCode) {

@@ -285,6 +285,18 @@ class IncidentTest {
     assertThat(get(server, "/extra", KEY)).isEqualTo(200);
   }
 
+  @Test
+  void whatCannotBeMeantChangesNothingAndSaysWhatToDo() {
+    String undecoded = Character.toString(0xFFFD).repeat(8);
+    assertThat(shell.exits(1, "block --limit api --for 1h", undecoded)).contains("LC_ALL");
+    assertThat(shell.exits(1, "status api", undecoded)).doesNotContain("left");
+    assertThat(shell.exits(1, "block --limit api --for 1h ...1234")).contains("start hidden");
+    assertThat(shell.exits(1, "block --for 1h 192.0.2.1,192.0.2.2"))
+        .contains("one address or range at a time");
+    assertThat(shell.exits(1, "reset (blocked) 192.0.2.1")).contains("among the changes");
+    assertThat(shell.text("changes --all")).contains("No change is on record");
+  }
+
   private Path write(String name, String url, String limits) throws IOException {
     return Files.writeString(
         directory.resolve(name), "store: {redis: '" + url + "', timeout: 30s}\n" + limits);

@@ -12,7 +12,7 @@ import java.util.List;
 public record Cidr(IpAddress network, int bits) {
   /** Reads a range. */
   public static Cidr parse(String text) {
-    if (text.strip().matches("(?s)[^,\\s]*+[,\\s].*[.:].*")) {
+    if (looksLikeSeveral(text)) {
       throw new IllegalArgumentException(
           Quoting.quote(text) + " looks like several; write them as a list, as in [a, b]");
     }
@@ -31,6 +31,11 @@ public record Cidr(IpAddress network, int bits) {
               + " would hold every IPv4 address; write it as IPv4, as in 10.0.0.0/8");
     }
     return new Cidr(address.masked(bits), bits);
+  }
+
+  /** Whether a text seems to be a list of ranges. */
+  public static boolean looksLikeSeveral(String text) {
+    return text.strip().matches("(?s)[^,\\s]*+[,\\s].*[.:].*");
   }
 
   /** Whether any of the ranges holds the address. An IPv6 range holds no IPv4 address. */

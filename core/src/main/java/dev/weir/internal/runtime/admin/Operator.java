@@ -41,6 +41,10 @@ public final class Operator {
    *     confirmed
    */
   public Change block(String addresses, Authorship author, Instant until, boolean confirmed) {
+    if (Cidr.looksLikeSeveral(addresses)) {
+      throw new IllegalArgumentException(
+          Quoting.quote(addresses) + " looks like several; block one address or range at a time");
+    }
     Cidr range = Cidr.parse(addresses);
     if (!confirmed) {
       askIfRisky(range);
@@ -113,7 +117,10 @@ public final class Operator {
   private List<Target> meant(String limit, List<String> key) {
     if (key.stream()
         .anyMatch(
-            value -> value.strip().startsWith("…") || value.contains("(short key, hidden)"))) {
+            value ->
+                value.strip().startsWith("…")
+                    || value.strip().startsWith("...")
+                    || value.contains("(short key, hidden)"))) {
       throw new IllegalArgumentException(
           "that is a key as it is shown, with its start hidden; give the whole key, or its handle");
     }

@@ -1,5 +1,6 @@
 package dev.weir.internal.runtime.admin;
 
+import dev.weir.internal.enforce.Blocks;
 import dev.weir.internal.rules.Rule;
 import dev.weir.internal.runtime.fleet.Fleet;
 import dev.weir.internal.runtime.fleet.KeyMasks;
@@ -58,6 +59,11 @@ record Targets(AdminView weir) {
 
   /** Throws unless this Weir, or any server of the fleet, has the limit. */
   void requireKnown(String limit) {
+    if (limit.equals(Blocks.OF_ADDRESSES) && weir.limit(limit) == null) {
+      throw new IllegalArgumentException(
+          Quoting.quote(limit)
+              + " is not a limit, but lists the requests from blocked addresses; find the block among the changes, where it can be undone");
+    }
     if (weir.limit(limit) == null) {
       Set<String> names = new TreeSet<>(weir.fleet().view().limits());
       names.addAll(weir.limits().keySet());

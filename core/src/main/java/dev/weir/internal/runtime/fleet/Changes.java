@@ -237,8 +237,8 @@ public final class Changes {
                   verb,
                   Quoting.quote(change.id()),
                   Quoting.quote(change.who()),
-                  Quoting.quote(change.describe()),
-                  Quoting.quote(change.reason())));
+                  Quoting.json(change.describe().replace("…", "...")),
+                  Quoting.json(change.reason())));
     }
   }
 }
