@@ -7,9 +7,7 @@ import dev.weir.internal.enforce.plan.Overlay;
 import dev.weir.internal.rules.ResolvedPlan;
 import dev.weir.internal.rules.Rule;
 import dev.weir.internal.rules.key.ResolvedKey;
-import dev.weir.internal.rules.key.ValueExtractor;
 import dev.weir.internal.rules.request.Cidr;
-import dev.weir.internal.rules.request.IpAddress;
 import dev.weir.internal.runtime.fleet.Change;
 import dev.weir.internal.runtime.fleet.Changes;
 import dev.weir.internal.store.Action;
@@ -48,7 +46,10 @@ public final class Inspector {
     List<Standing> standings =
         meant.stream().flatMap(target -> standings(plans(rule, target), target)).toList();
     long now = weir.fleet().changes().now();
-    List<IpAddress> addresses = addresses(rule, meant.get(0));
+    ClientAddresses from = new ClientAddresses(weir.handles(), rule.key().sources());
+    List<Cidr> addresses =
+        (stored.isEmpty() ? candidates : stored)
+            .stream().flatMap(target -> from.of(target, values)).toList();
     List<Change> changes =
         weir.fleet().changes().all().stream()
             .filter(change -> change.isActive(now))
@@ -75,25 +76,47 @@ public final class Inspector {
     KeyStatus before = status(limit, values);
     clear(rule, targets.of(limit, values));
     if (before.stored()) {
-      Changes changes = weir.fleet().changes();
-      try {
-        changes.add(
-            author.change(
-                Change.Kind.RESET,
-                limit,
-                before.client(),
-                List.of(before.handle()),
-                "",
-                changes.now(),
-                changes.now()));
-      } catch (StoreUnavailableException e) {
-        LOG.warn(
-            "Weir has reset a key of limit {}, but cannot record that. {}",
-            Quoting.quote(limit),
-            e.getMessage());
-      }
+      record(author, limit, before.client(), before.handle());
     }
     return before;
+  }
+
+  /**
+   * Resets a key of a limit that only other servers have, by what they report of the limit.
+   *
+   * @return whether anything was stored for it
+   * @throws StoreUnavailableException if Redis does not confirm
+   */
+  public boolean resetElsewhere(String limit, String handle, Authorship author) {
+    Target target = targets.of(limit, List.of(handle)).get(0);
+    List<PermitRequest> requests = new ArrayList<>();
+    new ResolvedPlan("", weir.fleet().view().states(limit)).addRequests(target.key(), 1, requests);
+    if (requests.isEmpty()) {
+      throw new IllegalArgumentException(
+          "no server reports counts of limit "
+              + Quoting.quote(limit)
+              + " that could be reset; use the admin page of a server that has it");
+    }
+    boolean stored =
+        weir.decider().decide(Action.PEEK, requests).stream().anyMatch(result -> result.used() > 0);
+    weir.decider().decide(Action.RESET, requests);
+    if (stored) {
+      record(author, limit, target.shown(), target.handle());
+    }
+    return stored;
+  }
+
+  private void record(Authorship author, String limit, String client, String handle) {
+    Changes changes = weir.fleet().changes();
+    long now = changes.now();
+    try {
+      changes.add(author.change(Change.Kind.RESET, limit, client, List.of(handle), "", now, now));
+    } catch (StoreUnavailableException e) {
+      LOG.warn(
+          "Weir has reset a key of limit {}, but cannot record that. {}",
+          Quoting.quote(limit),
+          e.getMessage());
+    }
   }
 
   private static boolean bearsOn(Change change, String limit, List<Target> keys) {
@@ -102,33 +125,25 @@ public final class Inspector {
             || keys.stream().map(Target::handle).anyMatch(change.handles()::contains));
   }
 
-  private static boolean blocks(Change change, List<IpAddress> addresses) {
-    return change.kind() == Change.Kind.BLOCK
-        && change.limit().isEmpty()
-        && addresses.stream()
-            .anyMatch(address -> Cidr.anyHolds(List.of(Cidr.parse(change.target())), address));
-  }
-
-  /**
-   * The client's address, if its key has one. It is read as shown, since a handle hides the key.
-   */
-  private static List<IpAddress> addresses(Rule rule, Target target) {
-    boolean hasOne =
-        target.shown().endsWith(" (no key)")
-            || rule.key().sources().stream()
-                .anyMatch(each -> each.kind() == ValueExtractor.Kind.IP);
-    return Stream.of(target.shown().split(" \\+ ", -1))
-        .filter(part -> hasOne)
-        .flatMap(part -> Stream.ofNullable(IpAddress.parse(part.replaceFirst("[/ ].*", ""))))
-        .toList();
+  /** A block of one part of an IPv6 client's network does not block the client. */
+  private static boolean blocks(Change change, List<Cidr> addresses) {
+    if (change.kind() != Change.Kind.BLOCK || !change.limit().isEmpty() || addresses.isEmpty()) {
+      return false;
+    }
+    Cidr range = Cidr.parse(change.target());
+    return addresses.stream()
+        .anyMatch(
+            each -> range.bits() <= each.bits() && Cidr.anyHolds(List.of(range), each.network()));
   }
 
   /** It goes on after a failure, so that an outage leaves no local count behind. */
   private void clear(Rule rule, List<Target> candidates) {
     StoreUnavailableException failure = null;
     for (Target target : candidates) {
+      // A handle's key in memory may be a shortened one, which Redis does not know.
+      String shared = target.value().isPresent() ? target.key() : Handles.standIn(target.handle());
       for (String key :
-          Stream.concat(target.local().stream(), Stream.of(target.key())).distinct().toList()) {
+          Stream.concat(target.local().stream(), Stream.of(shared)).distinct().toList()) {
         List<PermitRequest> requests = new ArrayList<>();
         everyPlan(rule, target).forEach(plan -> plan.addRequests(key, 1, requests));
         try {

@@ -5,7 +5,6 @@ import dev.weir.internal.enforce.plan.Mode;
 import dev.weir.internal.rules.ProvidedPlan;
 import dev.weir.internal.rules.Rule;
 import dev.weir.internal.rules.request.Cidr;
-import dev.weir.internal.rules.request.IpAddress;
 import dev.weir.internal.runtime.fleet.Change;
 import dev.weir.internal.runtime.fleet.Changes;
 import dev.weir.internal.store.Keys;
@@ -42,6 +41,10 @@ public final class Operator {
    *     confirmed
    */
   public Change block(String addresses, Authorship author, Instant until, boolean confirmed) {
+    if (Cidr.looksLikeSeveral(addresses)) {
+      throw new IllegalArgumentException(
+          Quoting.quote(addresses) + " looks like several; block one address or range at a time");
+    }
     Cidr range = Cidr.parse(addresses);
     if (!confirmed) {
       askIfRisky(range);
@@ -64,9 +67,8 @@ public final class Operator {
               + Quoting.quote(limit)
               + " share that key, so this would block them all.");
     }
-    IpAddress address = IpAddress.parse(keys.get(0).shown().replace(" (no key)", ""));
-    if (!confirmed && address != null) {
-      askIfRisky(new Cidr(address, 128));
+    if (!confirmed) {
+      ClientAddresses.read(keys.get(0).shown()).ifPresent(this::askIfRisky);
     }
     return make(Change.Kind.BLOCK, limit, keys, "", author, until);
   }
@@ -115,7 +117,10 @@ public final class Operator {
   private List<Target> meant(String limit, List<String> key) {
     if (key.stream()
         .anyMatch(
-            value -> value.strip().startsWith("…") || value.contains("(short key, hidden)"))) {
+            value ->
+                value.strip().startsWith("…")
+                    || value.strip().startsWith("...")
+                    || value.contains("(short key, hidden)"))) {
       throw new IllegalArgumentException(
           "that is a key as it is shown, with its start hidden; give the whole key, or its handle");
     }

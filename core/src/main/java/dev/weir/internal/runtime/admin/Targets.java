@@ -1,5 +1,6 @@
 package dev.weir.internal.runtime.admin;
 
+import dev.weir.internal.enforce.Blocks;
 import dev.weir.internal.rules.Rule;
 import dev.weir.internal.runtime.fleet.Fleet;
 import dev.weir.internal.runtime.fleet.KeyMasks;
@@ -51,13 +52,18 @@ record Targets(AdminView weir) {
       throw new IllegalArgumentException(
           "limit "
               + Quoting.quote(limit)
-              + " is not in these rules, so only a server that has it can do that. Its mode can be set, and a handle blocked or overridden, from anywhere");
+              + " is not in these rules, so only a server that has it can do that. Its mode can be set, and a handle blocked or overridden, from anywhere, and `weir reset` takes a handle too");
     }
     return rule;
   }
 
   /** Throws unless this Weir, or any server of the fleet, has the limit. */
   void requireKnown(String limit) {
+    if (limit.equals(Blocks.OF_ADDRESSES) && weir.limit(limit) == null) {
+      throw new IllegalArgumentException(
+          Quoting.quote(limit)
+              + " is not a limit, but lists the requests from blocked addresses; find the block among the changes, where it can be undone");
+    }
     if (weir.limit(limit) == null) {
       Set<String> names = new TreeSet<>(weir.fleet().view().limits());
       names.addAll(weir.limits().keySet());
@@ -74,7 +80,9 @@ record Targets(AdminView weir) {
     String shown =
         (local.isPresent() ? fleet.ownView() : fleet.view()).shown(limit, handle).orElse(handle);
     String standIn = Handles.standIn(handle);
+    // Memory, which also counts in an outage, does not know a key by its stand-in.
+    boolean inRedis = fleet.isShared() && fleet.isRedisAnswering();
     return new Target(
-        handle, shown, fleet.isShared() ? standIn : local.orElse(standIn), local, Optional.empty());
+        handle, shown, inRedis ? standIn : local.orElse(standIn), local, Optional.empty());
   }
 }
