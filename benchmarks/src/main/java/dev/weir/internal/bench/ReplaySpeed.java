@@ -5,11 +5,14 @@ import java.io.IOException;
 import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Arrays;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.SplittableRandom;
+import java.util.stream.DoubleStream;
 
 /** The lines a second that the packaged command line replays, from launch to exit. */
 public final class ReplaySpeed {
@@ -26,29 +29,64 @@ public final class ReplaySpeed {
 
   private ReplaySpeed() {}
 
+  /**
+   * The same request in each format. Its parts are the client, the time, the method, the target and
+   * the status.
+   */
+  private enum Format {
+    COMBINED(
+        "Combined",
+        "dd/MMM/yyyy:HH:mm:ss Z",
+        "%s - - [%s] \"%s %s HTTP/1.1\" %d 512 \"https://shop.example/\" \"Mozilla/5.0 (X11; Linux x86_64) Firefox/140.0\"\n"),
+    JSON(
+        "nginx's JSON",
+        "yyyy-MM-dd'T'HH:mm:ssxxx",
+        """
+        {"remote_addr":"%s","time_iso8601":"%s","request_method":"%s","request_uri":"%s","status":%d,\
+        "body_bytes_sent":512,"http_referer":"https://shop.example/",\
+        "http_user_agent":"Mozilla/5.0 (X11; Linux x86_64) Firefox/140.0"}
+        """);
+
+    private final String title;
+    private final DateTimeFormatter time;
+    private final String line;
+
+    Format(String title, String time, String line) {
+      this.title = title;
+      this.time = DateTimeFormatter.ofPattern(time, Locale.US).withZone(ZoneOffset.UTC);
+      this.line = line;
+    }
+  }
+
   /** Takes the path of weir-cli.jar. */
   public static void main(String[] arguments) throws IOException {
+    StringBuilder table = new StringBuilder("| Format | Lines a second | Range |\n|---|--:|--:|\n");
+    for (Format format : Format.values()) {
+      double[] rates = measure(arguments[0], format);
+      table.append(
+          String.format(
+              Locale.ROOT,
+              "| %s | %,.0f | %,.0f–%,.0f |\n",
+              format.title,
+              rates[ROUNDS / 2],
+              rates[0],
+              rates[ROUNDS - 1]));
+    }
+    System.out.print(table);
+    Page.PERFORMANCE.replace("replay", table.toString(), List.of());
+  }
+
+  /** Gives the rates of the rounds, in order. */
+  private static double[] measure(String jar, Format format) throws IOException {
     Path rules = Files.writeString(Files.createTempFile("weir-", ".yaml"), RULES);
     Path log = Files.createTempFile("weir-", ".log");
-    double[] rates = new double[ROUNDS];
     try {
-      write(log);
-      Arrays.setAll(rates, round -> replay(arguments[0], rules, log));
+      write(log, format);
+      return DoubleStream.generate(() -> replay(jar, rules, log)).limit(ROUNDS).sorted().toArray();
     } finally {
       Files.delete(rules);
       Files.delete(log);
     }
-    Arrays.sort(rates);
-    String result =
-        String.format(
-            Locale.ROOT,
-            "%,.0f lines a second, the median of %d runs (%,.0f–%,.0f).\n",
-            rates[ROUNDS / 2],
-            ROUNDS,
-            rates[0],
-            rates[ROUNDS - 1]);
-    System.out.print(result);
-    Page.PERFORMANCE.replace("replay", result, List.of());
   }
 
   private static double replay(String jar, Path rules, Path log) {
@@ -67,25 +105,22 @@ public final class ReplaySpeed {
   }
 
   /** A few clients send much of the traffic, so some of it is refused. */
-  private static void write(Path log) throws IOException {
+  private static void write(Path log, Format format) throws IOException {
     SplittableRandom random = new SplittableRandom(1);
+    Instant start = Instant.parse("2026-01-01T00:00:00Z");
     try (Writer out = Files.newBufferedWriter(log)) {
-      String time = "";
       for (int line = 0; line < LINES; line++) {
-        int second = line / LINES_A_SECOND;
-        if (line % LINES_A_SECOND == 0) {
-          time =
-              String.format(
-                  Locale.ROOT, "01/Jan/2026:00:%02d:%02d +0000", second / 60, second % 60);
-        }
         int client = (int) (CLIENTS * Math.pow(random.nextDouble(), 4));
-        String request =
-            line % 50 == 0
-                ? "POST /login HTTP/1.1\" 401"
-                : "GET /api/items/" + random.nextInt(10_000) + "?page=2 HTTP/1.1\" 200";
-        out.write("10.0." + client / 256 + "." + client % 256 + " - - [" + time + "] \"" + request);
+        boolean isLogin = line % 50 == 0;
         out.write(
-            " 512 \"https://shop.example/\" \"Mozilla/5.0 (X11; Linux x86_64) Firefox/140.0\"\n");
+            String.format(
+                Locale.ROOT,
+                format.line,
+                "10.0." + client / 256 + "." + client % 256,
+                format.time.format(start.plusSeconds(line / LINES_A_SECOND)),
+                isLogin ? "POST" : "GET",
+                isLogin ? "/login" : "/api/items/" + random.nextInt(10_000) + "?page=2",
+                isLogin ? 401 : 200));
       }
     }
   }

@@ -126,7 +126,8 @@ class ReplayTest {
     String overlong = line(BOB, 0).strip() + " \"-\" \"" + "x".repeat(200_000) + "\"\n";
     Path log = log("not\ta log\n\n" + overlong + line(ANN, 0).repeat(2));
 
- assertThat(replay(0, log)).startsWith("0 of 2 requests")
+    assertThat(replay(0, log))
+        .startsWith("0 of 2 requests")
         .contains("could not be read: 2.", log + ":1: not?a log", log + ":3: " + BOB)
         .hasSizeLessThan(1_000);
   }
@@ -214,7 +215,9 @@ class ReplayTest {
     replay(
         0,
         log(
-            line(ANN, 0).replace("- -", "- <script>").repeat(2) + "<img src=x>\n" + cutInsideACharacter),
+            line(ANN, 0).replace("- -", "- <script>").repeat(2)
+                + "<img src=x>\n"
+                + cutInsideACharacter),
         "--html",
         page);
 

@@ -29,8 +29,14 @@ public final class DaemonThreadFactory implements ThreadFactory {
     apart.awaitEnd();
   }
 
-  /** A shutdown wakes a thread of Netty's for a second, and a container would call it a leak. */
+  /**
+   * A shutdown wakes a thread of Netty's for a second, and a container would call it a leak. On the
+   * class path, Weir is in no application that could be undeployed.
+   */
   public static void awaitNetty() {
+    if (ClassLoader.getSystemClassLoader().equals(DaemonThreadFactory.class.getClassLoader())) {
+      return;
+    }
     try {
       GlobalEventExecutor.INSTANCE.awaitInactivity(2, TimeUnit.SECONDS);
     } catch (InterruptedException e) {

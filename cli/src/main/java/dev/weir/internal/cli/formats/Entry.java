@@ -27,7 +27,7 @@ public record Entry(
     implements Comparable<Entry> {
   /** The authenticated user. */
   public @Nullable String user() {
-    return values[Part.PRINCIPAL.ordinal()];
+    return values[Part.PRINCIPAL.index()];
   }
 
   /** The lines of a header, as a server would hand them over. */

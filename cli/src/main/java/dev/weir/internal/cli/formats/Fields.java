@@ -69,7 +69,7 @@ final class Fields implements Syntax.Sink {
   }
 
   @Nullable String get(Part part) {
-    return values[part.ordinal()];
+    return values[part.index()];
   }
 
   @Nullable String[] copy() {

@@ -88,7 +88,7 @@ public final class Format {
 
   /** The fields that the client has been read from. */
   public String client() {
-    String peer = syntax.label(fields.origin(Part.IP.ordinal()));
+    String peer = syntax.label(fields.origin(Part.IP.index()));
     String forwarded =
         syntax.label(fields.origin(mapping.indexOfHeader(mapping.proxies().header())));
     return forwarded.isEmpty() || forwarded.equals(peer) || mapping.proxies().trusted().isEmpty()

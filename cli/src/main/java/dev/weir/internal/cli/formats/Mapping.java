@@ -106,7 +106,7 @@ public final class Mapping {
 
   /** The same for a header, in any letter case. */
   int indexOfHeader(String name) {
-    for (int i = Part.HOST.ordinal(); i < values.size(); i++) {
+    for (int i = Part.HOST.index(); i < values.size(); i++) {
       ValueExtractor source = values.get(i).source();
       if (source != null
           && source.kind() == ValueExtractor.Kind.HEADER

@@ -45,6 +45,12 @@ enum Part {
     return this == HOST ? "header:host" : Spelling.keyword(name());
   }
 
+  /** Its place among the values of a {@link Mapping}. */
+  @SuppressWarnings("EnumOrdinal") // it is never stored
+  int index() {
+    return ordinal();
+  }
+
   List<String> names() {
     return List.of(names.split(" ", -1));
   }

@@ -14,8 +14,10 @@ record RequestLine(String method, String target) {
       return line;
     }
     String query = fields.get(Part.QUERY);
-    boolean isWhole = query == null || uri.indexOf('?') >= 0;
-    return checked(method, isWhole ? uri : uri + (query.startsWith("?") ? "" : "?") + query);
+    if (query == null || uri.indexOf('?') >= 0) {
+      return checked(method, uri);
+    }
+    return checked(method, uri + (query.startsWith("?") ? "" : "?") + query);
   }
 
   /** The part to ask the user for, given that there is no request. */

@@ -23,6 +23,7 @@ import dev.weir.internal.store.memory.MemoryStore;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -124,7 +125,11 @@ public final class ReplayRunner {
       skipped.clear();
     }
     List<Report.Limit> limits = stats.values().stream().map(LimitStats::result).toList();
-    List<Report.Input> inputs = logs.all().stream().map(Report.Input::of).toList();
+    List<Report.Input> inputs =
+        logs.all().stream()
+            .map(Report.Input::of)
+            .sorted(Comparator.comparing(Report.Input::name))
+            .toList();
     return new Report(
         replayed, refused, outside, late, logs.bad(), timeline, inputs, limits, skipped, problems);
   }

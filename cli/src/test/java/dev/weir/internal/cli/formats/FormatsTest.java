@@ -1,5 +1,8 @@
 package dev.weir.internal.cli.formats;
 
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.weir.internal.config.RulesFile;
 import dev.weir.internal.runtime.fleet.KeyMasks;
 import java.io.IOException;
@@ -18,8 +21,6 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import static java.util.stream.Collectors.joining;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class FormatsTest {
   private static final String STAMP = "2026-02-03T10:00:01.120000001Z";
@@ -31,8 +32,20 @@ class FormatsTest {
           line -> line,
           line -> line + "\r",
           line -> STAMP + " stdout F " + line,
-          line -> STAMP + " stdout P " + line.substring(0, 9) + "\n" + STAMP + " stdout F " + line.substring(9),
-          line -> "{\"log\":\"" + Visit.slashed(line) + "\\n\",\"stream\":\"stdout\",\"time\":\"" + STAMP + "\"}",
+          line ->
+              STAMP
+                  + " stdout P "
+                  + line.substring(0, 9)
+                  + "\n"
+                  + STAMP
+                  + " stdout F "
+                  + line.substring(9),
+          line ->
+              "{\"log\":\""
+                  + Visit.slashed(line)
+                  + "\\n\",\"stream\":\"stdout\",\"time\":\""
+                  + STAMP
+                  + "\"}",
           line -> "web-1  | " + line,
           line -> "\033[36mweb_1  |\033[0m " + STAMP + " " + line,
           line -> "[pod/web-5d/nginx] " + STAMP + " " + line,
@@ -45,7 +58,10 @@ class FormatsTest {
 
   @BeforeEach
   void trustOneNetwork(@TempDir Path directory) throws IOException {
-    Path rules = Files.writeString(directory.resolve("weir.yaml"), "http: {trusted-proxies: 203.0.113.0/24}\nlimits: {api: {http: /api, rate: 1/s}}");
+    Path rules =
+        Files.writeString(
+            directory.resolve("weir.yaml"),
+            "http: {trusted-proxies: 203.0.113.0/24}\nlimits: {api: {http: /api, rate: 1/s}}");
     mapping = new Mapping(RulesFile.at(rules).read(), Map.of());
   }
 
@@ -55,7 +71,10 @@ class FormatsTest {
     Random random = new Random(server.ordinal());
     for (UnaryOperator<String> collector : COLLECTORS) {
       List<Visit> visits = Stream.generate(() -> Visit.random(random)).limit(40).toList();
-      String log = Stream.concat(server.header.lines(), visits.stream().map(server::write)).map(collector).collect(joining("\n"));
+      String log =
+          Stream.concat(server.header.lines(), visits.stream().map(server::write))
+              .map(collector)
+              .collect(joining("\n"));
 
       List<Entry> entries = read(server.pattern, log);
 
@@ -65,10 +84,16 @@ class FormatsTest {
         Entry entry = entries.get(i);
         assertThat(List.of(entry.time(), entry.peer(), entry.method(), entry.status()))
             .as(log)
-            .containsExactly(visit.time().toEpochMilli(), visit.client(), visit.method(), visit.status());
-        assertThat(entry.target().replace("https://shop.example:443", "")).isEqualTo(visit.target());
+            .containsExactly(
+                visit.time().toEpochMilli(), visit.client(), visit.method(), visit.status());
+        assertThat(entry.target().replace("https://shop.example:443", ""))
+            .isEqualTo(visit.target());
         assertThat(entry.user()).isEqualTo(server.has == Server.Has.ALL ? visit.user() : null);
-        assertThat(entry.header("user-AGENT")).isEqualTo(server.has == Server.Has.NEITHER ? List.of() : List.of(KeyMasks.asSent(visit.agent())));
+        assertThat(entry.header("user-AGENT"))
+            .isEqualTo(
+                server.has == Server.Has.NEITHER
+                    ? List.of()
+                    : List.of(KeyMasks.asSent(visit.agent())));
       }
     }
   }
@@ -78,7 +103,10 @@ class FormatsTest {
   void aDamagedLineNeverThrowsOrSpoilsTheNext(Server server) {
     Random random = new Random(server.ordinal());
     String whole = server.write(Visit.random(random));
-    Format format = new Formats(mapping, server.pattern).detect((server.header + whole).lines().toList()).format();
+    Format format =
+        new Formats(mapping, server.pattern)
+            .detect((server.header + whole).lines().toList())
+            .format();
     Entry expected = format.parse(whole, 0);
 
     for (int i = 0; i < 2_000; i++) {
@@ -108,18 +136,35 @@ class FormatsTest {
       """)
   void theCommonFormatHasVariants(String line, String peer, String user) {
     assertThat(read(null, line).get(0))
-        .extracting(Entry::time, Entry::peer, Entry::user, Entry::method, Entry::target, Entry::status)
-        .containsExactly(Instant.parse("2025-09-10T12:00:00Z").toEpochMilli(), peer, user, "GET", "/a?b=c", 404);
+        .extracting(
+            Entry::time, Entry::peer, Entry::user, Entry::method, Entry::target, Entry::status)
+        .containsExactly(
+            Instant.parse("2025-09-10T12:00:00Z").toEpochMilli(), peer, user, "GET", "/a?b=c", 404);
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"1757505600.25", "1757505600250", "1757505600250999", "2025/09/10 12:00:00,25", "2025-09-10T14:00:00.250+0200", "2025-09-10 12:00:00.250 UTC"})
+  @ValueSource(
+      strings = {
+        "1757505600.25",
+        "1757505600250",
+        "1757505600250999",
+        "2025/09/10 12:00:00,25",
+        "2025-09-10T14:00:00.250+0200",
+        "2025-09-10 12:00:00.250 UTC"
+      })
   void aTimeKeepsItsMilliseconds(String stamp) {
-    assertThat(Instant.ofEpochMilli(new Timestamps().parse(stamp))).isEqualTo("2025-09-10T12:00:00.250Z");
+    assertThat(Instant.ofEpochMilli(new Timestamps().parse(stamp)))
+        .isEqualTo("2025-09-10T12:00:00.250Z");
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"\"-\" 408 -", "\"\" 400 0", "\"\\x16\\x03 \\x01\" 400 0", "\"GET null null\" 400 -"})
+  @ValueSource(
+      strings = {
+        "\"-\" 408 -",
+        "\"\" 400 0",
+        "\"\\x16\\x03 \\x01\" 400 0",
+        "\"GET null null\" 400 -"
+      })
   void aRequestThatIsNotHttpIsUnreadable(String rest) {
     assertThat(read(null, START + rest)).containsOnlyNulls();
   }
@@ -149,6 +194,10 @@ class FormatsTest {
   private List<Entry> read(String pattern, String log) {
     List<String> lines = List.of(log.split("\n", -1));
     Format format = new Formats(mapping, pattern).detect(lines).format();
-    return lines.stream().map(format::content).filter(content -> !content.isEmpty()).map(content -> format.parse(content, 0)).toList();
+    return lines.stream()
+        .map(format::content)
+        .filter(content -> !content.isEmpty())
+        .map(content -> format.parse(content, 0))
+        .toList();
   }
 }

@@ -1,60 +1,215 @@
 package dev.weir.internal.cli.formats;
 
-import java.net.URLEncoder;
-import java.util.function.Function;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import static dev.weir.internal.cli.formats.Visit.hex;
 import static dev.weir.internal.cli.formats.Visit.slashed;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.net.URLEncoder;
+import java.util.function.Function;
 
 /** The lines that servers write, with all the fields that their makers describe. */
 enum Server {
-  NGINX(Has.ALL, null, "", v -> "%s - %s [%s] \"%s\" %d 5 \"-\" \"%s\" \"-\"".formatted(v.client(), hex(v.user()), v.localTime(), v.request(), v.status(), hex(v.agent()))),
-  APACHE_VHOST(Has.ALL, null, "", v -> "shop.example:443 " + Server.NGINX.write(v).replace("\\x22", "\\\"")),
-  FORWARDED_FIRST(Has.ALL, null, "", v -> Server.NGINX.write(v).replaceFirst(" ", ", 203.0.113.2, 203.0.113.3 ")),
-  NGINX_JSON(Has.ALL, null, "", v -> """
+  NGINX(
+      Has.ALL,
+      null,
+      "",
+      v ->
+          "%s - %s [%s] \"%s\" %d 5 \"-\" \"%s\" \"-\""
+              .formatted(
+                  v.client(),
+                  hex(v.user()),
+                  v.localTime(),
+                  v.request(),
+                  v.status(),
+                  hex(v.agent()))),
+  APACHE_VHOST(
+      Has.ALL, null, "", v -> "shop.example:443 " + Server.NGINX.write(v).replace("\\x22", "\\\"")),
+  FORWARDED_FIRST(
+      Has.ALL,
+      null,
+      "",
+      v -> Server.NGINX.write(v).replaceFirst(" ", ", 203.0.113.2, 203.0.113.3 ")),
+  NGINX_JSON(
+      Has.ALL,
+      null,
+      "",
+      v ->
+          """
       {"time_local":"%s","remote_addr":"%s","remote_user":"%s","request":"%s","status":"%d","http_user_agent":"%s"}\
-      """.formatted(v.localTime(), v.client(), hex(v.user()), v.request(), v.status(), hex(v.agent()))),
-  CADDY(Has.ALL, null, "", v -> """
+      """
+              .formatted(
+                  v.localTime(),
+                  v.client(),
+                  hex(v.user()),
+                  v.request(),
+                  v.status(),
+                  hex(v.agent()))),
+  CADDY(
+      Has.ALL,
+      null,
+      "",
+      v ->
+          """
       {"level":"info","ts":%d.0001,"msg":"handled request","request":{"remote_ip":"203.0.113.1","client_ip":"%s",\
       "method":"%s","uri":"%s","headers":{"User-Agent":["%s"],"Cookie":["REDACTED"]},"tls":{"resumed":false}},\
       "user_id":"%s","status":%d,"resp_headers":{"Status":["1"]}}\
-      """.formatted(v.time().getEpochSecond(), v.client(), v.method(), v.target(), slashed(v.agent()), v.user(), v.status())),
-  TRAEFIK(Has.ALL, null, "", v -> """
+      """
+              .formatted(
+                  v.time().getEpochSecond(),
+                  v.client(),
+                  v.method(),
+                  v.target(),
+                  slashed(v.agent()),
+                  v.user(),
+                  v.status())),
+  TRAEFIK(
+      Has.ALL,
+      null,
+      "",
+      v ->
+          """
       {"ClientAddr":"203.0.113.1:9","ClientHost":"%s","ClientUsername":"%s","DownstreamStatus":%d,"OriginStatus":0,\
       "RequestMethod":"%s","RequestPath":"%s","StartUTC":"%s","request_User-Agent":"%s","time":"2031-01-01T00:00:00Z"}\
-      """.formatted(v.client(), v.user(), v.status(), v.method(), v.target(), v.time(), slashed(v.agent()))),
-  CLOUDFLARE(Has.AGENT, null, "", v -> """
+      """
+              .formatted(
+                  v.client(),
+                  v.user(),
+                  v.status(),
+                  v.method(),
+                  v.target(),
+                  v.time(),
+                  slashed(v.agent()))),
+  CLOUDFLARE(
+      Has.AGENT,
+      null,
+      "",
+      v ->
+          """
       {"ClientIP":"%s","ClientRequestMethod":"%s","ClientRequestURI":"%s","ClientRequestUserAgent":"%s",\
       "EdgeResponseStatus":%d,"EdgeStartTimestamp":%d000000123,"SecurityActions":[{"a":[]}]}\
-      """.formatted(v.client(), v.method(), v.target(), slashed(v.agent()), v.status(), v.time().getEpochSecond())),
-  IIS(Has.AGENT, null,
+      """
+              .formatted(
+                  v.client(),
+                  v.method(),
+                  v.target(),
+                  slashed(v.agent()),
+                  v.status(),
+                  v.time().getEpochSecond())),
+  IIS(
+      Has.AGENT,
+      null,
       "#Software: IIS\n#Fields: date time s-ip cs-method cs-uri-stem cs-uri-query c-ip cs(User-Agent) sc-status time-taken\n",
-      v -> "%s 198.51.100.5 %s %s %s %s %s %d 4".formatted(v.time("yyyy-MM-dd HH:mm:ss", 0), v.method(), v.path(), v.query(), v.client(), v.agent().replace(' ', '+'), v.status())),
-  CLOUDFRONT(Has.AGENT, null,
+      v ->
+          "%s 198.51.100.5 %s %s %s %s %s %d 4"
+              .formatted(
+                  v.time("yyyy-MM-dd HH:mm:ss", 0),
+                  v.method(),
+                  v.path(),
+                  v.query(),
+                  v.client(),
+                  v.agent().replace(' ', '+'),
+                  v.status())),
+  CLOUDFRONT(
+      Has.AGENT,
+      null,
       "#Version: 1.0\n#Fields: date time x-edge-location c-ip cs-method cs-uri-stem sc-status cs(User-Agent) cs-uri-query\n",
-      v -> String.join("\t", v.time("yyyy-MM-dd\tHH:mm:ss", 0), "XYZ1", v.client(), v.method(), v.path(), "" + v.status(),
-          URLEncoder.encode(v.agent(), UTF_8).replace("+", "%20"), v.query().replace("%", "%25"))),
-  ALB(Has.AGENT, null, "", v -> """
+      v ->
+          String.join(
+              "\t",
+              v.time("yyyy-MM-dd\tHH:mm:ss", 0),
+              "XYZ1",
+              v.client(),
+              v.method(),
+              v.path(),
+              "" + v.status(),
+              URLEncoder.encode(v.agent(), UTF_8).replace("+", "%20"),
+              v.query().replace("%", "%25"))),
+  ALB(
+      Has.AGENT,
+      null,
+      "",
+      v ->
+          """
       h2 %s app/shop/01 %s:4000 - -1 -1 -1 %d - 9 5 "%s" "%s" AES TLSv1.3 arn:x "Root=1" "shop.example" "-" 0 %s "forward" "-"\
-      """.formatted(v.time().plusSeconds(3), v.client(), v.status(), v.request().replace(" /", " https://shop.example:443/"), slashed(v.agent()), v.time())),
-  ENVOY(Has.AGENT, null, "", v -> "[%s] \"%s\" %d UF,URX 0 5 4 - \"198.51.100.99,%s\" \"%s\" \"id\" \"shop.example\" \"10.0.0.5:80\""
-      .formatted(v.time(), v.request(), v.status(), v.client(), slashed(v.agent()))),
-  ISTIO(Has.AGENT, null, "", v -> """
+      """
+              .formatted(
+                  v.time().plusSeconds(3),
+                  v.client(),
+                  v.status(),
+                  v.request().replace(" /", " https://shop.example:443/"),
+                  slashed(v.agent()),
+                  v.time())),
+  ENVOY(
+      Has.AGENT,
+      null,
+      "",
+      v ->
+          "[%s] \"%s\" %d UF,URX 0 5 4 - \"198.51.100.99,%s\" \"%s\" \"id\" \"shop.example\" \"10.0.0.5:80\""
+              .formatted(v.time(), v.request(), v.status(), v.client(), slashed(v.agent()))),
+  ISTIO(
+      Has.AGENT,
+      null,
+      "",
+      v ->
+          """
       [%s] "%s" %d - via_upstream - "-" 0 5 4 3 "-" "%s" "id" "shop" "10.0.0.5:80" inbound|80|| 127.0.0.6:4 10.0.0.5:80 %s:0 - default\
-      """.formatted(v.time(), v.request(), v.status(), slashed(v.agent()), v.client())),
-  HAPROXY(Has.NEITHER, null, "", v -> "%s:4000 [%s] web~ api/s1 0/0/1/3/4 %d 5 - - ---- 1/1/0/0/0 0/0 {a b|c} \"%s\" 0/0/0/0/0 -/TLSv1.3/AES"
-      .formatted(v.client(), v.time("dd/MMM/yyyy:HH:mm:ss.SSS", 0), v.status(), v.request())),
-  NGINX_PATTERN(Has.ALL,
+      """
+              .formatted(v.time(), v.request(), v.status(), slashed(v.agent()), v.client())),
+  HAPROXY(
+      Has.NEITHER,
+      null,
+      "",
+      v ->
+          "%s:4000 [%s] web~ api/s1 0/0/1/3/4 %d 5 - - ---- 1/1/0/0/0 0/0 {a b|c} \"%s\" 0/0/0/0/0 -/TLSv1.3/AES"
+              .formatted(
+                  v.client(), v.time("dd/MMM/yyyy:HH:mm:ss.SSS", 0), v.status(), v.request())),
+  NGINX_PATTERN(
+      Has.ALL,
       "log_format main '$time_iso8601 ${status} $request_method $host$request_uri '\n '\"$http_user_agent\" $remote_addr|$remote_user';",
-      "", v -> "%s %d %s shop.example%s \"%s\" %s|%s".formatted(v.time("yyyy-MM-dd'T'HH:mm:ssxxx", 2), v.status(), v.method(), v.target(), hex(v.agent()), v.client(), hex(v.user()))),
-  APACHE_PATTERN(Has.AGENT, "%{%d/%b/%Y %T}t.%{msec_frac}t %{%z}t %a %m %U%q %>s 100%% \\\"%{User-Agent}i\\\" %D", "",
-      v -> "%s %s %s %s %d 100%% \"%s\" 7".formatted(v.time("dd/MMM/yyyy HH:mm:ss.SSS Z", 9), v.client(), v.method(), v.target(), v.status(), hex(v.agent()))),
-  TOMCAT_PATTERN(Has.ALL, "%h %t &quot;%r&quot; %s &quot;%{User-Agent}i&quot; %u", "",
-      v -> "%s [%s] \"%s\" %d \"%s\" %s".formatted(v.client(), v.localTime(), v.request(), v.status(), slashed(v.agent()), slashed(v.user())));
+      "",
+      v ->
+          "%s %d %s shop.example%s \"%s\" %s|%s"
+              .formatted(
+                  v.time("yyyy-MM-dd'T'HH:mm:ssxxx", 2),
+                  v.status(),
+                  v.method(),
+                  v.target(),
+                  hex(v.agent()),
+                  v.client(),
+                  hex(v.user()))),
+  APACHE_PATTERN(
+      Has.AGENT,
+      "%{%d/%b/%Y %T}t.%{msec_frac}t %{%z}t %a %m %U%q %>s 100%% \\\"%{User-Agent}i\\\" %D",
+      "",
+      v ->
+          "%s %s %s %s %d 100%% \"%s\" 7"
+              .formatted(
+                  v.time("dd/MMM/yyyy HH:mm:ss.SSS Z", 9),
+                  v.client(),
+                  v.method(),
+                  v.target(),
+                  v.status(),
+                  hex(v.agent()))),
+  TOMCAT_PATTERN(
+      Has.ALL,
+      "%h %t &quot;%r&quot; %s &quot;%{User-Agent}i&quot; %u",
+      "",
+      v ->
+          "%s [%s] \"%s\" %d \"%s\" %s"
+              .formatted(
+                  v.client(),
+                  v.localTime(),
+                  v.request(),
+                  v.status(),
+                  slashed(v.agent()),
+                  slashed(v.user())));
 
   /** Whether the lines have the user agent, and the user too. */
-  enum Has { NEITHER, AGENT, ALL }
+  enum Has {
+    NEITHER,
+    AGENT,
+    ALL
+  }
 
   final Has has;
   final String pattern;

@@ -1,5 +1,7 @@
 package dev.weir.internal.cli.replay;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.weir.internal.rules.key.ValueExtractor;
 import dev.weir.internal.store.LimitSpec;
 import dev.weir.internal.store.PermitRequest;
@@ -10,7 +12,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** What is said once there is no room to know everything stays true. */
 class BoundedMemoryTest {
@@ -20,15 +21,25 @@ class BoundedMemoryTest {
     TopRefused top = new TopRefused(List.of(ValueExtractor.IP), 100);
     Map<String, Long> real = new HashMap<>();
     for (int i = 0; i < 50_000; i++) {
-      String key = "k" + (i > 20_000 && i % 10 == 0 ? -1 : (int) (5_000 * Math.pow(random.nextDouble(), 4)));
+      String key =
+          "k" + (i > 20_000 && i % 10 == 0 ? -1 : (int) (5_000 * Math.pow(random.nextDouble(), 4)));
       real.merge(key, 1L, Long::sum);
       top.count(key);
     }
 
     List<TopRefused.Row> rows = top.top(100);
-    assertThat(rows).allSatisfy(row -> assertThat(real.remove(row.client())).isBetween(row.refusals(), row.refusals() + row.missed()));
+    assertThat(rows)
+        .allSatisfy(
+            row ->
+                assertThat(real.remove(row.client()))
+                    .isBetween(row.refusals(), row.refusals() + row.missed()));
     assertThat(real.values()).allMatch(count -> count <= top.floor());
-    assertThat(rows).filteredOn(row -> row.client().equals("k-1")).map(TextReport::refusals).singleElement().asString().startsWith("about ");
+    assertThat(rows)
+        .filteredOn(row -> row.client().equals("k-1"))
+        .map(TextReport::refusals)
+        .singleElement()
+        .asString()
+        .startsWith("about ");
   }
 
   @Test
