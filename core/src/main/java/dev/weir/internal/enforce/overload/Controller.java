@@ -47,6 +47,11 @@ final class Controller {
   private volatile boolean hasShed;
   private Phase phase = Phase.HEALTHY;
   private double phaseBegan;
+  private double lastTick;
+
+  /** Until then, a request that ends may have been slow because the whole server was behind. */
+  private double behindUntil;
+
   private double windowBegan;
   private long windowCount;
 
@@ -62,6 +67,7 @@ final class Controller {
 
   private double latency;
   private double probeBegan;
+  private int backlog;
   private double nextProbe;
   private int probedLimit;
 
@@ -101,6 +107,14 @@ final class Controller {
    * @param mayProbe false if the limit is not obeyed, so that a probe would measure the queue
    */
   void tick(double now, boolean mayProbe) {
+    boolean paused = now - lastTick > LONGEST_WINDOW;
+    lastTick = now;
+    if (paused || hasBacklog(now)) {
+      behindUntil = now + LONGEST_WINDOW;
+    }
+    if (now < behindUntil) {
+      latencies.excuse();
+    }
     long completed = latencies.collect();
     windowCount += completed;
     plateau.note(inFlight.count(), completed);
@@ -129,14 +143,32 @@ final class Controller {
   private void act(Window window, double now, boolean mayProbe) {
     latency = window.count() > 0 ? window.meanLatency() : latency;
     double asked = phase == Phase.HEALTHY ? 0 : demand.share(capacity, window.length());
+    if (phase != Phase.HEALTHY) {
+      noteThroughput(window.rate());
+    }
     switch (phase) {
       case HEALTHY -> watch(window, now, mayProbe);
       case DRAINING -> {}
-      case SETTLING -> enter(now - phaseBegan >= 2 * latency ? Phase.MEASURING : phase, phaseBegan);
+      case SETTLING -> {
+        if (now - phaseBegan >= 2 * latency && !hasBacklog(now)) {
+          enter(Phase.MEASURING, now);
+        }
+      }
       case MEASURING -> calibrate(window, now);
       case LIMITING -> steer(window, asked, now, mayProbe);
     }
     hasShed = false;
+  }
+
+  /**
+   * Without shedding, the throughput is only what was asked for, and in a probe only what was let
+   * in. So then it can show only that the capacity is higher, as that of a JVM that is warming up.
+   */
+  @SuppressWarnings("NonAtomicVolatileUpdate") // only this thread writes
+  private void noteThroughput(double rate) {
+    if (rate > capacity || (hasShed && phase == Phase.LIMITING)) {
+      capacity += 0.4 * (rate - capacity);
+    }
   }
 
   private void watch(Window window, double now, boolean mayProbe) {
@@ -150,14 +182,29 @@ final class Controller {
       setLimit();
       enter(Phase.LIMITING, now);
       if (mayProbe && (exhausted || now >= nextProbe)) {
-        probe(exhausted || need() > 16 ? DEEP : SHALLOW, now);
+        probe(exhausted ? DEEP : partInDoubt(), now);
       }
     }
+  }
+
+  /**
+   * Whether the requests that were in flight when the probe began are still being served. Their
+   * count tells that for a short backlog, but forgets them after some seconds. So a long one is
+   * given nearly twice the time that it should take.
+   */
+  private boolean hasBacklog(double now) {
+    return probeLimit != NONE && now - probeBegan < 2 * backlog / Math.max(1, capacity) - 1;
+  }
+
+  /** A deep probe of a small server would let in so few that it took long, and cost much. */
+  private double partInDoubt() {
+    return need() > 16 ? DEEP : SHALLOW;
   }
 
   private void probe(double part, double now) {
     probeLimit = (int) Math.max(1, part * need());
     probeBegan = now;
+    backlog = inFlight.count();
     enter(Phase.DRAINING, now);
   }
 
@@ -169,7 +216,7 @@ final class Controller {
     baseline = window.count() > 0 ? window.meanBaseline() : baseline;
     setLimit();
     if (baseline < 0.8 * before && probeLimit > 1) {
-      probe(DEEP, now);
+      probe(partInDoubt(), now);
     } else {
       probeLimit = NONE;
       probedLimit = limit;
@@ -178,15 +225,7 @@ final class Controller {
     }
   }
 
-  /**
-   * Without shedding, the throughput is only what was asked for, and so says little of the
-   * capacity.
-   */
-  @SuppressWarnings("NonAtomicVolatileUpdate") // only this thread writes
   private void steer(Window window, double asked, double now, boolean mayProbe) {
-    if (hasShed || window.rate() > capacity) {
-      capacity += 0.4 * (window.rate() - capacity);
-    }
     baseline += window.count() > 0 ? 0.4 * (window.meanBaseline() - baseline) : 0;
     setLimit();
     streak = !window.suggestsQueue() && (!hasShed || asked < 0.95 * capacity) ? streak + 1 : 0;

@@ -40,10 +40,29 @@ final class Latencies {
     return count;
   }
 
-  /** Takes the open window's latencies as the baselines. */
+  /**
+   * Takes the open window's latencies as the watched routes' baselines. If those had a queue in
+   * them, so have the baselines of the routes that the window has missed.
+   */
   void adopt() {
+    Window all = Window.empty(0);
     for (RouteTimes route : routes) {
-      route.adopt();
+      all = route.peek(all);
+    }
+    for (RouteTimes route : routes) {
+      if (all.latency() < 0.8 * all.baseline()) {
+        route.deflate(all.latency() / all.baseline());
+      }
+      if (route.isWatched()) {
+        route.adopt();
+      }
+    }
+  }
+
+  /** Keeps the open window's long requests from being taken for streams or long polls. */
+  void excuse() {
+    for (RouteTimes route : routes) {
+      route.excuse();
     }
   }
 

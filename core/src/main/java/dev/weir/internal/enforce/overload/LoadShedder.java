@@ -39,7 +39,7 @@ public final class LoadShedder {
       if (cohort != null) {
         cohort.decrementAndGet();
       }
-      route.record(now - began, failed);
+      route.record(began, now - began, failed);
     }
   }
 

@@ -11,6 +11,15 @@ final class RouteTimes {
   /** A request that lasts longer is a stream or a long poll, and says nothing of a queue. */
   static final long LINGERING_NANOS = 5_000_000_000L;
 
+  /**
+   * A request that lasts longer, while later ones overtake it, waits for its client or for an
+   * event. In a queue it would have had its turn before them.
+   */
+  private static final long DAWDLING_NANOS = 1_000_000_000L;
+
+  /** The order of requests is kept only so finely, so that few of them have to write it. */
+  private static final long ORDER_NANOS = 5_000_000L;
+
   /** A route that ordinarily takes longer is not watched. */
   private static final double LONGEST_BASELINE = 2;
 
@@ -22,6 +31,9 @@ final class RouteTimes {
 
   /** So many slow requests in a row are no chance. */
   private static final int CLEAR_RUN = 8;
+
+  /** Fewer requests than this in flight are no queue. */
+  private static final int FEW_AT_ONCE = 4;
 
   /** The mean is of about so many requests. */
   private static final int MEMORY = 50;
@@ -35,6 +47,12 @@ final class RouteTimes {
   private final AtomicInteger slow = new AtomicInteger();
   private final AtomicInteger lingered = new AtomicInteger();
 
+  /** When the newest of the requests that have been answered began, in nanoseconds. */
+  private volatile long newestBegan = Long.MIN_VALUE;
+
+  /** Whether a request of the open window was overtaken by one that took half as long or less. */
+  private volatile boolean overtaken;
+
   /** Zero until the first request has been seen. */
   private volatile double baseline;
 
@@ -42,6 +60,7 @@ final class RouteTimes {
   private double mean;
   private double lingeringShare;
   private double age;
+  private double healthyAge;
   private double idle;
   private long seen;
 
@@ -60,9 +79,18 @@ final class RouteTimes {
   /**
    * An error that came sooner than an answer would have says nothing of the time that work takes.
    */
-  void record(long nanos, boolean failed) {
+  void record(long began, long nanos, boolean failed) {
     double seconds = nanos / 1e9;
-    if (nanos > LINGERING_NANOS) {
+    long newest = newestBegan;
+    boolean passed = newest > began + nanos / 2;
+    if (passed && !overtaken) {
+      overtaken = true;
+    } else if (!failed && began > newest + ORDER_NANOS) {
+      newestBegan = began;
+    }
+    // Work of random length is overtaken too, but hardly ever takes ten times its mean.
+    boolean dawdled = passed && nanos > DAWDLING_NANOS && seconds > 10 * baseline;
+    if (nanos > LINGERING_NANOS || dawdled) {
       lingered.incrementAndGet();
     } else if (!failed || (baseline > 0 && seconds > baseline)) {
       recorded.addAndGet((1L << SUM_BITS) + nanos / 1_000);
@@ -94,6 +122,31 @@ final class RouteTimes {
     }
   }
 
+  /** Adds the open window to that of the other routes, but without any excess. */
+  Window peek(Window others) {
+    return watched
+        ? others.plus(new Window(others.length(), count, latency, count * baseline, 0, 0))
+        : others;
+  }
+
+  /**
+   * Corrects a baseline that a probe has missed, unless it was learned on a healthy server.
+   *
+   * @param part how much of their baselines the routes that it has measured really took
+   */
+  void deflate(double part) {
+    if (count == 0 && baseline > 0 && healthyAge < YOUTH) {
+      baseline = Math.max(1e-6, part * baseline);
+      mean = baseline;
+      watched = isOrdinary();
+    }
+  }
+
+  /** Forgets the requests that took long, since the whole server was behind. */
+  void excuse() {
+    lingered.set(0);
+  }
+
   /**
    * Closes the window, and adds it to that of the other routes.
    *
@@ -102,14 +155,15 @@ final class RouteTimes {
   Window close(Window others, boolean learning) {
     int lingering = lingered.getAndSet(0);
     age += baseline > 0 ? others.length() : 0;
+    healthyAge += baseline > 0 && learning ? others.length() : 0;
     idle += others.length();
     if (count + lingering == 0) {
       return others;
     }
     lingeringShare +=
         (lingering - lingeringShare * (count + lingering)) / (count + lingering + MEMORY);
-    // In a queue nearly every request waits, where a mix of work has some that are quick.
-    slowRun = slow.getAndSet(0) >= 0.9 * count ? slowRun + count : 0;
+    // In a queue nearly every request waits its turn, where a mix of work has some that are quick.
+    slowRun = slow.getAndSet(0) >= 0.9 * count && !overtaken ? slowRun + count : 0;
     double excess = latency - count * baseline;
     boolean clear = slowRun >= CLEAR_RUN;
     Window all =
@@ -132,9 +186,11 @@ final class RouteTimes {
 
   private void learn(boolean mayRise) {
     mean += (latency - count * mean) / (count + Math.min(seen, MEMORY));
+    // While a queue forms, some requests are still quick, but many overlap and they end in order.
+    boolean mixed = slowRun == 0 && (overtaken || latency < FEW_AT_ONCE * idle);
+    overtaken = false;
     seen += count;
-    double most =
-        !mayRise ? baseline : age < YOUTH && slowRun == 0 ? mean : baseline * (1 + DRIFT * idle);
+    double most = !mayRise ? baseline : age < YOUTH && mixed ? mean : baseline * (1 + DRIFT * idle);
     baseline = Math.max(1e-6, Math.min(mean, most));
     idle = 0;
     count = 0;

@@ -142,6 +142,87 @@ class LoadShedderTest {
   }
 
   @Test
+  void slowFirstAnswersDoNotHideAStartIntoOverload() {
+    server.run(10, WORK.taking((time, random) -> time < 0.3 ? 0.3 : 0.04));
+
+    assertCarries(server.of("/", 3, 10), 200, 0.135);
+  }
+
+  @Test
+  void norDoTheyWithAThreadForEveryRequest() {
+    server.threads = 1_000_000;
+
+    server.run(20, WORK.taking((time, random) -> time < 0.3 ? 0.3 : 0.04));
+
+    assertCarries(server.of("/", 5, 20), 200, 0.135);
+  }
+
+  @Test
+  void probesCostLittleAfterFirstAnswersThatWereVerySlow() {
+    server.run(10, WORK.taking((time, random) -> time < 0.3 ? 0.6 : 0.04));
+
+    assertCarries(server.of("/", 3, 10), 200, 0.2);
+  }
+
+  @Test
+  void aJvmThatWarmsUpUnderOverloadServesItsCapacityWithinThreeSeconds() {
+    server.run(
+        6,
+        WORK.taking((time, random) -> 0.04 + 0.1 * Math.exp(-2 * time) * random.nextExponential()));
+
+    assertCarries(server.of("/", 3, 6), 200, 0.135);
+  }
+
+  @Test
+  void routesThatAProbeMissesDoNotKeepTheQueueInTheirBaselines() {
+    assertCarries(server.run(20, Traffic.of("/page/*", 600, 0.04)).of("/", 10, 20), 200, 0.25);
+  }
+
+  @Test
+  void theyKeepBaselinesThatWereLearnedInHealth() {
+    server.run(30, Traffic.of("/page/*", 0, 0.04).at(time -> time < 10 ? 100 : 600));
+
+    assertCarries(server.of("/", 13, 30), 205, 0.135);
+  }
+
+  @Test
+  void aHealthyMixOfEverNewPathsIsServed() {
+    server.run(
+        60,
+        Traffic.of("/a/*", 100, 0.04),
+        Traffic.of("/b/*", 200, 0.001).unpooled(),
+        Traffic.of("/c/*", 30, 0.7).unpooled());
+
+    assertThat(server.of("/", 0, 60).served()).isGreaterThan(0.998);
+  }
+
+  @Test
+  void requestsThatALongPauseHeldUpAreNotTakenForStreams() {
+    server.threads = 1_000_000;
+    server.pauseAt = 15;
+    server.pauseFor = 6;
+
+    assertCarries(server.run(35, SURGE).of("/", 24, 35), 200, 0.135);
+  }
+
+  @Test
+  void norAreThoseOfABacklogAtTheStart() {
+    server.connections = 1;
+
+    assertCarries(server.run(40, Traffic.of("/work", 60, 0.05)).of("/", 10, 40), 20, 0.25);
+  }
+
+  @Test
+  void aProbeWaitsForABacklogOfManySeconds() {
+    server.connections = 1;
+    server.threads = 1_000_000;
+
+    server.run(60, Traffic.of("/work", 0, 0.05).at(time -> time < 10 ? 8 : 200));
+
+    assertCarries(server.of("/", 40, 60), 20, 0.25);
+  }
+
+  @Test
   void aLongPauseOfAHealthyServerIsSoonForgotten() {
     server.pauseAt = 10;
     server.pauseFor = 2;
@@ -197,6 +278,37 @@ class LoadShedderTest {
                     random.nextInt(4) == 0 ? 0.002 : Math.min(30, 10 * random.nextExponential())));
 
     assertThat(server.of("/", 0, 120).shed()).isZero();
+  }
+
+  @Test
+  void norAreLongPollsOfAFewSeconds() {
+    server.threads = 1_000_000;
+
+    server.run(
+        90,
+        WORK.at(time -> 100),
+        Traffic.of("/poll", 30, 0)
+            .unpooled()
+            .taking(
+                (time, random) ->
+                    time < 20 || random.nextInt(4) == 0 ? 0.002 : random.nextDouble(1, 5)));
+
+    assertThat(server.of("/", 0, 90).shed()).isZero();
+  }
+
+  @Test
+  void slowWorkOfRandomLengthIsNotTakenForLongPolls() {
+    server.connections = 56;
+    server.threads = 1_000_000;
+
+    server.run(
+        90,
+        WORK.at(time -> time < 30 ? 40 : 240)
+            .taking((time, random) -> 0.7 * random.nextExponential()));
+
+    assertThat(server.of("/", 0, 30).shed()).isZero();
+    // Of the 80 answers a second, a quarter would come too late even without a queue.
+    assertThat(server.of("/", 40, 90).perSecond()).isGreaterThan(32);
   }
 
   @Test

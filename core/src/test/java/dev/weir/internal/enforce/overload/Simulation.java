@@ -182,7 +182,7 @@ final class Simulation {
   private void serve(Request request) {
     Traffic traffic = request.traffic();
     threads--;
-    LoadShedder.Ticket ticket = shedder.begin("GET", traffic.path(), nanos());
+    LoadShedder.Ticket ticket = shedder.begin("GET", withSlug(traffic.path()), nanos());
     Runnable work =
         () -> after(traffic.work().applyAsDouble(now, random), () -> end(request, ticket));
     if (traffic.pooled() && connections-- <= 0) {
@@ -190,6 +190,13 @@ final class Simulation {
     } else {
       work.run();
     }
+  }
+
+  /** A star at the end of a path stands for a word that is new each time. */
+  private String withSlug(String path) {
+    return path.endsWith("*")
+        ? path.replace("*", new String(random.ints(8, 'a', 'z').toArray(), 0, 8))
+        : path;
   }
 
   private void end(Request request, LoadShedder.Ticket ticket) {
