@@ -179,10 +179,10 @@ class LoadShedderTest {
   }
 
   @Test
-  void theyKeepBaselinesThatWereLearnedInHealth() {
+  void aSurgeOnEverNewPathsIsCarried() {
     server.run(30, Traffic.of("/page/*", 0, 0.04).at(time -> time < 10 ? 100 : 600));
 
-    assertCarries(server.of("/", 13, 30), 205, 0.135);
+    assertCarries(server.of("/", 13, 30), 200, 0.135);
   }
 
   @Test
@@ -294,6 +294,32 @@ class LoadShedderTest {
                     time < 20 || random.nextInt(4) == 0 ? 0.002 : random.nextDouble(1, 5)));
 
     assertThat(server.of("/", 0, 90).shed()).isZero();
+  }
+
+  @Test
+  void aProbeDoesNotTakeLongPollsForTheirRoutesBaseline() {
+    // With this seed a probe meets a poll that nothing has overtaken.
+    Simulation unlucky = new Simulation(21);
+    unlucky.threads = 1_000_000;
+
+    unlucky.run(
+        50,
+        WORK.at(time -> time < 30 ? 100 : 600),
+        Traffic.of("/poll", 30, 0)
+            .unpooled()
+            .taking((time, random) -> random.nextInt(4) == 0 ? 0.002 : random.nextDouble(1, 5)));
+
+    assertCarries(unlucky.of("/work", 33, 50), 200, 0.135);
+  }
+
+  @Test
+  void aProbeKeepsTheBaselinesThatWereLearnedInHealth() {
+    // With this seed a probe meets paths whose baselines happen to be too high.
+    Simulation unlucky = new Simulation(20);
+
+    unlucky.run(30, Traffic.of("/a/*", 0, 0.04).at(time -> time < 10 ? 100 : 600));
+
+    assertCarries(unlucky.of("/", 13, 30), 200, 0.135);
   }
 
   @Test
