@@ -34,6 +34,11 @@ public record Outcomes(List<OutcomeMatcher> counted, List<OutcomeMatcher> cleari
   }
 
   private static boolean includes(List<OutcomeMatcher> kinds, Outcome outcome) {
-    return kinds.stream().anyMatch(kind -> kind.includes(outcome));
+    for (OutcomeMatcher kind : kinds) {
+      if (kind.includes(outcome)) {
+        return true;
+      }
+    }
+    return false;
   }
 }

@@ -43,8 +43,8 @@ record CombinedSyntax(String forwardedIn, Optional<String> ambiguity) implements
   @Override
   public boolean split(String line, Sink fields) {
     int stampEnd = line.indexOf("] \"");
-    int stampStart = stampEnd < 0 ? -1 : line.lastIndexOf(" [", stampEnd);
-    int requestEnd = stampStart < 0 ? -1 : Escapes.indexOfUnescaped(line, "\"", stampEnd + 3);
+    int stampStart = line.lastIndexOf('[', stampEnd) - 1;
+    int requestEnd = !line.startsWith(" ", stampStart) ? -1 : Escapes.indexOfUnescaped(line, "\"", stampEnd + 3);
     if (requestEnd < 0
         || !hasStatus(line, requestEnd + 2)
         || !splitStart(line, stampStart, fields)) {
@@ -72,9 +72,11 @@ record CombinedSyntax(String forwardedIn, Optional<String> ambiguity) implements
       return false;
     }
     String user = line.substring(identEnd + 1, end);
-    String leading = unquoted(line.substring(0, Math.max(0, peerStart - 1)));
-    fields.put(LEADING, leading);
-    fields.put(forwardedIn.equals(LEADING) ? FORWARDED : HOST, leading);
+    if (peerStart > 0) {
+      String leading = unquoted(line.substring(0, peerStart - 1));
+      fields.put(LEADING, leading);
+      fields.put(forwardedIn.equals(LEADING) ? FORWARDED : HOST, leading);
+    }
     fields.put(PEER, unquoted(line.substring(peerStart, peerEnd)));
     fields.put("remote_user", Escapes.decode(unquoted(user)));
     // Behind a prefix that is not known, the real start of the line would pass for the user.

@@ -72,8 +72,11 @@ final class Fields implements Syntax.Sink {
     return values[part.index()];
   }
 
-  @Nullable String[] copy() {
-    return values.clone();
+  /** The values of the key sources. Thousands of entries wait to be sorted, so they keep no more. */
+  @Nullable String[] keyValues() {
+    @Nullable String[] kept = values.clone();
+    Arrays.fill(kept, 0, Part.PRINCIPAL.index(), null);
+    return kept;
   }
 
   /** Whether some line has had a field for a value, even an empty one. */

@@ -75,7 +75,7 @@ public final class Format {
         request.target(),
         status(),
         mapping,
-        fields.copy());
+        fields.keyValues());
   }
 
   /** Its name, such as "JSON inside CRI's prefix". */

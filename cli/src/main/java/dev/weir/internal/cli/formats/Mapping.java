@@ -1,5 +1,7 @@
 package dev.weir.internal.cli.formats;
 
+import java.util.concurrent.ConcurrentHashMap;
+
 import dev.weir.internal.config.Configuration;
 import dev.weir.internal.rules.Rule;
 import dev.weir.internal.rules.key.ValueExtractor;
@@ -34,6 +36,10 @@ public final class Mapping {
   private final List<Value> values = new ArrayList<>();
   private final Map<String, String> named = new LinkedHashMap<>();
   private final Map<String, Integer> indexes = new HashMap<>();
+
+  /** By the names that the rules and Weir ask for, which are few. */
+  private final Map<String, Integer> headers = new ConcurrentHashMap<>();
+
   private final ClientIpResolver proxies;
 
   /**
@@ -106,15 +112,8 @@ public final class Mapping {
 
   /** The same for a header, in any letter case. */
   int indexOfHeader(String name) {
-    for (int i = Part.HOST.index(); i < values.size(); i++) {
-      ValueExtractor source = values.get(i).source();
-      if (source != null
-          && source.kind() == ValueExtractor.Kind.HEADER
-          && source.name().equalsIgnoreCase(name)) {
-        return i;
-      }
-    }
-    return -1;
+    Integer known = headers.get(name);
+    return known != null ? known : headers.computeIfAbsent(name, absent -> indexOf("header:" + absent.toLowerCase(Locale.ROOT)));
   }
 
   ClientIpResolver proxies() {

@@ -18,11 +18,11 @@ final class Lines implements Closeable {
   private static final int MAX_LENGTH = 1 << 15;
   private static final int BUFFER = 1 << 16;
 
-  private final char[] buffer = new char[BUFFER];
+  private final char[] buffer = new char[BUFFER / 4];
   private final Reader reader;
   private int start;
-  private int end;
-  private boolean skipping;
+  private String text = "";
+  private boolean wasCut;
 
   Lines(InputStream raw) throws IOException {
     InputStream in = new BufferedInputStream(raw, BUFFER);
@@ -38,29 +38,30 @@ final class Lines implements Closeable {
 
   /** The next line, or null at the end. */
   @Nullable String next() throws IOException {
-    for (int at = start; ; at++) {
-      if (at == end) {
-        at -= start;
-        if (!fill()) {
-          return start == end || skipping ? null : take(end, end);
-        }
-      }
-      if (buffer[at] == '\n' && !skipping) {
-        return take(at, at + 1);
-      }
-      if (skipping) {
-        skipping = buffer[at] != '\n';
-        start = at + 1;
-      } else if (at - start == MAX_LENGTH) {
-        skipping = true;
-        return take(at, at);
+    while (wasCut && text.indexOf('\n', start) < 0) {
+      start = text.length();
+      if (!fill()) {
+        return null;
       }
     }
+    start = wasCut ? text.indexOf('\n', start) + 1 : start;
+    int end = text.indexOf('\n', start);
+    while (end < 0 && text.length() - start <= MAX_LENGTH && fill()) {
+      end = text.indexOf('\n');
+    }
+    if (start == text.length()) {
+      return null;
+    }
+    end = end < 0 ? text.length() : end;
+    wasCut = end - start > MAX_LENGTH;
+    String line = text.substring(start, Math.min(end, start + MAX_LENGTH));
+    start = wasCut ? end : Math.min(end + 1, text.length());
+    return line;
   }
 
   /** Whether the last line was too long, so that only its start was given. */
   boolean wasCut() {
-    return skipping;
+    return wasCut;
   }
 
   @Override
@@ -68,18 +69,10 @@ final class Lines implements Closeable {
     reader.close();
   }
 
-  private String take(int until, int next) {
-    String line = new String(buffer, start, until - start);
-    start = next;
-    return line;
-  }
-
   private boolean fill() throws IOException {
-    System.arraycopy(buffer, start, buffer, 0, end - start);
-    end -= start;
+    int read = reader.read(buffer);
+    text = text.substring(start).concat(new String(buffer, 0, Math.max(0, read)));
     start = 0;
-    int read = reader.read(buffer, end, BUFFER - end);
-    end += Math.max(0, read);
     return read > 0;
   }
 

@@ -19,8 +19,9 @@ final class Timeline {
       halve(refused);
       sliceMillis *= 2;
     }
-    requests[(int) slices() - 1]++;
-    refused[(int) slices() - 1] += wasRefused ? 1 : 0;
+    int slice = (int) slices() - 1;
+    requests[slice]++;
+    refused[slice] += wasRefused ? 1 : 0;
   }
 
   /** How many are in use. */

@@ -111,7 +111,7 @@ public final class ValueExtractor {
    */
   public @Nullable String read(InvocationContext invocation) {
     String given =
-        invocation.request() instanceof DescribedRequest described
+        kind.isNamed() && invocation.request() instanceof DescribedRequest described
             ? described.given().apply(written)
             : null;
     String value = given == null ? reader.apply(invocation) : given;
