@@ -44,7 +44,8 @@ record CombinedSyntax(String forwardedIn, Optional<String> ambiguity) implements
   public boolean split(String line, Sink fields) {
     int stampEnd = line.indexOf("] \"");
     int stampStart = line.lastIndexOf('[', stampEnd) - 1;
-    int requestEnd = !line.startsWith(" ", stampStart) ? -1 : Escapes.indexOfUnescaped(line, "\"", stampEnd + 3);
+    int requestEnd =
+        !line.startsWith(" ", stampStart) ? -1 : Escapes.indexOfUnescaped(line, "\"", stampEnd + 3);
     if (requestEnd < 0
         || !hasStatus(line, requestEnd + 2)
         || !splitStart(line, stampStart, fields)) {

@@ -72,7 +72,9 @@ final class Fields implements Syntax.Sink {
     return values[part.index()];
   }
 
-  /** The values of the key sources. Thousands of entries wait to be sorted, so they keep no more. */
+  /**
+   * The values of the key sources. Thousands of entries wait to be sorted, so they keep no more.
+   */
   @Nullable String[] keyValues() {
     @Nullable String[] kept = values.clone();
     Arrays.fill(kept, 0, Part.PRINCIPAL.index(), null);

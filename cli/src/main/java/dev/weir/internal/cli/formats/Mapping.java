@@ -1,7 +1,5 @@
 package dev.weir.internal.cli.formats;
 
-import java.util.concurrent.ConcurrentHashMap;
-
 import dev.weir.internal.config.Configuration;
 import dev.weir.internal.rules.Rule;
 import dev.weir.internal.rules.key.ValueExtractor;
@@ -15,6 +13,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -113,7 +112,10 @@ public final class Mapping {
   /** The same for a header, in any letter case. */
   int indexOfHeader(String name) {
     Integer known = headers.get(name);
-    return known != null ? known : headers.computeIfAbsent(name, absent -> indexOf("header:" + absent.toLowerCase(Locale.ROOT)));
+    return known != null
+        ? known
+        : headers.computeIfAbsent(
+            name, absent -> indexOf("header:" + absent.toLowerCase(Locale.ROOT)));
   }
 
   ClientIpResolver proxies() {

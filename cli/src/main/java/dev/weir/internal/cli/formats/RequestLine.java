@@ -41,10 +41,11 @@ record RequestLine(String method, String target) {
   private static @Nullable RequestLine parse(String line) {
     int space = line.indexOf(' ');
     int last = line.lastIndexOf(' ');
- int version = line.startsWith(" HTTP/", last) ? last : -1;
+    int version = line.startsWith(" HTTP/", last) ? last : -1;
     return space < 0
         ? null
-        : checked(line.startsWith("GET ") ? "GET" : line.substring(0, space),
+        : checked(
+            line.startsWith("GET ") ? "GET" : line.substring(0, space),
             line.substring(space + 1, version > space ? version : line.length()));
   }
 

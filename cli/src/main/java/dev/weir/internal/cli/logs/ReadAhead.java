@@ -3,22 +3,19 @@ package dev.weir.internal.cli.logs;
 import dev.weir.internal.cli.formats.Entry;
 import dev.weir.internal.support.DaemonThreadFactory;
 import java.util.ArrayList;
-import java.util.Collections;
-import java.util.Iterator;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import org.jspecify.annotations.Nullable;
 
 /** Parses the next entries on another thread while the last are being decided. */
 public final class ReadAhead implements AutoCloseable {
-  private static final int BATCH_CHARACTERS = 1 << 20;
+  private static final int BATCH_CHARACTERS = 1 << 18;
 
   private final ExecutorService reader =
       Executors.newSingleThreadExecutor(new DaemonThreadFactory("weir-reader"));
   private final Logs logs;
-  private Iterator<Entry> current = Collections.emptyIterator();
+
   private CompletableFuture<List<Entry>> ahead;
 
   /** Starts to read. */
@@ -27,16 +24,13 @@ public final class ReadAhead implements AutoCloseable {
     this.ahead = CompletableFuture.supplyAsync(this::read, reader);
   }
 
-  /** The next entry, or null at the end. */
-  public @Nullable Entry next() {
-    if (!current.hasNext()) {
-      current = ahead.join().iterator();
-      if (!current.hasNext()) {
-        return null;
-      }
+  /** The next entries, or none at the end. */
+  public List<Entry> next() {
+    List<Entry> batch = ahead.join();
+    if (!batch.isEmpty()) {
       ahead = CompletableFuture.supplyAsync(this::read, reader);
     }
-    return current.next();
+    return batch;
   }
 
   @Override

@@ -77,10 +77,17 @@ record Advice(int share, List<Long> amounts, Map<String, String> settings, Strin
 
   /** The clients who are nowhere above a rank. */
   private static Stream<long[]> within(int rank, List<long[]> sorted, List<long[]> peaks) {
-    return peaks.stream()
-        .filter(
-            client ->
-                IntStream.range(0, client.length).allMatch(i -> client[i] <= sorted.get(i)[rank]));
+    long[] bounds = sorted.stream().mapToLong(column -> column[rank]).toArray();
+    return peaks.stream().filter(client -> isWithin(client, bounds));
+  }
+
+  private static boolean isWithin(long[] peaks, long[] bounds) {
+    for (int i = 0; i < peaks.length; i++) {
+      if (peaks[i] > bounds[i]) {
+        return false;
+      }
+    }
+    return true;
   }
 
   private static Advice meeting(int share, List<Rate> rates, long[] needed) {

@@ -15,7 +15,7 @@ final class Clients {
   /** What the logs of sliding windows may take, for each client that there is room for. */
   private static final int LOG_BYTES = 200;
 
-  private final Map<String, Client> byKey = new HashMap<>();
+  private final Map<String, Peaks> byKey = new HashMap<>();
   private final List<Rate> rates;
   private final int most;
   private final boolean isAlone;
@@ -43,11 +43,11 @@ final class Clients {
     if (!isSampled(brief)) {
       return;
     }
-    Client client = byKey.computeIfAbsent(brief, absent -> new Client(new Peaks(rates)));
+    Peaks client = byKey.computeIfAbsent(brief, absent -> new Peaks(rates));
     client.refused |= refused;
     client.hasOtherPlan |= !isOnBasePlan;
     if (!client.hasOtherPlan) {
-      logBytes += client.peaks.add(rates, request.cost(), counted, now);
+      logBytes += client.add(rates, request.cost(), counted, now);
     }
     if (byKey.size() > most) {
       thinning++;
@@ -60,9 +60,9 @@ final class Clients {
 
   /** Forgets what a client has used, but not its peaks. */
   void clear(String key) {
-    Client client = byKey.get(Keys.brief(key));
+    Peaks client = byKey.get(Keys.brief(key));
     if (client != null && isAlone) {
-      client.peaks.clear(rates);
+      client.clear(rates);
     }
   }
 
@@ -86,7 +86,7 @@ final class Clients {
   List<long[]> peaks() {
     return byKey.values().stream()
         .filter(client -> !client.hasOtherPlan)
-        .map(client -> client.peaks.highest)
+        .map(client -> client.highest)
         .toList();
   }
 
@@ -95,7 +95,7 @@ final class Clients {
     logBytes = 0;
     List<Map.Entry<Long, Peaks>> bySize =
         byKey.values().stream()
-            .map(client -> Map.entry(client.peaks.shrink(rates, now), client.peaks))
+            .map(client -> Map.entry(client.shrink(rates, now), client))
             .filter(each -> each.getKey() > 0)
             .sorted(Map.Entry.comparingByKey())
             .toList();
@@ -122,15 +122,5 @@ final class Clients {
         rate.period(),
         rate.calendar(),
         rate.refill());
-  }
-
-  private static final class Client {
-    final Peaks peaks;
-    boolean refused;
-    boolean hasOtherPlan;
-
-    Client(Peaks peaks) {
-      this.peaks = peaks;
-    }
   }
 }

@@ -60,7 +60,7 @@ final class LimitStats {
     Outcome outcome = new Outcome(status, null, null);
     clients.add(
         request,
-        !ofOtherPlans.contains(request.spec()),
+        ofOtherPlans.isEmpty() || !ofOtherPlans.contains(request.spec()),
         rule.outcomes().count(outcome),
         !fits,
         now);

@@ -17,6 +17,12 @@ final class Peaks {
   /** One for each rate, and then the longest wait for a turn, in milliseconds. */
   final long[] highest;
 
+  /** Whether the limit as it is has refused the client. */
+  boolean refused;
+
+  /** Whether the client has made a request under another plan, so that the peaks do not count. */
+  boolean hasOtherPlan;
+
   private LimiterState[] states;
 
   Peaks(List<Rate> rates) {

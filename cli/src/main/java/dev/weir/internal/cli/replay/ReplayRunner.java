@@ -28,6 +28,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Feeds log entries to the same guard and store as a server has. It is for one run. */
 public final class ReplayRunner {
@@ -44,6 +45,11 @@ public final class ReplayRunner {
   private final ClientCheck clients;
   private final MemoryStore store;
   private final Guard guard;
+  private final Timeline timeline = new Timeline();
+  private long replayed;
+  private long refused;
+  private long outside;
+  private long late;
 
   /** Prepares to replay the requests for an application. */
   public ReplayRunner(Configuration configuration, String context, Logs logs, Mapping mapping) {
@@ -86,34 +92,36 @@ public final class ReplayRunner {
   /** Replays the logs to their end. */
   public Report run() {
     try (ReadAhead entries = new ReadAhead(logs)) {
-      return run(entries);
+      for (List<Entry> batch = entries.next(); !batch.isEmpty(); batch = entries.next()) {
+        // They come from another core's cache, and a short loop lets the processor fetch many at
+        // once.
+        batch.stream().map(this::prepare).toList().forEach(this::replay);
+      }
     }
+    return report();
   }
 
-  private Report run(ReadAhead entries) {
-    Timeline timeline = new Timeline();
-    long replayed = 0;
-    long refused = 0;
-    long outside = 0;
-    long late = 0;
-    for (Entry entry = entries.next(); entry != null; entry = entries.next()) {
-      DescribedRequest.Target target = DescribedRequest.Target.parse(entry.target(), context);
-      if (target == null) {
-        outside++;
-        continue;
-      }
-      if (entry.time() < present.millis - Logs.HOLD_MILLIS) {
-        // To count a whole earlier stretch at one instant would invent refusals.
-        late++;
-        continue;
-      }
-      boolean passed = passes(entry, target);
+  private Prepared prepare(Entry entry) {
+    return new Prepared(entry, DescribedRequest.Target.parse(entry.target(), context));
+  }
+
+  private void replay(Prepared prepared) {
+    if (prepared.target() == null) {
+      outside++;
+    } else if (prepared.entry().time() < present.millis - Logs.HOLD_MILLIS) {
+      // To count a whole earlier stretch at one instant would invent refusals.
+      late++;
+    } else {
+      boolean passed = passes(prepared.entry(), prepared.target());
       refused += passed ? 0 : 1;
       timeline.add(present.millis, !passed);
       if (++replayed % REQUESTS_PER_SWEEP == 0) {
         store.sweep();
       }
     }
+  }
+
+  private Report report() {
     stats.forEach((name, limit) -> limit.missing.fatal().ifPresent(why -> skipped.put(name, why)));
     stats.keySet().removeAll(skipped.keySet());
     List<String> problems = Misreadings.ofLines(logs, mapping, replayed + outside + late, late);
@@ -165,6 +173,9 @@ public final class ReplayRunner {
       limit.add(new PermitRequest(spec, key, cost), fits, present.status, present.millis);
     }
   }
+
+  /** An entry and its target, which is null if it is in another application. */
+  private record Prepared(Entry entry, DescribedRequest.@Nullable Target target) {}
 
   /** The time and the status of the entry in hand. */
   private static final class Present implements InstantSource {

@@ -14,7 +14,7 @@ final class Timeline {
   void add(long time, boolean wasRefused) {
     start = start == 0 ? time : start;
     end = time;
-    while (slices() > SLICES) {
+    while (end - start >= SLICES * sliceMillis) {
       halve(requests);
       halve(refused);
       sliceMillis *= 2;
