@@ -36,13 +36,17 @@ import picocli.CommandLine.Option;
 public final class InMemory implements Callable<Integer> {
   private static final int KEYS = 10_000;
   private static final int ITERATIONS = 3;
+
+  /** On two busy cores, the compiler needs about four to finish a whole request's path. */
+  private static final int WARM_UPS = 6;
+
   private static final List<LocalLimiter> RIVALS =
       List.of(LocalLimiter.WEIGHTED, LocalLimiter.BUCKET4J, LocalLimiter.RESILIENCE4J);
 
   @Option(names = "--rounds", description = "JVMs for each of Weir's default and its peers.")
   private int rounds = 3;
 
-  @Option(names = "--millis", description = "An iteration; a JVM warms for 3 and is timed for 3.")
+  @Option(names = "--millis", description = "An iteration; a JVM warms for 6 and is timed for 3.")
   private int millis = 600;
 
   @Option(names = "--help", usageHelp = true, description = "Prints this.")
@@ -177,7 +181,7 @@ public final class InMemory implements Callable<Integer> {
         .threads(2)
         .forks(1)
         .jvmArgsAppend("-XX:+AlwaysPreTouch")
-        .warmupIterations(ITERATIONS)
+        .warmupIterations(WARM_UPS)
         .warmupTime(TimeValue.milliseconds(millis))
         .measurementIterations(ITERATIONS)
         .measurementTime(TimeValue.milliseconds(millis))

@@ -1,7 +1,7 @@
 package dev.weir.internal.enforce.overload;
 
 import java.util.List;
-import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.LongAdder;
 import java.util.stream.Stream;
 
 /**
@@ -11,28 +11,28 @@ final class InFlight {
   private static final int SECONDS = 5;
 
   /** Those that began in each of the last seconds, with the newest first. */
-  private volatile List<AtomicInteger> cohorts = List.of(new AtomicInteger());
+  private volatile List<LongAdder> cohorts = List.of(new LongAdder());
 
   /** Counts a request, and gives the counter that is to be lowered at its end. */
-  AtomicInteger enter() {
-    AtomicInteger cohort = cohorts.get(0);
-    cohort.incrementAndGet();
+  LongAdder enter() {
+    LongAdder cohort = cohorts.get(0);
+    cohort.increment();
     return cohort;
   }
 
   int count() {
-    List<AtomicInteger> all = cohorts;
+    List<LongAdder> all = cohorts;
     int count = 0;
     for (int i = 0; i < all.size(); i++) {
-      count += all.get(i).get();
+      count += all.get(i).intValue();
     }
-    return count;
+    // A request may end between the reading of two cells.
+    return Math.max(0, count);
   }
 
   /** To be called every second, by one thread. */
   @SuppressWarnings("NonAtomicVolatileUpdate")
   void age() {
-    cohorts =
-        Stream.concat(Stream.of(new AtomicInteger()), cohorts.stream()).limit(SECONDS).toList();
+    cohorts = Stream.concat(Stream.of(new LongAdder()), cohorts.stream()).limit(SECONDS).toList();
   }
 }

@@ -1,7 +1,7 @@
 package dev.weir.internal.enforce.overload;
 
 import java.time.Duration;
-import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.LongAdder;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,10 +25,10 @@ public final class LoadShedder {
   /** A request that is being served. */
   public static final class Ticket {
     private final RouteTimes route;
-    private final @Nullable AtomicInteger cohort;
+    private final @Nullable LongAdder cohort;
     private final long began;
 
-    private Ticket(RouteTimes route, @Nullable AtomicInteger cohort, long began) {
+    private Ticket(RouteTimes route, @Nullable LongAdder cohort, long began) {
       this.route = route;
       this.cohort = cohort;
       this.began = began;
@@ -37,7 +37,7 @@ public final class LoadShedder {
     /** To be called once, at its end. */
     public void end(long now, boolean failed) {
       if (cohort != null) {
-        cohort.decrementAndGet();
+        cohort.decrement();
       }
       route.record(began, now - began, failed);
     }

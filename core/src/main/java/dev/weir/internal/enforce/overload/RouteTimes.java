@@ -1,7 +1,7 @@
 package dev.weir.internal.enforce.overload;
 
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.LongAdder;
 
 /**
  * How long one route's requests take, and its baseline: how long they take without a queue. Any
@@ -43,7 +43,7 @@ final class RouteTimes {
    */
   private static final int SUM_BITS = 40;
 
-  private final AtomicLong recorded = new AtomicLong();
+  private final LongAdder recorded = new LongAdder();
   private final AtomicInteger slow = new AtomicInteger();
   private final AtomicInteger lingered = new AtomicInteger();
 
@@ -93,7 +93,7 @@ final class RouteTimes {
     if (nanos > LINGERING_NANOS || dawdled) {
       lingered.incrementAndGet();
     } else if (!failed || (baseline > 0 && seconds > baseline)) {
-      recorded.addAndGet((1L << SUM_BITS) + nanos / 1_000);
+      recorded.add((1L << SUM_BITS) + nanos / 1_000);
       if (seconds > 1.5 * baseline + 0.001) {
         slow.incrementAndGet();
       }
@@ -102,7 +102,7 @@ final class RouteTimes {
 
   /** Adds what has been recorded to the open window, and says how many requests that were. */
   long collect() {
-    long both = recorded.get() == 0 ? 0 : recorded.getAndSet(0);
+    long both = recorded.sumThenReset();
     long more = both >>> SUM_BITS;
     count += more;
     latency += (both & ((1L << SUM_BITS) - 1)) / 1e6;
