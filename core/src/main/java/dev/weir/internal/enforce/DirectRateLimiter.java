@@ -157,11 +157,7 @@ public final class DirectRateLimiter {
     LimitResult result = decider.acquire(spec, key, cost);
     return !result.fits() || spec.isConcurrency()
         ? result
-        : new Grant(
-            result,
-            actual ->
-                new Account(decider, new PermitRequest(spec, key, cost), result).bringTo(actual),
-            true);
+        : Grant.of(result, decider, spec, key, cost);
   }
 
   private Charge charge(String key, long cost) {
