@@ -17,7 +17,8 @@ public interface Refusal {
 
   /**
    * The status: 429 unless the rules name another, 503 if a limit is outbound or could not be
-   * checked, and 400 or 413 if a key could not be read.
+   * checked or the server is overloaded, 403 if the client is blocked, and 400 or 413 if a key
+   * could not be read.
    */
   int status();
 
