@@ -2,7 +2,6 @@ package dev.weir.adapter;
 
 import java.lang.reflect.Method;
 import java.util.function.BiFunction;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,11 +29,19 @@ public interface Coverage {
    * {@code META-INF/weir/takes-over-from-agent}.
    *
    * @param interceptors is given a method and the class of its receiver, and gives what to run
-   *     before each call, or null for nothing. That in turn takes the arguments, and either throws
-   *     in place of the method, or gives a permit to complete, or null
+   *     before each call, or null for nothing
    */
   void takeOverFromAgent(
-      ClassLoader loader,
-      BiFunction<Method, Class<?>, @Nullable Function<@Nullable Object[], @Nullable Permit>>
-          interceptors);
+      ClassLoader loader, BiFunction<Method, Class<?>, @Nullable Interceptor> interceptors);
+
+  /** What an adapter does with the calls of one method that the agent passes to it. */
+  @FunctionalInterface
+  interface Interceptor {
+    /**
+     * Decides on a call. An exception from here is thrown in place of running the method.
+     *
+     * @return the permit that Weir is to complete when the call ends, or null if there is none
+     */
+    @Nullable Permit beforeCall(@Nullable Object[] arguments);
+  }
 }

@@ -5,7 +5,6 @@ import static dev.weir.internal.support.Log.LOG;
 import dev.weir.adapter.Coverage;
 import dev.weir.adapter.Guard;
 import dev.weir.adapter.MethodGuard;
-import dev.weir.adapter.Permit;
 import dev.weir.internal.config.Configuration;
 import dev.weir.internal.config.annotation.LimitedMethod;
 import dev.weir.internal.config.annotation.ReflectedTypes;
@@ -19,7 +18,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiFunction;
-import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -90,9 +88,7 @@ public final class Adapters implements Coverage, AutoCloseable {
 
   @Override
   public void takeOverFromAgent(
-      ClassLoader loader,
-      BiFunction<Method, Class<?>, @Nullable Function<@Nullable Object[], @Nullable Permit>>
-          interceptors) {
+      ClassLoader loader, BiFunction<Method, Class<?>, @Nullable Interceptor> interceptors) {
     agent.start(loader, interceptors);
   }
 

@@ -1,5 +1,6 @@
 package dev.weir.internal.runtime;
 
+import dev.weir.adapter.Coverage.Interceptor;
 import dev.weir.adapter.Permit;
 import java.lang.reflect.Method;
 import java.util.List;
@@ -23,10 +24,7 @@ final class AgentTakeOver implements AutoCloseable {
   }
 
   @SuppressWarnings("unchecked") // the bridge declares it so
-  void start(
-      ClassLoader loader,
-      BiFunction<Method, Class<?>, @Nullable Function<@Nullable Object[], @Nullable Permit>>
-          interceptors) {
+  void start(ClassLoader loader, BiFunction<Method, Class<?>, @Nullable Interceptor> interceptors) {
     Class<?> bridge = Class.forName(Object.class.getModule(), "java.lang.WeirBridge");
     if (bridge == null) {
       return;
@@ -53,10 +51,10 @@ final class AgentTakeOver implements AutoCloseable {
   }
 
   private static Function<@Nullable Object[], @Nullable Object> advice(
-      Method method, @Nullable Function<@Nullable Object[], @Nullable Permit> interceptor) {
+      Method method, @Nullable Interceptor interceptor) {
     return arguments -> {
       try {
-        Permit permit = interceptor == null ? null : interceptor.apply(arguments);
+        Permit permit = interceptor == null ? null : interceptor.beforeCall(arguments);
         return permit == null ? null : exit(permit, method.getReturnType());
       } catch (RuntimeException refusal) {
         return refusal;

@@ -65,7 +65,8 @@ class ArchitectureIT {
             """
             Counter Decision Limit OnOutage RateLimiter Sequence Stock StoreUnavailableException
             Plan PlanProvider ThresholdEvent Usage Weir Weir$Builder WeirListener WeirListener$Outcome WeirStatus
-            adapter.Call adapter.Coverage adapter.Guard adapter.MethodGuard adapter.Permit adapter.Refusal
+            adapter.Call adapter.Coverage adapter.Coverage$Interceptor
+            adapter.Guard adapter.MethodGuard adapter.Permit adapter.Refusal
             annotation.RateLimit annotation.RateLimit$Algorithm annotation.RateLimit$List
             annotation.RateLimitAgent annotation.RateLimitExceededException
             grpc.RateLimitInterceptor micrometer.WeirMetrics servlet.RateLimitFilter

@@ -233,12 +233,12 @@ public final class Changes {
       changes.forEach(
           change ->
               LOG.info(
-                  "Weir {} change {} by {}: {}, because {}",
+                  "Weir {} change {} by {}: {}{}",
                   verb,
                   Quoting.quote(change.id()),
                   Quoting.quote(change.who()),
                   Quoting.json(change.describe().replace("…", "...")),
-                  Quoting.json(change.reason())));
+                  change.reason().isEmpty() ? "" : ", because " + Quoting.json(change.reason())));
     }
   }
 }

@@ -2,6 +2,7 @@ package dev.weir.internal.spring.method;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.weir.adapter.Coverage.Interceptor;
 import dev.weir.adapter.Permit;
 import dev.weir.annotation.RateLimitAgent;
 import dev.weir.annotation.RateLimitExceededException;
@@ -13,7 +14,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.Function;
 import java.util.function.Supplier;
 import org.aopalliance.intercept.MethodInterceptor;
 import org.aopalliance.intercept.MethodInvocation;
@@ -78,8 +78,7 @@ final class Interception {
   }
 
   /** What to run before each call that the agent hands over; null for nothing. */
-  private @Nullable Function<@Nullable Object[], @Nullable Permit> underAgent(
-      Method method, Class<?> receiver) {
+  private @Nullable Interceptor underAgent(Method method, Class<?> receiver) {
     GuardedMethod guarded = findForAgent(method, receiver);
     return guarded == null
         ? null
