@@ -35,7 +35,11 @@ class ReplayFieldsTest {
         "203.0.113.1 - -# \"@\"",
         "203.0.113.1 - -# \"@:50123\"",
         "203.0.113.1 - -# \"@\" \"198.51.100.5:8080\"",
-        "@ - -# \"198.51.100.5:8080\""
+        "@ - -# \"198.51.100.5:8080\"",
+        "@ - - -#",
+        "@ - Ann - Sales#",
+        "@ - [@] - -#",
+        "203.0.113.1 - [@, 203.0.113.1] - ann#"
       })
   void theClientIsFoundWhereverItUsuallyStands(String line) throws IOException {
     assertOneRefusalOf("192.0.2.10", replay(0, BEHIND_PROXY, threeOf(line)));
@@ -71,6 +75,8 @@ class ReplayFieldsTest {
           """
       a.log:@ - -#              ; Most clients are no addresses or hosts
       app.example INFO @ - -#   ; 60 of 60 lines are not requests
+      198.51.100.1 - @ - -#     ; 60 of 60 lines are not requests
+      203.0.113.1 - -# "@:30080" ; from a trusted proxy
       203.0.113.1 - -#          ; from a trusted proxy
       198.51.100.1 - -# "@"     ; List it under http.trusted-proxies
       @ 198.51.100.1 - -#       ; List it under http.trusted-proxies
@@ -85,6 +91,58 @@ class ReplayFieldsTest {
         .contains(cause, "--")
         .doesNotContain("spare", "would have been refused");
     assertThat(page).doesNotExist();
+  }
+
+  @Test
+  void caddysRemarksOnARequestAreNoFurtherRequests() throws IOException {
+    String line =
+        "{\"level\":\"error\",\"ts\":1770112801.5,\"logger\":\"http.%s\",\"status\":502,"
+            + "\"request\":{\"remote_ip\":\"@\",\"method\":\"GET\",\"uri\":\"/api\"}}";
+    String log =
+        Stream.of("handlers.reverse_proxy", "log.error.log0", "log.access.log0")
+            .map(logger -> threeOf(line.replace("%s", logger)))
+            .collect(joining());
+
+    assertOneRefusalOf("192.0.2.10", replay(0, BY_ADDRESS, log));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"20260203100001", "20260203100001000", "20260203T110001+0100"})
+  void aDateWithoutSeparatorsIsNoNumberSince1970(String time) throws IOException {
+    String log = threeOf("@ " + time + " GET /api");
+
+    assertThat(replay(0, BY_ADDRESS, log, "--log-format", "%h %{%Y%m%d%H%M%S}t %m %U"))
+        .contains("from 2026-02-03T10:00:01Z");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+      header:Authorization | $http_authorization | Bearer k@ | Bearer k192.0.2.10
+      header:Authorization | $http_authorization | k@ | k192.0.2.10
+      cookie:sid | $http_cookie | a=1; sid=k@ | k192.0.2.10
+      header:K | $upstream_status $http_k | 502, 404 : 200 k@ | k192.0.2.10
+      """)
+  void aValueWithoutQuotesKeepsItsOwnSpaces(
+      String source, String variables, String values, String key) throws IOException {
+    String log = threeOf("192.0.2.9 1770112801 GET /api " + values + " 0.004");
+    String pattern = "$remote_addr $msec $request_method $uri " + variables + " $request_time";
+
+    assertOneRefusalOf(key, replay(0, keyedBy(source), log, "--log-format", pattern));
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "LogFormat \"%h %l %u %t \\\"%r\\\" %>s %b\" short",
+        "pattern=\"%h %l %u %t &quot;%r&quot; %s %b\"",
+        "pattern=\"combined\""
+      })
+  void aPatternMayComeWithItsSetting(String pattern) throws IOException {
+    assertOneRefusalOf(
+        "192.0.2.10", replay(0, BY_ADDRESS, threeOf("@ - -#"), "--log-format", pattern));
   }
 
   @Test

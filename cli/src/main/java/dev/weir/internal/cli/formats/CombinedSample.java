@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
@@ -17,9 +18,12 @@ final class CombinedSample {
   private static final String USUAL = CombinedSyntax.QUOTED.get(2);
 
   /**
-   * An upstream server listens on a low port. A client's port, which a few proxies add, is high.
+   * An upstream server listens on a lower port, even as a node port of Kubernetes. A client's port,
+   * which a few proxies add, is usually this or higher.
    */
-  private static final Pattern SERVER_PORT = Pattern.compile("(\\.\\d+|]):\\d{1,4}$");
+  private static final int FIRST_CLIENT_PORT = 32_768;
+
+  private static final Pattern PORT = Pattern.compile("(?:\\.\\d+|]):(\\d{1,5})$");
 
   private final List<Map<String, String>> lines = new ArrayList<>();
   private final List<Cidr> trusted;
@@ -46,7 +50,7 @@ final class CombinedSample {
     if (!isUsual && isLeadingForwarded()) {
       return new CombinedSyntax(CombinedSyntax.LEADING, Optional.empty());
     }
-    boolean isUpstream = onMost(line -> SERVER_PORT.matcher(line.getOrDefault(USUAL, "")).find());
+    boolean isUpstream = onMost(line -> hasServerPort(line, USUAL));
     return new CombinedSyntax(
         isUpstream ? "" : USUAL, rivals.stream().findFirst().map(this::ambiguity));
   }
@@ -73,7 +77,7 @@ final class CombinedSample {
     return onMost(
         line ->
             !addresses(line, CombinedSyntax.PEER).containsAll(addresses(line, field))
-                && !SERVER_PORT.matcher(line.getOrDefault(field, "")).find());
+                && !hasServerPort(line, field));
   }
 
   private boolean repeats(String field, String other) {
@@ -82,6 +86,11 @@ final class CombinedSample {
 
   private boolean onMost(Predicate<Map<String, String>> test) {
     return 2 * lines.stream().filter(test).count() > lines.size();
+  }
+
+  private static boolean hasServerPort(Map<String, String> line, String field) {
+    Matcher port = PORT.matcher(line.getOrDefault(field, ""));
+    return port.find() && Integer.parseInt(port.group(1)) < FIRST_CLIENT_PORT;
   }
 
   private static List<IpAddress> addresses(Map<String, String> line, String field) {

@@ -2,6 +2,8 @@ package dev.weir.internal.cli.formats;
 
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -22,6 +24,12 @@ record CombinedSyntax(String forwardedIn, Optional<String> ambiguity) implements
       IntStream.rangeClosed(1, 9).mapToObj(number -> "quoted" + number).toList();
 
   private static final String FORWARDED = "http_x_forwarded_for";
+  private static final String USER = "remote_user";
+
+  /** Older versions of ingress-nginx write the forwarded list in brackets before the user. */
+  private static final String BRACKETED = "x_forwarded_for";
+
+  private static final Pattern BEFORE_USER = Pattern.compile("(?:\\[([^]]*+)] )?(?:- )++");
   private static final String HOST = "http_host";
   private static final List<String> HEADERS = List.of("http_referer", "http_user_agent");
 
@@ -78,10 +86,29 @@ record CombinedSyntax(String forwardedIn, Optional<String> ambiguity) implements
       fields.put(LEADING, leading);
       fields.put(forwardedIn.equals(LEADING) ? FORWARDED : HOST, leading);
     }
-    fields.put(PEER, unquoted(line.substring(peerStart, peerEnd)));
-    fields.put("remote_user", Escapes.decode(unquoted(user)));
-    // Behind a prefix that is not known, the real start of the line would pass for the user.
-    return !user.endsWith(" -") && !user.contains(" - ");
+    String peer = unquoted(line.substring(peerStart, peerEnd));
+    fields.put(PEER, peer);
+    if (user.endsWith(" -") || user.contains(" - ")) {
+      // Behind a prefix that is not known, the real start of the line would pass for the user.
+      return line.startsWith(" - ", peerEnd)
+          && ForwardedLists.isOne(peer)
+          && splitUser(user, fields);
+    }
+    fields.put(USER, Escapes.decode(unquoted(user)));
+    return true;
+  }
+
+  /** Reads a user with a dash in it, or one that follows further fields. */
+  private static boolean splitUser(String text, Sink fields) {
+    Matcher extra = BEFORE_USER.matcher(text);
+    boolean hasExtra = extra.lookingAt();
+    String list = hasExtra ? extra.group(1) : null;
+    if (list != null) {
+      fields.put(BRACKETED, list);
+    }
+    String user = text.substring(hasExtra ? extra.end() : 0);
+    fields.put(USER, Escapes.decode(unquoted(user)));
+    return ForwardedLists.addresses(user.replace(' ', ',')).isEmpty();
   }
 
   private void splitQuoted(String line, int from, Sink fields) {

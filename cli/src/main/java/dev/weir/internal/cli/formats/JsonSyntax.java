@@ -6,6 +6,7 @@ import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
 import java.io.IOException;
 import java.util.StringJoiner;
+import java.util.regex.Pattern;
 
 /**
  * Reads a line that is a JSON object. A nested field is named by its path, as in {@code
@@ -17,6 +18,17 @@ final class JsonSyntax implements Syntax {
           .enable(JsonReadFeature.ALLOW_UNESCAPED_CONTROL_CHARS)
           .disable(JsonFactory.Feature.INTERN_FIELD_NAMES)
           .build();
+
+  /** Caddy's errors and debugging lines describe a request that its access log has too. */
+  private static final Pattern CADDY_REMARK =
+      Pattern.compile("\\{[^{]*?\"logger\": ?\"http\\.(?:log\\.error|handlers\\.|matchers\\.)");
+
+  @Override
+  public boolean takeDirective(String line) {
+    return line.startsWith("{\"level\"")
+        && !line.contains("\"http.log.access")
+        && CADDY_REMARK.matcher(line).lookingAt();
+  }
 
   @Override
   public String name() {

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.regex.MatchResult;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Reads the patterns of nginx, Apache and Tomcat. Fields get nginx's names, whichever it is. */
@@ -20,6 +21,8 @@ final class LogPatterns {
   private static final Pattern TIME_PARTS = Pattern.compile("}t([ .,]?)%\\{(?=[^}]*}t)");
 
   private static final Pattern QUOTED_PIECE = Pattern.compile("'([^']*)'");
+  private static final Pattern SETTING =
+      Pattern.compile("(?s)(?:LogFormat\\s+|pattern=)\"(.*)\"(?:\\s+[\\w-]+)?");
   private static final String COMMON = "%h %l %u %t \"%r\" %s %b";
   private static final Map<String, String> NAMED =
       Map.of("common", COMMON, "combined", COMMON + " \"%{Referer}i\" \"%{User-Agent}i\"");
@@ -94,8 +97,12 @@ final class LogPatterns {
     return parts.syntax(name);
   }
 
-  /** nginx takes a pattern as several quoted pieces. */
+  /** nginx takes a pattern as several quoted pieces, and Apache and Tomcat as one. */
   private static String joined(String written) {
+    Matcher setting = SETTING.matcher(written.strip());
+    if (setting.matches()) {
+      return NAMED.getOrDefault(setting.group(1), setting.group(1));
+    }
     return written.strip().matches("(?s)(log_format\\s[^']*)?'.*';?")
         ? QUOTED_PIECE.matcher(written).results().map(piece -> piece.group(1)).collect(joining())
         : written;

@@ -1,9 +1,14 @@
 package dev.weir.internal.cli.formats;
 
 import java.util.List;
+import java.util.regex.Pattern;
 
 /** Reads lines by the pattern that wrote them. Each field runs up to the text that follows it. */
 record PatternSyntax(String name, String start, List<Field> parts) implements Syntax {
+  private static final Pattern SCHEME =
+      Pattern.compile(
+          "(?i)Bearer|Basic|Digest|Token|Api-?Key|DPoP|OAuth|Negotiate|NTLM|AWS4-[\\w-]+");
+
   /**
    * One variable of a pattern.
    *
@@ -50,8 +55,26 @@ record PatternSyntax(String name, String start, List<Field> parts) implements Sy
     for (int i = 0; until.charAt(0) == ' ' && i < field.spaces(); i++) {
       from = Math.max(from, line.indexOf(' ', from) + 1);
     }
-    return until.equals(" ")
-        ? ForwardedLists.indexOfSpaceAfter(line, from)
-        : line.indexOf(until, from);
+    return until.equals(" ") ? endOfBare(field.name(), line, from) : line.indexOf(until, from);
+  }
+
+  /** The space after a value without quotes, which may have spaces of its own. */
+  private static int endOfBare(String name, String line, int start) {
+    int end = ForwardedLists.indexOfSpaceAfter(line, start);
+    while (end > start && goesOn(name, line, start, end)) {
+      end = ForwardedLists.indexOfSpaceAfter(line, end + (line.startsWith(" : ", end) ? 3 : 1));
+    }
+    return end;
+  }
+
+  private static boolean goesOn(String name, String line, int start, int space) {
+    if (name.startsWith("upstream_")) {
+      // nginx puts this between the servers of an internal redirect.
+      return line.startsWith(" : ", space);
+    }
+    if (name.equalsIgnoreCase("http_authorization")) {
+      return SCHEME.matcher(line).region(start, space).matches();
+    }
+    return line.charAt(space - 1) == ';' && name.equalsIgnoreCase("http_cookie");
   }
 }

@@ -22,7 +22,10 @@ interface Syntax {
   /** Gives false for a line of another syntax, though some fields may have been put by then. */
   boolean split(String line, Sink fields);
 
-  /** Takes note of a line that describes the log, and tells whether it was one. */
+  /**
+   * Takes note of a line that describes the log or remarks on a request, and tells whether it was
+   * one.
+   */
   default boolean takeDirective(String line) {
     return false;
   }

@@ -4,6 +4,8 @@ import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeFormatterBuilder;
+import java.time.temporal.ChronoField;
 import java.util.Locale;
 
 /** Reads the times of one log. One without a zone is taken to be in UTC. */
@@ -16,6 +18,12 @@ final class Timestamps {
   private static final DateTimeFormatter DAY_FIRST = form("d/MMM/uuuu[:][ ]HH:mm:ss" + ZONE);
   private static final DateTimeFormatter YEAR_FIRST =
       form("uuuu[-][/]MM[-][/]dd['T'][ ]HH:mm:ss" + ZONE);
+  private static final DateTimeFormatter COMPACT =
+      new DateTimeFormatterBuilder()
+          .appendValue(ChronoField.YEAR, 4)
+          .appendPattern("MMdd['T'][ ]HHmmss[SSS]" + ZONE)
+          .toFormatter(Locale.US)
+          .withZone(ZoneOffset.UTC);
 
   /** Many lines in a row have the same second, and to parse it is the dearest step. */
   private String lastSecond = "";
@@ -42,13 +50,14 @@ final class Timestamps {
   private static long parseWhole(String stamp) {
     if (isEpochBelowSeconds(stamp)) {
       // Milliseconds, microseconds and nanoseconds since the epoch all begin with the same digits.
-      return stamp.length() < 13 ? UNKNOWN : Long.parseLong(stamp, 0, 13, 10);
+      return Long.parseLong(stamp, 0, 13, 10);
     }
+    int digits = endOfDigits(stamp, 0);
     try {
-      if (endOfDigits(stamp, 0) == stamp.length()) {
+      if (digits == stamp.length() && digits <= 10) {
         return 1_000 * Long.parseLong("0" + stamp);
       }
-      return (endOfDigits(stamp, 0) == 4 ? YEAR_FIRST : DAY_FIRST)
+      return (digits > 4 ? COMPACT : digits == 4 ? YEAR_FIRST : DAY_FIRST)
           .parse(stamp, Instant::from)
           .toEpochMilli();
     } catch (DateTimeException e) {
@@ -57,7 +66,8 @@ final class Timestamps {
   }
 
   private static boolean isEpochBelowSeconds(String stamp) {
-    return stamp.length() > 10 && endOfDigits(stamp, 0) == stamp.length();
+    int length = stamp.length();
+    return (length == 13 || length == 16 || length == 19) && endOfDigits(stamp, 0) == length;
   }
 
   private static int millis(String stamp, int start, int end) {
