@@ -146,6 +146,21 @@ class ReplayFieldsTest {
   }
 
   @Test
+  void manyFilesGiveEachLineOnce() throws IOException {
+    int[] repeats = {0, 1, 2, 200};
+    String[] files = new String[40];
+    for (int i = 0; i < files.length; i++) {
+      String log = threeOf("@ - -#").replace("10:00:", "10:" + (50 - i) + ":");
+      String text = log.repeat(repeats[i % 4]) + (i == 39 ? "prose\n" : "");
+      files[i] = Files.writeString(directory.resolve(i + ".log"), text).toString();
+    }
+
+    assertThat(replay(0, "limits: {api: {http: /api, rate: 1/s}}", "", files))
+        .startsWith("6,030 of 6,090 requests")
+        .contains("39.log:601: prose");
+  }
+
+  @Test
   void aFewReadableLinesAreNotEnough() throws IOException {
     JsonValue report =
         JsonValue.parse(replay(1, BY_ADDRESS, "prose\n".repeat(254) + threeOf("@ - -#"), "--json"));

@@ -20,6 +20,11 @@ public final class Log implements Closeable {
   private static final int SAMPLE_LINES = 500;
   private static final int SAMPLE_CHARACTERS = 1 << 17;
 
+  /** Opens a file again, at its start. */
+  interface Opener {
+    Lines open() throws IOException;
+  }
+
   private record Text(long number, String text, boolean wasCut) {}
 
   private record Line(Entry entry, Text source) {}
@@ -28,13 +33,17 @@ public final class Log implements Closeable {
   private final Deque<Text> sample = new ArrayDeque<>();
 
   private final String name;
-  private final Lines lines;
   private final Formats formats;
   private final BadLines bad;
   private final LongSupplier order;
   private Format format;
   private boolean isRecognized;
-  private boolean hasEnded;
+  private boolean isCutShort;
+
+  /** Null at the end, and while the log is set aside. */
+  private @Nullable Lines lines;
+
+  private @Nullable Opener again;
   private long number;
   private long lastTime;
   private @Nullable Line ahead;
@@ -79,9 +88,23 @@ public final class Log implements Closeable {
     return null;
   }
 
+  /** Frees its file and buffers until another line is needed. */
+  void setAside(Opener opener) throws IOException {
+    if (!isCutShort && (lines != null || !sample.isEmpty())) {
+      number -= sample.size();
+      sample.clear();
+      close();
+      again = opener;
+    }
+  }
+
   @Override
   public void close() throws IOException {
-    lines.close();
+    Lines open = lines;
+    lines = null;
+    if (open != null) {
+      open.close();
+    }
   }
 
   /** To follow one line into the future would make all the rest late. */
@@ -126,13 +149,29 @@ public final class Log implements Closeable {
 
   private @Nullable Text readText() {
     try {
-      String text = hasEnded ? null : lines.next();
-      hasEnded = text == null;
-      return text == null ? null : new Text(++number, text, lines.wasCut());
+      if (again != null) {
+        resume(again);
+      }
+      Lines open = isCutShort ? null : lines;
+      String text = open == null ? null : open.next();
+      if (open == null || text == null) {
+        close();
+        return null;
+      }
+      return new Text(++number, text, open.wasCut());
     } catch (IOException e) {
-      hasEnded = true;
+      isCutShort = true;
       bad.cutShort(name, number + 1, e);
       return null;
+    }
+  }
+
+  private void resume(Opener opener) throws IOException {
+    again = null;
+    Lines open = opener.open();
+    lines = open;
+    for (long skipped = 0; skipped < number; skipped++) {
+      open.next();
     }
   }
 }

@@ -28,6 +28,9 @@ public final class Logs implements Closeable {
   private static final int MAX_HELD = 20_000;
   private static final long MAX_CHARACTERS_HELD = Runtime.getRuntime().maxMemory() / 8;
 
+  /** A load balancer or a CDN delivers thousands of files, of which few overlap in time. */
+  private static final int MAX_KEPT_OPEN = 16;
+
   private record Head(Entry entry, Log log) {}
 
   private final BadLines bad = new BadLines();
@@ -49,7 +52,6 @@ public final class Logs implements Closeable {
     for (String name : names) {
       all.add(name);
     }
-    all.logs.forEach(all::advance);
     return all;
   }
 
@@ -94,7 +96,7 @@ public final class Logs implements Closeable {
 
   private void add(String name) throws IOException {
     if (name.equals(STANDARD_INPUT)) {
-      add("standard input", System.in, 0);
+      add("standard input", progress.watch(System.in));
       return;
     }
     Path file = Path.of(name);
@@ -103,15 +105,36 @@ public final class Logs implements Closeable {
           name + (Files.exists(file) ? ": not a file that can be read" : ": no such file"));
     }
     // The stream of Files.newInputStream seeks, which a named pipe cannot.
-    add(name, new FileInputStream(name), Files.size(file));
+    InputStream in = new FileInputStream(name);
+    progress.expect(Files.size(file));
+    if (logs.size() < MAX_KEPT_OPEN || !Files.isRegularFile(file)) {
+      add(name, progress.watch(in));
+      return;
+    }
+    Log log = add(name, in);
+    if (log != null) {
+      log.setAside(() -> linesOf(progress.watch(new FileInputStream(name))));
+    }
   }
 
-  private void add(String name, InputStream in, long size) throws IOException {
+  private @Nullable Log add(String name, InputStream in) {
     try {
-      logs.add(new Log(name, new Lines(progress.watch(in, size)), formats, bad, () -> order++));
+      Log log = new Log(name, linesOf(in), formats, bad, () -> order++);
+      logs.add(log);
+      advance(log);
+      return log;
+    } catch (IOException e) {
+      bad.cutShort(name, 1, e);
+      return null;
+    }
+  }
+
+  private static Lines linesOf(InputStream in) throws IOException {
+    try {
+      return new Lines(in);
     } catch (IOException e) {
       in.close();
-      bad.cutShort(name, 1, e);
+      throw e;
     }
   }
 

@@ -16,9 +16,13 @@ final class Progress implements AutoCloseable {
   private long read;
   private long drawn = System.nanoTime();
 
-  /** Counts what is read of a stream of so many bytes, or of zero if that is not known. */
-  InputStream watch(InputStream in, long size) {
+  /** Adds the size of a file to what there is to read. */
+  void expect(long size) {
     total += size;
+  }
+
+  /** Counts what is read of a stream. */
+  InputStream watch(InputStream in) {
     return new FilterInputStream(in) {
       @Override
       public int read(byte[] buffer, int offset, int length) throws IOException {
