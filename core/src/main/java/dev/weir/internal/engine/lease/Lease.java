@@ -20,11 +20,15 @@ final class Lease {
   /** A bucket has no window, so its lease lasts this long after Redis's last charge. */
   private static final long BUCKET_MILLIS = 2_000;
 
+  /** An allowance is at most this part of a block's rest. */
+  private static final int ALLOWANCE_SHARE = 16;
+
   /** Those that have permits left, with the oldest first. */
   private final Deque<Block> blocks = new ArrayDeque<>(1);
 
   private BlockPolicy policy;
   private volatile long ends;
+  private volatile @Nullable Allowance allowance;
 
   /** Redis's answer to the latest charge, and when it was asked. */
   private LimitResult latest;
@@ -71,6 +75,7 @@ final class Lease {
    */
   synchronized @Nullable LimitResult take(
       LimitSpec spec, long cost, long now, @Nullable List<Portion> portions) {
+    closeAllowance();
     if (usable(now) < cost) {
       return null;
     }
@@ -78,13 +83,38 @@ final class Lease {
     return result(spec, now);
   }
 
+  /**
+   * Like {@link #take}, but without the lock. It gives null unless an allowance covers the cost.
+   */
+  @Nullable LimitResult takeAllowed(LimitSpec spec, long cost, long now) {
+    Allowance open = allowance;
+    return open == null ? null : open.take(spec, cost, now);
+  }
+
+  /** Opens an allowance. It is for fixed blocks, whose policy need not see each request. */
+  synchronized void allow(LimitSpec spec, long now) {
+    closeAllowance();
+    Block oldest = blocks.peekFirst();
+    if (oldest == null || !(policy instanceof FixedBlocks) || counted < held) {
+      return;
+    }
+    // The request that makes the next block due must take the lock, so that it fetches that block.
+    long size = oldest.left / ALLOWANCE_SHARE;
+    while (size > 0 && nextSize(spec, held - size, now) > 1) {
+      size /= 2;
+    }
+    allowance = size == 0 ? null : new Allowance(oldest, size, result(spec, now), now);
+  }
+
   /** Like {@link #take}, but takes nothing. */
   synchronized @Nullable LimitResult peek(LimitSpec spec, long cost, long now) {
+    closeAllowance();
     return usable(now) < cost ? null : result(spec, now);
   }
 
   /** The permits that it has toward a cost that it cannot cover. With a list, it hands them out. */
   synchronized long part(long cost, long now, @Nullable List<Portion> portions) {
+    closeAllowance();
     long part = Math.min(usable(now), cost - 1);
     if (portions != null) {
       draw(part, now, portions);
@@ -94,6 +124,7 @@ final class Lease {
 
   /** Takes back what a refused request had taken. It is false if that must go to Redis instead. */
   synchronized boolean putBack(Portion portion, long now) {
+    closeAllowance();
     Block block = portion.block();
     policy.noteUse(-portion.permits(), now);
     if (block.returned) {
@@ -110,12 +141,14 @@ final class Lease {
 
   /** Learns from Redis's charge for a request that it could not cover. */
   synchronized void noteCharge(LimitResult charge, long cost, long askedAt, long now) {
+    closeAllowance();
     policy.noteUse(cost, now);
     follow(charge, askedAt);
   }
 
   /** Learns from Redis's answer to a refund that the application has made. */
   synchronized void noteRefund(LimitResult answer) {
+    closeAllowance();
     counted = answer.used();
     policy.forgetShown();
   }
@@ -125,6 +158,7 @@ final class Lease {
    * whose window has ended meanwhile is worth nothing, so that request must come again.
    */
   synchronized LimitResult complete(LimitResult rest, boolean hasPart, long now) {
+    closeAllowance();
     if (!isAlive(now)) {
       return hasPart && rest.fits() ? rest.retryingAfter(1) : rest;
     }
@@ -135,22 +169,20 @@ final class Lease {
 
   /** The size of the block to fetch now, or zero. The caller must then call {@link #endFetch}. */
   synchronized long startFetch(LimitSpec spec, long now) {
+    closeAllowance();
     // The rules may have changed since the window opened.
     Leasing leasing = spec.options().lease();
     if (!leasing.equals(policy.leasing())) {
       policy = BlockPolicy.of(leasing, now);
     }
-    long size =
-        fetching || missed
-            ? 0
-            : policy.nextSize(
-                spec.rate(), usable(now), spec.rate().permits() - counted, ends - now, now);
+    long size = nextSize(spec, usable(now), now);
     fetching |= size > 1;
     return size > 1 ? size : 0;
   }
 
   /** Takes Redis's answer, or null for none. It is false if a reset may have wiped the charge. */
   synchronized boolean endFetch(@Nullable LimitResult answer) {
+    closeAllowance();
     fetching = false;
     missed = answer == null;
     if (answer != null && !answer.fits()) {
@@ -161,6 +193,7 @@ final class Lease {
 
   /** Takes on a block that Redis has charged. */
   synchronized Block add(PermitRequest charge, LimitResult answer, long askedAt) {
+    closeAllowance();
     follow(answer, askedAt);
     boolean returnable = charge.spec().options().lease().isAuto();
     // A lease that a cached refusal has opened may outlast its window by a round trip.
@@ -174,6 +207,7 @@ final class Lease {
 
   /** Gives up what is left of a block, and says how many permits Redis is to get back. */
   synchronized long giveUp(Block block) {
+    closeAllowance();
     long unused = block.left;
     if (unused > 0) {
       blocks.remove(block);
@@ -187,7 +221,24 @@ final class Lease {
 
   /** Notes a reset, which has wiped the charges for its blocks. */
   synchronized void revoke() {
+    closeAllowance();
     revoked = true;
+  }
+
+  private long nextSize(LimitSpec spec, long usable, long now) {
+    return fetching || missed
+        ? 0
+        : policy.nextSize(spec.rate(), usable, spec.rate().permits() - counted, ends - now, now);
+  }
+
+  private void closeAllowance() {
+    Allowance open = allowance;
+    if (open != null) {
+      allowance = null;
+      long taken = open.close();
+      open.block.left -= taken;
+      held -= taken;
+    }
   }
 
   private void follow(LimitResult charge, long askedAt) {

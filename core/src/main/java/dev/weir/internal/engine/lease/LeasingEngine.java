@@ -39,9 +39,19 @@ public final class LeasingEngine implements Engine {
     }
     long now = ticker.getAsLong();
     Lease lease = cost > spec.rate().permits() ? null : leases.find(spec, key, now);
-    LimitResult result = lease == null ? null : lease.take(spec, cost, now, null);
-    if (lease != null && result != null) {
+    if (lease == null) {
+      return null;
+    }
+    LimitResult allowed = lease.takeAllowed(spec, cost, now);
+    if (allowed != null) {
+      return allowed;
+    }
+    LimitResult result = lease.take(spec, cost, now, null);
+    if (result != null) {
       traffic.topUp(lease, spec, key, now);
+      if (!spec.options().lease().isAuto()) {
+        lease.allow(spec, now);
+      }
     }
     return result;
   }
