@@ -36,7 +36,8 @@ final class Allowance {
         return null;
       }
     } while (!left.weakCompareAndSetVolatile(before, before - cost));
-    long age = now - opened;
+    // The caller may have read the clock before another thread opened this allowance.
+    long age = Math.max(0, now - opened);
     return new LimitResult(
         spec,
         standing.balance() - (size - before) - cost,

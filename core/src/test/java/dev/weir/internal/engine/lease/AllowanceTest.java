@@ -45,4 +45,16 @@ class AllowanceTest {
     assertThat(remaining).isEqualTo(LongStream.range(0, BLOCK).toArray());
     assertThat(withoutLock.sum()).isGreaterThan(BLOCK / 2);
   }
+
+  @Test
+  void aCallerThatReadTheClockEarlyIsNotToldOfALongerWindow() {
+    LimitSpec spec = LimitSpec.of("api", new Rate(Algorithm.FIXED_WINDOW, BLOCK, 60_000));
+    LimitResult standing = new LimitResult(spec, BLOCK, 0, 60_000, 0, false);
+    Block block = new Block(new PermitRequest(spec, "key", BLOCK), 60_000);
+
+    LimitResult result = new Allowance(block, 16, standing, 10).take(spec, 1, 5);
+
+    assertThat(result.resetMillis()).isEqualTo(60_000);
+    assertThat(result.refillMillis()).isEqualTo(standing.refillMillis());
+  }
 }
