@@ -72,6 +72,17 @@ public record LimitResult(
     return new LimitResult(spec, balance, retry, reset, refill, at + millis, degraded, null);
   }
 
+  /**
+   * An admission that is made locally, some milliseconds after this answer. A thread may have read
+   * the clock before another one got this answer, so a negative age counts as zero.
+   */
+  public LimitResult admitting(LimitSpec current, long newBalance, long ageMillis) {
+    long age = Math.max(0, ageMillis);
+    long reset = Math.max(1, resetMillis - age);
+    long refill = Math.max(1, refillMillis - age);
+    return new LimitResult(current, newBalance, 0, reset, refill, at + age, false, null);
+  }
+
   /** The same answer, with another count of the permits in use. */
   public LimitResult withUsed(long used) {
     return new LimitResult(

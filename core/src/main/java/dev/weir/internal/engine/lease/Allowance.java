@@ -36,17 +36,7 @@ final class Allowance {
         return null;
       }
     } while (!left.weakCompareAndSetVolatile(before, before - cost));
-    // The caller may have read the clock before another thread opened this allowance.
-    long age = Math.max(0, now - opened);
-    return new LimitResult(
-        spec,
-        standing.balance() - (size - before) - cost,
-        0,
-        Math.max(1, standing.resetMillis() - age),
-        Math.max(1, standing.refillMillis() - age),
-        standing.at() + age,
-        false,
-        null);
+    return standing.admitting(spec, standing.balance() - (size - before) - cost, now - opened);
   }
 
   /** Stops handing out, and says how many permits have been taken. */

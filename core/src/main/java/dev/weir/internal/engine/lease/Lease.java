@@ -280,16 +280,7 @@ final class Lease {
 
   /** A weighted window goes on fading, and a bucket filling, at times that only Redis knows. */
   private LimitResult result(LimitSpec spec, long now) {
-    long age = now - asked;
     long used = policy.shown(Math.max(0, counted - held), asked + latest.refillMillis(), now);
-    return new LimitResult(
-        spec,
-        spec.rate().permits() - used,
-        0,
-        Math.max(1, latest.resetMillis() - age),
-        Math.max(1, latest.refillMillis() - age),
-        latest.at() + age,
-        false,
-        null);
+    return latest.admitting(spec, spec.rate().permits() - used, now - asked);
   }
 }

@@ -57,4 +57,17 @@ class AllowanceTest {
     assertThat(result.resetMillis()).isEqualTo(60_000);
     assertThat(result.refillMillis()).isEqualTo(standing.refillMillis());
   }
+
+  @Test
+  void norIsSuchACallerThatTakesTheLock() {
+    LimitSpec spec = LimitSpec.of("api", new Rate(Algorithm.FIXED_WINDOW, BLOCK, 60_000));
+    LimitResult charge = new LimitResult(spec, 0, 0, 60_000, 0, false);
+    Lease lease = new Lease(new FixedBlocks(Leasing.of(BLOCK)), charge, 10);
+    lease.add(new PermitRequest(spec, "key", BLOCK), charge, 10);
+
+    LimitResult result = lease.take(spec, 1, 5, null);
+
+    assertThat(result.resetMillis()).isEqualTo(60_000);
+    assertThat(result.refillMillis()).isEqualTo(60_000);
+  }
 }
