@@ -1,11 +1,13 @@
 package dev.weir.agent.programs;
 
 import io.netty.util.concurrent.DefaultThreadFactory;
+import java.time.Duration;
 import net.bytebuddy.ByteBuddy;
 import org.redisson.Redisson;
 import org.redisson.api.RedissonClient;
 import org.redisson.client.codec.StringCodec;
 import org.redisson.config.Config;
+import org.redisson.config.ConstantDelay;
 import org.slf4j.LoggerFactory;
 import org.yaml.snakeyaml.Yaml;
 
@@ -15,7 +17,12 @@ public final class OwnLibraries {
     Greeter.main(arguments);
 
     Config config = new Config().setCodec(StringCodec.INSTANCE);
-    config.useSingleServer().setAddress(arguments[0]).setTimeout(60_000);
+    config
+        .useSingleServer()
+        .setAddress(arguments[0])
+        .setTimeout(60_000)
+        // With its default, a random delay, this version fails one start in a hundred.
+        .setRetryDelay(new ConstantDelay(Duration.ofSeconds(1)));
     RedissonClient redisson = Redisson.create(config);
     System.out.println("Redisson " + redisson.getAtomicLong("own").incrementAndGet());
     redisson.shutdown();

@@ -171,7 +171,7 @@ public record RedissonFactory(
   private <T extends BaseConfig<T>> T tune(Config config, T servers, Duration timeout) {
     secure(config, servers);
     if (RedissonVersion.has(BaseConfig.class, "setReconnectionDelay")) {
-      QuickReconnection.apply(servers);
+      ConstantDelays.apply(servers);
     }
     return servers
         .setConnectTimeout(CONNECT_MILLIS)
@@ -195,9 +195,12 @@ public record RedissonFactory(
   }
 
   /** A class of its own, since a Redisson before 3.48 lacks the types that it names. */
-  private static final class QuickReconnection {
+  private static final class ConstantDelays {
     static void apply(BaseConfig<?> servers) {
       servers.setReconnectionDelay(new ConstantDelay(Duration.ofMillis(200)));
+      // Redisson takes its timer's tick from this delay, which is otherwise random. In 3.49, one
+      // delay in a hundred gives a tick of zero, and then no client can be made.
+      servers.setRetryDelay(new ConstantDelay(Duration.ofMillis(750)));
     }
   }
 
