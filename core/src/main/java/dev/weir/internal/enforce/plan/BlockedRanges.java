@@ -3,7 +3,6 @@ package dev.weir.internal.enforce.plan;
 import dev.weir.internal.rules.request.Cidr;
 import dev.weir.internal.rules.request.IpAddress;
 import java.util.ArrayList;
-import java.util.BitSet;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -15,12 +14,8 @@ import java.util.Set;
 final class BlockedRanges {
   private record Table(boolean v4, int bits, Set<IpAddress> networks) {}
 
-  private static final int FILTER_BITS = 1 << 20;
-
   private final List<Table> tables = new ArrayList<>();
-
-  /** It has a bit for each network, and is small enough to stay in the processor's cache. */
-  private final BitSet filter = new BitSet();
+  private final Fingerprints fingerprints = new Fingerprints();
 
   void add(Cidr range) {
     boolean v4 = range.network().isV4();
@@ -34,7 +29,7 @@ final class BlockedRanges {
       tables.add(table);
     }
     table.networks().add(range.network());
-    filter.set(bitOf(range.network()));
+    fingerprints.add(fingerprint(range.network()));
   }
 
   boolean isEmpty() {
@@ -46,7 +41,7 @@ final class BlockedRanges {
       Table table = tables.get(i);
       IpAddress network = address.masked(table.bits());
       if (table.v4() == address.isV4()
-          && filter.get(bitOf(network))
+          && fingerprints.contains(fingerprint(network))
           && table.networks().contains(network)) {
         return true;
       }
@@ -54,8 +49,8 @@ final class BlockedRanges {
     return false;
   }
 
-  private static int bitOf(IpAddress network) {
+  private static int fingerprint(IpAddress network) {
     long mixed = ((network.high() * 0x9E3779B97F4A7C15L) ^ network.low()) * 0xD6E8FEB86659FD93L;
-    return (int) (mixed >>> 44) & (FILTER_BITS - 1);
+    return (int) (mixed >>> 44);
   }
 }

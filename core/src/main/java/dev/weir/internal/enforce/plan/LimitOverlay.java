@@ -9,7 +9,6 @@ import dev.weir.internal.store.Leasing;
 import dev.weir.internal.store.LimitSpec;
 import dev.weir.internal.store.algorithm.Calendar;
 import dev.weir.internal.store.redis.Handles;
-import java.util.BitSet;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -41,7 +40,7 @@ final class LimitOverlay {
 
   @Nullable Mode mode;
 
-  private final BitSet fingerprints = new BitSet();
+  private final Fingerprints fingerprints = new Fingerprints();
   private final Set<String> blocked = new HashSet<>();
   private final Map<String, ProvidedPlan> overrides = new HashMap<>();
   private final Set<ProvidedPlan> distinctRates = new HashSet<>();
@@ -103,7 +102,7 @@ final class LimitOverlay {
   }
 
   private String note(String handle) {
-    fingerprints.set(Handles.fingerprintIn(handle));
+    fingerprints.add(Handles.fingerprintIn(handle));
     return Handles.standIn(handle);
   }
 
@@ -112,7 +111,7 @@ final class LimitOverlay {
     if (Keys.subjectIn(key) != null) {
       return key;
     }
-    return fingerprints.get(handles.fingerprint(key)) ? Handles.standIn(handles.of(key)) : "";
+    return fingerprints.contains(handles.fingerprint(key)) ? Handles.standIn(handles.of(key)) : "";
   }
 
   /**

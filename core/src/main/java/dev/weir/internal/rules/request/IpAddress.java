@@ -12,14 +12,11 @@ public record IpAddress(long high, long low) {
 
   /** Reads an address as proxies write them: maybe in brackets, with a port or a zone. */
   public static @Nullable IpAddress parse(String written) {
-    String text = written.length() > MAX_LENGTH ? "" : host(written.strip());
-    int zone = text.indexOf('%');
-    text = zone > 0 && text.indexOf(':') >= 0 ? text.substring(0, zone) : text;
-    IpAddress address = literal(text);
-    // CloudFront and Azure put a port after an IPv6 address without brackets.
-    return address == null && text.matches(".*:.*:\\d{1,5}")
-        ? literal(text.substring(0, text.lastIndexOf(':')))
-        : address;
+    if (written.length() > MAX_LENGTH) {
+      return null;
+    }
+    IpAddress alone = literal(written);
+    return alone == null ? decorated(written) : alone;
   }
 
   /** Reads an address that stands alone. */
@@ -62,6 +59,17 @@ public record IpAddress(long high, long low) {
 
   private static long mask(int bits) {
     return bits <= 0 ? 0 : -1L << (64 - Math.min(64, bits));
+  }
+
+  private static @Nullable IpAddress decorated(String written) {
+    String text = host(written.strip());
+    int zone = text.indexOf('%');
+    text = zone > 0 && text.indexOf(':') >= 0 ? text.substring(0, zone) : text;
+    IpAddress address = literal(text);
+    // CloudFront and Azure put a port after an IPv6 address without brackets.
+    return address == null && text.matches(".*:.*:\\d{1,5}")
+        ? literal(text.substring(0, text.lastIndexOf(':')))
+        : address;
   }
 
   private static String host(String text) {

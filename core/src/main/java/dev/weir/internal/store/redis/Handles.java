@@ -14,9 +14,6 @@ import java.util.regex.Pattern;
  * hashed.
  */
 public final class Handles {
-  /** How many fingerprints there are. */
-  public static final int FINGERPRINTS = 1 << 20;
-
   private static final Pattern HANDLE = Pattern.compile("@[\\w-]{22}[0-9a-f]{5}");
   private static final int SUBJECT_END = 23;
 
@@ -53,7 +50,7 @@ public final class Handles {
     return "@" + scheme.subject(key) + HexFormat.of().toHexDigits(fingerprint(key), 5);
   }
 
-  /** A key's fingerprint. */
+  /** A key's fingerprint, which has 20 bits. */
   public int fingerprint(String key) {
     return (int) ((key.hashCode() * multiplier) >>> 44);
   }
