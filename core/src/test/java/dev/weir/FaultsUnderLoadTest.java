@@ -60,8 +60,14 @@ class FaultsUnderLoadTest {
           proxy.url(),
           traffic -> {
             long before = traffic.degraded();
-            proxy.lose(fault);
-            Await.until("its callers give up", () -> traffic.degraded() > before);
+            // Nobody misses the reply to a lease's early fetch, so another is lost after it.
+            Await.until(
+                "the callers of a lost reply give up",
+                () -> {
+                  proxy.lose(fault);
+                  traffic.awaitRedis();
+                  return traffic.degraded() > before;
+                });
           });
     }
   }
