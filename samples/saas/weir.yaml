@@ -13,7 +13,6 @@ limits:
   user:
     http: /api/**
     key: principal
-    algorithm: sliding-window
     rate: 10/h
     plan: attribute:plan
     plans: {pro: 100/h}
@@ -21,7 +20,6 @@ limits:
   organisation:
     http: /api/**
     key: attribute:organisation
-    algorithm: sliding-window
     rate: 15/h
     plan: attribute:plan
     plans: {pro: 1000/h}
@@ -30,7 +28,6 @@ limits:
     http: POST /login
     key: [form:username, ip]      # by name alone, a stranger could lock its owner out
     normalize: lowercase
-    algorithm: sliding-window
     rate: 5/15m
     count: redirect:/login?error  # how Spring Security answers a wrong password
     clear-on: redirect:/api/me    # and a right one
@@ -41,7 +38,6 @@ limits:
     key: json:phone
     normalize: phone
     on-missing-key: reject
-    algorithm: sliding-window
     rate: 5/min
 
   monthly-sms:
@@ -74,7 +70,6 @@ limits:
     http: GET /api/export
     key: attribute:organisation
     cost: attribute:rows          # set by the controller, once it knows
-    algorithm: sliding-window
     rate: 1000/h
     plan: attribute:plan
     plans: {pro: 100000/h}

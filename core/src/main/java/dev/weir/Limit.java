@@ -36,6 +36,14 @@ public final class Limit {
   }
 
   /**
+   * Admits no more than the limit in any period, in bounded room. It is the usual choice. Up to 64
+   * permits it is exact; above that, a permit comes back at most a 64th of the period late.
+   */
+  public static Limit rollingWindow(long permits, Duration period) {
+    return new Limit(Rate.of(Algorithm.ROLLING_WINDOW, permits, period));
+  }
+
+  /**
    * Counts in a window that opens with a key's first request. It is the cheapest, but up to twice
    * the limit can pass in a short time around a window's end.
    */
@@ -44,8 +52,8 @@ public final class Limit {
   }
 
   /**
-   * Counts the current window plus a fading share of the previous one. It is the usual choice:
-   * smooth, and as small as the fixed window. At worst nearly twice the limit passes in one period.
+   * Counts the current window plus a fading share of the previous one. It is smooth, and as small
+   * as the fixed window. At worst nearly twice the limit passes in one period.
    */
   public static Limit weightedWindow(long permits, Duration period) {
     return new Limit(Rate.of(Algorithm.WEIGHTED_WINDOW, permits, period));
@@ -53,7 +61,7 @@ public final class Limit {
 
   /**
    * Admits no more than the limit in any period, exactly. It keeps an entry for every millisecond
-   * with a charge, so it suits small limits that matter, such as logins.
+   * with a charge, so its room grows with the limit.
    */
   public static Limit slidingWindow(long permits, Duration period) {
     return new Limit(Rate.of(Algorithm.SLIDING_WINDOW, permits, period));
@@ -118,9 +126,10 @@ public final class Limit {
 
   /**
    * The same limit, whose permits each instance takes from Redis in blocks of up to this many and
-   * hands out from memory. The instances never admit too much, but one may refuse while others
-   * still hold permits. Only fixed and weighted windows can be leased, which {@link Weir#limiter}
-   * checks. Without Redis it changes nothing.
+   * hands out from memory. A block follows the key's traffic, and what is unused of it goes back
+   * within a second. The instances never admit too much, but one may refuse while others still hold
+   * permits. A sliding window, a leaky bucket and a concurrency limit cannot be leased, which
+   * {@link Weir#limiter} checks. Without Redis it changes nothing.
    *
    * @throws IllegalArgumentException if the number is not from 1 to 10^12
    */
@@ -145,7 +154,8 @@ public final class Limit {
 
   /** The budgets of a limiter. */
   static List<LimitSpec> specs(String name, Limit... limits) {
-    List<LimitSpec> usual = LimitSpec.of(name, Stream.of(limits).map(limit -> limit.rate).toList());
+    List<LimitSpec> usual =
+        LimitSpec.of(name, "", Stream.of(limits).map(limit -> limit.rate).toList());
     return IntStream.range(0, limits.length)
         .mapToObj(i -> usual.get(i).under(limits[i].options))
         .toList();

@@ -45,7 +45,7 @@ import org.redisson.api.RedissonClient;
  *
  * <pre>{@code
  * try (Weir weir = Weir.builder().redis("redis://127.0.0.1:6379").build()) {
- *   RateLimiter search = weir.limiter("search", Limit.weightedWindow(100, Duration.ofMinutes(1)));
+ *   RateLimiter search = weir.limiter("search", Limit.rollingWindow(100, Duration.ofMinutes(1)));
  *   if (search.tryAcquire("alice").allowed()) { ... }
  * }
  * }</pre>

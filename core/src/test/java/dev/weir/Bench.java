@@ -22,7 +22,6 @@ import java.time.OffsetDateTime;
 import java.util.List;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 
 /** An empty store on a hand-set clock. */
 public final class Bench {
@@ -69,10 +68,7 @@ public final class Bench {
   }
 
   static RateLimiter limiter(Decider decider, String name, Limit... limits) {
-    List<LimitSpec> specs =
-        Stream.of(limits)
-            .map(limit -> LimitSpec.of(name, limit.rate).under(limit.options))
-            .toList();
+    List<LimitSpec> specs = Limit.specs(name, limits);
     return limiter(decider, () -> Rule.of(name, specs));
   }
 

@@ -28,6 +28,7 @@ class ClockStepTest {
       delimiter = '|',
       textBlock =
           """
+          rate: 5/s                                                  | 1000
           rate: 5/s, algorithm: fixed-window                         | 1000
           rate: 5/s, algorithm: weighted-window                      | 200
           rate: 5/s, algorithm: sliding-window                       | 1000

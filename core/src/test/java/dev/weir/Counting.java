@@ -5,6 +5,7 @@ import java.util.function.BiFunction;
 
 /** The algorithms under test. A row here puts one through the contract, the model and the race. */
 enum Counting {
+  ROLLING(Limit::rollingWindow, Model::rollingWindow),
   FIXED(Limit::fixedWindow, Model::fixedWindow),
   WEIGHTED(Limit::weightedWindow, Model::weightedWindow),
   SLIDING(Limit::slidingWindow, Model::slidingWindow),
@@ -25,6 +26,6 @@ enum Counting {
   /** The same limit, leased if the algorithm allows it. */
   Limit leased(long permits, Duration period, long block) {
     Limit limit = limit(permits, period);
-    return limit.rate.algorithm().hasWindows() ? limit.lease(block) : limit;
+    return this == SLIDING ? limit : limit.lease(block);
   }
 }

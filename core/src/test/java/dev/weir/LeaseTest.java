@@ -1,15 +1,20 @@
 package dev.weir;
 
-import static java.time.Duration.ofDays;
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.fail;
 
 import dev.weir.Bench.Store;
-import dev.weir.testkit.Await;
-import dev.weir.testkit.RedisServer;
+import dev.weir.internal.engine.Decider;
+import dev.weir.internal.engine.lease.LeasingEngine;
+import dev.weir.internal.rules.Rule;
+import dev.weir.internal.store.Leasing;
+import dev.weir.internal.store.LimitSpec;
+import dev.weir.internal.store.algorithm.Algorithm;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Random;
@@ -20,82 +25,257 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.EnumSource;
 
+/** Instances with leases on one Redis, whose clock the test moves. */
 @ParameterizedClass
 @EnumSource(
     value = Counting.class,
-    names = {"FIXED", "WEIGHTED"})
+    names = {"ROLLING", "FIXED", "WEIGHTED", "TOKEN"})
 class LeaseTest {
-  /** Long, so that a busy machine does not pass for an outage. */
-  private static final Duration TIMEOUT = ofSeconds(10);
+  private static final int PERMITS = 2_000;
+  private static final Duration PERIOD = Duration.ofDays(300);
 
   private final Bench bench = new Bench(Store.REDIS);
-  private final Wire wire = new Wire(bench.engine());
+  private final List<Instance> fleet = new ArrayList<>();
   private final Counting counting;
   private final Limit limit;
-  private final RateLimiter limiter;
+  private final RateLimiter plain;
 
   LeaseTest(Counting counting) {
     this.counting = counting;
-    this.limit = counting.leased(1_000, ofMinutes(1), 100);
-    this.limiter = instance(wire, limit);
+    this.limit = counting.limit(PERMITS, PERIOD);
+    this.plain = bench.limiter("api", limit);
   }
 
   @Test
-  void oneInstanceAdmitsTheWholeLimitInBlocksThatShrink() {
-    assertThat(admitted(limiter, 1_100)).isEqualTo(1_000);
-    assertThat(wire.costs).hasSizeLessThan(60);
-    assertThat(wire.costs.stream().filter(cost -> cost > 1).toList())
-        .startsWith(100L)
-        .endsWith(2L)
-        .isSortedAccordingTo(Comparator.reverseOrder());
+  void aBusyKeyIsDecidedLocallyAndAQuietOneInRedis() {
+    Instance one = join(limit);
+    for (int i = 0; i < 300; i++) {
+      assertThat(one.admitted(3)).isEqualTo(3);
+      pass(10);
+    }
+    assertThat(one.wire.costs).hasSizeLessThan(40);
+
+    pass(5_000);
+    one.wire.costs.clear();
+    for (int i = 0; i < 10; i++) {
+      one.admitted(1);
+      pass(600);
+    }
+    assertThat(one.wire.costs).hasSize(10).containsOnly(1L);
+  }
+
+  @Test
+  void whatIsUnusedGoesBackWithinASecond() {
+    join(limit).admitted(200);
+    assertThat(used()).isBetween(201L, 400L);
+
+    pass(900);
+
+    assertThat(used()).isEqualTo(200);
+  }
+
+  @Test
+  void aReturnThatAPauseHasHeldUpStillCounts() {
+    join(limit).admitted(200);
+
+    pass(5_000);
+
+    assertThat(used()).isEqualTo(200);
+  }
+
+  @Test
+  void aBurstOnAnotherInstanceLeavesRoomForWhatIsHeld() {
+    Limit perSecond = counting.limit(400, ofSeconds(1));
+    Instance steady = join(perSecond);
+    for (int step = 0; step < 42; step++) {
+      pass(step == 0 ? 0 : 20);
+      steady.admitted(1);
+    }
+    pass(100);
+    long elsewhere = join(perSecond).admitted(450);
+    long held = steady.admitted(50);
+
+    // A rolling window's block has ended with its slice.
+    assertThat(held > 0).isEqualTo(counting != Counting.ROLLING);
+    assertThat(elsewhere + held).isLessThanOrEqualTo(400);
+  }
+
+  @Test
+  void closingReturnsItAtOnce() {
+    Instance one = join(limit);
+    one.admitted(200);
+
+    one.engine.close();
+
+    assertThat(used()).isEqualTo(200);
+  }
+
+  @Test
+  void anInstanceThatDiesStrandsLessThanItHadUsed() {
+    Instance dying = join(limit);
+    dying.admitted(300);
+    fleet.remove(dying);
+    pass(2_000);
+
+    assertThat(join(limit).admitted(PERMITS)).isBetween(PERMITS - 600L, PERMITS - 301L);
+  }
+
+  @Test
+  void blocksShrinkToNothingNearTheLimit() {
+    Instance one = join(limit);
+
+    assertThat(one.admitted(PERMITS)).isEqualTo(PERMITS);
+
+    List<Long> costs = one.wire.costs;
+    assertThat(costs.subList(costs.size() - 20, costs.size())).containsOnly(1L);
+    assertThat(one.admitted(10)).isZero();
+  }
+
+  @Test
+  void aKeyThatIsRefusedEarlyPassesWithinASecond() {
+    join(limit).admitted(600);
+    Instance other = join(limit);
+    long admitted = other.admitted(PERMITS);
+    assertThat(admitted).isLessThan(PERMITS - 600);
+
+    for (int millis = 0; millis < 1_000; millis += 25) {
+      other.admitted(1);
+      pass(25);
+      if (other.limiter.tryAcquire("key").allowed()) {
+        return;
+      }
+    }
+    fail("it is still refused");
+  }
+
+  @Test
+  void remainingNeverRisesThoughOtherInstancesReturnPermits() {
+    Instance watched = join(limit);
+    Instance bursting = join(limit);
+    List<Long> remaining = new ArrayList<>();
+    for (int step = 0; step < 200; step++) {
+      bursting.admitted(step % 40 == 0 ? 100 : 0);
+      remaining.add(watched.limiter.tryAcquire("key").remaining());
+      pass(50);
+    }
+
+    assertThat(remaining).isSortedAccordingTo(Comparator.reverseOrder());
+    assertThat(remaining.get(199)).isBetween(PERMITS - 800L, PERMITS - 700L);
+  }
+
+  @Test
+  void remainingDoesNotRiseOnAnInstanceThatHasOnlyRefused() {
+    join(limit).admitted(600);
+    join(limit).admitted(PERMITS);
+    Instance newcomer = join(limit);
+    assertThat(newcomer.admitted(1)).isZero();
+
+    pass(900);
+
+    Decision next = newcomer.limiter.tryAcquire("key");
+    assertThat(next.allowed()).isTrue();
+    assertThat(next.remaining()).isZero();
+  }
+
+  @Test
+  void aResetOnAnotherInstanceShowsInRemaining() {
+    Instance one = join(limit);
+    one.admitted(500);
+    pass(1_000);
+
+    join(limit).limiter.reset("key");
+
+    assertThat(one.limiter.tryAcquire("key").remaining()).isEqualTo(PERMITS - 1);
+  }
+
+  @Test
+  void aResetHereReturnsNothingToTheNewCount() {
+    Instance one = join(limit);
+    one.admitted(200);
+    one.limiter.reset("key");
+    plain.tryAcquire("key", 500);
+
+    pass(1_000);
+
+    assertThat(used()).isEqualTo(500);
+  }
+
+  @Test
+  void aNumberIsTheLargestBlock() {
+    Instance one = join(limit).under(limit, Leasing.of(10));
+
+    assertThat(one.admitted(PERMITS + 10)).isEqualTo(PERMITS);
+
+    assertThat(one.wire.costs)
+        .hasSizeLessThan(PERMITS / 5)
+        .contains(10L)
+        .allMatch(cost -> cost <= 10);
+  }
+
+  @Test
+  void whatIsUnusedOfSuchABlockGoesBackToo() {
+    join(limit).under(limit, Leasing.of(10)).admitted(200);
+    assertThat(used()).isBetween(201L, 215L);
+
+    pass(900);
+
+    assertThat(used()).isEqualTo(200);
   }
 
   @Test
   void aCostAboveWhatIsHeldUsesThatUpAndAsksForTheRest() {
-    limiter.tryAcquire("key");
+    Instance one = join(limit);
+    one.admitted(200);
 
-    assertThat(limiter.tryAcquire("key", 1_000).allowed()).isFalse();
-    assertThat(limiter.tryAcquire("key", 950)).matches(d -> d.allowed() && d.remaining() == 49);
+    assertThat(one.limiter.tryAcquire("key", PERMITS - 199).allowed()).isFalse();
+    assertThat(one.limiter.tryAcquire("key", PERMITS - 200).allowed()).isTrue();
+    assertThat(one.wire.costs.get(one.wire.costs.size() - 1)).isLessThan(PERMITS - 200);
   }
 
   @Test
-  void aBlockDiesWithItsWindow() {
-    limiter.tryAcquire("key");
-    bench.advance(ofMinutes(1));
-    admitted(instance(new Wire(bench.engine()), limit), 1_100);
-    assertThat(limiter.tryAcquire("key").allowed()).isFalse();
+  void aPeekIsAnsweredFromTheLease() {
+    Instance one = join(limit);
+    one.admitted(200);
+    one.wire.costs.clear();
+
+    assertThat(one.limiter.peek("key").remaining()).isEqualTo(PERMITS - 200);
+    assertThat(one.wire.costs).isEmpty();
   }
 
   @Test
-  void aBlockThatArrivesAfterItsWindowIsDropped() {
-    wire.slow = true;
-    limiter.tryAcquire("key");
-    bench.advance(ofMinutes(2));
-    wire.slow = false;
-    limiter.tryAcquire("key");
-    wire.deliver();
-    assertThat(admitted(limiter, 1_200)).isEqualTo(999);
+  void aBlockThatArrivesLateIsNotHandedOut() {
+    Instance one = join(counting.limit(PERMITS, ofMinutes(1)));
+    one.wire.slow = true;
+    one.admitted(200);
+    pass(120_000);
+    one.wire.slow = false;
+    one.limiter.tryAcquire("key");
+    one.wire.deliver();
+
+    assertThat(one.admitted(PERMITS + 100)).isLessThanOrEqualTo(PERMITS - 1);
   }
 
   @Test
-  void aPeekIsAnsweredFromTheLeaseDownToItsLastPermit() {
-    limiter.tryAcquire("key");
-    wire.slow = true;
-    limiter.tryAcquire("key", 99);
-    int asked = wire.costs.size();
+  void aBlockThatArrivesAfterAResetIsDropped() {
+    Instance one = join(limit);
+    one.wire.slow = true;
+    one.admitted(200);
+    one.limiter.reset("key");
+    one.wire.slow = false;
+    one.wire.deliver();
 
-    assertThat(limiter.peek("key").allowed()).isTrue();
-    assertThat(wire.costs).hasSize(asked);
+    assertThat(one.admitted(PERMITS + 100)).isEqualTo(PERMITS);
   }
 
   @Test
   void aCostPartlyCoveredByALeaseThatEndsMeanwhileMustComeAgain() {
-    limiter.tryAcquire("key");
-    wire.stalled = true;
-    CompletableFuture<Decision> spanning = limiter.tryAcquireAsync("key", 150);
-    bench.advance(ofMinutes(1));
-    wire.stalled = false;
-    wire.deliver();
+    Instance one = join(limit);
+    one.admitted(200);
+    one.wire.stalled = true;
+    CompletableFuture<Decision> spanning = one.limiter.tryAcquireAsync("key", 500);
+    bench.advance(PERIOD);
+    one.wire.stalled = false;
+    one.wire.deliver();
 
     assertThat(spanning.join())
         .extracting(Decision::allowed, Decision::retryAfter)
@@ -103,116 +283,165 @@ class LeaseTest {
   }
 
   @Test
-  void aBlockThatArrivesAfterAResetIsDropped() {
-    wire.slow = true;
-    limiter.tryAcquire("key");
-    limiter.reset("key");
-    wire.slow = false;
-    wire.deliver();
-    assertThat(admitted(limiter, 1_200)).isEqualTo(1_000);
-  }
+  void inAnOutageHeldPermitsAreStillUsed() {
+    Instance one = join(limit);
+    one.admitted(200);
+    long held = used() - 200;
+    one.wire.degraded = true;
 
-  @Test
-  void aRefusalByAnUnleasedLimitCostsNoLeasedPermit() {
-    RateLimiter both = instance(wire, limit, Limit.slidingWindow(5, ofSeconds(1)));
-    assertThat(admitted(both, 500)).isEqualTo(5);
-    assertThat(both.peek("key").allowed()).isFalse();
-    bench.advance(ofSeconds(1));
-    assertThat(both.tryAcquire("key").allowed()).isTrue();
-    assertThat(bench.limiter("api", limit).peek("key").remaining()).isEqualTo(899);
-  }
-
-  @Test
-  void aRefusalByALeasedLimitCostsNoUnleasedPermit() {
-    Limit daily = Limit.slidingWindow(2_000, ofDays(1));
-    assertThat(admitted(instance(wire, limit, daily), 1_100)).isEqualTo(1_000);
-    assertThat(bench.limiter("api", daily).peek("key").remaining()).isEqualTo(1_000);
-  }
-
-  @Test
-  void anIdleInstanceStrandsABlockAndAHalfAtMost() {
-    assertThat(admitted(limiter, 51)).isEqualTo(51);
-    assertThat(admitted(instance(new Wire(bench.engine()), limit), 1_000))
-        .isEqualTo(1_000 - 51 - 150);
-  }
-
-  @Test
-  void onRandomTimelinesAFleetAdmitsNoMoreThanTheLimitAndRefusesOnlyNearIt() {
-    int permits = 200;
-    int block = 10;
-    for (int seed = 0; seed < 8; seed++) {
-      Random random = new Random(seed);
-      List<Wire> wires = Stream.generate(() -> new Wire(bench.engine())).limit(3).toList();
-      Limit leased = counting.leased(permits, ofSeconds(1), block);
-      List<RateLimiter> fleet = wires.stream().map(each -> instance(each, leased)).toList();
-      Model model = new Model(counting.usage, permits, 1_000);
-      boolean late = seed % 2 == 1;
-      wires.forEach(each -> each.slow = late);
-      int stranded = fleet.size() * block * 3 / 2 * (counting == Counting.WEIGHTED ? 2 : 1);
-      for (int step = 0; step < 800; step++) {
-        bench.advance(ofMillis(random.nextInt(200) == 0 ? random.nextInt(2_000) : step % 2 * 9));
-        if (random.nextInt(10) == 0) {
-          wires.get(random.nextInt(3)).deliver();
-        }
-        long cost = 1 + random.nextInt(3);
-        long left = model.remaining(bench.now());
-        if (fleet.get(random.nextInt(3)).tryAcquire("key" + seed, cost).allowed()) {
-          assertThat(left).as("seed %d, step %d", seed, step).isGreaterThanOrEqualTo(cost);
-          model.charge(bench.now(), cost);
-        } else {
-          assertThat(left).as("seed %d, step %d", seed, step).isLessThan(stranded + cost);
-        }
-      }
+    assertThat(held).isPositive();
+    for (long i = 0; i < held; i++) {
+      assertThat(one.limiter.tryAcquire("key")).matches(each -> each.allowed() && !each.degraded());
     }
-  }
-
-  @Test
-  void inAnOutageHeldPermitsAreUsedAndThenTheLocalCountGoesOn() {
-    try (RedisServer redis = RedisServer.start();
-        Weir weir = Weir.builder().redis(redis.url()).timeout(TIMEOUT).build()) {
-      RateLimiter leased = weir.limiter("api", counting.leased(1_000, ofDays(366), 100));
-      RateLimiter plain = weir.limiter("api", counting.limit(1_000, ofDays(366)));
-      leased.tryAcquire("key");
-      Await.until("a block is charged", () -> plain.peek("key").remaining() == 899);
-      Await.until("it has arrived", () -> leased.peek("key").remaining() == 999);
-      redis.close();
-      for (long remaining = 998; remaining >= 899; remaining--) {
-        assertThat(leased.tryAcquire("key"))
-            .extracting(Decision::allowed, Decision::degraded, Decision::remaining)
-            .containsExactly(true, false, remaining);
-        // Commands fail in order, so any fetch of the next block has failed when this returns.
-        assertThat(plain.peek("another key").degraded()).isTrue();
-      }
-      assertThat(leased.tryAcquire("key"))
-          .extracting(Decision::degraded, Decision::remaining)
-          .containsExactly(true, 898L);
-    }
+    assertThat(one.limiter.tryAcquire("key").degraded()).isTrue();
   }
 
   @Test
   void aDecisionIsDegradedEvenIfItsTightestLimitWasAnsweredFromALease() {
-    try (RedisServer redis = RedisServer.start();
-        Weir weir = Weir.builder().redis(redis.url()).timeout(TIMEOUT).build()) {
-      Limit tight = counting.leased(1_000, ofDays(366), 100);
-      RateLimiter both = weir.limiter("api", tight, Limit.slidingWindow(5_000, ofDays(1)));
-      both.tryAcquire("key");
-      RateLimiter plain = weir.limiter("api", counting.limit(1_000, ofDays(366)));
-      Await.until("a block is charged", () -> plain.peek("key").remaining() == 899);
-      Await.until("it has arrived", () -> both.peek("key").remaining() == 999);
+    Instance one = join(limit, Limit.slidingWindow(5 * PERMITS, PERIOD));
+    one.admitted(200);
+    one.wire.degraded = true;
 
-      redis.close();
+    assertThat(one.limiter.tryAcquire("key"))
+        .extracting(Decision::allowed, Decision::limit, Decision::degraded)
+        .containsExactly(true, (long) PERMITS, true);
+  }
 
-      assertThat(both.tryAcquire("key"))
-          .extracting(Decision::allowed, Decision::limit, Decision::degraded)
-          .containsExactly(true, 1_000L, true);
+  @Test
+  void aStepBackOfTheClockWhileABlockIsHeldIsNoOutage() {
+    Limit quick = counting.limit(1_000_000, ofSeconds(1));
+    Instance one = join(quick);
+    for (int i = 0; i < 20; i++) {
+      pass(1);
+      one.admitted(1);
+    }
+
+    bench.advance(ofSeconds(-10));
+
+    assertThat(join(quick).limiter.peek("key").degraded()).isFalse();
+  }
+
+  @Test
+  void aRefusalByOneRateCostsTheOthersNothing() {
+    Instance one = join(limit, counting.limit(300, PERIOD.minusDays(1)));
+
+    assertThat(one.admitted(1_000)).isEqualTo(300);
+
+    pass(1_000);
+    assertThat(used()).isEqualTo(300);
+  }
+
+  @Test
+  void aRefusalThatArrivesAfterItsBlockWentBackCostsNothingEither() {
+    Limit other = Limit.slidingWindow(50, PERIOD);
+    Instance one = join(limit, other);
+    one.admitted(50);
+    one.wire.stalled = true;
+    CompletableFuture<Decision> late = one.limiter.tryAcquireAsync("key");
+    one.wire.stalled = false;
+    pass(800);
+
+    one.wire.deliver();
+
+    assertThat(late.join().allowed()).isFalse();
+    assertThat(used()).isEqualTo(50);
+  }
+
+  @Test
+  void underSteadyDemandAFleetUsesAtLeast99PercentOfTheLimit() {
+    Limit perSecond = counting.limit(300, ofSeconds(1));
+    Model model = new Model(counting.usage, 300, 1_000);
+    List<Instance> four = Stream.generate(() -> join(perSecond)).limit(4).toList();
+    long admitted = 0;
+    long possible = 0;
+    for (int step = 0; step < 500; step++) {
+      for (Instance each : four) {
+        admitted += each.admitted(1);
+        if (model.remaining(bench.now()) > 0) {
+          model.charge(bench.now(), 1);
+          possible++;
+        }
+      }
+      pass(10);
+    }
+
+    assertThat(admitted).isGreaterThanOrEqualTo(possible * 99 / 100);
+  }
+
+  /**
+   * The quiet stretches let a bucket fill up while blocks are held, and the bursts then test it.
+   */
+  @Test
+  void onRandomTimelinesAFleetNeverAdmitsMoreThanTheLimit() {
+    for (int seed = 0; seed < 4; seed++) {
+      Random random = new Random(seed);
+      fleet.clear();
+      bench.advance(ofMinutes(1));
+      Model model =
+          new Model(
+              counting == Counting.ROLLING ? Model::slidingWindow : counting.usage, 400, 1_000);
+      for (int i = 0; i < 3; i++) {
+        join(counting.limit(400, ofSeconds(1))).wire.slow = seed % 2 == 1;
+      }
+      for (int step = 0; step < 60; step++) {
+        Instance one = fleet.get(random.nextInt(3));
+        long cost = 1 + random.nextInt(4);
+        long admitted = 0;
+        for (int i = random.nextInt(4) == 0 ? 150 : 15; i > 0; i--) {
+          admitted += one.limiter.tryAcquire("key", cost).allowed() ? cost : 0;
+          if (random.nextInt(8) == 0) {
+            one.wire.deliver();
+          }
+        }
+        assertThat(admitted)
+            .as("seed %d, step %d", seed, step)
+            .isLessThanOrEqualTo(model.remaining(bench.now()));
+        if (admitted > 0) {
+          model.charge(bench.now(), admitted);
+        }
+        pass(random.nextInt(3) == 0 ? random.nextInt(600) : random.nextInt(20));
+      }
     }
   }
 
-  private RateLimiter instance(Wire way, Limit... limits) {
-    return Bench.limiter(bench.withShortcuts(way), "api", limits);
+  private long used() {
+    return PERMITS - plain.peek("key").remaining();
   }
 
-  private static long admitted(RateLimiter limiter, int tries) {
-    return IntStream.range(0, tries).filter(i -> limiter.tryAcquire("key").allowed()).count();
+  /** Lets time pass, and has each instance return its blocks as its timer would. */
+  private void pass(long millis) {
+    bench.advance(ofMillis(millis));
+    fleet.forEach(each -> each.engine.returnUnused());
+  }
+
+  private Instance join(Limit... limits) {
+    Wire wire = new Wire(bench.engine());
+    LeasingEngine engine = bench.withShortcuts(wire);
+    List<LimitSpec> specs = Stream.of(limits).map(LeaseTest::leasedIfPossible).toList();
+    Rule rule = Rule.of("api", specs);
+    Decider decider = Bench.decider(engine, bench::now);
+    Instance instance = new Instance(wire, engine, decider, Bench.limiter(decider, () -> rule));
+    fleet.add(instance);
+    return instance;
+  }
+
+  private static LimitSpec leasedIfPossible(Limit limit) {
+    LimitSpec spec = LimitSpec.of("api", limit.rate);
+    return limit.rate.algorithm() == Algorithm.SLIDING_WINDOW
+        ? spec
+        : spec.under(limit.options.withLease(Leasing.AUTO));
+  }
+
+  private record Instance(Wire wire, LeasingEngine engine, Decider decider, RateLimiter limiter) {
+    /** The same instance, after its rules have changed. */
+    Instance under(Limit limit, Leasing leasing) {
+      LimitSpec spec = LimitSpec.of("api", limit.rate).under(limit.options.withLease(leasing));
+      Rule rule = Rule.of("api", List.of(spec));
+      return new Instance(wire, engine, decider, Bench.limiter(decider, () -> rule));
+    }
+
+    long admitted(int tries) {
+      return IntStream.range(0, tries).filter(i -> limiter.tryAcquire("key").allowed()).count();
+    }
   }
 }

@@ -34,6 +34,25 @@ final class Model {
     this.period = period;
   }
 
+  /** Above 64 permits, a charge is as old as the last of those that follow it in its slice. */
+  static long rollingWindow(long now, long permits, long period, List<Charge> history) {
+    long slice = (period + 63) / 64;
+    long used = 0;
+    long time = 0;
+    Charge next = null;
+    for (int i = history.size() - 1; i >= 0; i--) {
+      Charge charge = history.get(i);
+      boolean joined =
+          next != null
+              && (next.time == charge.time
+                  || (next.permits > 64 && next.time / slice == charge.time / slice));
+      time = joined ? time : charge.time;
+      used += time > now - period ? charge.cost : 0;
+      next = charge;
+    }
+    return used;
+  }
+
   static long fixedWindow(long now, long permits, long period, List<Charge> history) {
     long opened = 0;
     for (Charge charge : history) {

@@ -38,7 +38,7 @@ class RaceTest {
             .as("admitted by %s", counting)
             .isEqualTo(PERMITS);
       }
-      for (Counting counting : List.of(Counting.FIXED, Counting.WEIGHTED)) {
+      for (Counting counting : List.of(Counting.ROLLING, Counting.FIXED, Counting.WEIGHTED)) {
         String order = LEASED + counting;
         racers.forEach(racer -> racer.tell(order));
         assertThat(racers.stream().mapToLong(r -> Long.parseLong(line(r, order + " "))).sum())

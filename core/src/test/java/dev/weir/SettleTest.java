@@ -30,7 +30,14 @@ class SettleTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"fixed-window", "weighted-window", "sliding-window", "token-bucket"})
+  @ValueSource(
+      strings = {
+        "rolling-window",
+        "fixed-window",
+        "weighted-window",
+        "sliding-window",
+        "token-bucket"
+      })
   void theDifferenceIsChargedOrRefundedAndMayOverdraw(String algorithm) {
     for (String rate : List.of("1000/h", "[1000/h, 9000/d]")) {
       RateLimiter tokens = limiter("algorithm: " + algorithm + ", rate: " + rate);

@@ -39,6 +39,7 @@ class StoredFormatTest {
   private static final String NOW = "2027-01-15T08:00:15Z";
   private static final String LIMITS =
       """
+      rolling: {rate: 100/min}
       fixed: {rate: 10/min, algorithm: fixed-window}
       weighted: {rate: 10/min, algorithm: weighted-window}
       sliding: {rate: 10/min, algorithm: sliding-window}
@@ -106,6 +107,9 @@ class StoredFormatTest {
       textBlock =
           """
           # limit,            key, remaining, retry after, reset after
+          rolling,            alice,      70,       20000,       50000
+          rolling,            bob,        40,       60000,       60000
+          rolling,            carol,      78,       44999,       60000
           fixed,              alice,       3,       42000,       42000
           weighted,           alice,       1,        7500,      105000
           sliding,            alice,       3,       20000,       50000

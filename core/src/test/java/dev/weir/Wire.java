@@ -16,6 +16,10 @@ final class Wire implements Engine {
   boolean slow;
 
   boolean stalled;
+
+  /** Whether the answers are marked as made without Redis. */
+  boolean degraded;
+
   private final List<Runnable> answers = new ArrayList<>();
   private final Engine store;
 
@@ -32,7 +36,10 @@ final class Wire implements Engine {
   @Override
   public CompletableFuture<List<LimitResult>> decide(Action action, List<PermitRequest> requests) {
     costs.add(requests.get(0).cost());
-    List<LimitResult> results = store.decide(action, requests).join();
+    List<LimitResult> results =
+        store.decide(action, requests).join().stream()
+            .map(result -> degraded ? result.asDegraded() : result)
+            .toList();
     boolean block = requests.get(0).spec().options().onOutage() == OnOutage.DENY;
     return new CompletableFuture<List<LimitResult>>()
         .completeAsync(() -> results, stalled || (slow && block) ? answers::add : Runnable::run);

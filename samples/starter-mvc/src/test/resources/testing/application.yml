@@ -7,4 +7,3 @@ weir:
     pages:
       http: /page
       rate: 1/day
-      algorithm: sliding-window

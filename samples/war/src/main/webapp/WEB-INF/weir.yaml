@@ -4,14 +4,12 @@ limits:
   api:
     http: /api/**
     rate: 5/min
-    algorithm: sliding-window
     key: header:X-Api-Key
 
   # A text costs money, so it must pass this limit as well as the one above.
   sms:
     http: POST /api/sms
     rate: 2/h
-    algorithm: sliding-window
     key: header:X-Api-Key
 
   catalog:

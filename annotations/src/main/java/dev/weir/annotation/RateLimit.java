@@ -13,7 +13,7 @@ import java.lang.annotation.Target;
  *
  * <pre>{@code
  * @RateLimit("10/min")
- * @RateLimit(value = "5/15m", key = "arg:0", algorithm = SLIDING_WINDOW)
+ * @RateLimit(value = "5/15m", key = "arg:0")
  * @RateLimit(name = "export", cost = 10)
  * }</pre>
  *
@@ -52,7 +52,7 @@ public @interface RateLimit {
   String key() default "ip";
 
   /** How calls are counted. */
-  Algorithm algorithm() default Algorithm.WEIGHTED_WINDOW;
+  Algorithm algorithm() default Algorithm.ROLLING_WINDOW;
 
   /** The permits that one call takes. */
   long cost() default 1;
@@ -85,7 +85,9 @@ public @interface RateLimit {
     /** Calls wait their turn, and run at an even pace. */
     LEAKY_BUCKET,
     /** At most {@link RateLimit#max} calls in flight. A future is in flight until it completes. */
-    CONCURRENCY
+    CONCURRENCY,
+    /** Never more than the limit in any period. Up to 64 permits it is exact. */
+    ROLLING_WINDOW
   }
 
   /** Holds repeated annotations. The compiler writes it. */

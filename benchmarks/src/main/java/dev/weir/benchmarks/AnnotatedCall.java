@@ -31,7 +31,7 @@ public class AnnotatedCall {
 
   private final Weir weir = Weir.inMemory();
   private final RateLimiter limiter =
-      weir.limiter("search", Limit.weightedWindow(PERMITS, Duration.ofMinutes(1)));
+      weir.limiter("search", Limit.rollingWindow(PERMITS, Duration.ofMinutes(1)));
 
   @SuppressWarnings("FieldCanBeFinal") // a constant would be folded away
   private String user = "alice";

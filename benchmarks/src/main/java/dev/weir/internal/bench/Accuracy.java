@@ -13,6 +13,7 @@ import java.util.stream.LongStream;
 public final class Accuracy {
   private static final int PERMITS = 100;
   private static final long PERIOD = 60_000;
+  private static final long DAY = 86_400_000;
   private static final int REQUESTS = 1_000_000;
   private static final int BURST = 50;
 
@@ -21,21 +22,37 @@ public final class Accuracy {
   /** Prints a Markdown table. */
   public static void main(String[] arguments) {
     System.out.println(
-        "| Traffic | Algorithm | Wrongly admitted | Wrongly refused | Admitted, against exact |"
-            + " Most in a minute |\n|---|---|---|---|---|---|");
+        "| Limit and traffic | Algorithm | Wrongly admitted | Wrongly refused | Admitted, against exact |"
+            + " Most in a period |\n|---|---|---|---|---|---|");
+    compare("`1/min`, a call every 61 s", 1, PERIOD, batches(1, 61_000));
+    compare(
+        "`10/d`, ten calls each morning, a minute later each day",
+        10,
+        DAY,
+        batches(10, DAY + PERIOD));
+    compare("`1000/h`, 1,000 calls every 61 min", 1_000, 60 * PERIOD, batches(1_000, 61 * PERIOD));
+    compare("`5/min`, steady at 4/min", 5, PERIOD, arrivals(4, 1));
     for (int burst : new int[] {1, BURST}) {
       for (int load : new int[] {80, 100, 200}) {
-        String traffic = (burst == 1 ? "Steady, " : "Bursty, ") + load + "/min";
-        compare(traffic, arrivals(load, burst));
+        String traffic =
+            "`100/min`, " + (burst == 1 ? "steady" : "bursty") + " at " + load + "/min";
+        compare(traffic, PERMITS, PERIOD, arrivals(load, burst));
       }
     }
     // One request opens a window, and a flood starts in its last millisecond.
     compare(
-        "Worst case",
+        "`100/min`, a flood from a window's last millisecond",
+        PERMITS,
+        PERIOD,
         LongStream.concat(
                 LongStream.of(0),
                 LongStream.range(0, PERIOD * PERMITS).map(i -> PERIOD - 1 + i / PERMITS))
             .toArray());
+  }
+
+  /** Batches at even intervals, whose requests are 10 ms apart. */
+  private static long[] batches(int size, long interval) {
+    return LongStream.range(0, REQUESTS).map(i -> i / size * interval + i % size * 10).toArray();
   }
 
   /** Poisson arrivals of bursts with a mean size, whose requests are 10 ms apart. */
@@ -55,11 +72,11 @@ public final class Accuracy {
     return times.build().sorted().toArray();
   }
 
-  private static void compare(String traffic, long[] times) {
-    double exact = replay(Algorithm.SLIDING_WINDOW, times).admitted();
+  private static void compare(String traffic, int permits, long period, long[] times) {
+    double exact = replay(new Rate(Algorithm.SLIDING_WINDOW, permits, period), times).admitted();
     for (Algorithm algorithm : Algorithm.values()) {
-      if (algorithm.hasWindows()) {
-        Score score = replay(algorithm, times);
+      if (algorithm == Algorithm.ROLLING_WINDOW || algorithm.hasWindows()) {
+        Score score = replay(new Rate(algorithm, permits, period), times);
         System.out.printf(
             Locale.ROOT,
             "| %s | `%s` | %.1f%% | %.1f%% | %+.1f%% | %d |%n",
@@ -74,20 +91,19 @@ public final class Accuracy {
   }
 
   /** Judges each decision by what the same algorithm has admitted in the last period. */
-  private static Score replay(Algorithm algorithm, long[] times) {
-    Rate rate = new Rate(algorithm, PERMITS, PERIOD);
-    LimiterState state = algorithm.newState();
+  private static Score replay(Rate rate, long[] times) {
+    LimiterState state = rate.algorithm().newState();
     Deque<Long> recent = new ArrayDeque<>();
     int admitted = 0;
     int lenient = 0;
     int strict = 0;
     int peak = 0;
     for (long now : times) {
-      while (!recent.isEmpty() && recent.getFirst() <= now - PERIOD) {
+      while (!recent.isEmpty() && recent.getFirst() <= now - rate.period()) {
         recent.removeFirst();
       }
-      boolean fits = recent.size() < PERMITS;
-      if (state.used(rate, now) < PERMITS) {
+      boolean fits = recent.size() < rate.permits();
+      if (state.used(rate, now) < rate.permits()) {
         state.charge(rate, 1, now);
         recent.addLast(now);
         admitted++;

@@ -12,12 +12,13 @@ import java.util.function.Function;
  * @param peer whether it is another library than Weir; ratios are to the best of these
  */
 record Contender(String name, boolean peer, Function<Servers, Client> connector) {
-  static final Contender WEIR = weir("weir", Limit::weightedWindow, true);
+  static final Contender WEIR = weir("weir", Limit::rollingWindow, true);
   static final Contender LEASED =
       weir(
           "weir-leased",
-          (permits, period) -> Limit.weightedWindow(permits, period).lease(10_000),
+          (permits, period) -> Limit.rollingWindow(permits, period).lease(10_000),
           true);
+  static final Contender WEIGHTED = weir("weir-weighted", Limit::weightedWindow, true);
   static final Contender FIXED = weir("weir-fixed", Limit::fixedWindow, true);
   static final Contender SLIDING = weir("weir-sliding", Limit::slidingWindow, true);
   static final Contender UNCACHED = weir("weir-sliding-uncached", Limit::slidingWindow, false);
@@ -42,8 +43,8 @@ record Contender(String name, boolean peer, Function<Servers, Client> connector)
   static final Contender BUCKET4J = new Contender("bucket4j", true, Bucket4jBuckets::new);
   static final List<Contender> ALL =
       List.of(
-          WEIR, LEASED, AUTO, FIXED, SLIDING, UNCACHED, TOKENS, MONTHLY, PROVIDED, IDS, BUFFERED,
-          INCR, REDISSON, POOLED, BUCKET4J);
+          WEIR, LEASED, AUTO, WEIGHTED, FIXED, SLIDING, UNCACHED, TOKENS, MONTHLY, PROVIDED, IDS,
+          BUFFERED, INCR, REDISSON, POOLED, BUCKET4J);
 
   private static Contender weir(
       String name, BiFunction<Long, Duration, Limit> limit, boolean refusalCache) {

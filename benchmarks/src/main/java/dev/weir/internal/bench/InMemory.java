@@ -41,7 +41,7 @@ public final class InMemory implements Callable<Integer> {
   private static final int WARM_UPS = 6;
 
   private static final List<LocalLimiter> RIVALS =
-      List.of(LocalLimiter.WEIGHTED, LocalLimiter.BUCKET4J, LocalLimiter.RESILIENCE4J);
+      List.of(LocalLimiter.ROLLING, LocalLimiter.BUCKET4J, LocalLimiter.RESILIENCE4J);
 
   @Option(names = "--rounds", description = "JVMs for each of Weir's default and its peers.")
   private int rounds = 3;
@@ -84,7 +84,7 @@ public final class InMemory implements Callable<Integer> {
             text.append(row(limiter.title, results) + " " + heapPerKey(limiter) + " |\n"));
     text.append(
         "\n| Weir's default, as it grows | ns a decision | Bytes allocated |\n|---|--:|--:|\n");
-    text.append(row("100,000 keys", List.of(decide(LocalLimiter.WEIGHTED, 10 * KEYS))) + "\n");
+    text.append(row("100,000 keys", List.of(decide(LocalLimiter.ROLLING, 10 * KEYS))) + "\n");
     for (String rules : List.of("10", "100", "1000")) {
       RunResult result =
           new Runner(options(RoutedRequest.class.getName()).param("rules", rules).build())
@@ -94,7 +94,7 @@ public final class InMemory implements Callable<Integer> {
     text.append(customers()).append(tools());
     System.out.print(text);
     ToDoubleFunction<LocalLimiter> time = it -> nanos(Objects.requireNonNull(runs.get(it)));
-    double weir = time.applyAsDouble(LocalLimiter.WEIGHTED);
+    double weir = time.applyAsDouble(LocalLimiter.ROLLING);
     Page.PERFORMANCE.replace(
         "memory",
         text.toString(),

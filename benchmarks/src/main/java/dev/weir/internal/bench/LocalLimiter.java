@@ -13,9 +13,10 @@ import java.util.function.Function;
 
 /** A limiter in memory, with a limit that is never reached. */
 public enum LocalLimiter {
-  WEIGHTED("Weir, weighted window (default)"),
+  ROLLING("Weir, rolling window (default)"),
   BUCKET4J("Bucket4j in bounded Caffeine"),
   RESILIENCE4J("resilience4j's registry"),
+  WEIGHTED("Weir, weighted window"),
   FIXED("Weir, fixed window"),
   SLIDING("Weir, sliding window of a second");
 
@@ -32,6 +33,7 @@ public enum LocalLimiter {
   /** Gives each key's answer as the library does, so that what it allocates is counted. */
   Function<String, Object> open(Weir weir) {
     return switch (this) {
+      case ROLLING -> weir.limiter("api", Limit.rollingWindow(PERMITS, MINUTE))::tryAcquire;
       case WEIGHTED -> weir.limiter("api", Limit.weightedWindow(PERMITS, MINUTE))::tryAcquire;
       case FIXED -> weir.limiter("api", Limit.fixedWindow(PERMITS, MINUTE))::tryAcquire;
       // A minute's log at this rate would not fit in the heap.

@@ -55,7 +55,11 @@ final class RedisCheck {
 
   private static void rehearse(RedisStore redis) {
     for (Algorithm algorithm :
-        List.of(Algorithm.FIXED_WINDOW, Algorithm.WEIGHTED_WINDOW, Algorithm.SLIDING_WINDOW)) {
+        List.of(
+            Algorithm.ROLLING_WINDOW,
+            Algorithm.FIXED_WINDOW,
+            Algorithm.WEIGHTED_WINDOW,
+            Algorithm.SLIDING_WINDOW)) {
       LimitSpec spec = LimitSpec.of("check", new Rate(algorithm, 3, 60_000));
       PermitRequest request = new PermitRequest(spec, UUID.randomUUID().toString(), 1);
       LimitResult first = ask(redis, Action.ACQUIRE, request);

@@ -67,7 +67,7 @@ class CommandsTest {
 
     assertThat(run("check").exitCode()).isZero();
     assertThat(run("check").text())
-        .contains(":2: limit \"a\": 100/min weighted-window can never bind")
+        .contains(":2: limit \"a\": 100/min rolling-window can never bind")
         .contains(":3: limit \"b\": a request that costs 2 can never pass")
         .doesNotContain("limit \"c\"");
   }

@@ -23,7 +23,13 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** A replay with the advice applied gives what the advice promised. */
 class ReplayAdviceTest {
   private static final List<String> ALGORITHMS =
-      List.of("fixed-window", "weighted-window", "sliding-window", "token-bucket", "leaky-bucket");
+      List.of(
+          "rolling-window",
+          "fixed-window",
+          "weighted-window",
+          "sliding-window",
+          "token-bucket",
+          "leaky-bucket");
   private static final List<String> RATES =
       List.of("10/min", "[2/s, 20/min]", "[3/10s, 9/5min, 40/month]", "30/d");
 
@@ -34,8 +40,8 @@ class ReplayAdviceTest {
   void theAdviceKeepsItsPromise(int seed) throws IOException {
     Random random = new Random(seed);
     List<Map<String, String>> limits = new ArrayList<>(List.of(limit(seed, random)));
-    if (seed >= 20) {
-      limits.add(limit(random.nextInt(20), random));
+    if (seed >= 24) {
+      limits.add(limit(random.nextInt(24), random));
     }
     String log = log(traffic(random));
     List<JsonValue> before = replay(limits, log);
@@ -59,14 +65,14 @@ class ReplayAdviceTest {
   }
 
   @ParameterizedTest
-  @ValueSource(ints = {0, 1, 2, 3, 4})
+  @ValueSource(ints = {0, 1, 2, 3, 4, 5})
   void oneLessThanTheAdviceIsNotEnough(int algorithm) throws IOException {
     Map<String, String> limit = Map.of("algorithm", ALGORITHMS.get(algorithm), "rate", "10/min");
     String log = log(traffic(new Random(algorithm)));
     JsonValue report = replay(List.of(limit), log).get(0);
     Map<String, String> tighter = applied(limit, report.get("advice").items().get(0));
     long less = report.get("sparing").items().get(0).get("p99").number() - 1;
-    tighter.put(algorithm < 3 ? "rate" : "burst", less + (algorithm < 3 ? "/min" : ""));
+    tighter.put(algorithm < 4 ? "rate" : "burst", less + (algorithm < 4 ? "/min" : ""));
 
     assertThat(replay(List.of(tighter), log).get(0).get("refusedClients").number())
         .isGreaterThan(report.get("clients").number() / 100);
@@ -115,16 +121,16 @@ class ReplayAdviceTest {
   }
 
   static IntStream seeds() {
-    return IntStream.range(0, 32);
+    return IntStream.range(0, 36);
   }
 
   private static Map<String, String> limit(int kind, Random random) {
     Map<String, String> limit =
         new HashMap<>(
-            Map.of("algorithm", ALGORITHMS.get(kind % 5), "rate", RATES.get(kind / 5 % 4)));
+            Map.of("algorithm", ALGORITHMS.get(kind % 6), "rate", RATES.get(kind / 6 % 4)));
     limit.compute(
         "rate",
-        (key, rate) -> kind % 5 == 4 ? rate.replace("/d", "/min").replace("/5min", "/min") : rate);
+        (key, rate) -> kind % 6 == 5 ? rate.replace("/d", "/min").replace("/5min", "/min") : rate);
     limit.putAll(
         List.<Map<String, String>>of(
                 Map.of(),

@@ -42,7 +42,8 @@ public final class Configuration {
   private final boolean statesLimits;
   private final boolean onlySettings;
 
-  private Configuration(ConfigNode root, Optional<Origin> origin, Resolvers resolvers) {
+  private Configuration(
+      ConfigNode root, Optional<Origin> origin, Resolvers resolvers, String application) {
     ConfigErrors mistakes = new ConfigErrors();
     ConfigSection file = new ConfigSection(root, KEYS, mistakes);
     this.origin = origin;
@@ -60,7 +61,11 @@ public final class Configuration {
     for (ConfigNode.Entry limit : file.read("limits", ConfigNode::entries).orElse(List.of())) {
       String name = limit.key().text();
       written.put(name, limit.value());
-      RuleReader.read(name, new ConfigSection(limit.value(), RuleReader.KEYS, mistakes), resolvers)
+      RuleReader.read(
+              name,
+              application,
+              new ConfigSection(limit.value(), RuleReader.KEYS, mistakes),
+              resolvers)
           .ifPresent(limits::add);
     }
     mistakes.throwIfAny();
@@ -85,12 +90,19 @@ public final class Configuration {
     return new Configuration(
         YamlTree.parse(text, new Variables(file.environment())),
         Optional.of(new Origin(file, text)),
-        file.resolvers());
+        file.resolvers(),
+        "");
   }
 
   /** Reads settings that have the shape of a file. */
   public static Configuration of(ConfigNode root, Resolvers resolvers) {
-    return new Configuration(root, Optional.empty(), resolvers);
+    return new Configuration(root, Optional.empty(), resolvers, "");
+  }
+
+  /** Reads settings whose limits share their counts only with those of the same application. */
+  public static Configuration ofApplication(String contextPath, ConfigNode root) {
+    return new Configuration(
+        root, Optional.empty(), Resolvers.NONE, contextPath.isEmpty() ? "/" : contextPath);
   }
 
   /** Where it was read from, if from a file. */
@@ -175,7 +187,7 @@ public final class Configuration {
     if (written.containsKey(name)) {
       limit = new ConfigSection(written.get(name), RuleReader.KEYS, mistakes).orElse(limit);
     }
-    Optional<Rule> rule = RuleReader.read(name, limit, resolvers);
+    Optional<Rule> rule = RuleReader.read(name, "", limit, resolvers);
     mistakes.throwIfAny();
     return rule.orElseThrow();
   }

@@ -90,7 +90,7 @@ final class HttpReader {
   }
 
   private static Rule preflights(String rate) {
-    Rate each = Rates.parse(rate, Algorithm.WEIGHTED_WINDOW, Optional.empty());
+    Rate each = Rates.parse(rate, Algorithm.ROLLING_WINDOW, Optional.empty());
     return Rule.of("cors-preflight", List.of(LimitSpec.of("cors-preflight", each)));
   }
 }

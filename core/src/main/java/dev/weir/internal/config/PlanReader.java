@@ -32,13 +32,15 @@ final class PlanReader {
   private static final Duration DEFAULT_REFRESH = Duration.ofMinutes(1);
 
   private final String name;
+  private final String application;
   private final ConfigSection limit;
   private final RateReader rateReader;
   private final OptionalLong ban;
   private final LimitOptions options;
   private final List<Integer> alertAt;
 
-  PlanReader(String name, ConfigSection limit) {
+  PlanReader(String name, String application, ConfigSection limit) {
+    this.application = application;
     this.name = name;
     this.limit = limit;
     this.rateReader = new RateReader(limit);
@@ -119,7 +121,7 @@ final class PlanReader {
     }
     if (text.chars().noneMatch(Character::isDigit)) {
       throw new IllegalArgumentException(
-          Quoting.quote(text) + " is not a lease; write auto, or the permits in a block");
+          Quoting.quote(text) + " is not a lease; write auto, or the most permits in a block");
     }
     return Leasing.of(Counts.parse(text));
   }
@@ -178,7 +180,7 @@ final class PlanReader {
   }
 
   private ResolvedPlan plan(String plan, ConfigNode rates) {
-    List<LimitSpec> plain = LimitSpec.of(name, rateReader.read(rates));
+    List<LimitSpec> plain = LimitSpec.of(name, application, rateReader.read(rates));
     LimitSpec longest =
         Collections.max(plain, Comparator.comparingLong(spec -> spec.rate().period()));
     List<LimitSpec> specs =

@@ -24,7 +24,7 @@ final class RateReader {
   private final Duration expiry;
 
   RateReader(ConfigSection limit) {
-    algorithm = limit.choose("algorithm", Algorithm.choices()).orElse(Algorithm.WEIGHTED_WINDOW);
+    algorithm = limit.choose("algorithm", Algorithm.choices()).orElse(Algorithm.ROLLING_WINDOW);
     zone = limit.parse("time-zone", RateReader::zone);
     burst = limit.parse("burst", text -> Bounds.count("burst", Counts.parse(text)));
     maxWait = limit.parse("max-wait", Durations::parse).orElse(DEFAULT_MAX_WAIT);

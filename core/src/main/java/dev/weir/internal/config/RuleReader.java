@@ -37,7 +37,8 @@ final class RuleReader {
   private RuleReader() {}
 
   /** Gives nothing if the section has a mistake. */
-  static Optional<Rule> read(String name, ConfigSection limit, Resolvers resolvers) {
+  static Optional<Rule> read(
+      String name, String application, ConfigSection limit, Resolvers resolvers) {
     KeyResolver key =
         new KeyResolver(
             name,
@@ -62,7 +63,7 @@ final class RuleReader {
         new Outcomes(
             limit.parseList("count", OutcomeMatcher::parse),
             limit.parseList("clear-on", OutcomeMatcher::parse));
-    Optional<Plans> plans = new PlanReader(name, limit).read(key);
+    Optional<Plans> plans = new PlanReader(name, application, limit).read(key);
     Optional<Rule> rule =
         plans.map(each -> Rule.of(name, scope, key, each, costs, outcomes, refusal));
     rule.ifPresent(each -> checkFit(each, limit));

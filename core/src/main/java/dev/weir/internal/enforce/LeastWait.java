@@ -27,7 +27,8 @@ final class LeastWait {
       case TOKEN_BUCKET, LEAKY_BUCKET -> untilRefilled(rate, answer, missing);
       case WEIGHTED_WINDOW -> untilFaded(rate, answer, missing);
       case FIXED_WINDOW -> untilWindowEnds(rate, answer) + wholePeriods(rate, missing);
-      case SLIDING_WINDOW -> untilSlidOut(rate, answer, missing) + wholePeriods(rate, missing);
+      case ROLLING_WINDOW, SLIDING_WINDOW ->
+          untilSlidOut(rate, answer, missing) + wholePeriods(rate, missing);
       case CONCURRENCY, STOCK -> 0;
     };
   }

@@ -104,7 +104,8 @@ public final class Alerts implements AutoCloseable {
     try {
       String held =
           marks.update(
-              spec.id() + ":alert:" + percent,
+              // Under the name that it has always had, a mark outlasts an upgrade.
+              (spec.former().isEmpty() ? spec.id() : spec.former()) + ":alert:" + percent,
               key,
               "",
               periodEnd(result) - result.at() + 1_000,

@@ -29,7 +29,7 @@ public final class RefusalCache implements Engine {
   private static final long MAX_MILLIS = 1_000;
 
   /** Under {@code lease: auto} other instances may return permits at any moment. */
-  private static final long MAX_AUTO_LEASED_MILLIS = 200;
+  private static final long MAX_LEASED_MILLIS = 200;
 
   /**
    * A cached refusal. Its end is counted from when Redis was asked, so that it never lasts too
@@ -131,7 +131,7 @@ public final class RefusalCache implements Engine {
         request ->
             kept.add(new PermitRequest(request.spec(), Keys.brief(request.key()), request.cost())));
     int hash = hash(requests);
-    long longest = tightest.spec().options().lease().isAuto() ? MAX_AUTO_LEASED_MILLIS : MAX_MILLIS;
+    long longest = tightest.spec().isLeased() ? MAX_LEASED_MILLIS : MAX_MILLIS;
     long ends = asked + Math.min(longest, tightest.retryMillis());
     entries.set(
         hash & (SIZE - 1), new Entry(hash, kept, results, version, ticker.getAsLong(), ends));

@@ -11,15 +11,15 @@ import java.util.List;
  * One rate of a named limit. Each key has a state of its own in it.
  *
  * @param id what the states are filed under, in both stores: {@code name:algorithm:period}
+ * @param former the id that release 0.1.0 may have counted it under, or an empty text
  */
-public record LimitSpec(String name, Rate rate, String id, BanRole role, LimitOptions options) {
+public record LimitSpec(
+    String name, Rate rate, String id, String former, BanRole role, LimitOptions options) {
   private static final int MAX_PER_LIMIT = 16;
 
   /** The spec of a limit with one rate. */
   public static LimitSpec of(String name, Rate rate) {
-    // Filed apart, a rate of zero finds no lease of another plan's, and disturbs no count.
-    String id = Quoting.ascii(name) + ":" + (rate.isZero() ? "zero" : rate.shape());
-    return new LimitSpec(name, rate, id, BanRole.RATE, LimitOptions.DEFAULT);
+    return of(name, "", List.of(rate)).get(0);
   }
 
   /** The spec of a limit that spends from a stock, which cannot be counted locally in an outage. */
@@ -28,6 +28,7 @@ public record LimitSpec(String name, Rate rate, String id, BanRole role, LimitOp
         name,
         Rate.STOCK,
         id(stock, "stock"),
+        "",
         BanRole.RATE,
         LimitOptions.DEFAULT.with(OnOutage.DENY));
   }
@@ -38,6 +39,7 @@ public record LimitSpec(String name, Rate rate, String id, BanRole role, LimitOp
         name,
         new Rate(Algorithm.FIXED_WINDOW, 0, 1_000),
         id(name, "blocked"),
+        "",
         BanRole.RATE,
         LimitOptions.DEFAULT);
   }
@@ -54,7 +56,7 @@ public record LimitSpec(String name, Rate rate, String id, BanRole role, LimitOp
   public static LimitSpec ban(LimitSpec limit, long millis) {
     Rate whole = new Rate(Algorithm.FIXED_WINDOW, limit.rate.permits(), millis);
     return new LimitSpec(
-        limit.name, whole, Quoting.ascii(limit.name) + ":ban", BanRole.BAN, limit.options);
+        limit.name, whole, Quoting.ascii(limit.name) + ":ban", "", BanRole.BAN, limit.options);
   }
 
   /** Whether a refusal by this one keeps the other from being charged. */
@@ -64,19 +66,20 @@ public record LimitSpec(String name, Rate rate, String id, BanRole role, LimitOp
 
   /** The same spec in another role. Failures are counted apart from the rate. */
   public LimitSpec as(BanRole banRole) {
+    String suffix = banRole == BanRole.FAILURES ? ":failures" : "";
     return new LimitSpec(
-        name, rate, banRole == BanRole.FAILURES ? id + ":failures" : id, banRole, options);
+        name, rate, id + suffix, former.isEmpty() ? "" : former + suffix, banRole, options);
   }
 
   /** The same spec with other options. */
   public LimitSpec under(LimitOptions other) {
     other.lease().check(rate.algorithm());
-    return new LimitSpec(name, rate, id, role, other);
+    return new LimitSpec(name, rate, id, former, role, other);
   }
 
   /** The same states under another rate of the same shape. */
   public LimitSpec with(Rate other) {
-    return new LimitSpec(name, other, id, role, options);
+    return new LimitSpec(name, other, id, former, role, options);
   }
 
   /** Whether it spends from a stock. */
@@ -96,19 +99,24 @@ public record LimitSpec(String name, Rate rate, String id, BanRole role, LimitOp
 
   /** Whether instances take its permits in blocks. */
   public boolean isLeased() {
-    return options.lease().kind() != Leasing.Kind.NONE;
+    return options.lease().largest() > 0;
   }
 
   /**
    * Whether Redis must know its blocks apart from its other charges, as leased-bucket.lua explains.
    */
   public boolean isLeasedBucket() {
-    return rate.refill() != null && options.lease().isAuto();
+    return rate.refill() != null && isLeased();
   }
 
   /** Whether it stands for one block of such a bucket. */
   public boolean isBlockOfBucket() {
-    return isLeasedBucket() && options.lease().kind() == Leasing.Kind.AUTO_BLOCK;
+    return isLeasedBucket() && options.lease().isBlock();
+  }
+
+  /** Whether it stands for a block that Redis must count for longer than an ordinary charge. */
+  public boolean isHeldBlock() {
+    return options.lease().isBlock() && !rate.algorithm().hasWindows();
   }
 
   /** Whether it stands for an operator's block of a key. */
@@ -121,8 +129,13 @@ public record LimitSpec(String name, Rate rate, String id, BanRole role, LimitOp
     return options.shadow();
   }
 
-  /** A spec for each rate of a limit. No two rates may share a state. */
-  public static List<LimitSpec> of(String name, List<Rate> rates) {
+  /**
+   * A spec for each rate of a limit. No two rates may share a state.
+   *
+   * @param application keeps its counts apart from those of other applications' limits of the same
+   *     name; if it is empty, they are shared
+   */
+  public static List<LimitSpec> of(String name, String application, List<Rate> rates) {
     if (name.isBlank()) {
       throw new IllegalArgumentException("a limit's name must not be blank");
     }
@@ -139,8 +152,23 @@ public record LimitSpec(String name, Rate rate, String id, BanRole role, LimitOp
                   .formatted(Quoting.quote(name), other.rate, rate));
         }
       }
-      specs.add(of(name, rate));
+      String owner = application.isEmpty() ? "" : "@" + Quoting.ascii(application);
+      // Filed apart, a rate of zero finds no lease of another plan's, and disturbs no count.
+      String id = Quoting.ascii(name) + owner + ":" + (rate.isZero() ? "zero" : rate.shape());
+      String former = Quoting.ascii(name) + ":" + formerShape(rate);
+      boolean isInUse = rates.stream().anyMatch(other -> other.shape().equals(formerShape(rate)));
+      boolean carriesOver = !rate.isZero() && !(owner.isEmpty() && isInUse);
+      specs.add(
+          new LimitSpec(
+              name, rate, id, carriesOver ? former : "", BanRole.RATE, LimitOptions.DEFAULT));
     }
     return List.copyOf(specs);
+  }
+
+  /** In release 0.1.0, a limit that named no algorithm was a weighted window. */
+  private static String formerShape(Rate rate) {
+    return rate.algorithm() == Algorithm.ROLLING_WINDOW
+        ? new Rate(Algorithm.WEIGHTED_WINDOW, rate.permits(), rate.period()).shape()
+        : rate.shape();
   }
 }

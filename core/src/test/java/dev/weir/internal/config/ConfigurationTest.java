@@ -53,7 +53,7 @@ class ConfigurationTest {
     assertThat(file.store().maxKeys()).contains(50_000);
     assertThat(definitions(file))
         .containsExactly(
-            "api [20/s weighted-window, 1000/h weighted-window] by header:X-Api-Key",
+            "api [20/s rolling-window, 1000/h rolling-window] by header:X-Api-Key",
             "login [5/15min sliding-window] by ip");
   }
 
@@ -81,7 +81,7 @@ class ConfigurationTest {
   void aLimitCanBorrowFromAnotherThroughAnAnchor() {
     String file = "limits: {a: &a {rate: 5/s, key: global}, b: {rate: 9/s, <<: *a}}";
 
-    assertThat(definitions(parse(file, Map.of()))).contains("b [9/s weighted-window] by global");
+    assertThat(definitions(parse(file, Map.of()))).contains("b [9/s rolling-window] by global");
   }
 
   @ParameterizedTest
@@ -149,7 +149,7 @@ class ConfigurationTest {
     assertThat(file.override("login", declared).definition())
         .isEqualTo("login [7/h sliding-window] by global");
     assertThat(file.override("other", declared).definition())
-        .isEqualTo("other [1/s weighted-window] by global");
+        .isEqualTo("other [1/s rolling-window] by global");
   }
 
   @Test

@@ -32,8 +32,8 @@ class ReplayIT {
       http:
         trusted-proxies: 127.0.0.1
       limits:
-        pages: {http: /free, rate: 9/d, algorithm: sliding-window}
-        logins: {http: /attempt/login, rate: 3/d, algorithm: sliding-window, count: 403}
+        pages: {http: /free, rate: 9/d}
+        logins: {http: /attempt/login, rate: 3/d, count: 403}
       """;
   private static final String CONTEXT_XML =
       """

@@ -24,7 +24,6 @@ class SharedLimitIT {
         pages:
           http: /**
           rate: 3/h
-          algorithm: sliding-window
       """;
 
   // Tomcat prints the stack of each thread left behind, even of one that is just ending.

@@ -33,6 +33,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record FilterConfigReader(
     String filterName,
+    String contextPath,
     Map<String, String> initParams,
     Function<String, @Nullable InputStream> webResources,
     ClassLoader classLoader) {
@@ -57,7 +58,7 @@ public record FilterConfigReader(
           params.has("rate") || !params.has(part), part, part + " goes with init-param rate");
     }
     mistakes.throwIfAny();
-    Configuration inParams = Configuration.of(asFile(params), Resolvers.NONE);
+    Configuration inParams = Configuration.ofApplication(contextPath, asFile(params));
     if (params.has("rate")) {
       warnIfAFileIsPassedOver();
       return new Settings(inParams, inParams.store());

@@ -51,7 +51,7 @@ class FilterConfigReaderTest {
         deployment("rate=[5/s,9/h] key=[header:X-Org,ip]").read(Map.of());
 
     assertThat(settings.configuration().rules().require("throttle").definition())
-        .isEqualTo("throttle [5/s weighted-window, 9/h weighted-window] by [header:X-Org, ip]");
+        .isEqualTo("throttle [5/s rolling-window, 9/h rolling-window] by [header:X-Org, ip]");
   }
 
   @Test
@@ -59,6 +59,7 @@ class FilterConfigReaderTest {
     FilterConfigReader deployment =
         new FilterConfigReader(
             "throttle",
+            "/shop",
             Map.of("rate", "5/s"),
             path -> new ByteArrayInputStream(new byte[2 << 20]),
             FilterConfigReaderTest.class.getClassLoader());
@@ -93,6 +94,7 @@ class FilterConfigReaderTest {
   private static FilterConfigReader deployment(String params) {
     return new FilterConfigReader(
         "throttle",
+        "/shop",
         Arrays.stream(params.split(" "))
             .map(param -> param.split("=", 2))
             .collect(Collectors.toMap(param -> param[0], param -> param[1])),

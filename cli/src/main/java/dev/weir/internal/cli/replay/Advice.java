@@ -29,7 +29,7 @@ record Advice(int share, List<Long> amounts, Map<String, String> settings, Strin
 
   private static final long DAY = Duration.ofDays(1).toMillis();
 
-  /** Works it out from the {@link Peaks#highest peaks} of one client or more. */
+  /** Works it out from the {@link Peaks#needed peaks} of one client or more. */
   static Advice of(int share, List<Rate> rates, List<long[]> peaks) {
     long[] needed = enoughFor((int) (((long) peaks.size() * share + 999) / 1000), peaks);
     if (needed[0] == Peaks.UNKNOWN) {

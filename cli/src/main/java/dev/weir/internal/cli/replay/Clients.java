@@ -12,10 +12,14 @@ import java.util.SplittableRandom;
 
 /** What the clients of one limit asked of it. Past a bound it keeps a sample, chosen by hash. */
 final class Clients {
-  /** What the logs of sliding windows may take, for each client that there is room for. */
+  /** What the logs of windows may take, for each client that there is room for. */
   private static final int LOG_BYTES = 200;
 
+  /** More than the log of a rolling window ever takes. */
+  private static final int SHORT_LOG_BYTES = 2_400;
+
   private final Map<String, Peaks> byKey = new HashMap<>();
+  private final List<Rate> given;
   private final List<Rate> rates;
   private final int most;
   private final boolean isAlone;
@@ -31,7 +35,8 @@ final class Clients {
    *     fixed window, or keep a success from clearing a key, so the peaks then allow for the worst.
    */
   Clients(List<Rate> rates, int most, boolean isAlone) {
-    this.rates = rates.stream().map(rate -> unbounded(rate, isAlone)).toList();
+    this.given = rates;
+    this.rates = Peaks.withTwins(rates.stream().map(rate -> unbounded(rate, isAlone)).toList());
     this.most = most;
     this.isAlone = isAlone;
   }
@@ -50,8 +55,7 @@ final class Clients {
       logBytes += client.add(rates, request.cost(), counted, now);
     }
     if (byKey.size() > most) {
-      thinning++;
-      byKey.keySet().removeIf(each -> !isSampled(each));
+      thin();
     }
     if (logBytes > (long) LOG_BYTES * most) {
       shrink(now);
@@ -86,12 +90,13 @@ final class Clients {
   List<long[]> peaks() {
     return byKey.values().stream()
         .filter(client -> !client.hasOtherPlan)
-        .map(client -> client.highest)
+        .map(client -> client.needed(given))
         .toList();
   }
 
-  /** Frees half of the room, if need be by giving up on the busiest clients. */
+  /** Frees half of the room: if need be by giving up on long logs, or else by a smaller sample. */
   private void shrink(long now) {
+    long room = (long) LOG_BYTES * most / 2;
     logBytes = 0;
     List<Map.Entry<Long, Peaks>> bySize =
         byKey.values().stream()
@@ -100,12 +105,22 @@ final class Clients {
             .sorted(Map.Entry.comparingByKey())
             .toList();
     for (Map.Entry<Long, Peaks> each : bySize) {
-      if (logBytes + each.getKey() > (long) LOG_BYTES * most / 2) {
+      if (logBytes + each.getKey() > room
+          && each.getKey() > (long) SHORT_LOG_BYTES * rates.size()) {
         each.getValue().giveUp();
       } else {
         logBytes += each.getKey();
       }
     }
+    if (logBytes > room && byKey.size() > 1) {
+      thin();
+      shrink(now);
+    }
+  }
+
+  private void thin() {
+    thinning++;
+    byKey.keySet().removeIf(each -> !isSampled(each));
   }
 
   private boolean isSampled(String key) {

@@ -5,6 +5,7 @@ import dev.weir.internal.store.algorithm.LimiterState;
 import dev.weir.internal.store.algorithm.Rate;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * The most that one client has asked of each rate of a limit. Its states refuse nothing, so a peak
@@ -14,8 +15,8 @@ final class Peaks {
   /** The peak of a client that was too busy to follow. */
   static final long UNKNOWN = Long.MAX_VALUE;
 
-  /** One for each rate, and then the longest wait for a turn, in milliseconds. */
-  final long[] highest;
+  /** One for each state, and then the longest wait for a turn, in milliseconds. */
+  private final long[] highest;
 
   /** Whether the limit as it is has refused the client. */
   boolean refused;
@@ -31,6 +32,36 @@ final class Peaks {
     clear(rates);
   }
 
+  /**
+   * The rates to follow a client against: those given, and then an exact twin of each rolling
+   * window, which counts as that window would with few permits.
+   */
+  static List<Rate> withTwins(List<Rate> rates) {
+    return Stream.concat(
+            rates.stream(),
+            rates.stream()
+                .filter(Peaks::isRolling)
+                .map(rate -> new Rate(rate.algorithm(), Rate.SLICES, rate.period())))
+        .toList();
+  }
+
+  /**
+   * For each of the rates without their twins, the permits from which on the client is spared; and
+   * then its longest wait for a turn.
+   */
+  long[] needed(List<Rate> rates) {
+    long[] needed = Arrays.copyOf(highest, rates.size() + 1);
+    int twin = rates.size();
+    for (int i = 0; i < rates.size(); i++) {
+      if (isRolling(rates.get(i))) {
+        needed[i] = highest[i] <= Rate.SLICES + 1 ? highest[twin] : highest[i];
+        twin++;
+      }
+    }
+    needed[rates.size()] = highest[twin];
+    return needed;
+  }
+
   /** Notes a request, and gives the bytes of heap that this has taken. */
   int add(List<Rate> rates, long cost, boolean counted, long now) {
     for (int i = 0; i < states.length; i++) {
@@ -43,6 +74,10 @@ final class Peaks {
       }
       if (counted) {
         states[i].charge(rate, cost, now);
+      } else if (isRolling(rate)) {
+        // A charge that is refunded has still made its entry later.
+        states[i].charge(rate, cost, now);
+        states[i].refund(rate, cost, now + rate.period(), now);
       }
     }
     return growth();
@@ -68,6 +103,10 @@ final class Peaks {
   void giveUp() {
     states = new LimiterState[0];
     Arrays.fill(highest, UNKNOWN);
+  }
+
+  private static boolean isRolling(Rate rate) {
+    return rate.algorithm() == Algorithm.ROLLING_WINDOW;
   }
 
   private int growth() {

@@ -11,11 +11,11 @@ import org.jspecify.annotations.Nullable;
  */
 final class Allowance {
   final Block block;
+  final long opened;
 
   private final AtomicLong left;
   private final long size;
   private final LimitResult standing;
-  private final long opened;
 
   /** Opens one on how the key stands now. */
   Allowance(Block block, long size, LimitResult standing, long now) {

@@ -5,32 +5,32 @@ import dev.weir.internal.engine.Engine;
 import dev.weir.internal.engine.lease.Block.Portion;
 import dev.weir.internal.store.Action;
 import dev.weir.internal.store.Leasing;
-import dev.weir.internal.store.LimitOptions;
 import dev.weir.internal.store.LimitResult;
 import dev.weir.internal.store.LimitSpec;
 import dev.weir.internal.store.PermitRequest;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.PriorityBlockingQueue;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
-/** Fetches blocks from Redis, and returns what is left of those that are not kept for a window. */
+/** Fetches blocks from Redis, and returns what is left of each when it ends. */
 @SuppressWarnings(
     "FutureReturnValueIgnored") // a block goes to its lease, and a lost return errs on the safe
 // side
 final class BlockTraffic {
-  private record Loan(Lease lease, Block block, long due) {}
+  private record Loan(Lease lease, Block block) {}
 
   /** A limit's spec, and the one under which its blocks are asked for. */
   private record Specs(LimitSpec limit, LimitSpec block) {}
 
-  /** Nearly in the order in which they are due, since all last equally long. */
-  private final Queue<Loan> loans = new ConcurrentLinkedQueue<>();
+  private final Queue<Loan> loans =
+      new PriorityBlockingQueue<>(16, Comparator.comparingLong(loan -> loan.block().ends));
 
   private final Map<String, Specs> latestSpecs = new ConcurrentHashMap<>();
   private final Engine engine;
@@ -66,7 +66,8 @@ final class BlockTraffic {
   /** Returns the blocks that are due by some time. The future completes when Redis has them. */
   synchronized CompletableFuture<?> returnDue(long time) {
     List<CompletableFuture<?>> refunds = new ArrayList<>();
-    for (Loan loan; (loan = loans.peek()) != null && loan.due() <= time; loans.remove()) {
+    for (Loan first; (first = loans.peek()) != null && first.block().ends <= time; ) {
+      Loan loan = loans.remove();
       long unused = loan.lease().giveUp(loan.block());
       if (unused > 0) {
         refunds.add(refund(loan.block(), unused));
@@ -92,13 +93,9 @@ final class BlockTraffic {
   /** The block may have been charged to a later window than the lease that asked for it. */
   private void keep(PermitRequest request, LimitResult answer, long asked) {
     Lease lease = leases.open(request, answer, asked, ticker.getAsLong());
-    boolean returnable = request.spec().options().lease().isAuto();
     if (lease != null) {
-      Block block = lease.add(asBlock(request), answer, asked);
-      if (returnable) {
-        loans.add(new Loan(lease, block, asked + AutoBlocks.LIFETIME_MILLIS));
-      }
-    } else if (returnable) {
+      loans.add(new Loan(lease, lease.add(asBlock(request), answer, asked)));
+    } else {
       refund(new Block(asBlock(request).withReceipt(answer), asked), request.cost());
     }
   }
@@ -114,11 +111,8 @@ final class BlockTraffic {
     Specs specs = latestSpecs.get(spec.id());
     if (specs == null || specs.limit() != spec) {
       // In an outage a block must not be taken from the local count.
-      LimitOptions strict = spec.options().with(OnOutage.DENY);
       specs =
-          new Specs(
-              spec,
-              spec.under(strict.lease().isAuto() ? strict.withLease(Leasing.AUTO_BLOCK) : strict));
+          new Specs(spec, spec.under(spec.options().with(OnOutage.DENY).withLease(Leasing.BLOCK)));
       latestSpecs.put(spec.id(), specs);
     }
     return new PermitRequest(specs.block(), request.key(), request.cost());

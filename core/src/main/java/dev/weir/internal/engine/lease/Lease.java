@@ -1,7 +1,6 @@
 package dev.weir.internal.engine.lease;
 
 import dev.weir.internal.engine.lease.Block.Portion;
-import dev.weir.internal.store.Leasing;
 import dev.weir.internal.store.LimitResult;
 import dev.weir.internal.store.LimitSpec;
 import dev.weir.internal.store.PermitRequest;
@@ -13,12 +12,13 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The blocks that this instance holds of one key, and what Redis last said of that key. It lasts
- * for one window. Times are milliseconds of a clock that never steps back.
+ * The blocks that this instance holds of one key, and what Redis last said of that key. Under a
+ * fixed or weighted window it ends with that window. Times are milliseconds of a clock that never
+ * steps back.
  */
 final class Lease {
-  /** A bucket has no window, so its lease lasts this long after Redis's last charge. */
-  private static final long BUCKET_MILLIS = 2_000;
+  /** Any other lease lasts this long after Redis's last charge. */
+  private static final long IDLE_MILLIS = 2_000;
 
   /** An allowance is at most this part of a block's rest. */
   private static final int ALLOWANCE_SHARE = 16;
@@ -26,7 +26,7 @@ final class Lease {
   /** Those that have permits left, with the oldest first. */
   private final Deque<Block> blocks = new ArrayDeque<>(1);
 
-  private BlockPolicy policy;
+  private final BlockPolicy policy;
   private volatile long ends;
   private volatile @Nullable Allowance allowance;
 
@@ -47,8 +47,8 @@ final class Lease {
   private boolean revoked;
 
   /** Opens an empty lease on the window of a charge. It ends no later than that window does. */
-  Lease(BlockPolicy policy, LimitResult charge, long asked) {
-    this.policy = policy;
+  Lease(LimitResult charge, long asked, long now) {
+    this.policy = new BlockPolicy(now);
     this.latest = charge;
     this.asked = asked;
     this.counted = charge.used();
@@ -61,7 +61,7 @@ final class Lease {
     return asked
         + (rate.algorithm().hasWindows()
             ? rate.timeLeftInWindow(charge.resetMillis()) - 1
-            : BUCKET_MILLIS);
+            : IDLE_MILLIS);
   }
 
   boolean isAlive(long now) {
@@ -91,16 +91,16 @@ final class Lease {
     return open == null ? null : open.take(spec, cost, now);
   }
 
-  /** Opens an allowance. It is for fixed blocks, whose policy need not see each request. */
+  /** Opens an allowance, unless callers are being shown more than is in use. */
   synchronized void allow(LimitSpec spec, long now) {
     closeAllowance();
-    Block oldest = blocks.peekFirst();
-    if (oldest == null || !(policy instanceof FixedBlocks) || counted < held) {
+    Block oldest = oldestUsable(now);
+    if (oldest == null || oldest.left < ALLOWANCE_SHARE || shown(now) != counted - held) {
       return;
     }
     // The request that makes the next block due must take the lock, so that it fetches that block.
     long size = oldest.left / ALLOWANCE_SHARE;
-    while (size > 0 && nextSize(spec, held - size, now) > 1) {
+    while (size > 0 && nextSize(spec, usable(now) - size, now) > 1) {
       size /= 2;
     }
     allowance = size == 0 ? null : new Allowance(oldest, size, result(spec, now), now);
@@ -170,11 +170,7 @@ final class Lease {
   /** The size of the block to fetch now, or zero. The caller must then call {@link #endFetch}. */
   synchronized long startFetch(LimitSpec spec, long now) {
     closeAllowance();
-    // The rules may have changed since the window opened.
-    Leasing leasing = spec.options().lease();
-    if (!leasing.equals(policy.leasing())) {
-      policy = BlockPolicy.of(leasing, now);
-    }
+
     long size = nextSize(spec, usable(now), now);
     fetching |= size > 1;
     return size > 1 ? size : 0;
@@ -195,10 +191,10 @@ final class Lease {
   synchronized Block add(PermitRequest charge, LimitResult answer, long askedAt) {
     closeAllowance();
     follow(answer, askedAt);
-    boolean returnable = charge.spec().options().lease().isAuto();
+    long lifetime =
+        Math.min(BlockPolicy.LIFETIME_MILLIS, charge.spec().rate().timeLeftInSlice(answer.at()));
     // A lease that a cached refusal has opened may outlast its window by a round trip.
-    long latestEnd = Math.min(end(answer, askedAt), askedAt + AutoBlocks.LIFETIME_MILLIS);
-    long blockEnds = returnable ? Math.min(ends, latestEnd) : ends;
+    long blockEnds = Math.min(Math.min(ends, end(answer, askedAt)), askedAt + lifetime);
     Block block = new Block(charge.withReceipt(answer), blockEnds);
     blocks.addLast(block);
     held += block.left;
@@ -226,9 +222,12 @@ final class Lease {
   }
 
   private long nextSize(LimitSpec spec, long usable, long now) {
-    return fetching || missed
-        ? 0
-        : policy.nextSize(spec.rate(), usable, spec.rate().permits() - counted, ends - now, now);
+    if (fetching || missed) {
+      return 0;
+    }
+    Rate rate = spec.rate();
+    long millisLeft = Math.min(ends - now, rate.timeLeftInSlice(latest.at() + now - asked));
+    return policy.nextSize(spec, usable, rate.permits() - counted, millisLeft, now);
   }
 
   private void closeAllowance() {
@@ -238,6 +237,8 @@ final class Lease {
       long taken = open.close();
       open.block.left -= taken;
       held -= taken;
+      policy.noteUse(taken, open.opened);
+      shown(open.opened);
     }
   }
 
@@ -249,6 +250,15 @@ final class Lease {
     if (!charge.spec().rate().algorithm().hasWindows()) {
       ends = end(charge, askedAt);
     }
+  }
+
+  private @Nullable Block oldestUsable(long now) {
+    for (Block block : blocks) {
+      if (now < block.ends) {
+        return block;
+      }
+    }
+    return null;
   }
 
   /** What it holds, less the blocks that have ended and are yet to be returned. */
@@ -278,9 +288,12 @@ final class Lease {
     }
   }
 
-  /** A weighted window goes on fading, and a bucket filling, at times that only Redis knows. */
+  /** Permits go on coming back, at times that only Redis knows. */
   private LimitResult result(LimitSpec spec, long now) {
-    long used = policy.shown(Math.max(0, counted - held), asked + latest.refillMillis(), now);
-    return latest.admitting(spec, spec.rate().permits() - used, now - asked);
+    return latest.admitting(spec, spec.rate().permits() - shown(now), now - asked);
+  }
+
+  private long shown(long now) {
+    return policy.shown(Math.max(0, counted - held), asked + latest.refillMillis(), now);
   }
 }

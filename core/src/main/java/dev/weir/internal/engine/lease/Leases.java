@@ -35,7 +35,7 @@ final class Leases {
     if (known != null) {
       return known;
     }
-    Lease opened = new Lease(BlockPolicy.of(request.spec().options().lease(), now), charge, asked);
+    Lease opened = new Lease(charge, asked, now);
     return byRate
         .computeIfAbsent(request.spec().id(), id -> newCache())
         .asMap()

@@ -49,9 +49,7 @@ public final class LeasingEngine implements Engine {
     LimitResult result = lease.take(spec, cost, now, null);
     if (result != null) {
       traffic.topUp(lease, spec, key, now);
-      if (!spec.options().lease().isAuto()) {
-        lease.allow(spec, now);
-      }
+      lease.allow(spec, now);
     }
     return result;
   }

@@ -110,7 +110,7 @@ final class SplitDecision {
     }
 
     private boolean isRefusalThatMayEndEarly(LimitResult answer) {
-      return request.spec().options().lease().isAuto() && !answer.fits() && !answer.degraded();
+      return request.spec().isLeased() && !answer.fits() && !answer.degraded();
     }
   }
 }

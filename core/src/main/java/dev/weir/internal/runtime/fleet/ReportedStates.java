@@ -47,7 +47,8 @@ final class ReportedStates {
         rate.period(),
         refill == null ? 0 : refill.permits(),
         refill == null ? 0 : refill.maxWait(),
-        spec.isLeasedBucket());
+        spec.isLeasedBucket(),
+        spec.former());
   }
 
   /** Gives nothing for an algorithm of a later release. */
@@ -62,12 +63,13 @@ final class ReportedStates {
     long maxWait = field.next().number();
     LimitOptions options =
         LimitOptions.DEFAULT.withLease(field.next().isTrue() ? Leasing.AUTO : Leasing.NONE);
+    String former = field.hasNext() ? field.next().text() : "";
     return Stream.of(Algorithm.values())
         .filter(known -> known.name().equals(algorithm))
         .map(
             known ->
                 new Rate(
                     known, permits, period, null, gain == 0 ? null : new RefillRate(gain, maxWait)))
-        .map(rate -> new LimitSpec(name, rate, id, BanRole.RATE, options));
+        .map(rate -> new LimitSpec(name, rate, id, former, BanRole.RATE, options));
   }
 }

@@ -6,6 +6,7 @@ import java.util.function.Supplier;
 
 /** The ways of counting. Each is a {@link LimiterState} here and a Lua file named after it. */
 public enum Algorithm {
+  ROLLING_WINDOW(RollingWindow::new),
   FIXED_WINDOW(FixedWindow::new),
   WEIGHTED_WINDOW(WeightedWindow::new),
   SLIDING_WINDOW(SlidingWindow::new),

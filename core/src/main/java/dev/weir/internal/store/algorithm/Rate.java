@@ -23,6 +23,9 @@ public record Rate(
   /** Any stock's. Its permits are so many that charges made without asking stop at zero. */
   public static final Rate STOCK = new Rate(Algorithm.STOCK, Bounds.MAX_USED, 1);
 
+  /** The slices of a rolling window's period, and so the most permits that it counts exactly. */
+  public static final int SLICES = 64;
+
   private static final Duration MAX_WAIT = Duration.ofHours(1);
 
   private static final int CONCURRENCY_ENTRIES = 16;
@@ -125,6 +128,22 @@ public record Rate(
    */
   public long resolution() {
     return algorithm == Algorithm.CONCURRENCY ? 1 + (period - 1) / CONCURRENCY_ENTRIES : 1;
+  }
+
+  /** The milliseconds in a slice of a rolling window. Slices are aligned to the epoch. */
+  long slice() {
+    return (period + SLICES - 1) / SLICES;
+  }
+
+  /**
+   * For how long permits that are charged at some time may be handed out, as far as slices decide
+   * that. A rolling window that counts exactly allows no time.
+   */
+  public long timeLeftInSlice(long time) {
+    if (algorithm != Algorithm.ROLLING_WINDOW) {
+      return Long.MAX_VALUE;
+    }
+    return permits > SLICES ? slice() - 1 - time % slice() : 0;
   }
 
   /**

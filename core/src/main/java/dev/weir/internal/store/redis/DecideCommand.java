@@ -6,6 +6,7 @@ import dev.weir.internal.store.Keys;
 import dev.weir.internal.store.LimitResult;
 import dev.weir.internal.store.LimitSpec;
 import dev.weir.internal.store.PermitRequest;
+import dev.weir.internal.store.algorithm.Algorithm;
 import dev.weir.internal.store.algorithm.BillingPeriod;
 import dev.weir.internal.store.algorithm.Calendar;
 import dev.weir.internal.store.algorithm.Rate;
@@ -104,7 +105,9 @@ final class DecideCommand extends Command<List<LimitResult>> {
   }
 
   private boolean isMergeable() {
-    return step() == Step.ACQUIRE && only().spec().rate().algorithm().hasWindows();
+    Algorithm algorithm = only().spec().rate().algorithm();
+    return step() == Step.ACQUIRE
+        && (algorithm == Algorithm.ROLLING_WINDOW || algorithm.hasWindows());
   }
 
   /** As rates.lua reads it. */
@@ -121,7 +124,8 @@ final class DecideCommand extends Command<List<LimitResult>> {
         spec.isLeasedBucket() ? "leased-bucket" : rate.algorithm().toString(), packed);
     ScriptCall.writeText(spec.isShadow() ? Keys.brief(spec.name()) : "", packed);
 
-    ScriptCall.writeText(particulars(rate) + (spec.isBlockOfBucket() ? " block" : ""), packed);
+    ScriptCall.writeText(spec.former(), packed);
+    ScriptCall.writeText(particulars(rate) + (spec.isHeldBlock() ? " block" : ""), packed);
     return ByteBufUtil.getBytes(packed);
   }
 

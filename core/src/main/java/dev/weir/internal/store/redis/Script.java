@@ -17,6 +17,7 @@ record Script(String source, String sha) {
           "states",
           "rates",
           "exact",
+          "former",
           "leased-bucket",
           "acquire",
           "merged",
@@ -34,7 +35,8 @@ record Script(String source, String sha) {
         .forEach(
             name -> branches.append("if name == '%s' then\n%send\n".formatted(name, read(name))));
     String head = read("shortcut");
-    for (String branch : List.of("weighted-shortcut", "sliding-shortcut")) {
+    for (String branch :
+        List.of("rolling-shortcut", "weighted-shortcut", "sliding-shortcut", "former-shortcut")) {
       head = head.replace("--[[" + branch + "]]", read(branch));
     }
     return of(head + read("loader").replace("--[[modules]]", branches) + read("main"));

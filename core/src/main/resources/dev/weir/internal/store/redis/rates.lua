@@ -1,16 +1,19 @@
 -- The rates that a call's requests point to. DecideCommand.java writes each as its permits, its period,
 -- whether a request that passes is charged to it, whether it starts a ban and whether it is one, the
--- name of its algorithm, a shadow's name, and then what the algorithm needs.
+-- name of its algorithm, a shadow's name, the id that it may have been counted under before, and then
+-- what the algorithm needs.
 local parsed = {}
 
 local function at(index)
   local rate = parsed[index]
   if not rate then
-    local permits, period, isRate, startsBan, isBan, name, shadow, more =
-      struct.unpack('>ddBBBI2c0I2c0I2c0', ARGV[index])
+    local permits, period, isRate, startsBan, isBan, name, shadow, former, more =
+      struct.unpack('>ddBBBI2c0I2c0I2c0I2c0', ARGV[index])
     local algorithm = use(name)
     rate = {
+      name = name,
       algorithm = algorithm,
+      former = former,
       permits = permits,
       period = period,
       more = more,

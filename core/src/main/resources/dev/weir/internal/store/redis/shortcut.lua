@@ -18,8 +18,9 @@ local position, key, size = 17, 1, #ARGV[1]
 if hasOneClock then
   local ACQUIRE, MERGED = 1, 3
   local input, call, pcall = ARGV[1], redis.call, pcall
-  local format, match, pack, unpack = string.format, string.match, struct.pack, struct.unpack
-  local lastIndex, algorithm, permits, period, ttl, nowText
+  local format, match, sub = string.format, string.match, string.sub
+  local pack, unpack = struct.pack, struct.unpack
+  local lastIndex, algorithm, permits, period, former, more, ttl, nowText
   while position <= size do
     local step, _, length, operands = unpack('>BI2I4', input, position)
     if step ~= ACQUIRE and step ~= MERGED then
@@ -27,16 +28,19 @@ if hasOneClock then
     end
     local index, cost = unpack('>I2d', input, step == MERGED and operands + 2 or operands)
     if index ~= lastIndex then
-      lastIndex, ttl, permits, period, _, algorithm = index, nil, unpack('>ddc3I2c0', ARGV[index])
+      lastIndex, ttl = index, nil
+      permits, period, _, algorithm, _, former, more = unpack('>ddc3I2c0I2c0I2c0I2c0', ARGV[index])
       -- Within these bounds every product is exact, and a TTL fits '%d'.
-      if permits * period >= 2 ^ 53 or period >= 2 ^ 30 then
+      if permits * period >= 2 ^ 53 or period >= 2 ^ 30 or more ~= '' then
         break
       end
     end
 
     -- Script.java puts a file in each branch. It sets these three, or breaks before it has written.
     local name, used, idle, refill = KEYS[key], nil, nil, nil
-    if algorithm == 'weighted-window' then
+    if algorithm == 'rolling-window' then
+      --[[rolling-shortcut]]
+    elseif algorithm == 'weighted-window' then
       --[[weighted-shortcut]]
     elseif algorithm == 'sliding-window' then
       --[[sliding-shortcut]]

@@ -21,6 +21,8 @@ if newest[1] then
     end
     oldestTime = oldest[2] + 0
   end
+else
+  --[[former-shortcut]]
 end
 
 used, idle, refill = total - oldestFrom + cost, period, oldestTime + period - now

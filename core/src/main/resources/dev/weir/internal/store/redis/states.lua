@@ -44,6 +44,22 @@ local function flush(key)
   end
 end
 
+local function formerKey(key, rate)
+  return string.match(key, '^.-}:') .. rate.former
+end
+
+local function load(key, rate)
+  local state = rate.algorithm.load(key, rate)
+  if state.used == 0 and rate.former ~= '' then
+    local wasAsked, lifetime = pcall(redis.call, 'PTTL', formerKey(key, rate))
+    if wasAsked and lifetime > 0 then
+      use('former')(formerKey(key, rate), key, rate, lifetime)
+      return rate.algorithm.load(key, rate)
+    end
+  end
+  return state
+end
+
 local function open(key, rate)
   local state = byKey[key]
   -- A bucket is read at the rate of one plan.
@@ -53,7 +69,7 @@ local function open(key, rate)
   end
   if not state then
     loadingKey, loadingRate = key, rate
-    state = rate.algorithm.load(key, rate)
+    state = load(key, rate)
     loadingKey = nil
     state.key, state.rate, byKey[key] = key, rate, state
   end
@@ -62,6 +78,9 @@ end
 
 local function delete(key, rate)
   redis.call('UNLINK', key)
+  if rate.former ~= '' then
+    pcall(redis.call, 'UNLINK', formerKey(key, rate))
+  end
   if rate.algorithm.delete then
     rate.algorithm.delete(key)
   end

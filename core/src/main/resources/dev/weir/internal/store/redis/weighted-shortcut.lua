@@ -7,6 +7,8 @@ local start = now - now % period
 local began, previous, current = start, 0, 0
 if value then
   began, previous, current = unpack('>ddd', value)
+else
+  --[[former-shortcut]]
 end
 if not (previous >= 0 and current >= 0 and previous <= permits and (previous + current) % 1 == 0) then
   break

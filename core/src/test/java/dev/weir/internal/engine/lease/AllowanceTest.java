@@ -2,7 +2,6 @@ package dev.weir.internal.engine.lease;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.weir.internal.store.Leasing;
 import dev.weir.internal.store.LimitResult;
 import dev.weir.internal.store.LimitSpec;
 import dev.weir.internal.store.PermitRequest;
@@ -20,7 +19,7 @@ class AllowanceTest {
   void racingThreadsTakeEachPermitOfABlockOnce() {
     LimitSpec spec = LimitSpec.of("api", new Rate(Algorithm.FIXED_WINDOW, BLOCK, 60_000));
     LimitResult charge = new LimitResult(spec, 0, 0, 60_000, 0, false);
-    Lease lease = new Lease(new FixedBlocks(Leasing.of(BLOCK)), charge, 0);
+    Lease lease = new Lease(charge, 0, 0);
     lease.add(new PermitRequest(spec, "key", BLOCK), charge, 0);
     LongAdder withoutLock = new LongAdder();
 
@@ -62,7 +61,7 @@ class AllowanceTest {
   void norIsSuchACallerThatTakesTheLock() {
     LimitSpec spec = LimitSpec.of("api", new Rate(Algorithm.FIXED_WINDOW, BLOCK, 60_000));
     LimitResult charge = new LimitResult(spec, 0, 0, 60_000, 0, false);
-    Lease lease = new Lease(new FixedBlocks(Leasing.of(BLOCK)), charge, 10);
+    Lease lease = new Lease(charge, 10, 10);
     lease.add(new PermitRequest(spec, "key", BLOCK), charge, 10);
 
     LimitResult result = lease.take(spec, 1, 5, null);

@@ -22,7 +22,15 @@ local redis = (function(real)
     return real.call('HSET', 'expiry', key, string.format('%.0f', now + millis))
   end
 
+  -- As in Redis, a key lives through the millisecond in which its TTL is 0.
+  local function expire(key)
+    if (expiry(key) or now) < now then
+      commands.UNLINK(key)
+    end
+  end
+
   function commands.PTTL(key)
+    expire(key)
     return expiry(key) and expiry(key) - now or real.call('PTTL', key)
   end
 
@@ -32,11 +40,8 @@ local redis = (function(real)
     return real.call('SET', key, value)
   end
 
-  -- As in Redis, a key lives through the millisecond in which its TTL is 0.
   for _, key in ipairs(KEYS) do
-    if (expiry(key) or now) < now then
-      commands.UNLINK(key)
-    end
+    expire(key)
   end
 
   return {

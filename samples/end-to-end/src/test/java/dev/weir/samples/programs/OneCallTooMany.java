@@ -1,7 +1,5 @@
 package dev.weir.samples.programs;
 
-import static dev.weir.annotation.RateLimit.Algorithm.SLIDING_WINDOW;
-
 import dev.weir.annotation.RateLimit;
 import dev.weir.annotation.RateLimitExceededException;
 
@@ -20,7 +18,7 @@ public final class OneCallTooMany {
     }
   }
 
-  @RateLimit(name = "export", value = "1/h", key = "global", algorithm = SLIDING_WINDOW)
+  @RateLimit(name = "export", value = "1/h", key = "global")
   private static void export() {
     System.out.println("ran");
   }

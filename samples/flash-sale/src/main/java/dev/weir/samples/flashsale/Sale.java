@@ -30,7 +30,7 @@ final class Sale {
   private final Counter views;
 
   Sale(Weir weir) {
-    attempts = weir.limiter("attempts", Limit.slidingWindow(10, Duration.ofMinutes(1)));
+    attempts = weir.limiter("attempts", Limit.rollingWindow(10, Duration.ofMinutes(1)));
     stock = weir.stock("sale");
     orderIds = weir.sequence("orders");
     views = weir.counter("views").buffered(Duration.ofSeconds(1));

@@ -21,11 +21,7 @@ public class TextServlet extends HttpServlet {
     response.getWriter().print(send(new Text(request.getParameter("phone"))));
   }
 
-  @RateLimit(
-      name = "text",
-      value = "1/h",
-      key = "arg:0.phone",
-      algorithm = RateLimit.Algorithm.SLIDING_WINDOW)
+  @RateLimit(name = "text", value = "1/h", key = "arg:0.phone")
   private static String send(Text text) {
     return "sent to " + text.phone();
   }

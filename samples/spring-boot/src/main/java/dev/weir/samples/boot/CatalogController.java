@@ -1,7 +1,6 @@
 package dev.weir.samples.boot;
 
 import static dev.weir.annotation.RateLimit.Algorithm.FIXED_WINDOW;
-import static dev.weir.annotation.RateLimit.Algorithm.SLIDING_WINDOW;
 
 import dev.weir.annotation.RateLimit;
 import java.util.List;
@@ -21,7 +20,7 @@ final class CatalogController {
 
   /** Each client address has a budget of its own. */
   @GetMapping("/search")
-  @RateLimit(value = "5/min", algorithm = SLIDING_WINDOW)
+  @RateLimit(value = "5/min")
   List<String> search(@RequestParam String text) {
     return PRODUCTS.stream().filter(product -> product.contains(text)).toList();
   }

@@ -1,7 +1,5 @@
 package dev.weir.samples.boot;
 
-import static dev.weir.annotation.RateLimit.Algorithm.SLIDING_WINDOW;
-
 import dev.weir.annotation.RateLimit;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.PostMapping;
@@ -11,7 +9,7 @@ import org.springframework.web.bind.annotation.RestController;
 @RestController
 final class PasswordController {
   @PostMapping("/users/{user}/password-reset")
-  @RateLimit(name = "password-reset", value = "3/h", key = "arg:0", algorithm = SLIDING_WINDOW)
+  @RateLimit(name = "password-reset", value = "3/h", key = "arg:0")
   Receipt reset(@PathVariable String user) {
     return new Receipt(user);
   }

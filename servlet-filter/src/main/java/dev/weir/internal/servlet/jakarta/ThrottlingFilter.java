@@ -143,6 +143,10 @@ public final class ThrottlingFilter implements Filter {
         Objects.requireNonNullElse(
             context.getClassLoader(), ThrottlingFilter.class.getClassLoader());
     return new FilterConfigReader(
-        config.getFilterName(), params, context::getResourceAsStream, loader);
+        config.getFilterName(),
+        context.getContextPath(),
+        params,
+        context::getResourceAsStream,
+        loader);
   }
 }

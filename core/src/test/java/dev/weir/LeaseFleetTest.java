@@ -18,10 +18,10 @@ import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
 /** Separate JVMs with {@code lease: auto}, on real clocks and timers. */
-class AutoLeaseFleetTest {
+class LeaseFleetTest {
   private static final int PERMITS = 60_000;
   private static final List<String> ALGORITHMS =
-      List.of("fixed-window", "weighted-window", "token-bucket");
+      List.of("rolling-window", "fixed-window", "weighted-window", "token-bucket");
 
   @AutoClose private final RedisServer redis = RedisServer.start();
 
