@@ -1,21 +1,18 @@
 package dev.weir.internal.config.yaml;
 
-import static java.nio.charset.StandardCharsets.UTF_16BE;
-import static java.nio.charset.StandardCharsets.UTF_16LE;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.StringWriter;
 import java.net.URL;
-import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
-import java.nio.charset.Charset;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import org.yaml.snakeyaml.reader.UnicodeReader;
 
-/** The text of a rules file, however an editor saved it, under the name that messages use. */
+/** The text of a rules file, with plain line ends and spaces, under the name that messages use. */
 public record FileText(String name, String text) {
   static final int MAX_BYTES = 1 << 20;
 
@@ -47,22 +44,18 @@ public record FileText(String name, String text) {
     if (bytes.length > MAX_BYTES) {
       throw new RulesException(name, "is larger than 1 MiB, the most that a rules file may be");
     }
-    String text = decode(bytes).replace("\ufeff", "").replace("\r\n", "\n").replace('\r', '\n');
+    String text =
+        decode(name, bytes).replace("\ufeff", "").replace("\r\n", "\n").replace('\r', '\n');
     return new FileText(name, NoBreakSpaces.replace(text));
   }
 
-  private static String decode(byte[] bytes) {
-    int start = bytes.length < 2 ? 0x2020 : ByteBuffer.wrap(bytes).getChar();
-    if (start == 0xfeff || start >> 8 == 0) {
-      return new String(bytes, UTF_16BE);
-    }
-    if (start == 0xfffe || (start & 0xff) == 0) {
-      return new String(bytes, UTF_16LE);
-    }
+  private static String decode(String name, byte[] bytes) throws IOException {
+    StringWriter text = new StringWriter();
     try {
-      return UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
+      new UnicodeReader(new ByteArrayInputStream(bytes)).transferTo(text);
     } catch (CharacterCodingException e) {
-      return new String(bytes, Charset.forName("windows-1252"));
+      throw new RulesException(name, "is not Unicode text; save it as UTF-8");
     }
+    return text.toString();
   }
 }

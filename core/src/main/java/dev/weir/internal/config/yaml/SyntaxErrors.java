@@ -24,11 +24,13 @@ final class SyntaxErrors {
     }
     if (error instanceof ReaderException unreadable) {
       String before = file.text().substring(0, file.text().indexOf(unreadable.getCodePoint()));
+      // UTF-16 without a byte order mark is read as UTF-8, and so is full of zeros.
+      String advice =
+          unreadable.getCodePoint() == 0 ? "save the file as UTF-8" : "is this a text file?";
       return at(
           file,
           (int) before.chars().filter(c -> c == '\n').count(),
-          "character U+%04X is not allowed; is this a text file?"
-              .formatted(unreadable.getCodePoint()));
+          "character U+%04X is not allowed; %s".formatted(unreadable.getCodePoint(), advice));
     }
     return at(file, lineReached(parser), "too deep or too many aliases: " + error.getMessage());
   }

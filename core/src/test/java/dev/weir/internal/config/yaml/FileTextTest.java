@@ -3,9 +3,11 @@ package dev.weir.internal.config.yaml;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.weir.internal.config.Configuration;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -15,18 +17,28 @@ class FileTextTest {
   private static final String TEXT = "limits:\n  café: {}\n";
 
   @ParameterizedTest
-  @CsvSource({
-    "UTF-8, false",
-    "UTF-8, true",
-    "UTF-16LE, false",
-    "UTF-16LE, true",
-    "UTF-16BE, false",
-    "UTF-16BE, true",
-    "windows-1252, false"
-  })
-  void everyEncodingThatEditorsSaveGivesTheSameText(String charset, boolean mark)
+  @CsvSource({"UTF-8, false", "UTF-8, true", "UTF-16LE, true", "UTF-16BE, true"})
+  void everyUnicodeEncodingThatEditorsSaveGivesTheSameText(String charset, boolean mark)
       throws IOException {
     assertThat(read(((mark ? "\ufeff" : "") + TEXT).getBytes(charset))).isEqualTo(TEXT);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"windows-1252, café", "windows-1251, вход", "ISO-8859-2, łódź", "Shift_JIS, 検索"})
+  void aFileInACodePageIsRefused(String charset, String name) {
+    assertThatThrownBy(() -> read(("limits:\n  " + name + ": {}").getBytes(charset)))
+        .isInstanceOf(RulesException.class)
+        .hasMessage("weir.yaml: is not Unicode text; save it as UTF-8");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"UTF-16LE, false", "UTF-16BE, false", "UTF-32LE, true", "UTF-32BE, false"})
+  void aFileWithWideCharactersThatAreNotRecognisedIsRefused(String charset, boolean mark)
+      throws IOException {
+    String text = read(((mark ? "\ufeff" : "") + "limits: {}\n").getBytes(charset));
+
+    assertThatThrownBy(() -> Configuration.parse(new FileText("weir.yaml", text), Map.of()))
+        .hasMessage("weir.yaml:1: character U+0000 is not allowed; save the file as UTF-8");
   }
 
   @Test
