@@ -11,6 +11,7 @@ import java.nio.file.Path;
 final class Builds {
   static final Path CURRENT = Path.of("../..").toAbsolutePath().normalize();
   static final String BUNDLED_FILTER = "servlet-filter/target/weir-servlet-filter-all.jar";
+  static final String CLI = "cli/target/weir-cli.jar";
 
   private Builds() {}
 

@@ -22,7 +22,7 @@ import org.yaml.snakeyaml.Yaml;
  * them, since a Weir would connect to the hosts that they name.
  */
 class ReleasedRulesIT {
-  private static final Path CLI = Builds.CURRENT.resolve("cli/target/weir-cli.jar");
+  private static final Path CLI = Builds.CURRENT.resolve(Builds.CLI);
   private static final Pattern EXAMPLE = Pattern.compile("(?ms)^```yaml\n(.*?)^```");
 
   @ParameterizedTest
@@ -39,8 +39,12 @@ class ReleasedRulesIT {
         .containsEntry("limits", sections.getOrDefault("limits", Map.of()).size());
   }
 
+  /** Those for monitoring are Prometheus's. */
   static List<Named<String>> files() throws IOException {
-    List<Named<String>> files = released(".yaml");
+    List<Named<String>> files =
+        released(".yaml").stream()
+            .filter(file -> !file.getName().startsWith("docs/monitoring/"))
+            .toList();
     assertThat(files).isNotEmpty();
     return files;
   }
@@ -50,20 +54,30 @@ class ReleasedRulesIT {
     for (Named<String> page : released(".md")) {
       for (Matcher example = EXAMPLE.matcher(page.getPayload()); example.find(); ) {
         long line = page.getPayload().substring(0, example.start(1)).lines().count();
-        examples.add(Named.of(page.getName() + ":" + line, example.group(1)));
+        examples.add(Named.of(page.getName() + ":" + line, rulesOf(example.group(1))));
       }
     }
     assertThat(examples).isNotEmpty();
     return examples;
   }
 
-  /** The text of each of the release's files whose name ends so. */
+  /** An application.yml has a rules file under "weir", but for Spring's spelling of a default. */
+  private static String rulesOf(String example) {
+    return example.startsWith("weir:")
+        ? example.substring("weir:".length()).replaceAll("(\\$\\{\\w+:)", "$1-")
+        : example;
+  }
+
+  /** The text of each of the release's source files whose name ends so. */
   private static List<Named<String>> released(String ending) throws IOException {
     Path root = Builds.released();
     List<Named<String>> texts = new ArrayList<>();
     try (Stream<Path> files = Files.walk(root)) {
       for (Path file : files.filter(each -> each.toString().endsWith(ending)).sorted().toList()) {
-        texts.add(Named.of(root.relativize(file).toString(), Files.readString(file)));
+        String name = root.relativize(file).toString();
+        if (!name.contains("target/")) {
+          texts.add(Named.of(name, Files.readString(file)));
+        }
       }
     }
     return texts;

@@ -14,6 +14,7 @@ import java.time.Duration;
 import java.time.LocalTime;
 import java.time.ZoneOffset;
 import java.util.List;
+import java.util.UUID;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
@@ -25,6 +26,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.FieldSource;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The last release and this build run side by side on one Redis, and each reads the other. */
 class RollingUpgradeIT {
@@ -34,7 +36,8 @@ class RollingUpgradeIT {
 
   private static final Duration EXPIRE_AFTER = Duration.ofSeconds(9);
 
-  // The periods are so long that no permit comes back during a test.
+  // The periods are so long that no permit comes back during a test. A limit that both builds share
+  // names its algorithm, since their defaults may differ.
   private static final String RULES =
       """
       store: {redis: "%s", timeout: 1m, refusal-cache: false, secret: sésame}
@@ -43,13 +46,16 @@ class RollingUpgradeIT {
         weighted: {rate: 100/300d, algorithm: weighted-window}
         sliding: {rate: 100/300d, algorithm: sliding-window}
         tokens: {rate: 100/300d, algorithm: token-bucket}
-        daily: {rate: 100/day, time-zone: "%2$s"}
-        monthly: {rate: 100/month, time-zone: "%2$s"}
+        daily: {rate: 100/day, algorithm: fixed-window, time-zone: "%2$s"}
+        monthly: {rate: 100/month, algorithm: fixed-window, time-zone: "%2$s"}
         slots: {max: 100, algorithm: concurrency, expire-after: 1h}
         renewed: {max: 40, algorithm: concurrency, expire-after: %3$ds}
         queue: {rate: 1/h, algorithm: leaky-bucket, burst: 10, max-wait: 1s}
         leased: {rate: 100/300d, algorithm: fixed-window, lease: 10}
         login: {rate: 3/h, algorithm: sliding-window, ban: 5h}
+        billed: {rate: 1/month, algorithm: fixed-window, time-zone: "%2$s", plan: provider}
+        plain: {rate: 30/300d}
+        plain-monthly: {rate: 30/month, time-zone: "%2$s"}
       """;
   private static final List<String> LIMITS_OF_100 =
       List.of("fixed", "weighted", "sliding", "tokens", "daily", "monthly", "slots");
@@ -91,6 +97,53 @@ class RollingUpgradeIT {
 
     second.call("limiter", limit, "reset", key);
     assertThat(first.remaining(limit, key)).isEqualTo(100);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"plain", "plain-monthly"})
+  void whatTheReleaseCountedUnderItsDefaultAlgorithmCarriesOver(String limit) {
+    assertAllowed(released.tryAcquire(limit, key, 21), 9);
+    assertAllowed(released.tryAcquire(limit, key, 1), 8);
+
+    assertThat(current.remaining(limit, key)).isEqualTo(8);
+    assertThat(current.tryAcquire(limit, key, 9).allowed()).isFalse();
+    for (int left = 7; left >= 0; left--) {
+      assertAllowed(current.tryAcquire(limit, key, 1), left);
+    }
+    assertThat(current.tryAcquire(limit, key, 1).allowed()).isFalse();
+  }
+
+  @Test
+  void aResetAlsoForgetsWhatTheReleaseCountedUnderItsDefaultAlgorithm() {
+    assertAllowed(released.tryAcquire("plain", key, 22), 8);
+
+    current.call("limiter", "plain", "reset", key);
+
+    assertAllowed(current.tryAcquire("plain", key, 30), 0);
+  }
+
+  @ParameterizedTest(autoCloseArguments = false)
+  @MethodSource("bothWays")
+  void aBillingPeriodThatOneBeganKeepsItsEndOnTheOther(Server first, Server second) {
+    first.call("limiter", "billed", "renewOn", key, 11);
+    second.call("limiter", "billed", "renewOn", key, 19);
+    assertAllowed(first.tryAcquire("billed", key, 100), 0);
+    Duration untilRenewal = first.peek("billed", key).retryAfter();
+
+    assertRefusedFor(second.tryAcquire("billed", key, 1), untilRenewal);
+  }
+
+  @Test
+  void anOverrideThatEitherCommandLineStoredAppliesOnBoth() {
+    for (Path build : List.of(Builds.released(), Builds.CURRENT)) {
+      String customer = UUID.randomUUID().toString();
+      Path cli = build.resolve(Builds.CLI);
+      Java.run("-jar", cli, "override", rules, "fixed", customer, "--rate=7/300d", "--for=1h");
+
+      for (Server server : List.of(released, current)) {
+        Await.until(server + " applies it", () -> server.remaining("fixed", customer) == 7);
+      }
+    }
   }
 
   @ParameterizedTest

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.weir.Counter;
 import dev.weir.Decision;
+import dev.weir.Plan;
 import dev.weir.RateLimiter;
 import dev.weir.Stock;
 import dev.weir.Weir;
@@ -16,6 +17,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 
 /**
@@ -24,6 +26,8 @@ import java.util.stream.Stream;
  * nothing newer.
  */
 public final class Console {
+  private static final Map<String, Plan> PLANS = new ConcurrentHashMap<>();
+
   private final Map<String, List<Decision>> held = new HashMap<>();
   private final Weir weir;
 
@@ -32,7 +36,11 @@ public final class Console {
   }
 
   public static void main(String[] arguments) {
-    try (Weir weir = Weir.load(Path.of(arguments[0]))) {
+    try (Weir weir =
+        Weir.builder()
+            .rules(Path.of(arguments[0]))
+            .planProvider((limit, key) -> PLANS.get(key))
+            .build()) {
       Console console = new Console(weir);
       new BufferedReader(new InputStreamReader(System.in, UTF_8))
           .lines()
@@ -68,6 +76,10 @@ public final class Console {
               .map(CompletableFuture::join)
               .filter(decision -> keep(key, decision).allowed())
               .count();
+      case "renewOn" -> {
+        PLANS.put(key, Plan.of("100/month").renewingOn((int) number(arguments)));
+        yield "done";
+      }
       case "releaseOldest" -> release(held.get(key).remove(0));
       case "releaseNewest" -> release(held.get(key).remove(held.get(key).size() - 1));
       case "reset" -> {
