@@ -1,6 +1,5 @@
 package dev.weir;
 
-import dev.weir.internal.store.algorithm.Bounds;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
@@ -57,9 +56,7 @@ public interface Decision {
    *
    * @throws IllegalArgumentException if the cost is not from 0 to 10^12
    */
-  default void settle(long actual) {
-    Bounds.actualCost(actual);
-  }
+  void settle(long actual);
 
   /**
    * Ends the call as {@link #release} does, and reports its outcome to a limit that has {@code
@@ -70,7 +67,5 @@ public interface Decision {
    *     limit that also has {@code http} can count statuses
    * @param error what the work has thrown, if anything
    */
-  default void complete(int status, @Nullable Throwable error) {
-    release();
-  }
+  void complete(int status, @Nullable Throwable error);
 }

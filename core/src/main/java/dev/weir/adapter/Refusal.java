@@ -23,9 +23,7 @@ public interface Refusal {
   int status();
 
   /** Whether the limit guards calls to someone else's API, so that the client is not at fault. */
-  default boolean outbound() {
-    return false;
-  }
+  boolean outbound();
 
   /** The headers to set, such as {@code Retry-After}. They always include {@code Content-Type}. */
   Map<String, String> headers();

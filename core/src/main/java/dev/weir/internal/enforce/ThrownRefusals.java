@@ -52,19 +52,12 @@ public final class ThrownRefusals {
         (Boolean) type.getMethod("retryable").invoke(exception)
             ? ((Duration) type.getMethod("retryAfter").invoke(exception)).toMillis()
             : LimitResult.NEVER;
+    boolean saysOutbound = (Boolean) type.getMethod("outbound").invoke(exception);
     Optional<Rule> rule = rules.named(limit);
     RefusalReason reason =
-        saysOutbound(exception) || rule.filter(Rule::isOutbound).isPresent()
+        saysOutbound || rule.filter(Rule::isOutbound).isPresent()
             ? RefusalReason.outbound(limit, millis)
             : RefusalReason.spent(limit, millis);
     return reason.respond(rule.map(Rule::refusal).orElse(RefusalFormat.USUAL), http, request);
-  }
-
-  private static boolean saysOutbound(Throwable exception) throws ReflectiveOperationException {
-    try {
-      return (Boolean) exception.getClass().getMethod("outbound").invoke(exception);
-    } catch (NoSuchMethodException olderCopy) {
-      return false;
-    }
   }
 }

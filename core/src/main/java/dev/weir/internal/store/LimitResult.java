@@ -3,6 +3,7 @@ package dev.weir.internal.store;
 import dev.weir.Decision;
 import dev.weir.OnOutage;
 import dev.weir.internal.store.algorithm.Algorithm;
+import dev.weir.internal.store.algorithm.Bounds;
 import dev.weir.internal.store.algorithm.Rate;
 import java.time.Duration;
 import java.util.List;
@@ -120,6 +121,11 @@ public record LimitResult(
     if (openCall != null) {
       openCall.release().join();
     }
+  }
+
+  @Override
+  public void settle(long actual) {
+    Bounds.actualCost(actual);
   }
 
   @Override

@@ -19,7 +19,8 @@ public final class Refusals {
         @Override
         protected Optional<Constructor<?>> computeValue(Class<?> limited) {
           try {
-            return Optional.of(constructor(Class.forName(NAME, true, limited.getClassLoader())));
+            Class<?> own = Class.forName(NAME, true, limited.getClassLoader());
+            return Optional.of(own.getConstructor(String.class, Duration.class, boolean.class));
           } catch (ReflectiveOperationException | LinkageError absent) {
             return Optional.empty();
           }
@@ -55,10 +56,7 @@ public final class Refusals {
     Constructor<?> own = CONSTRUCTORS.get(classOf(self)).orElse(null);
     try {
       if (own != null) {
-        return (RuntimeException)
-            (own.getParameterCount() == 2
-                ? own.newInstance(name, retryAfter)
-                : own.newInstance(name, retryAfter, refusal.outbound()));
+        return (RuntimeException) own.newInstance(name, retryAfter, refusal.outbound());
       }
     } catch (ReflectiveOperationException e) {
       // The agent's own copy will do.
@@ -79,14 +77,5 @@ public final class Refusals {
   /** The advice of a static method is given the class in place of a receiver. */
   public static Class<?> classOf(Object self) {
     return self instanceof Class<?> type ? type : self.getClass();
-  }
-
-  /** An application's copy may be of a release that knows no outbound limits. */
-  private static Constructor<?> constructor(Class<?> exception) throws NoSuchMethodException {
-    try {
-      return exception.getConstructor(String.class, Duration.class, boolean.class);
-    } catch (NoSuchMethodException olderCopy) {
-      return exception.getConstructor(String.class, Duration.class);
-    }
   }
 }
