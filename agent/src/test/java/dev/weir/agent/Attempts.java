@@ -20,4 +20,14 @@ public final class Attempts {
     }
     return ALL - refused;
   }
+
+  /** The message of a call that a mistake in its limit keeps from running, or else "ran". */
+  public static String failure(Runnable call) {
+    try {
+      call.run();
+      return "ran";
+    } catch (IllegalStateException e) {
+      return e.getMessage();
+    }
+  }
 }

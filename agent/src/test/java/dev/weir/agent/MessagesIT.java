@@ -56,7 +56,7 @@ class MessagesIT {
           limit "absent"            | matches no method of a class loaded so far
           Mistaken#export for       | sound
           outside an HTTP request   | Mistaken#byAddress()
-          Mistaken#badRate()        | does not enforce
+          Mistaken#badRate()        | each call of the method fails
           a suspend function        | Mistaken#suspending(Continuation)
           it is native              | Mistaken#compiled()
           Mistaken$Borrower         | inherits the method from dev.weir.agent.programs.Mistaken$Base
@@ -85,8 +85,13 @@ class MessagesIT {
   }
 
   @Test
-  void aMethodThatCannotBeLimitedRunsAndTheOthersAreStillLimited() {
-    assertThat(mistaken.printed()).containsExactly("by address 2", "bad rate 10", "suspending 10");
+  void aMethodOutOfReachRunsAndTheOthersAreStillLimited() {
+    assertThat(mistaken.printed()).contains("by address 2", "suspending 10");
+  }
+
+  @Test
+  void aMethodWhoseAnnotationHasAMistakeFailsNamingBoth() {
+    assertThat(mistaken.printed().get(1)).contains("Mistaken#badRate() may not run", "fortnight");
   }
 
   @Test

@@ -19,6 +19,8 @@ import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** When a method's limit applies, and what its client is told. */
 class MethodRefusalsTest {
@@ -27,6 +29,8 @@ class MethodRefusalsTest {
       http: {refusal: {body: slow down}}
       limits:
         maps: {rate: 1/h, outbound: true}
+        texts: {rate: 1/h, outbound: true, methods: "*.Service#text"}
+        tenants: {rate: 1/h, outbound: true, key: ip}
         export: {rate: 1/h, refusal: {status: 402}}
         bots: {rate: 0/s, when: {header: {User-Agent: "*bot*"}}}
       """;
@@ -51,6 +55,14 @@ class MethodRefusalsTest {
     @RateLimit(name = "maps")
     public void both() {}
 
+    public void text() {}
+
+    @RateLimit(value = "1/h", outbound = true, key = "ip")
+    public void payByAddress() {}
+
+    @RateLimit(name = "tenants")
+    public void locateByAddress() {}
+
     @RateLimit(name = "export")
     public void export() {}
 
@@ -72,6 +84,25 @@ class MethodRefusalsTest {
       assertThat(refused.headers()).isEmpty();
       assertIsOutbound(refused.refusal());
     }
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "pay, 1",
+    "locate, 1",
+    "text, 1",
+    "payByAddress, 3",
+    "locateByAddress, 3",
+    "export, 3"
+  })
+  void anOutboundLimitHasOneBudgetForAllClientsUnlessItNamesAKey(String method, int expected)
+      throws Exception {
+    int admitted = 0;
+    for (String client : List.of("192.0.2.1", "192.0.2.2", "192.0.2.3", "192.0.2.1")) {
+      admitted += call(method, from(client)).refusal() == null ? 1 : 0;
+    }
+
+    assertThat(admitted).isEqualTo(expected);
   }
 
   @Test
@@ -117,6 +148,15 @@ class MethodRefusalsTest {
     assertThat(refusal.status()).isEqualTo(503);
     assertThat(refusal.headers()).containsKey("Retry-After");
     assertThat(new String(refusal.body(), UTF_8)).contains("temporary-reduced-capacity");
+  }
+
+  private static Call from(String address) {
+    return new Call() {
+      @Override
+      public String peer() {
+        return address;
+      }
+    };
   }
 
   private Refusal answer(RateLimitExceededException thrown) {

@@ -34,7 +34,18 @@ class TakeOverIT {
             .run(TakingOver.class);
 
     assertThat(output.printed())
-        .containsExactly("placeholder 3", "plain 4", "also 2", "both 6", "cleared 4", "closed 4");
-    assertThat(output.err()).noneMatch(line -> line.contains("does not enforce"));
+        .containsExactly(
+            "placeholder 3",
+            "plain 4",
+            "also 2",
+            "both 6",
+            "failed true",
+            "listed 1",
+            "mended 2",
+            "listed 0",
+            "cleared 4",
+            "closed 4");
+    assertThat(output.err())
+        .noneMatch(line -> line.contains("does not enforce") && !line.contains("mendedLater"));
   }
 }

@@ -20,6 +20,9 @@ import java.lang.annotation.Target;
  * <p>A refused call throws {@link RateLimitExceededException} before the method's body starts.
  * Inside a request that becomes a 429. Limits hold however many threads call at once.
  *
+ * <p>A method never runs without its limit because the annotation has a mistake. The starter stops
+ * the application's start-up, and under the agent each call throws {@link IllegalStateException}.
+ *
  * <p>Several annotations on one method are decided together: the call is charged to all or to none.
  * On a class or interface the annotation stands for each public method declared there that has none
  * of its own. An overriding method without annotations takes those of the method it overrides.
@@ -47,9 +50,10 @@ public @interface RateLimit {
 
   /**
    * Whose budget a call spends, written as in the rules file: {@code arg:0}, {@code arg:phone},
-   * {@code global}, {@code [arg:0, ip]}.
+   * {@code global}, {@code [arg:0, ip]}. Left out, it is {@code ip}, or {@code global} for an
+   * {@link #outbound} limit.
    */
-  String key() default "ip";
+  String key() default "";
 
   /** How calls are counted. */
   Algorithm algorithm() default Algorithm.WEIGHTED_WINDOW;
@@ -67,8 +71,9 @@ public @interface RateLimit {
   long max() default 0;
 
   /**
-   * Whether the method calls someone else's API, and the limit is theirs. Inside a request a
-   * refusal then becomes a 503, and the client is sent none of this limit's headers.
+   * Whether the method calls someone else's API, and the limit is theirs. All calls then share one
+   * budget, unless there is a {@link #key}. Inside a request a refusal becomes a 503, and the
+   * client is sent none of this limit's headers.
    */
   boolean outbound() default false;
 

@@ -29,7 +29,8 @@ public interface Coverage {
    * {@code META-INF/weir/takes-over-from-agent}.
    *
    * @param interceptors is given a method and the class of its receiver, and gives what to run
-   *     before each call, or null for nothing
+   *     before each call, or null for nothing. If it throws {@link IllegalArgumentException}, as
+   *     {@code Weir.methodGuard} does for a mistake, the call fails, and the next one asks again.
    */
   void takeOverFromAgent(
       ClassLoader loader, BiFunction<Method, Class<?>, @Nullable Interceptor> interceptors);

@@ -17,8 +17,8 @@ public interface MethodGuard {
    *
    * @param request the request that is being served, or null outside any
    * @param arguments null or empty if the method has none
-   * @throws IllegalStateException under {@code -Dweir.strict=true}, while an edit of the rules file
-   *     leaves one of the method's annotations with a mistake
+   * @throws IllegalStateException while one of the method's limits has a mistake. An edit of the
+   *     rules file that would bring one is rejected, unless it came as the guard was being made.
    */
   Permit acquire(@Nullable Call request, @Nullable Object @Nullable [] arguments);
 

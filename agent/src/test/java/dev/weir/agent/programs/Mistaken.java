@@ -1,6 +1,7 @@
 package dev.weir.agent.programs;
 
 import static dev.weir.agent.Attempts.admitted;
+import static dev.weir.agent.Attempts.failure;
 
 import dev.weir.annotation.RateLimit;
 import java.util.ArrayList;
@@ -81,7 +82,7 @@ public final class Mistaken {
     Task task = () -> {};
     task.perform();
     System.out.println("by address " + admitted(Mistaken::byAddress));
-    System.out.println("bad rate " + admitted(Mistaken::badRate));
+    System.out.println(failure(Mistaken::badRate));
     System.out.println("suspending " + admitted(() -> suspending(null)));
   }
 }

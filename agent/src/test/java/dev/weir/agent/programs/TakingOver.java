@@ -1,6 +1,7 @@
 package dev.weir.agent.programs;
 
 import static dev.weir.agent.Attempts.admitted;
+import static dev.weir.agent.Attempts.failure;
 
 import dev.weir.Weir;
 import dev.weir.adapter.MethodGuard;
@@ -22,6 +23,11 @@ public final class TakingOver {
 
   private static void inBothFiles() {}
 
+  @RateLimit(value = "${late}", key = "global")
+  private static void mendedLater() {}
+
+  private static String late = "2/fortnight";
+
   public static void main(String[] arguments) {
     Map<String, ?> both =
         Map.of("methods", "*.TakingOver#inBothFiles", "rate", "6/d", "key", "global");
@@ -31,7 +37,10 @@ public final class TakingOver {
               TakingOver.class.getClassLoader(),
               (method, type) -> {
                 MethodGuard guard =
-                    weir.methodGuard(method, type, text -> text.replace("${rate}", "3/d"))
+                    weir.methodGuard(
+                            method,
+                            type,
+                            text -> text.replace("${rate}", "3/d").replace("${late}", late))
                         .orElseThrow();
                 return values -> admit(guard.acquire(null, values));
               });
@@ -39,6 +48,11 @@ public final class TakingOver {
       System.out.println("plain " + admitted(() -> plain("ann")));
       System.out.println("also " + admitted(TakingOver::alsoInTheAgentsFile));
       System.out.println("both " + admitted(TakingOver::inBothFiles));
+      System.out.println("failed " + failure(TakingOver::mendedLater).contains("fortnight"));
+      System.out.println("listed " + weir.status().unappliedLimits().size());
+      late = "2/d";
+      System.out.println("mended " + admitted(TakingOver::mendedLater));
+      System.out.println("listed " + weir.status().unappliedLimits().size());
       weir.clear();
       System.out.println("cleared " + admitted(() -> plain("ann")));
     }

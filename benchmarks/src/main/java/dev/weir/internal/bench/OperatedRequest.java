@@ -59,7 +59,7 @@ public class OperatedRequest {
   @Setup
   public void open() {
     String rules =
-        (tools == Tools.OVERLOAD ? "overload: {}\n" : "")
+        (tools == Tools.OVERLOAD ? "overload: true\n" : "")
             + "limits: {api: {http: /api/**, rate: "
             + LocalLimiter.PERMITS
             + "/min}}";

@@ -51,16 +51,15 @@ public final class Configuration {
     this.writtenHttp = file.value("http");
     this.http = HttpReader.read(writtenHttp, resolvers.byName(), mistakes);
     this.admin = AdminReader.read(file.value("admin"), mistakes);
-    this.overload =
-        file.names("overload")
-            ? Optional.of(OverloadReader.read(file.value("overload"), mistakes))
-            : Optional.empty();
-    this.overloadText = overload.isPresent() ? file.value("overload").canonical() : "";
+    Optional<ConfigNode> writtenOverload = OverloadReader.section(file);
+    this.overload = writtenOverload.map(section -> OverloadReader.read(section, mistakes));
+    this.overloadText = writtenOverload.map(ConfigNode::canonical).orElse("");
     List<Rule> limits = new ArrayList<>();
     for (ConfigNode.Entry limit : file.read("limits", ConfigNode::entries).orElse(List.of())) {
       String name = limit.key().text();
       written.put(name, limit.value());
-      RuleReader.read(name, new ConfigSection(limit.value(), RuleReader.KEYS, mistakes), resolvers)
+      RuleReader.read(
+              name, new ConfigSection(limit.value(), RuleReader.KEYS, mistakes), false, resolvers)
           .ifPresent(limits::add);
     }
     mistakes.throwIfAny();
@@ -68,7 +67,7 @@ public final class Configuration {
     this.digest = new Lazy<>(() -> digestOf(writtenHttp, file.value("limits")));
     this.statesLimits = file.has("limits");
     this.onlySettings =
-        (file.has("store") || file.has("admin") || overload.isPresent()) && !file.names("limits");
+        (file.has("store") || file.has("admin") || file.names("overload")) && !file.names("limits");
   }
 
   /** No file at all. */
@@ -113,12 +112,12 @@ public final class Configuration {
     return admin;
   }
 
-  /** The {@code overload} section, if there is one. */
+  /** The {@code overload} section, if it is turned on. */
   public Optional<OverloadSettings> overload() {
     return overload;
   }
 
-  /** What that section says, whatever the layout and comments; empty if there is none. */
+  /** What that section says, whatever the layout and comments; empty if it is off. */
   public String overloadText() {
     return overloadText;
   }
@@ -167,7 +166,8 @@ public final class Configuration {
   }
 
   /**
-   * A limit that is declared in code. What the file says under its name overrides it, key by key.
+   * A limit that an annotation declares. What the file says under its name overrides it, key by
+   * key.
    */
   public Rule override(String name, ConfigNode declared) {
     ConfigErrors mistakes = new ConfigErrors();
@@ -175,7 +175,7 @@ public final class Configuration {
     if (written.containsKey(name)) {
       limit = new ConfigSection(written.get(name), RuleReader.KEYS, mistakes).orElse(limit);
     }
-    Optional<Rule> rule = RuleReader.read(name, limit, resolvers);
+    Optional<Rule> rule = RuleReader.read(name, limit, true, resolvers);
     mistakes.throwIfAny();
     return rule.orElseThrow();
   }

@@ -13,9 +13,11 @@ import dev.weir.internal.rules.key.ValueExtractor.Kind;
 import dev.weir.internal.support.Spelling;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 
-/** Reads the {@code overload} section, whose mere presence turns it on. */
+/** Reads the {@code overload} section. */
 final class OverloadReader {
   static final List<String> KEYS = List.of("key", "critical", "sheddable", "shadow");
 
@@ -24,6 +26,17 @@ final class OverloadReader {
       EnumSet.of(Kind.IP, Kind.GLOBAL, Kind.HEADER, Kind.QUERY, Kind.COOKIE);
 
   private OverloadReader() {}
+
+  /** Its keys, if it is turned on. A file does that with {@code true}, or by having the section. */
+  static Optional<ConfigNode> section(ConfigSection file) {
+    ConfigNode value = file.value("overload");
+    if (value instanceof ConfigNode.Text && !value.isEmpty()) {
+      return file.parse("overload", Spelling::yesOrNo)
+          .filter(on -> on)
+          .map(on -> ConfigNode.of(value.where(), Map.of()));
+    }
+    return file.names("overload") ? Optional.of(value) : Optional.empty();
+  }
 
   static OverloadSettings read(ConfigNode value, ConfigErrors mistakes) {
     ConfigSection overload = new ConfigSection(value, KEYS, mistakes);

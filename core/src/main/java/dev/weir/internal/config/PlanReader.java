@@ -38,7 +38,7 @@ final class PlanReader {
   private final LimitOptions options;
   private final List<Integer> alertAt;
 
-  PlanReader(String name, ConfigSection limit) {
+  PlanReader(String name, ConfigSection limit, boolean outbound) {
     this.name = name;
     this.limit = limit;
     this.rateReader = new RateReader(limit);
@@ -55,7 +55,7 @@ final class PlanReader {
                 .orElse(1),
             limit.parse("lease", PlanReader::leasing).orElse(Leasing.NONE),
             List.of(),
-            limit.parse("outbound", Spelling::yesOrNo).orElse(false));
+            outbound);
     this.alertAt =
         limit.parseList("alert-at", PlanReader::percentage).stream().distinct().sorted().toList();
   }

@@ -17,6 +17,7 @@ import dev.weir.internal.rules.Scope;
 import dev.weir.internal.rules.key.KeyResolver;
 import dev.weir.internal.rules.key.Normalization;
 import dev.weir.internal.rules.key.ValueExtractor;
+import dev.weir.internal.support.Spelling;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -36,12 +37,21 @@ final class RuleReader {
 
   private RuleReader() {}
 
-  /** Gives nothing if the section has a mistake. */
-  static Optional<Rule> read(String name, ConfigSection limit, Resolvers resolvers) {
+  /**
+   * Gives nothing if the section has a mistake.
+   *
+   * @param annotated whether an annotation puts the limit on a method
+   */
+  static Optional<Rule> read(
+      String name, ConfigSection limit, boolean annotated, Resolvers resolvers) {
+    boolean outbound = limit.parse("outbound", Spelling::yesOrNo).orElse(false);
+    // A partner counts all of our calls together, whichever of our clients has caused them.
+    ValueExtractor defaultKey =
+        outbound && (annotated || limit.has("methods")) ? ValueExtractor.GLOBAL : ValueExtractor.IP;
     KeyResolver key =
         new KeyResolver(
             name,
-            limit.read("key", RuleReader::sources).orElse(List.of(ValueExtractor.IP)),
+            limit.read("key", RuleReader::sources).orElse(List.of(defaultKey)),
             limit.choose("normalize", Normalization.values()).orElse(Normalization.NONE),
             limit
                 .choose("on-missing-key", KeyResolver.IfMissing.values())
@@ -62,7 +72,7 @@ final class RuleReader {
         new Outcomes(
             limit.parseList("count", OutcomeMatcher::parse),
             limit.parseList("clear-on", OutcomeMatcher::parse));
-    Optional<Plans> plans = new PlanReader(name, limit).read(key);
+    Optional<Plans> plans = new PlanReader(name, limit, outbound).read(key);
     Optional<Rule> rule =
         plans.map(each -> Rule.of(name, scope, key, each, costs, outcomes, refusal));
     rule.ifPresent(each -> checkFit(each, limit));

@@ -10,6 +10,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -21,13 +22,13 @@ import org.jspecify.annotations.Nullable;
  * @param title tells the method from every other
  * @param name the method's own
  * @param parameterNames the method's, if they are known
- * @param rules its limits, as they are now
+ * @param limits its limits, as they are now
  */
 public record MethodRateLimiter(
     String title,
     String name,
     List<String> parameterNames,
-    Supplier<List<Rule>> rules,
+    Supplier<MethodLimits> limits,
     Permits permits,
     RunningCalls calls)
     implements MethodGuard {
@@ -39,22 +40,31 @@ public record MethodRateLimiter(
 
   @Override
   public Permit acquire(@Nullable Call request, @Nullable Object @Nullable [] arguments) {
+    MethodLimits now = limits.get();
+    if (now.mistakes() != null) {
+      throw MethodLimits.failure(title, now.mistakes());
+    }
     RunningCalls.Frame frame = calls.frameFor(this);
-    Permit permit = permits.acquire(request, () -> frame.unpaid(charges(request, arguments)));
+    Permit permit =
+        permits.acquire(request, () -> frame.unpaid(charges(now.rules(), request, arguments)));
     return permit.refusal() == null ? frame.enter(permit) : noted(request, permit);
   }
 
   @Override
   public CompletionStage<Permit> acquireAsync(
       @Nullable Call request, @Nullable Object @Nullable [] arguments) {
+    MethodLimits now = limits.get();
+    if (now.mistakes() != null) {
+      return CompletableFuture.failedFuture(MethodLimits.failure(title, now.mistakes()));
+    }
     return permits
-        .acquireAsync(request, () -> charges(request, arguments))
+        .acquireAsync(request, () -> charges(now.rules(), request, arguments))
         .thenApply(permit -> noted(request, permit));
   }
 
   @Override
   public Set<String> sources() {
-    return rules.get().stream()
+    return limits.get().rules().stream()
         .flatMap(rule -> rule.sources().stream())
         .map(Object::toString)
         .collect(Collectors.toUnmodifiableSet());
@@ -62,7 +72,7 @@ public record MethodRateLimiter(
 
   @Override
   public String toString() {
-    return rules.get().stream().map(Rule::definition).toList().toString();
+    return limits.get().rules().stream().map(Rule::definition).toList().toString();
   }
 
   private Permit noted(@Nullable Call request, Permit permit) {
@@ -74,7 +84,8 @@ public record MethodRateLimiter(
     return permit;
   }
 
-  private List<Charge> charges(@Nullable Call request, @Nullable Object @Nullable [] arguments) {
+  private List<Charge> charges(
+      List<Rule> rules, @Nullable Call request, @Nullable Object @Nullable [] arguments) {
     HttpSettings http = permits.settings();
     InvocationContext context =
         InvocationContext.of(
@@ -85,12 +96,11 @@ public record MethodRateLimiter(
     if (http.exemptions().cover(context)) {
       return List.of();
     }
-    List<Rule> current = rules.get();
-    if (current.size() == 1) {
-      Charge only = owed(current.get(0), context);
+    if (rules.size() == 1) {
+      Charge only = owed(rules.get(0), context);
       return only == null ? List.of() : List.of(only);
     }
-    return current.stream().map(rule -> owed(rule, context)).filter(Objects::nonNull).toList();
+    return rules.stream().map(rule -> owed(rule, context)).filter(Objects::nonNull).toList();
   }
 
   private @Nullable Charge owed(Rule rule, InvocationContext context) {

@@ -27,8 +27,9 @@ public final class UnappliedLimits {
     }
   }
 
-  /** Like {@link #report}, for a mistake in the limit itself, which is logged as an error. */
-  public void reportMistake(String subject, String reason) {
+  /** Like {@link #report}, for a mistake in a method's limit, which is logged as an error. */
+  public void reportMistake(String subject, String mistake) {
+    String reason = "each call of the method fails until this is mended: " + mistake;
     if (add(subject, reason)) {
       LOG.error("Weir does not enforce {}: {}", subject, reason);
     }

@@ -40,7 +40,7 @@ public final class Adapters implements Coverage, AutoCloseable {
     return runtime.guard();
   }
 
-  /** Throws the mistakes that the agent, which must let its application run, would only log. */
+  /** Throws at once the mistakes for which the agent, which cannot stop a start-up, fails calls. */
   public Optional<MethodGuard> methodGuard(
       Method method, Class<?> targetClass, UnaryOperator<String> placeholders) {
     Configuration configuration = runtime.configuration();

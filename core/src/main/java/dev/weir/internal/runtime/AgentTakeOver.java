@@ -31,7 +31,11 @@ final class AgentTakeOver implements AutoCloseable {
     }
     Predicate<String> hasLimit = name -> runtime.configuration().rules().named(name).isPresent();
     BiFunction<Method, Class<?>, Function<@Nullable Object[], @Nullable Object>> advice =
-        (method, type) -> advice(method, interceptors.apply(method, type));
+        (method, type) ->
+            advice(
+                method,
+                new HandedOverMethod(
+                    method, () -> interceptors.apply(method, type), runtime.unapplied()));
     List<Object> owner = List.of(loader, hasLimit, advice);
     try {
       List<List<Object>> owners = (List<List<Object>>) bridge.getField("OWNERS").get(null);
@@ -51,10 +55,12 @@ final class AgentTakeOver implements AutoCloseable {
   }
 
   private static Function<@Nullable Object[], @Nullable Object> advice(
-      Method method, @Nullable Interceptor interceptor) {
+      Method method, HandedOverMethod handedOver) {
     return arguments -> {
+      // Anything that this throws is a fault of Weir's, for which the agent lets the call run.
+      Interceptor interceptor = handedOver.interceptor();
       try {
-        Permit permit = interceptor == null ? null : interceptor.beforeCall(arguments);
+        Permit permit = interceptor.beforeCall(arguments);
         return permit == null ? null : exit(permit, method.getReturnType());
       } catch (RuntimeException refusal) {
         return refusal;

@@ -3,6 +3,7 @@ package dev.weir.internal.runtime;
 import dev.weir.internal.config.Configuration;
 import dev.weir.internal.config.annotation.LimitedMethod;
 import dev.weir.internal.config.yaml.RulesException;
+import dev.weir.internal.enforce.MethodLimits;
 import dev.weir.internal.enforce.MethodRateLimiter;
 import dev.weir.internal.enforce.Permits;
 import dev.weir.internal.rules.Rule;
@@ -12,12 +13,21 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** A method's limits, worked out again whenever the rules file has changed. */
-final class BoundLimits implements Supplier<List<Rule>> {
-  /** The mistakes are given by the place of their annotations. */
+final class BoundLimits implements Supplier<MethodLimits> {
+  /**
+   * What a configuration makes of the method's limits.
+   *
+   * @param annotated those of its rules that come from annotations
+   * @param mistakes by the place of their annotations
+   */
   private record Binding(
-      Configuration configuration, List<Rule> rules, Map<String, String> mistakes) {}
+      Configuration configuration,
+      MethodLimits limits,
+      List<Rule> annotated,
+      Map<String, String> mistakes) {}
 
   private final LimitedMethod method;
   private final WeirRuntime runtime;
@@ -26,17 +36,20 @@ final class BoundLimits implements Supplier<List<Rule>> {
   BoundLimits(LimitedMethod method, WeirRuntime runtime) {
     this.method = method;
     this.runtime = runtime;
-    this.binding = bind(method, runtime);
+    this.binding = announce(bind(method, runtime.configuration()), runtime);
   }
 
   @Override
-  public List<Rule> get() {
-    return current().rules();
+  public MethodLimits get() {
+    return current().limits();
   }
 
-  /** What is wrong with the method's annotations, by their place. */
-  Map<String, String> mistakes() {
-    return current().mistakes();
+  /** The mistakes that other rules would bring to a method that now runs, each with its place. */
+  Stream<String> brokenBy(Configuration next) {
+    return current().mistakes().isEmpty()
+        ? bind(method, next).mistakes().entrySet().stream()
+            .map(mistake -> mistake.getKey() + ": " + mistake.getValue())
+        : Stream.empty();
   }
 
   private Binding current() {
@@ -47,34 +60,41 @@ final class BoundLimits implements Supplier<List<Rule>> {
   private synchronized Binding rebind() {
     Binding old = binding;
     if (old.configuration() != runtime.configuration()) {
-      Binding next = bind(method, runtime);
+      Binding next = announce(bind(method, runtime.configuration()), runtime);
       old.mistakes().keySet().stream()
           .filter(where -> !next.mistakes().containsKey(where))
           .forEach(runtime.unapplied()::clear);
       // The limits may no longer wait for the end. If they do, the next call says so again.
       runtime.unapplied().clear(Permits.afterReturnOf(method.title()));
-      old.rules()
+      old.limits()
+          .rules()
           .forEach(rule -> runtime.unapplied().clear(MethodRateLimiter.outsideRequests(rule)));
       binding = next;
     }
     return binding;
   }
 
-  private static Binding bind(LimitedMethod method, WeirRuntime runtime) {
-    Configuration configuration = runtime.configuration();
+  private static Binding announce(Binding binding, WeirRuntime runtime) {
+    binding.annotated().forEach(runtime::declare);
+    binding.mistakes().forEach(runtime.unapplied()::reportMistake);
+    return binding;
+  }
+
+  private static Binding bind(LimitedMethod method, Configuration configuration) {
     List<Rule> rules = new ArrayList<>();
+    List<Rule> annotated = new ArrayList<>();
     Map<String, String> mistakes = new TreeMap<>();
     for (LimitedMethod.Declared limit : method.limits()) {
       try {
         Optional<Rule> rule = method.rule(limit, configuration);
         rule.ifPresent(rules::add);
-        rule.filter(any -> limit.attributes().isPresent()).ifPresent(runtime::declare);
+        rule.filter(any -> limit.attributes().isPresent()).ifPresent(annotated::add);
       } catch (RulesException e) {
         String mistake = String.valueOf(e.getMessage()).replace(limit.where() + ": ", "");
         mistakes.merge(limit.where(), mistake, (first, second) -> first + "\n" + second);
       }
     }
-    mistakes.forEach(runtime.unapplied()::reportMistake);
-    return new Binding(configuration, rules, mistakes);
+    String all = mistakes.isEmpty() ? null : String.join("\n", mistakes.values());
+    return new Binding(configuration, new MethodLimits(rules, all), annotated, mistakes);
   }
 }

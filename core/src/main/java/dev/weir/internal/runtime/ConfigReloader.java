@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -31,6 +32,7 @@ final class ConfigReloader {
   private final AtomicLong looks = new AtomicLong();
   private final Configuration first;
   private final Metrics metrics;
+  private final Function<Configuration, List<String>> brokenMethods;
   private volatile Configuration current;
   private volatile @Nullable String rejection;
   private volatile @Nullable String hang;
@@ -40,7 +42,14 @@ final class ConfigReloader {
 
   private Object handled;
 
-  ConfigReloader(Configuration first, Metrics metrics) {
+  /**
+   * Starts with the rules that have been read.
+   *
+   * @param brokenMethods gives the mistakes that new rules would bring to the limits of methods
+   */
+  ConfigReloader(
+      Configuration first, Metrics metrics, Function<Configuration, List<String>> brokenMethods) {
+    this.brokenMethods = brokenMethods;
     this.metrics = metrics;
     this.first = first;
     this.current = first;
@@ -141,6 +150,11 @@ final class ConfigReloader {
     if (!next.statesLimits() && !current.rules().all().isEmpty()) {
       // A file that is cut off before its first limit is still valid.
       keepOld(name + ": " + CUT_SHORT);
+      return;
+    }
+    List<String> broken = brokenMethods.apply(next);
+    if (!broken.isEmpty()) {
+      keepOld(name + " would make these methods fail:\n" + String.join("\n", broken));
       return;
     }
     Configuration old = current;

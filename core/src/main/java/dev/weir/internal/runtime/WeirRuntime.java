@@ -58,7 +58,6 @@ public final class WeirRuntime implements AdminView, AutoCloseable {
   private final Metrics metrics;
   private final Map<String, Rule> declared = new ConcurrentSkipListMap<>();
   private final Map<LimitedMethod, BoundLimits> methods = new ConcurrentHashMap<>();
-  private final boolean strict = Boolean.getBoolean("weir.strict");
   private Optional<AdminPort> admin = Optional.empty();
 
   /** Starts with the file's store, or else the one that the environment names. */
@@ -84,7 +83,7 @@ public final class WeirRuntime implements AdminView, AutoCloseable {
       List<WeirListener> listeners,
       Optional<PlanSource> planProvider) {
     this.metrics = new Metrics(listeners);
-    this.rules = new ConfigReloader(configuration, metrics);
+    this.rules = new ConfigReloader(configuration, metrics, this::methodsBrokenBy);
     try {
       this.backend = new Backend(store, scheduler, metrics, clock, planProvider);
     } catch (RuntimeException e) {
@@ -96,7 +95,7 @@ public final class WeirRuntime implements AdminView, AutoCloseable {
     this.fleet = new Fleet(this, metrics, changes, backend.handles(), backend.remote());
     Watchlist watchlist = new Watchlist();
     scheduler.every(Duration.ofMillis(200), watchlist::poll);
-    // A reload may mend or break an annotation whose method nobody calls.
+    // A reload may mend an annotation whose method nobody calls.
     scheduler.every(Duration.ofSeconds(1), () -> methods.values().forEach(BoundLimits::get));
     this.permits =
         new Permits(
@@ -145,8 +144,8 @@ public final class WeirRuntime implements AdminView, AutoCloseable {
   }
 
   /**
-   * What limits the calls of a method. Under {@code -Dweir.strict=true} it throws {@link
-   * IllegalStateException} for each while an annotation has a mistake.
+   * What limits the calls of a method. It throws {@link IllegalStateException} for each while one
+   * of the method's limits has a mistake.
    */
   public MethodGuard methodGuard(LimitedMethod method) {
     fleet.join();
@@ -154,15 +153,16 @@ public final class WeirRuntime implements AdminView, AutoCloseable {
     BoundLimits fresh = new BoundLimits(method, this);
     BoundLimits limits = Objects.requireNonNullElse(methods.putIfAbsent(method, fresh), fresh);
     String title = method.title();
-    MethodGuard lenient =
-        new MethodRateLimiter(
-            title,
-            method.name(),
-            method.parameterNames(),
-            limits,
-            new Permits(permits, title),
-            calls);
-    return strict ? new StrictGuard(lenient, title, limits) : lenient;
+    return new MethodRateLimiter(
+        title, method.name(), method.parameterNames(), limits, new Permits(permits, title), calls);
+  }
+
+  private List<String> methodsBrokenBy(Configuration next) {
+    return methods.values().stream()
+        .flatMap(limits -> limits.brokenBy(next))
+        .distinct()
+        .sorted()
+        .toList();
   }
 
   /** Where to report a limit that cannot apply. */

@@ -78,7 +78,7 @@ class ConfigReloaderTest {
     Files.setLastModifiedTime(next, Files.getLastModifiedTime(old));
     Path data = Files.createSymbolicLink(directory.resolve("..data"), old.getParent());
     file = Files.createSymbolicLink(directory.resolve("weir.yaml"), Path.of("..data/weir.yaml"));
-    rules = new ConfigReloader(RulesFile.at(file).read(), new Metrics(List.of()));
+    rules = new ConfigReloader(RulesFile.at(file).read(), new Metrics(List.of()), any -> List.of());
 
     Path link = Files.createSymbolicLink(directory.resolve("..tmp"), next.getParent());
     Files.move(link, data, ATOMIC_MOVE);
@@ -199,13 +199,14 @@ class ConfigReloaderTest {
 
   private Configuration start(String text) throws IOException {
     file = Files.writeString(directory.resolve("weir.yaml"), text);
-    rules = new ConfigReloader(RulesFile.at(file).read(), new Metrics(List.of()));
+    rules = new ConfigReloader(RulesFile.at(file).read(), new Metrics(List.of()), any -> List.of());
     return rules.current();
   }
 
   private List<String> loggedAtStartUp(String text) throws IOException {
     Configuration first = start(text);
-    return Logged.during(() -> rules = new ConfigReloader(first, new Metrics(List.of())));
+    return Logged.during(
+        () -> rules = new ConfigReloader(first, new Metrics(List.of()), any -> List.of()));
   }
 
   private RateLimiter limiter(Store store) {

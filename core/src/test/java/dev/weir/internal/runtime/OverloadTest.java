@@ -33,7 +33,7 @@ class OverloadTest {
 
   @Test
   void aShedRequestGetsA503WithAJitteredWaitAndIsChargedNothing() {
-    try (Member server = new Member("overload: {}\n" + LIMITS)) {
+    try (Member server = new Member("overload: true\n" + LIMITS)) {
       pressOn(server, "/work", () -> refusals.size() > 200);
 
       assertThat(refusals).map(Refusal::status).containsOnly(503);
@@ -74,7 +74,7 @@ class OverloadTest {
 
   @Test
   void aRequestThatMeetsTheGuardTwiceIsInFlightOnce() {
-    try (Member server = new Member("overload: {}\n" + LIMITS)) {
+    try (Member server = new Member("overload: true\n" + LIMITS)) {
       LoadShedder load = server.runtime.overload().shedder().orElseThrow();
       Await.until(
           "the route is known",

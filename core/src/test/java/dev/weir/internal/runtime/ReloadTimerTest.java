@@ -25,7 +25,8 @@ class ReloadTimerTest {
           () -> new FileText("weir.yaml", "limits: {" + limit.get() + ": {rate: 1/s}}"),
           Map.of(),
           Resolvers.NONE);
-  private final ConfigReloader rules = new ConfigReloader(file.read(), new Metrics(List.of()));
+  private final ConfigReloader rules =
+      new ConfigReloader(file.read(), new Metrics(List.of()), next -> List.of());
 
   @Test
   void aReadThatHangsIsLoggedEverMoreSeldomAndReloadsGoOnWithoutIt() {

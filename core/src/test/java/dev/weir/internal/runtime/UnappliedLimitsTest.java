@@ -1,6 +1,7 @@
 package dev.weir.internal.runtime;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.weir.adapter.MethodGuard;
@@ -19,10 +20,13 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The list of limits that cannot apply stays true while the rules file changes. */
 class UnappliedLimitsTest {
@@ -79,22 +83,62 @@ class UnappliedLimitsTest {
     awaitListed(where);
     write("orders: {rate: 1/d}");
     awaitListed();
-    write(API);
-    awaitListed(where);
   }
 
   @Test
-  void aStrictGuardFailsItsStageWhileAnAnnotationHasAMistake() {
-    Declared undefined = new Declared("orders", "here", Optional.of(Map.of("name", "orders")));
-    LimitedMethod method = new LimitedMethod("Shop#buy()", "buy", List.of(), List.of(undefined));
-    MethodGuard strict =
-        new StrictGuard(
-            runtime.methodGuard(method), "Shop#buy()", new BoundLimits(method, runtime));
+  void eachCallFailsUntilAReloadMendsTheMistake() throws IOException {
+    MethodGuard guard = guard(Map.of("name", "orders"));
 
-    assertThatThrownBy(strict.acquireAsync(null, null).toCompletableFuture()::join)
+    assertThatIllegalStateException()
+        .isThrownBy(() -> guard.acquire(null, null))
+        .withMessageContainingAll("Shop#buy() may not run", "orders");
+    assertThatThrownBy(guard.acquireAsync(null, null).toCompletableFuture()::join)
         .cause()
         .isInstanceOf(IllegalStateException.class)
-        .hasMessageContainingAll("Shop#buy()", "weir.strict", "orders");
+        .hasMessageContainingAll("Shop#buy() may not run", "orders");
+
+    write("orders: {rate: 2/d, key: global}");
+    awaitListed();
+    assertThat(admitted(guard)).isEqualTo(2);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {API, "plain: {rate: 9/d, key: 'arg:nobody'}"})
+  void aReloadThatWouldBreakAnAnnotationIsRejectedAndTheOldRulesHold(String limits)
+      throws IOException {
+    MethodGuard guard = guard(Map.of("name", "plain"));
+
+    write(limits);
+    Await.until("the edit is rejected", () -> runtime.rejection().isPresent());
+
+    assertThat(runtime.rejection().orElseThrow()).contains("weir.yaml", "@RateLimit on Shop#buy()");
+    assertThat(runtime.status().limits()).containsExactly("api", "sms", "plain");
+    assertThat(runtime.unapplied().all()).isEmpty();
+    assertThat(admitted(guard)).isOne();
+  }
+
+  @Test
+  void aReloadIsHeldUpNeitherByAnOldMistakeNorByAnAnnotationWithARateOfItsOwn() throws IOException {
+    guard(Map.of("value", "2/fortnight"));
+    MethodGuard guard = guard(Map.of("name", "plain", "value", "3/d"));
+
+    write(API);
+    Await.until("the edit applies", () -> runtime.status().limits().equals(List.of("api")));
+
+    assertThat(admitted(guard)).isEqualTo(3);
+  }
+
+  private MethodGuard guard(Map<String, String> attributes) {
+    String name = attributes.getOrDefault("name", "Shop#buy()");
+    Declared limit = new Declared(name, "@RateLimit on Shop#buy()", Optional.of(attributes));
+    return runtime.methodGuard(new LimitedMethod("Shop#buy()", "buy", List.of(), List.of(limit)));
+  }
+
+  private static long admitted(MethodGuard guard) {
+    return Stream.generate(() -> guard.acquireAsync(null, null).toCompletableFuture().join())
+        .limit(10)
+        .filter(permit -> permit.refusal() == null)
+        .count();
   }
 
   private void awaitListed(String... subjects) {

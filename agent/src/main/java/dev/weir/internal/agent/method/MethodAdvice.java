@@ -31,9 +31,9 @@ final class MethodAdvice implements Advice {
     Permit permit;
     try {
       permit = guard.acquire(request, arguments);
-    } catch (IllegalStateException strict) {
+    } catch (IllegalStateException mistake) {
       // Thrown from here, it would count as a fault of Weir's, and the call would run.
-      return strict;
+      return mistake;
     }
     if (scope != null) {
       scope.setHeaders(permit.headers());

@@ -46,7 +46,7 @@ class TypeSourcesTest {
 
     void notPublic() {}
 
-    @RateLimit(value = "1/s", key = "ip", algorithm = TOKEN_BUCKET, burst = 5)
+    @RateLimit(value = "1/s", key = "", algorithm = TOKEN_BUCKET, burst = 5)
     private static void own() {}
 
     public void on(java.util.Date day) {}

@@ -42,6 +42,7 @@ public final class ValueExtractor {
   }
 
   public static final ValueExtractor IP = parse("ip");
+  public static final ValueExtractor GLOBAL = parse("global");
 
   private final Kind kind;
   private final String name;

@@ -13,7 +13,8 @@ import org.springframework.core.env.PropertyResolver;
 
 /**
  * Puts properties together as a rules file has them. As everywhere in Spring, maps are merged key
- * by key, and a value or a whole list is replaced. A node has either keys or values.
+ * by key, and a value or a whole list is replaced. A node has either keys or values, but for {@code
+ * overload}, whose value switches its keys on or off.
  */
 final class PropertyTree {
   /** Spring's users write a list with commas. The parser itself reads those in rates and URLs. */
@@ -23,6 +24,8 @@ final class PropertyTree {
               .split(" "));
 
   private static final Pattern COMMA = Pattern.compile("\\s*,(?![^({]*[)}])\\s*");
+
+  private static final Pattern NOT_OFF = Pattern.compile("(?i)\\s*(true|yes|on)?\\s*");
 
   private final Map<String, PropertyTree> keys = new LinkedHashMap<>();
   private final NavigableMap<Integer, Property> values = new TreeMap<>();
@@ -39,17 +42,20 @@ final class PropertyTree {
 
   private void put(Property property, int depth) {
     boolean isValue = depth == property.path().size();
+    boolean isSwitch = depth == 1 && property.path().get(0).equals("overload");
     if (isValue && !keys.isEmpty() && property.isBlank()) {
       return; // A heading with nothing under it takes nothing away.
     }
     if (latest == null || !latest.source().equals(property.source()) || isBlank()) {
       values.clear();
-    } else if (clashes(property, isValue)) {
+    } else if (!isSwitch && clashes(property, isValue)) {
       throw property.mistake("is also given as " + latest.position() + "; keep one");
     }
     latest = property;
     if (isValue) {
-      keys.clear();
+      if (!isSwitch) {
+        keys.clear();
+      }
       values.put(property.index(), property);
     } else {
       keys.computeIfAbsent(property.path().get(depth), key -> new PropertyTree())
@@ -82,6 +88,9 @@ final class PropertyTree {
     Property whole = values.get(Property.WHOLE);
     if (whole != null) {
       String text = whole.value(placeholders);
+      if (!keys.isEmpty() && NOT_OFF.matcher(text).matches()) {
+        return map(placeholders);
+      }
       List<String> path = whole.path();
       boolean isKeyword = path.size() <= 3 || (path.size() == 4 && path.get(2).equals("when"));
       boolean isList = isKeyword && COMMA_LISTS.contains(path.get(path.size() - 1));

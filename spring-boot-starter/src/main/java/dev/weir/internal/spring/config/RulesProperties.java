@@ -15,9 +15,10 @@ import org.springframework.core.env.SystemEnvironmentPropertySource;
 /** Collects the properties and environment variables that say what a rules file would. */
 final class RulesProperties {
   private static final Pattern PROPERTY =
-      Pattern.compile("(?is)weir\\.(?!(?:enabled|config|strict|verbose)$)(.+?)(?:\\[(\\d{1,9})])?");
+      Pattern.compile("(?is)weir\\.(?!(?:enabled|config|verbose)$)(.+?)(?:\\[(\\d{1,9})])?");
   private static final Pattern VARIABLE =
-      Pattern.compile("(?i)WEIR_((?:STORE|HTTP|ADMIN|OVERLOAD|LIMITS)_.+?)(?:_(\\d{1,9})_?)?");
+      Pattern.compile(
+          "(?i)WEIR_((?:STORE|HTTP|ADMIN|OVERLOAD|LIMITS)_.+?|OVERLOAD)(?:_(\\d{1,9})_?)?");
 
   /** What Kubernetes sets for a service with a name such as {@code weir-admin}. */
   private static final Pattern SERVICE_LINK = Pattern.compile(".*_(SERVICE_HOST|PORT)(_.*)?");

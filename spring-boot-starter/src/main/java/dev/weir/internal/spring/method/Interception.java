@@ -100,9 +100,8 @@ final class Interception {
     try {
       return guards.find(method, overridden ? method.getDeclaringClass() : receiver);
     } catch (InvalidLimitsException mistake) {
-      String title = method.getDeclaringClass().getName() + "#" + method.getName();
-      guards.coverage().reportUnapplied("the limit of " + title, "" + mistake.getMessage());
-      return null;
+      // That is how Weir is told to fail the call.
+      throw new IllegalArgumentException(mistake.getMessage(), mistake);
     }
   }
 

@@ -82,6 +82,10 @@ class MetadataTest {
       return Map.of(name, node);
     }
     Map<String, JsonNode> leaves = new HashMap<>();
+    // A section with an example takes a value in place of its keys.
+    if (node.has("examples")) {
+      leaves.put(name, node);
+    }
     node.get("properties")
         .properties()
         .forEach(key -> leaves.putAll(leaves(name + "." + key.getKey(), key.getValue())));

@@ -142,12 +142,37 @@ class PropertyTreeTest {
         .isEqualTo(parsed("store: {max-keys: '2'}"));
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          a: b                       | true  | 'true'
+          weir.overload: true        | false | 'false'
+          weir.overload: false       | true  | 'true'
+          weir.overload.key: global  | true  | {key: global}
+          weir.overload.key: global  | false | 'false'
+          """,
+      quoteCharacter = '"')
+  void aVariableSwitchesOverloadAndKeepsItsKeys(String file, String variable, String expected) {
+    assertThat(tree(yaml(file), variables(Map.of("WEIR_OVERLOAD", variable))))
+        .isEqualTo(parsed("overload: " + expected));
+  }
+
+  @Test
+  void theSwitchOfOverloadMayStandBesideItsKeys() {
+    assertThat(tree(properties("weir.overload=${shed:true}", "weir.overload.key=global")))
+        .isEqualTo(parsed("overload: {key: global}"));
+    assertThat(tree(variables(Map.of("WEIR_OVERLOAD", "false", "WEIR_OVERLOAD_KEY", "global"))))
+        .isEqualTo(parsed("overload: 'false'"));
+  }
+
   @Test
   void switchesAndOtherVariablesAreNoRules() {
     RulesProperties found =
         new RulesProperties(
             environment(
-                properties("weir.strict=true", "weir.verbose=1", "weir.enabled=1", "weir.config=a"),
+                properties("weir.verbose=1", "weir.enabled=1", "weir.config=a"),
                 variables(
                     Map.of(
                         "WEIR_REDIS", "redis://127.0.0.1",
@@ -169,6 +194,7 @@ class PropertyTreeTest {
           limts.a.rate: 1/s                         | weir.limts: unknown key "limts"; did you mean
           limits.a: {rate: 1/s, algoritm: x}        | weir.limits.a.algoritm: unknown key
           limits.a.rate: 1/fortnight                | (from Byte array resource [application.yml] - 2:
+          overload: ture                            | weir.overload: "ture" is neither true nor false
           limits.a: 1/s                             | weir.limits.a: expected "key: value" lines
           limits: [{name: a}]                       | weir.limits[0].name: expected a name
           limits.a.plan: {+4917012345: pro}         | weir.limits.a.plan[4917012345]: expected a name

@@ -7,9 +7,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.weir.Weir;
 import dev.weir.WeirListener;
 import dev.weir.adapter.Call;
+import dev.weir.adapter.Permit;
 import dev.weir.annotation.RateLimit;
+import dev.weir.micrometer.WeirMetrics;
 import dev.weir.spring.WeirAutoConfiguration;
 import dev.weir.testkit.Await;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import jakarta.servlet.http.HttpServletRequest;
 import java.io.IOException;
 import java.net.URL;
@@ -93,6 +97,27 @@ class ConfigurationIT {
       Files.writeString(rules, "limits: {b: {rate: 1/h}}");
 
       Await.until("the edit applies", () -> weir.status().limits().equals(List.of("b")));
+    }
+  }
+
+  @Test
+  void overloadTrueHasRequestsCountedAsLoad() throws IOException {
+    Path yaml = Files.writeString(directory.resolve("application.yml"), "weir:\n  overload: true");
+
+    try (ConfigurableApplicationContext context =
+        application().run("--spring.config.location=" + yaml)) {
+      Weir weir = context.getBean(Weir.class);
+      MeterRegistry meters = new SimpleMeterRegistry();
+      new WeirMetrics(weir).bindTo(meters);
+
+      Await.until(
+          "a request is in flight",
+          () -> {
+            Permit permit = weir.guard().acquire(new Call() {});
+            double inFlight = meters.get("weir.overload.in.flight").gauge().value();
+            permit.complete(200, null);
+            return inFlight == 1;
+          });
     }
   }
 

@@ -13,6 +13,7 @@ import java.util.List;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -58,6 +59,15 @@ class UnderTheAgentIT {
       return selfCalled();
     }
 
+    @GetMapping("/mistaken")
+    public String mistaken() {
+      try {
+        return Exporter.export();
+      } catch (IllegalStateException e) {
+        return e.getMessage();
+      }
+    }
+
     @GetMapping("/private")
     public String viaPrivate() {
       return hidden();
@@ -71,6 +81,14 @@ class UnderTheAgentIT {
     @RateLimit(value = "${app.rate}", name = "private")
     private String hidden() {
       return "report";
+    }
+  }
+
+  /** No bean, so start-up cannot find its mistake. */
+  static class Exporter {
+    @RateLimit("2/fortnight")
+    static String export() {
+      return "exported";
     }
   }
 
@@ -118,8 +136,14 @@ class UnderTheAgentIT {
     assertThat(refused.body()).isEqualTo(body);
   }
 
+  @Test
+  void aMistakeOutsideAnyBeanFailsTheCall() {
+    assertThat(site.get("/mistaken").body()).contains("Exporter#export may not run", "fortnight");
+  }
+
   @AfterAll
   static void neitherPlaceholdersNorPrivateMethodsHaveCausedAComplaint() {
-    assertThat(jvm.out() + jvm.err()).doesNotContain("ERROR", "does not enforce", "app.rate");
+    assertThat((jvm.out() + jvm.err()).replaceAll(".*fortnight.*", ""))
+        .doesNotContain("ERROR", "does not enforce", "app.rate");
   }
 }
