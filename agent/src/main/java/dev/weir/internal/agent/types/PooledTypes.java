@@ -56,7 +56,7 @@ public final class PooledTypes {
     if (superclass != null) {
       supertypes.add(supertype(superclass));
     } else if (type.isInterface()) {
-      supertypes.add(new TypeInfo.Supertype(Object.class.getName(), List.of()));
+      supertypes.add(new TypeInfo.Supertype(Object.class.getName(), List.of(), Map.of()));
     }
     for (Generic implemented : type.getInterfaces()) {
       supertypes.add(supertype(implemented));
@@ -83,9 +83,21 @@ public final class PooledTypes {
   }
 
   private static TypeInfo.Supertype supertype(Generic type) {
-    return new TypeInfo.Supertype(
-        type.asErasure().getName(),
-        type.getSort().isParameterized() ? references(type.getTypeArguments()) : List.of());
+    String name = type.asErasure().getName();
+    if (!type.getSort().isParameterized()) {
+      return new TypeInfo.Supertype(name, List.of(), Map.of());
+    }
+    Map<String, TypeRef> outerArguments = new HashMap<>();
+    Generic outer = type.getOwnerType();
+    while (outer != null && outer.getSort().isParameterized()) {
+      List<TypeRef> arguments = references(outer.getTypeArguments());
+      List<Generic> variables = outer.asErasure().getTypeVariables();
+      for (int i = 0; i < Math.min(arguments.size(), variables.size()); i++) {
+        outerArguments.putIfAbsent(variables.get(i).getSymbol(), arguments.get(i));
+      }
+      outer = outer.getOwnerType();
+    }
+    return new TypeInfo.Supertype(name, references(type.getTypeArguments()), outerArguments);
   }
 
   private static List<String> names(List<? extends ParameterDescription> parameters) {

@@ -138,6 +138,37 @@ class TypeSourcesTest {
             "Numbers#clear() {value=5/h}");
   }
 
+  static class Depot<T, U> {
+    class Shelf {
+      @RateLimit("1/h")
+      public void put(T item) {}
+
+      class Box<U> {
+        @RateLimit("2/h")
+        public void put(T item, U label) {}
+      }
+    }
+  }
+
+  static class Library extends Depot<String, Long> {
+    class Books extends Shelf {
+      @Override
+      public void put(String title) {}
+
+      class Volumes extends Box<Integer> {
+        @Override
+        public void put(String title, Integer number) {}
+      }
+    }
+  }
+
+  @Test
+  void anAnnotationIsInheritedThroughTheTypeVariablesOfOuterClasses() {
+    assertThat(limits(Library.Books.class)).containsExactly("Depot$Shelf#put(Object) {value=1/h}");
+    assertThat(limits(Library.Books.Volumes.class))
+        .containsExactly("Depot$Shelf$Box#put(Object,Object) {value=2/h}");
+  }
+
   @Test
   void reflectionFindsTheSameFromAnInterfacesMethodOrABridge() throws NoSuchMethodException {
     LimitedMethod own =

@@ -116,11 +116,21 @@ public final class ReflectedTypes implements TypeSource {
   }
 
   private TypeInfo.Supertype supertype(Type type) {
+    if (!(type instanceof ParameterizedType generic)) {
+      return new TypeInfo.Supertype(name(erasure(type)), List.of(), Map.of());
+    }
+    Map<String, TypeRef> outerArguments = new HashMap<>();
+    Type owner = generic.getOwnerType();
+    while (owner instanceof ParameterizedType outer) {
+      List<TypeRef> arguments = references(outer.getActualTypeArguments());
+      for (int i = 0; i < arguments.size(); i++) {
+        outerArguments.putIfAbsent(
+            erasure(outer).getTypeParameters()[i].getName(), arguments.get(i));
+      }
+      owner = outer.getOwnerType();
+    }
     return new TypeInfo.Supertype(
-        name(erasure(type)),
-        type instanceof ParameterizedType generic
-            ? references(generic.getActualTypeArguments())
-            : List.of());
+        name(erasure(type)), references(generic.getActualTypeArguments()), outerArguments);
   }
 
   private List<AnnotationInfo> annotations(AnnotatedElement element) {

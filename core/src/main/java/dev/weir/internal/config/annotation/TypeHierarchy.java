@@ -44,7 +44,7 @@ public final class TypeHierarchy {
         for (TypeInfo.Supertype supertype : next.type.supertypes()) {
           source
               .find(supertype.name())
-              .ifPresent(found -> queue.add(bind(found, supertype.arguments(), next.variables)));
+              .ifPresent(found -> queue.add(bind(found, supertype, next.variables)));
         }
       }
     }
@@ -178,8 +178,11 @@ public final class TypeHierarchy {
     return types.stream().map(name -> BOXES.getOrDefault(name, name)).toList();
   }
 
-  private static Bound bind(TypeInfo type, List<TypeRef> arguments, Map<String, String> below) {
+  private static Bound bind(TypeInfo type, TypeInfo.Supertype written, Map<String, String> below) {
     Map<String, String> variables = new HashMap<>();
+    written.outerArguments().forEach((name, outer) -> variables.put(name, outer.resolve(below)));
+    // The type's own variables hide outer ones of the same name.
+    List<TypeRef> arguments = written.arguments();
     for (int i = 0; i < Math.min(arguments.size(), type.variables().size()); i++) {
       variables.put(type.variables().get(i), arguments.get(i).resolve(below));
     }

@@ -1,6 +1,7 @@
 package dev.weir.internal.config.annotation;
 
 import java.util.List;
+import java.util.Map;
 
 /**
  * What it takes to find the limits in a class or an interface. It holds only text, so it keeps no
@@ -27,6 +28,12 @@ public record TypeInfo(
     }
   }
 
-  /** A direct supertype, as in {@code Store<String>}. A raw type has no arguments. */
-  public record Supertype(String name, List<TypeRef> arguments) {}
+  /**
+   * A direct supertype, as in {@code Store<String>}. A raw type has no arguments.
+   *
+   * @param outerArguments those of its outer classes, as in {@code Store<String>.Shelf}, by the
+   *     names of their variables
+   */
+  public record Supertype(
+      String name, List<TypeRef> arguments, Map<String, TypeRef> outerArguments) {}
 }
