@@ -39,9 +39,9 @@ final class PlanReader {
   private final LimitOptions options;
   private final List<Integer> alertAt;
 
-  PlanReader(String name, String application, ConfigSection limit) {
-    this.application = application;
+  PlanReader(String name, String application, ConfigSection limit, boolean outbound) {
     this.name = name;
+    this.application = application;
     this.limit = limit;
     this.rateReader = new RateReader(limit);
     this.ban =
@@ -57,7 +57,7 @@ final class PlanReader {
                 .orElse(1),
             limit.parse("lease", PlanReader::leasing).orElse(Leasing.NONE),
             List.of(),
-            limit.parse("outbound", Spelling::yesOrNo).orElse(false));
+            outbound);
     this.alertAt =
         limit.parseList("alert-at", PlanReader::percentage).stream().distinct().sorted().toList();
   }
