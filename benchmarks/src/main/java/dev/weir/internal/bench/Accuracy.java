@@ -33,7 +33,7 @@ public final class Accuracy {
     compare("`1000/h`, 1,000 calls every 61 min", 1_000, 60 * PERIOD, batches(1_000, 61 * PERIOD));
     compare("`5/min`, steady at 4/min", 5, PERIOD, arrivals(4, 1));
     for (int burst : new int[] {1, BURST}) {
-      for (int load : new int[] {80, 100, 200}) {
+      for (int load : new int[] {80, 200}) {
         String traffic =
             "`100/min`, " + (burst == 1 ? "steady" : "bursty") + " at " + load + "/min";
         compare(traffic, PERMITS, PERIOD, arrivals(load, burst));

@@ -1,7 +1,5 @@
 package dev.weir.internal.store.algorithm;
 
-import java.util.Arrays;
-
 /**
  * A short log of what was admitted in the last period. An entry is a time and an amount, and counts
  * for one period from that time.
@@ -11,11 +9,10 @@ import java.util.Arrays;
  * slice late. At 1000/h, charges at 0 s and at 50 s both come back at 3,650 s. A smaller limit has
  * an entry for each charge, until charges that were made without asking have filled the log.
  *
- * <p>The newest entry is not in the array, so that a key with one entry needs none.
+ * <p>Most decisions need only the newest entry and the time of the oldest. Those are fields here, so
+ * that a key with one entry is one small object, and a decision seldom reads another.
  */
 final class RollingWindow extends LimiterState {
-  private static final long[] NONE = {};
-
   /** The milliseconds by which two stores may differ on the time of one charge. */
   private static final long MAX_LATENCY = 100;
 
@@ -23,34 +20,34 @@ final class RollingWindow extends LimiterState {
   private long used;
 
   private long latest;
+  private Entries older = Entries.NONE;
 
-  /** The time and the amount of each older entry, with the oldest first. */
-  private long[] older = NONE;
-
-  /** How much of that array is in use. The log never has more than 130 entries. */
-  private short length;
-
-  private short growthTaken;
+  /**
+   * From the oldest entry's time to the latest; the largest int if it is too long for one. It is
+   * negative while the store has yet to be told that the older entries have grown.
+   */
+  private int span;
 
   @Override
   public long used(Rate rate, long now) {
     if (latest > now) {
       stepBackTo(now);
     }
-    expire(now - rate.period());
+    if (used > 0 && oldest() <= now - rate.period()) {
+      expire(now - rate.period());
+    }
     return used;
   }
 
   @Override
   public long timeUntil(Rate rate, long target, long now) {
+    long time = oldest();
     long left = used;
-    for (int i = 0; i < length; i += 2) {
-      left -= older[i + 1];
-      if (left <= target) {
-        return older[i] + rate.period() - now;
-      }
+    for (int entry = 0; target < used - 1 && left > target; entry++) {
+      time = time(entry);
+      left -= amount(entry);
     }
-    return timeUntilIdle(rate, now);
+    return time + rate.period() - now;
   }
 
   @Override
@@ -60,16 +57,16 @@ final class RollingWindow extends LimiterState {
 
   @Override
   public void charge(Rate rate, long cost, long now) {
+    long oldest = used == 0 ? now : oldest();
     if (used > 0 && !shareAnEntry(rate, latest, now)) {
-      if (length == older.length) {
-        older = Arrays.copyOf(older, length + Math.max(4, Math.min(length, 16)));
-      }
-      older[length + 1] = used - sumOfOlder();
-      older[length] = latest;
-      length += 2;
+      older = older == Entries.NONE ? new Entries() : older;
+      older.add(latest, used - older.sum());
+      span = -1;
+    } else if (oldest == latest) {
+      oldest = now;
     }
-    latest = now;
     used += cost;
+    setTimes(oldest, now);
   }
 
   /**
@@ -79,7 +76,7 @@ final class RollingWindow extends LimiterState {
   @Override
   public void setUsed(Rate rate, long wanted, long untilIdle, long now) {
     long newest = Math.min(now, now + untilIdle - rate.period());
-    if (newest - latest > MAX_LATENCY && !shareAnEntry(rate, latest, newest)) {
+    if (used > 0 && newest - latest > MAX_LATENCY && !shareAnEntry(rate, latest, newest)) {
       expire(newest);
     }
     if (wanted > used) {
@@ -93,85 +90,78 @@ final class RollingWindow extends LimiterState {
   @Override
   public void refund(Rate rate, long cost, long stamp, long now) {
     long charged = stamp - rate.period();
-    int entry = firstAfter(charged - 1);
-    long time = entry < length ? older[entry] : latest;
-    if (time >= charged && shareAnEntry(rate, charged, time)) {
+    int entry = older.countUntil(charged - 1);
+    if (time(entry) >= charged && shareAnEntry(rate, charged, time(entry))) {
       takeFrom(entry, cost);
     }
   }
 
   @Override
   public int takeGrowth() {
-    int growth = (older.length == 0 ? 0 : Long.BYTES * (older.length + 2)) - growthTaken;
-    growthTaken += (short) growth;
-    return growth;
+    if (span >= 0) {
+      return 0;
+    }
+    span = ~span;
+    return older.takeGrowth();
   }
 
   @Override
   public int growthTaken() {
-    return growthTaken;
+    return older.growthTaken();
   }
 
   private boolean shareAnEntry(Rate rate, long earlier, long later) {
-    boolean bySlice = rate.permits() > Rate.SLICES || length / 2 + 1 >= Rate.SLICES;
+    boolean bySlice = rate.permits() > Rate.SLICES || older.size() + 1 >= Rate.SLICES;
     return earlier == later || (bySlice && later - earlier <= later % rate.slice());
   }
 
   /** Lowers the amount of an entry, and drops it if nothing is left. */
   private void takeFrom(int entry, long most) {
-    long amount = entry < length ? older[entry + 1] : used - sumOfOlder();
+    long amount = amount(entry);
     used -= Math.min(most, amount);
-    if (entry == length) {
-      if (most >= amount && length > 0) {
-        length -= 2;
-        latest = older[length];
-      }
-    } else if (most >= amount) {
-      remove(entry, 2);
-    } else {
-      older[entry + 1] -= most;
+    if (most < amount && entry < older.size()) {
+      older.lower(entry, most);
+    } else if (most >= amount && older.size() > 0) {
+      // If the newest entry goes, the one before it takes its place.
+      int gone = Math.min(entry, older.size() - 1);
+      latest = gone < entry ? older.time(gone) : latest;
+      removeOlder(gone, gone + 1);
     }
   }
 
   /** What seems to lie in the future counts as charged now. */
   private void stepBackTo(long now) {
-    length = (short) firstAfter(now - 1);
     latest = now;
+    removeOlder(older.countUntil(now - 1), older.size());
   }
 
   private void expire(long cutoff) {
-    if (latest <= cutoff) {
-      used = 0;
-      length = 0;
-      older = NONE;
-    } else if (length > 0 && older[0] <= cutoff) {
-      int gone = firstAfter(cutoff);
-      for (int i = 0; i < gone; i += 2) {
-        used -= older[i + 1];
-      }
-      remove(0, gone);
-    }
+    long gone = removeOlder(0, older.countUntil(cutoff));
+    used = latest <= cutoff ? 0 : used - gone;
   }
 
-  private void remove(int from, int count) {
-    length -= (short) count;
-    System.arraycopy(older, from + count, older, from, length - from);
+  private long removeOlder(int from, int until) {
+    long removed = from < until ? older.remove(from, until) : 0;
+    setTimes(time(0), latest);
+    return removed;
   }
 
-  /** Where the first older entry after some time stands, or {@code length} if there is none. */
-  private int firstAfter(long time) {
-    int entry = 0;
-    while (entry < length && older[entry] <= time) {
-      entry += 2;
-    }
-    return entry;
+  private long oldest() {
+    int length = span < 0 ? ~span : span;
+    return length < Integer.MAX_VALUE ? latest - length : time(0);
   }
 
-  private long sumOfOlder() {
-    long sum = 0;
-    for (int i = 0; i < length; i += 2) {
-      sum += older[i + 1];
-    }
-    return sum;
+  private void setTimes(long oldest, long newest) {
+    int length = (int) Math.min(newest - oldest, Integer.MAX_VALUE);
+    span = span < 0 ? ~length : length;
+    latest = newest;
+  }
+
+  private long time(int entry) {
+    return entry < older.size() ? older.time(entry) : latest;
+  }
+
+  private long amount(int entry) {
+    return entry < older.size() ? older.amount(entry) : used - older.sum();
   }
 }

@@ -1,43 +1,59 @@
 -- A branch of shortcut.lua, and the twin of rolling-window.lua.
-local wasRead, value = pcall(call, 'GET', name)
+local slice = (period + 63 - (period + 63) % 64) / 64
+local elapsed, wasRead, value = now % slice, nil, nil
+if permits > 64 then
+  wasRead, value = pcall(call, 'GETRANGE', name, '0', '71')
+else
+  wasRead, value = pcall(call, 'GET', name)
+end
 if not wasRead then
   break
 end
-local older, oldest, amount = '', now, cost
+
+local length, cutoff, oldest = value and #value or 0, now - period, now
+-- What follows the head: the older entries and the one that has just become one. In place, there is none.
+local older, closed, amount = '', '', cost
 used, idle = cost, period
-if value then
-  local last, cutoff = #value - 23, now - period
-  if last < 1 or last % 16 ~= 1 then
+if length == 0 then
+  --[[former-shortcut]]
+elseif length % 16 == 8 and length > 8 then
+  local sum, time, newest, first = unpack(length > 24 and '>dddd' or '>ddd', value)
+  if not (time <= now and newest > 0 and sum >= newest and (time + sum + newest) % 1 == 0) then
     break
   end
-  local time, newest, sum = unpack('>ddd', value, last)
-  if not (time > cutoff and time <= now and newest > 0 and sum >= newest and (time + sum + newest) % 1 == 0) then
-    break
-  end
-  local first, charged, spent = 1, time, newest
-  if last > 1 then
-    charged, spent = unpack('>dd', value)
-    while charged <= cutoff do
-      first, sum = first + 16, sum - spent
-      charged, spent = unpack('>dd', value, first)
-    end
-    if not (charged <= time and sum >= newest) then
-      break
-    end
-  end
-  used = sum + cost
-  if now - time > (permits > 64 and now % ((period + 63 - (period + 63) % 64) / 64) or 0) then
-    older, oldest = sub(value, first, last + 15), charged
-  elseif first < last then
-    older, oldest, amount = sub(value, first, last - 1), charged, newest + cost
+  local joins = now - time <= (permits > 64 and elapsed or 0)
+  oldest, used = length > 24 and first or joins and now or time, sum + cost
+  if time <= cutoff then
+    oldest, used = now, cost
+  elseif joins and oldest > cutoff and permits > 64 then
+    older, amount = nil, newest + cost
   else
-    amount = newest + cost
+    value = length == 72 and permits > 64 and call('GET', name) or value
+    length, first = #value, 25
+    while first + 15 <= length and oldest <= cutoff do
+      used, first = used - unpack('>d', value, first + 8), first + 16
+      oldest = first + 15 <= length and unpack('>d', value, first) or joins and now or time
+    end
+    if joins then
+      older, amount = sub(value, first), newest + cost
+    else
+      older, closed = sub(value, first), sub(value, 9, 24)
+    end
   end
 else
-  --[[former-shortcut]]
-end
-
-ttl, refill = ttl or format('%d', period), oldest + period - now
-if used > permits or not pcall(call, 'SET', name, older .. pack('>ddd', now, amount, used), 'PX', ttl) then
   break
 end
+
+if not (used <= permits and used >= amount and oldest <= now) then
+  break
+end
+local head = pack('>ddd', used, now, amount)
+if older then
+  ttl = ttl or format('%d', period + slice - 1 - elapsed)
+  if not pcall(call, 'SET', name, head .. older .. closed, 'PX', ttl) then
+    break
+  end
+elseif not pcall(call, 'SETRANGE', name, '0', head) then
+  break
+end
+refill = oldest - cutoff

@@ -1,13 +1,17 @@
--- The key is a log of big-endian doubles: the time and the amount of each entry, with the oldest first,
--- and then the sum of the amounts. RollingWindow.java explains it. A decision reads only the log's ends,
--- and copies what lies between them as one string.
+-- The key is a log of big-endian doubles: the sum of the amounts, the newest entry's time and amount,
+-- and then those of the older entries, with the oldest first. RollingWindow.java explains it.
+--
+-- Lua hashes each byte of each string, so to read and write a full log would double a decision's cost.
+-- A charge that joins the newest entry therefore reads and writes only the head, and the TTL allows for
+-- all such charges. Where an ACL does not grant the commands for that, the whole log is used.
 --
 -- A lease hands a block's permits out until the slice of its charge ends, so the block's entry has that
 -- time. The sum is then written negative, which tells this from a clock that has stepped back.
 local exact = use('exact')
 local call, pack, unpack, sub = redis.call, struct.pack, struct.unpack, string.sub
 
-local SLICES, ENTRY = 64, 16 -- the first as in Rate.java
+local SLICES = 64 -- as in Rate.java
+local ENTRY, HEAD, READ_FIRST = 16, 24, 72
 
 local function prepare(rate)
   rate.slice, rate.isBlock = math.ceil(rate.period / SLICES), rate.more ~= ''
@@ -29,9 +33,18 @@ local function entryAt(log, position)
   return time, amount
 end
 
+-- All the older entries, of which `state.older` may have only the first.
+local function olderOf(state)
+  if state.isPartial then
+    state.older, state.isPartial = sub(call('GET', state.key), HEAD + 1), false
+    exact.expect(#state.older % ENTRY == 0)
+  end
+  return state.older
+end
+
 local function entriesOf(state)
   local entries = {}
-  for position = 1, #state.older, ENTRY do
+  for position = 1, #olderOf(state), ENTRY do
     local time, amount = entryAt(state.older, position)
     entries[#entries + 1] = { time = time, amount = amount }
   end
@@ -54,31 +67,51 @@ local function rewrite(state, entries)
     end
   end
   state.older, state.time, state.amount, state.used, state.changed = table.concat(older), time, amount, used, true
+  state.isInPlace = false
+end
+
+local function expire(state, cutoff)
+  local older, first = olderOf(state), 1
+  while first < #older do
+    local time, amount = entryAt(older, first)
+    if time > cutoff then
+      break
+    end
+    first, state.used = first + ENTRY, state.used - amount
+  end
+  state.older, state.isInPlace = sub(older, first), false
 end
 
 local function load(key, rate)
-  local value = call('GET', key)
-  local state = { used = 0, older = '', time = 0, amount = 0, found = value }
-  if not value then
-    return state
+  local isRange, value = false, nil
+  if rate.permits > SLICES then
+    isRange, value = pcall(call, 'GETRANGE', key, '0', '71')
   end
-  local last, cutoff = #value - ENTRY - 7, now - rate.period
-  exact.expect(last >= 1 and last % ENTRY == 1)
-  local time, amount = entryAt(value, last)
+  if not isRange then
+    value = call('GET', key) or ''
+  end
+  if value == '' then
+    return { used = 0, older = '', time = 0, amount = 0 }
+  end
+  exact.expect(#value >= HEAD and (#value - HEAD) % ENTRY == 0)
+  local sum, cutoff, time, amount = unpack('>d', value), now - rate.period, entryAt(value, 9)
   if time <= cutoff then
-    return state
+    return { used = 0, older = '', time = 0, amount = 0, found = true }
   end
-  local sum = unpack('>d', value, last + ENTRY)
-  local first, used = 1, math.abs(sum)
-  while first < last do
-    local charged, spent = entryAt(value, first)
-    if charged > cutoff then
-      break
-    end
-    first, used = first + ENTRY, used - spent
+  local state = {
+    key = key,
+    found = true,
+    used = sum < 0 and -sum or sum,
+    time = time,
+    amount = amount,
+    older = sub(value, HEAD + 1),
+    isPartial = isRange and #value == READ_FIRST,
+    isInPlace = isRange,
+  }
+  if #value > HEAD and entryAt(value, HEAD + 1) <= cutoff then
+    expire(state, cutoff)
   end
-  exact.expect(used >= amount and used % 1 == 0 and used < 2 ^ 53)
-  state.older, state.time, state.amount, state.used = sub(value, first, last - 1), time, amount, used
+  exact.expect(state.used >= amount and state.used % 1 == 0 and state.used < 2 ^ 53)
   state.isHeld = sum < 0 and time == endOfSlice(rate, now)
 
   if time > now and hasOneClock and not state.isHeld then
@@ -98,7 +131,7 @@ end
 
 local function timeUntil(state, rate, target)
   local left = state.used
-  for position = 1, #state.older, ENTRY do
+  for position = 1, #(target == left - 1 and state.older or olderOf(state)), ENTRY do
     local time, amount = entryAt(state.older, position)
     left = left - amount
     if left <= target then
@@ -114,7 +147,7 @@ end
 
 local function charge(state, rate, cost)
   if state.amount > 0 and now > reach(state, rate, state.time) then
-    state.older, state.amount = state.older .. pack('>dd', state.time, state.amount), 0
+    state.older, state.amount, state.isInPlace = olderOf(state) .. pack('>dd', state.time, state.amount), 0, false
   end
   state.time = math.max(state.time, rate.isBlock and endOfSlice(rate, now) or now)
   state.amount, state.lastCost, state.isHeld = state.amount + cost, cost, state.isHeld or rate.isBlock
@@ -144,9 +177,11 @@ end
 local function save(state, rate)
   if state.used == 0 then
     call('UNLINK', state.key)
-  else
-    local value = state.older .. pack('>ddd', state.time, state.amount, state.isHeld and -state.used or state.used)
-    call('SET', state.key, value, 'PX', exact.text(state.time + rate.period - now))
+    return
+  end
+  local head = pack('>ddd', state.isHeld and -state.used or state.used, state.time, state.amount)
+  if not (state.isInPlace and pcall(call, 'SETRANGE', state.key, '0', head)) then
+    call('SET', state.key, head .. olderOf(state), 'PX', exact.text(endOfSlice(rate, state.time) + rate.period - now))
   end
 end
 
