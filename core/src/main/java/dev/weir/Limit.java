@@ -104,7 +104,8 @@ public final class Limit {
   }
 
   /**
-   * The same limit, of which each of so many instances takes its part while it counts for itself.
+   * The same limit, divided equally among at least so many servers while Redis is away. Weir counts
+   * the servers by itself, so this is needed only for one that starts during an outage.
    *
    * @throws IllegalArgumentException if the number is not from 1 to a million
    */

@@ -179,6 +179,6 @@ class BackgroundWorkTest {
   }
 
   private static Weir connect(String url) {
-    return Weir.builder().redis(url).timeout(ofMinutes(1)).build();
+    return Uncounted.weir(Weir.builder().redis(url).timeout(ofMinutes(1)).build());
   }
 }

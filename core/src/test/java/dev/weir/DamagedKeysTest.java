@@ -19,7 +19,8 @@ class DamagedKeysTest {
 
   /** Each test has its own, or Redis would be charged for what an earlier one had admitted. */
   @AutoClose
-  private final Weir weir = Weir.builder().redis(REDIS.url()).timeout(ofMinutes(1)).build();
+  private final Weir weir =
+      Uncounted.weir(Weir.builder().redis(REDIS.url()).timeout(ofMinutes(1)).build());
 
   @AfterEach
   void mendRedis() {

@@ -23,7 +23,9 @@ class DistantRedisTest {
   @Test
   void aDecisionDoesNotWaitForTheAnswerToTheOneBeforeIt() throws IOException {
     try (DistantRedis distant = new DistantRedis(redis, Duration.ofMillis(2));
-        Weir weir = Weir.builder().redis(distant.url()).timeout(Duration.ofSeconds(30)).build()) {
+        Weir weir =
+            Uncounted.weir(
+                Weir.builder().redis(distant.url()).timeout(Duration.ofSeconds(30)).build())) {
       RateLimiter limiter = weir.limiter("api", ONE);
       distant.holdReplies(true);
       List<CompletableFuture<Decision>> decisions = new ArrayList<>();
@@ -45,7 +47,9 @@ class DistantRedisTest {
   @Test
   void smallBatchesThatGetNoAnswerAreAnOutageAndNotAnOverload() throws IOException {
     try (DistantRedis distant = new DistantRedis(redis, Duration.ofMillis(2));
-        Weir weir = Weir.builder().redis(distant.url()).timeout(Duration.ofSeconds(1)).build()) {
+        Weir weir =
+            Uncounted.weir(
+                Weir.builder().redis(distant.url()).timeout(Duration.ofSeconds(1)).build())) {
       RateLimiter limiter = weir.limiter("api", ONE.onOutage(OnOutage.ALLOW));
       distant.holdReplies(true);
       List<CompletableFuture<Decision>> decisions = new ArrayList<>();

@@ -119,6 +119,7 @@ class FailoverTest {
         RedisServer heir = RedisServer.start();
         FaultyProxy address = new FaultyProxy(demoted);
         Connected connected = new Connected(address.url(), borrowed, Weir.builder())) {
+      Uncounted.weir(connected.weir);
       RateLimiter limiter = connected.weir.limiter("api", Limit.fixedWindow(1_000_000, ofDays(1)));
       assertThat(limiter.tryAcquire("alice").degraded()).isFalse();
 
@@ -159,6 +160,6 @@ class FailoverTest {
   }
 
   private static Weir connect(RedisCluster cluster) {
-    return Weir.builder().redis(cluster.url()).timeout(TIMEOUT).build();
+    return Uncounted.weir(Weir.builder().redis(cluster.url()).timeout(TIMEOUT).build());
   }
 }

@@ -103,7 +103,7 @@ class FaultsUnderLoadTest {
     public static void main(String[] arguments) {
       Limit[] limits =
           Stream.of(Counting.values()).map(each -> each.limit(5, ofDays(1))).toArray(Limit[]::new);
-      RateLimiter limiter = connect(arguments[0]).limiter("api", limits);
+      RateLimiter limiter = Uncounted.weir(connect(arguments[0])).limiter("api", limits);
       Crowd.run(
           8,
           thread -> {

@@ -89,7 +89,8 @@ class OutageReportsTest {
   /** Prints for each key that it reads whether the decision was degraded. */
   static final class Application {
     public static void main(String[] arguments) {
-      try (Weir weir = Weir.builder().redis(arguments[0]).timeout(ofSeconds(1)).build()) {
+      try (Weir weir =
+          Uncounted.weir(Weir.builder().redis(arguments[0]).timeout(ofSeconds(1)).build())) {
         RateLimiter limiter = weir.limiter("api", Limit.fixedWindow(1_000, ofDays(1)));
         new BufferedReader(new InputStreamReader(System.in, UTF_8))
             .lines()

@@ -216,7 +216,7 @@ class RedisAccessTest {
         node.call(words(documentedAcl(0)));
         node.call(words(documentedAcl(1)));
       }
-      try (Weir weir = connect(cluster.url().replace("//", "//weir:secret@"))) {
+      try (Weir weir = Uncounted.weir(connect(cluster.url().replace("//", "//weir:secret@")))) {
         RateLimiter limiter = weir.limiter("api", DAILY);
         limiter.tryAcquire("alice");
         int at = cluster.nodes().get(0).call("DBSIZE").number() == 1 ? 0 : 1;

@@ -32,7 +32,7 @@ class RedisFailureTest {
   void aCallerBehindAStalledCallWaitsForOneTimeoutAndTheStalledCallIsChargedOnce() {
     try (FaultyProxy proxy = new FaultyProxy(redis);
         RunningClock clock = new RunningClock();
-        Weir weir = Weir.builder().redis(proxy.url()).timeout(TIMEOUT).build()) {
+        Weir weir = Uncounted.weir(Weir.builder().redis(proxy.url()).timeout(TIMEOUT).build())) {
       RateLimiter limiter = weir.limiter("api", DAILY);
       awaitRedis(limiter);
       redis.process().signal("STOP");

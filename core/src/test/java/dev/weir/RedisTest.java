@@ -37,7 +37,7 @@ class RedisTest {
 
   @AutoClose private static final RedisServer REDIS = RedisServer.start();
   @AutoClose private static final RedisConnection CONNECTION = REDIS.connect();
-  @AutoClose private static final Weir WEIR = builder().build();
+  @AutoClose private static final Weir WEIR = Uncounted.weir(builder().build());
 
   private final RateLimiter daily = WEIR.limiter("api", DAILY);
 
@@ -137,8 +137,8 @@ class RedisTest {
 
   @Test
   void aPrefixOrASecretKeepsApplicationsApart() {
-    try (Weir prefixed = builder().prefix("shop").build();
-        Weir secretive = builder().secret("pepper").build()) {
+    try (Weir prefixed = Uncounted.weir(builder().prefix("shop").build());
+        Weir secretive = Uncounted.weir(builder().secret("pepper").build())) {
       for (Weir weir : List.of(WEIR, prefixed, secretive)) {
         assertThat(weir.limiter("api", DAILY).tryAcquire("alice").remaining()).isEqualTo(999);
       }
@@ -174,7 +174,8 @@ class RedisTest {
     config.useSingleServer().setAddress(REDIS.url()).setConnectionMinimumIdleSize(1);
     RedissonClient client = Redisson.create(config);
     try {
-      try (Weir weir = Weir.builder().redisson(client).timeout(ofMinutes(1)).build()) {
+      try (Weir weir =
+          Uncounted.weir(Weir.builder().redisson(client).timeout(ofMinutes(1)).build())) {
         weir.limiter("api", DAILY).tryAcquire("alice", 10);
       }
       assertThat(daily.peek("alice").remaining()).isEqualTo(990);

@@ -32,7 +32,8 @@ class WaitingInRedisTest {
   /** Without the refusal cache, every question reaches Redis. */
   @AutoClose
   private static final Weir WEIR =
-      Weir.builder().redis(PROXY.url()).timeout(ofMinutes(1)).refusalCache(false).build();
+      Uncounted.weir(
+          Weir.builder().redis(PROXY.url()).timeout(ofMinutes(1)).refusalCache(false).build());
 
   private static final Duration LONG = ofHours(100);
 

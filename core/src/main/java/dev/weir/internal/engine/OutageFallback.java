@@ -23,14 +23,14 @@ record OutageFallback(LocalCount local, UnsentCharges unsent, InstantSource cloc
     for (int i = 0; i < requests.size(); i++) {
       PermitRequest request = requests.get(i);
       LimitResult answer = answers.get(i);
-      keepSlots(action, request);
+      keepSlots(action, request, false);
       long owed = unsent.isEmpty() ? 0 : unsent.owed(request);
       boolean charged =
           action == Action.CHARGE || (action == Action.ACQUIRE && answer.isChargedIn(answers));
       if (!request.spec().isStock()) {
+        long change = action == Action.REFUND ? -request.cost() : charged ? request.cost() : 0;
         // A Redis that refuses writes still answers a peek, with a count that is out of date.
-        local.follow(
-            request, answer, charged ? request.cost() : 0, owed == 0 && action != Action.PEEK);
+        local.follow(request, answer, change, owed == 0 && action != Action.PEEK);
       }
       if (owed > 0 && (action == Action.ACQUIRE || action == Action.PEEK)) {
         results = new ArrayList<>(results);
@@ -50,7 +50,7 @@ record OutageFallback(LocalCount local, UnsentCharges unsent, InstantSource cloc
       if (policy == OnOutage.LOCAL) {
         counted.add(request);
       }
-      keepSlots(action, request);
+      keepSlots(action, request, true);
     }
     // A refund that Redis has missed is lost, which errs on the side of the limit.
     boolean charging = action == Action.CHARGE || (action == Action.ACQUIRE && !denied);
@@ -89,7 +89,7 @@ record OutageFallback(LocalCount local, UnsentCharges unsent, InstantSource cloc
       if (request.spec().isConcurrency() || request.stamp() > clock.millis()) {
         unsent.subtract(request);
       }
-      keepSlots(Action.REFUND, request);
+      keepSlots(Action.REFUND, request, true);
       Action rest = request.spec().isConcurrency() ? Action.PEEK : Action.REFUND;
       results.addAll(local.decide(rest, List.of(request)));
     }
@@ -104,11 +104,11 @@ record OutageFallback(LocalCount local, UnsentCharges unsent, InstantSource cloc
   /**
    * The local count knows which calls are in flight here, whichever store gave them their slots.
    */
-  private void keepSlots(Action action, PermitRequest request) {
+  private void keepSlots(Action action, PermitRequest request, boolean degraded) {
     if (action == Action.RENEW) {
-      local.renew(request);
+      local.renew(request, degraded);
     } else if (action == Action.REFUND && request.spec().isConcurrency()) {
-      local.release(request);
+      local.release(request, degraded);
     }
   }
 

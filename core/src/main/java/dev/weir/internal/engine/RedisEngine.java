@@ -15,6 +15,7 @@ import java.time.InstantSource;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
 
 /** Decides in Redis, and by the outage policies when Redis gives no answer by the deadline. */
 @SuppressWarnings("FutureReturnValueIgnored") // a write that fails leaves a charge, or a debt
@@ -30,7 +31,7 @@ public final class RedisEngine implements Engine, RedisOperations {
   /** Takes over the Redis store, and closes it. */
   public RedisEngine(RedisStore redis, MemoryStore memory, InstantSource clock) {
     this.redis = redis;
-    this.local = new LocalCount(memory);
+    this.local = new LocalCount(memory, clock);
     this.unsent = new UnsentCharges(local, this::sendLate);
     this.fallback = new OutageFallback(local, unsent, clock);
   }
@@ -70,6 +71,20 @@ public final class RedisEngine implements Engine, RedisOperations {
       catchingUp = bulkWrites.run(unsent.all(), unsent::send);
     }
     return catchingUp;
+  }
+
+  /** Says among which servers an outage divides each limit. Until then this one is alone. */
+  public void divideAmong(Function<String, Place> placeByLimit) {
+    local.divideAmong(placeByLimit);
+  }
+
+  /** Asks Redis about some keys that have left this server. It is to be called every second. */
+  public CompletableFuture<?> refresh() {
+    List<PermitRequest> stale = redis.isUp() ? local.stale() : List.of();
+    return CompletableFuture.allOf(
+        stale.stream()
+            .map(request -> decide(Action.PEEK, List.of(request)))
+            .toArray(CompletableFuture[]::new));
   }
 
   /** Forgets the unsent charges that no longer matter. */

@@ -22,6 +22,7 @@ import dev.weir.internal.engine.RedisOperations;
 import dev.weir.internal.engine.RefusalCache;
 import dev.weir.internal.engine.SharedTexts;
 import dev.weir.internal.engine.lease.LeasingEngine;
+import dev.weir.internal.runtime.fleet.Census;
 import dev.weir.internal.store.memory.MemoryStore;
 import dev.weir.internal.store.redis.Handles;
 import dev.weir.internal.store.redis.KeyScheme;
@@ -47,6 +48,7 @@ public final class Backend implements AutoCloseable {
   private final ProvidedPlans plans;
   private final Waiters waiters;
   private final Optional<RedisOperations> remote;
+  private final Optional<Census> census;
   private final Handles handles;
   private final StockStore stocks;
   private final Counters counters;
@@ -75,6 +77,7 @@ public final class Backend implements AutoCloseable {
                     new RedisStore(source, prefix, settings.secret().orElse(""), timeout, clock));
     Optional<RedisEngine> shared = redis.map(store -> new RedisEngine(store, memory, clock));
     shared.ifPresent(each -> scheduler.every(Duration.ofMillis(200), each::catchUp));
+    shared.ifPresent(each -> scheduler.every(Duration.ofSeconds(1), each::refresh));
     shared.ifPresent(each -> scheduler.sweep(each::sweep));
     Engine engine =
         shared.isPresent()
@@ -91,6 +94,8 @@ public final class Backend implements AutoCloseable {
 
     Optional<RedisOperations> remote = shared.map(RedisOperations.class::cast);
     this.remote = remote;
+    this.census = remote.map(Census::new);
+    census.ifPresent(servers -> shared.orElseThrow().divideAmong(servers::place));
     this.handles = new Handles(new KeyScheme(prefix, settings.secret().orElse("")));
     this.stocks = remote.<StockStore>map(RedisStockStore::new).orElse(inMemory);
     this.counters = new Counters(remote, scheduler, clock);
@@ -115,6 +120,11 @@ public final class Backend implements AutoCloseable {
   /** The way to Redis, if there is one. */
   public Optional<RedisOperations> remote() {
     return remote;
+  }
+
+  /** What counts the servers that share each limit, if there is a Redis. */
+  public Optional<Census> census() {
+    return census;
   }
 
   /** What names its keys. */
@@ -160,6 +170,7 @@ public final class Backend implements AutoCloseable {
 
   @Override
   public void close() {
+    census.ifPresent(Census::close);
     waiters.close();
     plans.close();
     alerts.ifMade().ifPresent(Alerts::close);

@@ -14,7 +14,18 @@ public enum BanRole {
   /**
    * The ban itself. It is spent whole when the ban starts, and so refuses until its window ends.
    */
-  BAN;
+  BAN,
+  /** A count of failures whose refusal starts no ban. Only the count of an outage has it. */
+  FAILURES_WITHOUT_BAN;
+
+  /** The same role, for a refusal that must not start a ban. */
+  public BanRole withoutBan() {
+    return switch (this) {
+      case RATE_WITH_BAN -> RATE;
+      case FAILURES -> FAILURES_WITHOUT_BAN;
+      default -> this;
+    };
+  }
 
   /** Whether a request that passes is charged to it. */
   public boolean isRate() {

@@ -7,7 +7,7 @@ import java.util.List;
  * How the rates of a limit are enforced.
  *
  * @param shadow counted as if enforced, but never refusing
- * @param instances how many share the limit, and so divide it when each counts for itself
+ * @param instances above 1, the least number of equal parts into which an outage divides it
  * @param alertAt the percentages of use that listeners are told of, in rising order
  * @param outbound guarding calls to someone else's API, which are not the client's concern
  */

@@ -15,6 +15,7 @@ import java.net.InetAddress;
 import java.net.UnknownHostException;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.HexFormat;
 import java.util.List;
@@ -98,6 +99,11 @@ public final class Fleet implements AutoCloseable {
     started.every(Duration.ofSeconds(1), clients::tick);
     started.every(REPORT, this::publish);
     thread = started;
+  }
+
+  /** The names of the limits in force, once it has joined. A tool that only reads them has none. */
+  public Collection<String> enforcedLimits() {
+    return tracking ? member.limits().keySet() : List.of();
   }
 
   /** The operators' changes. */

@@ -15,7 +15,7 @@ import java.util.stream.Stream;
 /** The servers that share a Redis, and their clients, as they have last reported. */
 public record FleetView(List<Server> servers) {
   /** A server that has not reported for this long has died, is frozen, or cannot reach Redis. */
-  private static final long SILENT_MILLIS = 5_000;
+  static final long SILENT_MILLIS = 5_000;
 
   /** A server's last report, and its age. */
   public record Server(Report report, long ageMillis) {

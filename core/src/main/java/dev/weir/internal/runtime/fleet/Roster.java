@@ -12,7 +12,7 @@ import java.util.NoSuchElementException;
  */
 record Roster(FleetCalls redis) {
   private static final String SERVERS = "servers";
-  private static final int MAX_SERVERS = 500;
+  static final int MAX_SERVERS = 500;
   private static final int PIECE = 60_000;
 
   /**
@@ -22,10 +22,7 @@ record Roster(FleetCalls redis) {
 
   void write(Report report) {
     List<String> arguments = new ArrayList<>(List.of(report.id(), Long.toString(LIFETIME_MILLIS)));
-    String text = report.write();
-    for (int from = 0; from < text.length(); from += PIECE) {
-      arguments.add(text.substring(from, Math.min(text.length(), from + PIECE)));
-    }
+    arguments.addAll(pieces(report.write()));
     redis.call("report", List.of(SERVERS, keyOf(report.id())), arguments);
   }
 
@@ -51,6 +48,15 @@ record Roster(FleetCalls redis) {
     }
     servers.removeIf(server -> server.report().id().isEmpty());
     return servers;
+  }
+
+  /** Cuts an ASCII text into pieces that each fit in an argument. */
+  static List<String> pieces(String text) {
+    List<String> pieces = new ArrayList<>();
+    for (int from = 0; from < text.length(); from += PIECE) {
+      pieces.add(text.substring(from, Math.min(text.length(), from + PIECE)));
+    }
+    return pieces;
   }
 
   private static String keyOf(String id) {

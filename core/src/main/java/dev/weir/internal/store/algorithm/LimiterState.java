@@ -1,5 +1,7 @@
 package dev.weir.internal.store.algorithm;
 
+import org.jspecify.annotations.Nullable;
+
 /**
  * What one key has spent of one limit. A request fits when {@code used + cost <= permits}.
  *
@@ -13,6 +15,9 @@ public abstract class LimiterState {
 
   /** The memory store's too: until when the key is being refused. */
   public long refusedUntil;
+
+  /** The memory store's too: this server's part of the usage, if the state follows Redis. */
+  public @Nullable OwnUsage ownUsage;
 
   LimiterState() {}
 

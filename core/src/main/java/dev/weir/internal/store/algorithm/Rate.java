@@ -92,14 +92,14 @@ public record Rate(
     return permits == 0;
   }
 
-  /** One part of so many, rounded up, and with at least some permits. */
-  public Rate divided(int parts, long least) {
-    RefillRate part =
-        refill == null
-            ? null
-            : new RefillRate((refill.permits() + parts - 1) / parts, refill.maxWait());
-    return new Rate(
-        algorithm, Math.max(least, (permits + parts - 1) / parts), period, calendar, part);
+  /** The same with another limit, or for a bucket another capacity. */
+  public Rate withPermits(long other) {
+    return new Rate(algorithm, other, period, calendar, refill);
+  }
+
+  /** The same permits in a period that is so many times as long. */
+  public Rate slowed(double times) {
+    return new Rate(algorithm, permits, Math.round(period * times), calendar, refill);
   }
 
   /** The same leaky bucket, for a caller who waits no longer than so many milliseconds. */

@@ -5,12 +5,12 @@ import dev.weir.internal.store.LimitResult;
 import dev.weir.internal.store.LimitSpec;
 import dev.weir.internal.store.PermitRequest;
 import dev.weir.internal.store.algorithm.LimiterState;
+import dev.weir.internal.store.algorithm.OwnUsage;
 import dev.weir.internal.store.algorithm.Rate;
 import java.time.InstantSource;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
-import java.util.function.LongUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,6 +20,12 @@ import org.jspecify.annotations.Nullable;
 public final class MemoryStore {
   private static final Comparator<LimiterState> LOCK_ORDER =
       Comparator.comparingInt(state -> state.lockOrder);
+
+  /** Says what a key that follows another store has in use. */
+  public interface Change {
+    /** Gives the new number, from the one that was known before the charge. */
+    long used(long known, OwnUsage own, long now);
+  }
 
   private final StateMaps tables;
   private final InstantSource clock;
@@ -99,8 +105,7 @@ public final class MemoryStore {
    *
    * @param untilIdle when that store has nothing in use; zero if that is not known
    */
-  public void follow(
-      LimitSpec spec, String key, long charged, long untilIdle, LongUnaryOperator change) {
+  public void follow(LimitSpec spec, String key, long charged, long untilIdle, Change change) {
     LimiterState state = untilIdle == 0 ? tables.look(spec, key) : tables.openToFollow(spec, key);
     synchronized (state) {
       if (StateMap.isDropped(state)) {
@@ -112,10 +117,27 @@ public final class MemoryStore {
       if (charged > 0) {
         state.charge(rate, charged, now);
       }
-      state.setUsed(rate, change.applyAsLong(used + charged), untilIdle, now);
+      state.setUsed(rate, change.used(used, ownUsage(state), now), untilIdle, now);
       tables.countGrowth(spec, state);
     }
     tables.trimFollowed(spec);
+  }
+
+  /**
+   * This server's part of a followed key's usage. That of an unknown key is blank, and not kept.
+   */
+  public OwnUsage ownUsage(LimitSpec spec, String key) {
+    LimiterState state = tables.look(spec, key);
+    synchronized (state) {
+      return ownUsage(state);
+    }
+  }
+
+  private static OwnUsage ownUsage(LimiterState state) {
+    if (state.ownUsage == null) {
+      state.ownUsage = new OwnUsage();
+    }
+    return state.ownUsage;
   }
 
   /** The stocks that rules can spend from. */

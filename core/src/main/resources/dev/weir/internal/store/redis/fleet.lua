@@ -1,4 +1,4 @@
--- What the servers tell each other. ChangeLog.java and Roster.java describe the keys.
+-- What the servers tell each other. ChangeLog.java, Roster.java and Census.java describe the keys.
 local text = use('exact').text
 local fleet = {}
 
@@ -54,6 +54,13 @@ end
 -- Gives the time, and then the servers that have reported last, each followed by when.
 function fleet.roster(keys, most)
   return text(now), unpack(redis.call('ZRANGE', keys[1], -most, -1, 'WITHSCORES'))
+end
+
+-- Reports, and gives the roster as it was before, so that the caller sees how long it has been away.
+function fleet.attend(keys, most, ...)
+  local roster = { fleet.roster(keys, most) }
+  fleet.report(keys, ...)
+  return unpack(roster)
 end
 
 function fleet.read(keys)

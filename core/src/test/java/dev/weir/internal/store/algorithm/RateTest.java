@@ -7,14 +7,6 @@ import org.junit.jupiter.api.Test;
 
 class RateTest {
   @Test
-  void anInstancesPartOfABucketHasItsPartOfTheRateAndOfTheBurstRoundedUp() {
-    assertThat(Rate.tokenBucket(10, ofSeconds(1), 101).divided(4, 1))
-        .isEqualTo(Rate.tokenBucket(3, ofSeconds(1), 26));
-    assertThat(Rate.tokenBucket(8, ofSeconds(1), 100).divided(4, 30))
-        .isEqualTo(Rate.tokenBucket(2, ofSeconds(1), 30));
-  }
-
-  @Test
   void theTimeToDrainIsRoundedUp() {
     Rate rate = Rate.leakyBucket(3, ofSeconds(1), 5, ofSeconds(1));
 

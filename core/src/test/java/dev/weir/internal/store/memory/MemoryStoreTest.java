@@ -34,9 +34,9 @@ class MemoryStoreTest {
     HandSetClock time = new HandSetClock();
     MemoryStore follower = new MemoryStore(10, time);
     LimitSpec five = LimitSpec.of("api", new Rate(Algorithm.SLIDING_WINDOW, 5, 6_000));
-    follower.follow(five, "alice", 1, 6_000, known -> 5);
+    follower.follow(five, "alice", 1, 6_000, (known, own, now) -> 5);
     time.advance(4_500);
-    follower.follow(five, "alice", 0, 6_000, known -> 5);
+    follower.follow(five, "alice", 0, 6_000, (known, own, now) -> 5);
 
     time.advance(5_999);
     assertThat(follower.used(five, "alice")).isEqualTo(5);
