@@ -31,6 +31,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Passwords, ACLs and TLS. Every password here holds the word "secret". */
 class RedisAccessTest {
@@ -149,13 +150,28 @@ class RedisAccessTest {
     assertNames(catchThrowable(() -> Weir.load(rules).close()), mistake);
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"-getrange", "-setrange"})
+  void aRollingWindowHoldsWithoutTheCommandsForRanges(String revoked) throws IOException {
+    admin.call("ACL", "SETUSER", "weir", revoked);
+    try (Weir weir = connect("redis://weir:secret@PLAIN/1")) {
+      RateLimiter limiter = weir.limiter("ranges" + revoked, Limit.rollingWindow(100, ofDays(1)));
+      for (long left = 90; left >= 0; left -= 10) {
+        assertThat(limiter.tryAcquire("alice", 10))
+            .extracting(Decision::degraded, Decision::remaining)
+            .containsExactly(false, left);
+      }
+      assertThat(limiter.tryAcquire("alice")).matches(each -> !each.allowed() && !each.degraded());
+    }
+  }
+
   @Test
   void theManualsAclIsEnoughForEveryAlgorithmAndAction() throws IOException {
     admin.call("SCRIPT", "FLUSH");
     admin.call("ACL", "LOG", "RESET");
     List<Limit> limits =
         Stream.concat(
-                Stream.of(Counting.values()).map(counting -> counting.limit(10, ofDays(1))),
+                Stream.of(Counting.values()).map(counting -> counting.limit(100, ofDays(1))),
                 Stream.of(
                     Limit.calendarMonth(10, ZoneOffset.UTC),
                     Limit.concurrency(10),
@@ -216,7 +232,7 @@ class RedisAccessTest {
         node.call(words(documentedAcl(0)));
         node.call(words(documentedAcl(1)));
       }
-      try (Weir weir = connect(cluster.url().replace("//", "//weir:secret@"))) {
+      try (Weir weir = Uncounted.weir(connect(cluster.url().replace("//", "//weir:secret@")))) {
         RateLimiter limiter = weir.limiter("api", DAILY);
         limiter.tryAcquire("alice");
         int at = cluster.nodes().get(0).call("DBSIZE").number() == 1 ? 0 : 1;

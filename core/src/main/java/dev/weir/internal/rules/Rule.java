@@ -95,6 +95,11 @@ public record Rule(
     return plans.base().specs().get(0).options().outbound();
   }
 
+  /** What it is called among the servers that share its counts. */
+  public String sharedName() {
+    return plans.base().specs().get(0).sharedName();
+  }
+
   /**
    * What a caller owes, or null if the limit does not apply to the caller.
    *

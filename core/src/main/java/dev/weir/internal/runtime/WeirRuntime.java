@@ -26,6 +26,7 @@ import dev.weir.internal.rules.Rule;
 import dev.weir.internal.rules.key.ResolvedKey;
 import dev.weir.internal.runtime.admin.AdminPort;
 import dev.weir.internal.runtime.admin.AdminView;
+import dev.weir.internal.runtime.fleet.Census;
 import dev.weir.internal.runtime.fleet.Changes;
 import dev.weir.internal.runtime.fleet.Fleet;
 import dev.weir.internal.store.redis.Handles;
@@ -93,6 +94,10 @@ public final class WeirRuntime implements AdminView, AutoCloseable {
     Changes changes = new Changes(backend.remote(), backend.handles(), metrics.unapplied(), clock);
     RuntimeGauges.of(rules, changes).forEach(metrics::add);
     this.fleet = new Fleet(this, metrics, changes, backend.handles(), backend.remote());
+    backend
+        .census()
+        .ifPresent(
+            census -> scheduler.every(Census.INTERVAL, () -> census.tick(fleet.enforcedLimits())));
     Watchlist watchlist = new Watchlist();
     scheduler.every(Duration.ofMillis(200), watchlist::poll);
     // A reload may mend an annotation whose method nobody calls.
@@ -134,6 +139,7 @@ public final class WeirRuntime implements AdminView, AutoCloseable {
 
   /** What applies a limit to keys that code passes. */
   public DirectRateLimiter limiter(Supplier<Rule> rule) {
+    backend.census().ifPresent(census -> census.include(rule.get().sharedName()));
     return new DirectRateLimiter(rule, permits, backend.waiters());
   }
 

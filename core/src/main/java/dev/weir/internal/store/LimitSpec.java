@@ -59,6 +59,11 @@ public record LimitSpec(
         limit.name, whole, Quoting.ascii(limit.name) + ":ban", "", BanRole.BAN, limit.options);
   }
 
+  /** The start of its id, which is the same on all servers that share its limit's counts. */
+  public String sharedName() {
+    return id.substring(0, id.indexOf(':'));
+  }
+
   /** Whether a refusal by this one keeps the other from being charged. */
   public boolean holdsBack(LimitSpec other) {
     return !isShadow() || (other.isShadow() && name.equals(other.name));

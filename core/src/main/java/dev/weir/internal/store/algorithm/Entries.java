@@ -55,6 +55,9 @@ final class Entries {
 
   /** Removes the entries from one up to but not including another, and gives their sum. */
   long remove(int from, int until) {
+    if (from == until) {
+      return 0;
+    }
     long removed = 0;
     for (int entry = from; entry < until; entry++) {
       removed += amount(entry);

@@ -9,8 +9,7 @@ package dev.weir.internal.store.algorithm;
  * slice late. At 1000/h, charges at 0 s and at 50 s both come back at 3,650 s. A smaller limit has
  * an entry for each charge, until charges that were made without asking have filled the log.
  *
- * <p>Most decisions need only the newest entry and the time of the oldest. Those are fields here, so
- * that a key with one entry is one small object, and a decision seldom reads another.
+ * <p>The newest entry is in fields here, so that a key with one entry is one small object.
  */
 final class RollingWindow extends LimiterState {
   /** The milliseconds by which two stores may differ on the time of one charge. */
@@ -22,18 +21,12 @@ final class RollingWindow extends LimiterState {
   private long latest;
   private Entries older = Entries.NONE;
 
-  /**
-   * From the oldest entry's time to the latest; the largest int if it is too long for one. It is
-   * negative while the store has yet to be told that the older entries have grown.
-   */
-  private int span;
-
   @Override
   public long used(Rate rate, long now) {
     if (latest > now) {
       stepBackTo(now);
     }
-    if (used > 0 && oldest() <= now - rate.period()) {
+    if (used > 0 && time(0) <= now - rate.period()) {
       expire(now - rate.period());
     }
     return used;
@@ -41,13 +34,11 @@ final class RollingWindow extends LimiterState {
 
   @Override
   public long timeUntil(Rate rate, long target, long now) {
-    long time = oldest();
-    long left = used;
-    for (int entry = 0; target < used - 1 && left > target; entry++) {
-      time = time(entry);
-      left -= amount(entry);
+    int entry = 0;
+    for (long left = used - amount(0); left > target; left -= amount(entry)) {
+      entry++;
     }
-    return time + rate.period() - now;
+    return time(entry) + rate.period() - now;
   }
 
   @Override
@@ -57,16 +48,13 @@ final class RollingWindow extends LimiterState {
 
   @Override
   public void charge(Rate rate, long cost, long now) {
-    long oldest = used == 0 ? now : oldest();
+
     if (used > 0 && !shareAnEntry(rate, latest, now)) {
       older = older == Entries.NONE ? new Entries() : older;
       older.add(latest, used - older.sum());
-      span = -1;
-    } else if (oldest == latest) {
-      oldest = now;
     }
+    latest = now;
     used += cost;
-    setTimes(oldest, now);
   }
 
   /**
@@ -98,10 +86,7 @@ final class RollingWindow extends LimiterState {
 
   @Override
   public int takeGrowth() {
-    if (span >= 0) {
-      return 0;
-    }
-    span = ~span;
+
     return older.takeGrowth();
   }
 
@@ -125,36 +110,19 @@ final class RollingWindow extends LimiterState {
       // If the newest entry goes, the one before it takes its place.
       int gone = Math.min(entry, older.size() - 1);
       latest = gone < entry ? older.time(gone) : latest;
-      removeOlder(gone, gone + 1);
+      older.remove(gone, gone + 1);
     }
   }
 
   /** What seems to lie in the future counts as charged now. */
   private void stepBackTo(long now) {
     latest = now;
-    removeOlder(older.countUntil(now - 1), older.size());
+    older.remove(older.countUntil(now - 1), older.size());
   }
 
   private void expire(long cutoff) {
-    long gone = removeOlder(0, older.countUntil(cutoff));
+    long gone = older.remove(0, older.countUntil(cutoff));
     used = latest <= cutoff ? 0 : used - gone;
-  }
-
-  private long removeOlder(int from, int until) {
-    long removed = from < until ? older.remove(from, until) : 0;
-    setTimes(time(0), latest);
-    return removed;
-  }
-
-  private long oldest() {
-    int length = span < 0 ? ~span : span;
-    return length < Integer.MAX_VALUE ? latest - length : time(0);
-  }
-
-  private void setTimes(long oldest, long newest) {
-    int length = (int) Math.min(newest - oldest, Integer.MAX_VALUE);
-    span = span < 0 ? ~length : length;
-    latest = newest;
   }
 
   private long time(int entry) {

@@ -1,17 +1,20 @@
--- The key is a log of big-endian doubles: the sum of the amounts, the newest entry's time and amount,
--- and then those of the older entries, with the oldest first. RollingWindow.java explains it.
+-- The key is a log of big-endian doubles: a head with the sum of the amounts and the newest entry's time
+-- and amount, and then the time and amount of each older entry, with the oldest first. RollingWindow.java
+-- explains the arithmetic.
 --
 -- Lua hashes each byte of each string, so to read and write a full log would double a decision's cost.
--- A charge that joins the newest entry therefore reads and writes only the head, and the TTL allows for
--- all such charges. Where an ACL does not grant the commands for that, the whole log is used.
+-- A charge that joins the newest entry therefore reads only the log's start and writes only its head, and
+-- the TTL allows for all such charges. Where an ACL does not grant the commands for that, all of it is used.
 --
 -- A lease hands a block's permits out until the slice of its charge ends, so the block's entry has that
 -- time. The sum is then written negative, which tells this from a clock that has stepped back.
+--
+-- In a state, the older entries are those of `log` from the position `first` on, and then those of `added`.
 local exact = use('exact')
 local call, pack, unpack, sub = redis.call, struct.pack, struct.unpack, string.sub
 
 local SLICES = 64 -- as in Rate.java
-local ENTRY, HEAD, READ_FIRST = 16, 24, 72
+local ENTRY, HEAD, START = 16, 24, 72
 
 local function prepare(rate)
   rate.slice, rate.isBlock = math.ceil(rate.period / SLICES), rate.more ~= ''
@@ -21,9 +24,17 @@ local function endOfSlice(rate, time)
   return time - time % rate.slice + rate.slice - 1
 end
 
+local function wholeLog(state)
+  if state.isPartial then
+    state.log, state.isPartial = call('GET', state.key), false
+    exact.expect((#state.log - HEAD) % ENTRY == 0)
+  end
+  return state.log
+end
+
 -- The latest time that an entry can have if it is to hold a charge of this time.
 local function reach(state, rate, time)
-  local bySlice = rate.permits > SLICES or #state.older >= (SLICES - 1) * ENTRY
+  local bySlice = rate.permits > SLICES or #wholeLog(state) - state.first + #state.added + 1 >= (SLICES - 1) * ENTRY
   return bySlice and endOfSlice(rate, time) or time
 end
 
@@ -33,19 +44,10 @@ local function entryAt(log, position)
   return time, amount
 end
 
--- All the older entries, of which `state.older` may have only the first.
-local function olderOf(state)
-  if state.isPartial then
-    state.older, state.isPartial = sub(call('GET', state.key), HEAD + 1), false
-    exact.expect(#state.older % ENTRY == 0)
-  end
-  return state.older
-end
-
 local function entriesOf(state)
-  local entries = {}
-  for position = 1, #olderOf(state), ENTRY do
-    local time, amount = entryAt(state.older, position)
+  local older, entries = sub(wholeLog(state), state.first) .. state.added, {}
+  for position = 1, #older, ENTRY do
+    local time, amount = entryAt(older, position)
     entries[#entries + 1] = { time = time, amount = amount }
   end
   entries[#entries + 1] = { time = state.time, amount = state.amount }
@@ -57,63 +59,73 @@ local function rewrite(state, entries)
   table.sort(entries, function(a, b)
     return a.time < b.time
   end)
-  local older, time, amount, used = {}, 0, 0, 0
+  local older, oldest, time, amount, used = {}, nil, 0, 0, 0
   for _, entry in ipairs(entries) do
     if entry.amount > 0 then
       if amount > 0 and entry.time > time then
-        older[#older + 1], amount = pack('>dd', time, amount), 0
+        older[#older + 1], oldest, amount = pack('>dd', time, amount), oldest or time, 0
       end
       time, amount, used = entry.time, amount + entry.amount, used + entry.amount
     end
   end
-  state.older, state.time, state.amount, state.used, state.changed = table.concat(older), time, amount, used, true
-  state.isInPlace = false
+  state.log, state.first, state.added, state.oldest = '', 1, table.concat(older), oldest
+  state.time, state.amount, state.used, state.changed, state.isInPlace = time, amount, used, true, false
 end
 
 local function expire(state, cutoff)
-  local older, first = olderOf(state), 1
-  while first < #older do
-    local time, amount = entryAt(older, first)
+  local log = wholeLog(state)
+  state.oldest, state.isInPlace = nil, false
+  for position = state.first, #log, ENTRY do
+    local time, amount = entryAt(log, position)
     if time > cutoff then
+      state.oldest = time
       break
     end
-    first, state.used = first + ENTRY, state.used - amount
+    state.first, state.used = position + ENTRY, state.used - amount
   end
-  state.older, state.isInPlace = sub(older, first), false
+  exact.expect(state.used >= state.amount)
 end
 
 local function load(key, rate)
-  local isRange, value = false, nil
+  local isRange, log = false, nil
   if rate.permits > SLICES then
-    isRange, value = pcall(call, 'GETRANGE', key, '0', '71')
+    isRange, log = pcall(call, 'GETRANGE', key, '0', '71')
   end
   if not isRange then
-    value = call('GET', key) or ''
+    log = call('GET', key) or ''
   end
-  if value == '' then
-    return { used = 0, older = '', time = 0, amount = 0 }
+  local length, cutoff = #log, now - rate.period
+  local sum, time, amount, oldest = 0, 0, 0, nil
+  if length > 0 then
+    local isLog = length >= HEAD and (length - HEAD) % ENTRY == 0
+    sum, time, amount, oldest = unpack(length > HEAD and '>dddd' or '>ddd', isLog and log or exact.expect())
+    oldest = length > HEAD and oldest or nil
+    local all = time + amount + (sum < 0 and -sum or sum) + (oldest or 0)
+    if not (amount > 0 and (sum >= amount or -sum >= amount) and all % 1 == 0 and all < 2 ^ 53) then
+      exact.expect()
+    end
   end
-  exact.expect(#value >= HEAD and (#value - HEAD) % ENTRY == 0)
-  local sum, cutoff, time, amount = unpack('>d', value), now - rate.period, entryAt(value, 9)
   if time <= cutoff then
-    return { used = 0, older = '', time = 0, amount = 0, found = true }
+    return { used = 0, log = '', first = 1, added = '', time = 0, amount = 0, found = length > 0 }
   end
+
   local state = {
     key = key,
     found = true,
     used = sum < 0 and -sum or sum,
     time = time,
     amount = amount,
-    older = sub(value, HEAD + 1),
-    isPartial = isRange and #value == READ_FIRST,
+    log = log,
+    first = HEAD + 1,
+    added = '',
+    oldest = oldest,
+    isPartial = isRange and length == START,
     isInPlace = isRange,
+    isHeld = sum < 0 and time == endOfSlice(rate, now),
   }
-  if #value > HEAD and entryAt(value, HEAD + 1) <= cutoff then
+  if oldest and oldest <= cutoff then
     expire(state, cutoff)
   end
-  exact.expect(state.used >= amount and state.used % 1 == 0 and state.used < 2 ^ 53)
-  state.isHeld = sum < 0 and time == endOfSlice(rate, now)
-
   if time > now and hasOneClock and not state.isHeld then
     local entries = entriesOf(state)
     for _, entry in ipairs(entries) do
@@ -125,32 +137,30 @@ local function load(key, rate)
 end
 
 -- Whoever waits for a block's entry may have to ask again, up to a slice later.
-local function timeUntilGone(rate, time)
-  return rate.period + (time < now and time - now or 0)
-end
-
 local function timeUntil(state, rate, target)
-  local left = state.used
-  for position = 1, #(target == left - 1 and state.older or olderOf(state)), ENTRY do
-    local time, amount = entryAt(state.older, position)
-    left = left - amount
-    if left <= target then
-      return timeUntilGone(rate, time)
+  local time, left = state.oldest or state.time, state.used
+  if target < left - 1 then
+    for _, entry in ipairs(entriesOf(state)) do
+      time, left = left > target and entry.time or time, left - entry.amount
     end
   end
-  return timeUntilGone(rate, state.time)
+  return time < now and time - now + rate.period or rate.period
 end
 
 local function timeUntilIdle(state, rate)
-  return timeUntilGone(rate, state.time)
+  return state.time < now and state.time - now + rate.period or rate.period
 end
 
 local function charge(state, rate, cost)
-  if state.amount > 0 and now > reach(state, rate, state.time) then
-    state.older, state.amount, state.isInPlace = olderOf(state) .. pack('>dd', state.time, state.amount), 0, false
+  local time = state.time
+  if state.amount > 0 and now > time and now > reach(state, rate, time) then
+    state.added, state.oldest = state.added .. pack('>dd', time, state.amount), state.oldest or time
+    state.amount, state.isInPlace = 0, false
   end
-  state.time = math.max(state.time, rate.isBlock and endOfSlice(rate, now) or now)
-  state.amount, state.lastCost, state.isHeld = state.amount + cost, cost, state.isHeld or rate.isBlock
+  if rate.isBlock then
+    time, state.isHeld = math.max(time, endOfSlice(rate, now)), true
+  end
+  state.time, state.amount, state.lastCost = time > now and time or now, state.amount + cost, cost
 end
 
 local function backdate(state, rate, lifetime)
@@ -181,7 +191,8 @@ local function save(state, rate)
   end
   local head = pack('>ddd', state.isHeld and -state.used or state.used, state.time, state.amount)
   if not (state.isInPlace and pcall(call, 'SETRANGE', state.key, '0', head)) then
-    call('SET', state.key, head .. olderOf(state), 'PX', exact.text(endOfSlice(rate, state.time) + rate.period - now))
+    local ttl = exact.text(endOfSlice(rate, state.time) + rate.period - now)
+    call('SET', state.key, head .. sub(wholeLog(state), state.first) .. state.added, 'PX', ttl)
   end
 end
 
