@@ -44,6 +44,10 @@ class FleetOutageTest {
       List.of(new Declared("annotated", "@RateLimit", Optional.of(Map.of("value", "400/d"))));
 
   private static final List<Weir> FLEET = new ArrayList<>();
+
+  /** The calls that are in flight. Weir would free the slot of one that is garbage. */
+  private static final List<Decision> CALLS = new ArrayList<>();
+
   private static RedisServer redis;
 
   @BeforeAll
@@ -88,8 +92,8 @@ class FleetOutageTest {
     IntStream.range(0, 2_000).forEach(i -> servers("leased").get(1).tryAcquire("single"));
     List<RateLimiter> slots = servers(weir -> weir.limiter("slots", SLOTS));
     for (int i = 0; i < 20; i++) {
-      slots.get(i % 4).tryAcquire("spread");
-      slots.get(3).tryAcquire("single");
+      CALLS.add(slots.get(i % 4).tryAcquire("spread"));
+      CALLS.add(slots.get(3).tryAcquire("single"));
     }
     redis.process().kill();
     for (Weir weir : FLEET) {
@@ -221,7 +225,8 @@ class FleetOutageTest {
   private static int admitted(List<RateLimiter> servers, String key, long cost) {
     int admitted = 0;
     for (RateLimiter server : servers) {
-      while (admitted < 10_000 && server.tryAcquire(key, cost).allowed()) {
+      for (Decision call; admitted < 10_000 && (call = server.tryAcquire(key, cost)).allowed(); ) {
+        CALLS.add(call);
         admitted++;
       }
     }

@@ -14,6 +14,7 @@ import static dev.weir.internal.bench.Contender.REDISSON;
 import static dev.weir.internal.bench.Contender.SLIDING;
 import static dev.weir.internal.bench.Contender.TOKENS;
 import static dev.weir.internal.bench.Contender.UNCACHED;
+import static dev.weir.internal.bench.Contender.WEIGHTED;
 import static dev.weir.internal.bench.Contender.WEIR;
 import static dev.weir.internal.bench.Measure.JVM_CPU;
 import static dev.weir.internal.bench.Measure.MEDIAN;
@@ -66,11 +67,11 @@ record Section(String name, Site site, List<Heat> heats) {
             Heat.of("Everyday load", everyday, WEIR, REDISSON, POOLED, BUCKET4J)
                 .aiming(MEDIAN, 1)
                 .aiming(P99, 1),
-            Heat.of(MANY, MANY_KEYS, WEIR, SLIDING, REDISSON, POOLED, BUCKET4J)
+            Heat.of(MANY, MANY_KEYS, WEIR, WEIGHTED, SLIDING, REDISSON, POOLED, BUCKET4J)
                 .aiming(RATE, 2)
                 .aiming(JVM_CPU, 1.5)
                 .aiming(SLIDING, RATE, 1.3),
-            Heat.of(HOT, HOT_KEY, WEIR, REDISSON, POOLED, BUCKET4J)
+            Heat.of(HOT, HOT_KEY, WEIR, WEIGHTED, REDISSON, POOLED, BUCKET4J)
                 .aiming(RATE, 1.5)
                 .aiming(JVM_CPU, 0.8),
             Heat.of("Zipf traffic, leased", zipf, AUTO, REDISSON, POOLED, BUCKET4J)
@@ -82,7 +83,7 @@ record Section(String name, Site site, List<Heat> heats) {
         "redis",
         Site.LOOPBACK,
         List.of(
-            Heat.of(MANY, MANY_KEYS, WEIR, FIXED, SLIDING, TOKENS, REDISSON, BUCKET4J)
+            Heat.of(MANY, MANY_KEYS, WEIR, FIXED, WEIGHTED, SLIDING, TOKENS, REDISSON, BUCKET4J)
                 .aiming(RATE, 1.5)
                 .aiming(SLIDING, RATE, 1.3),
             race(HOT, HOT_KEY, WEIR, 1.5),

@@ -42,7 +42,8 @@ record WeightedRequest(PermitRequest request, double weight, long cost, long per
         new LimitSpec(
             spec.name(),
             spec.rate().withPermits(permits),
-            spec.id(), spec.former(),
+            spec.id(),
+            spec.former(),
             mayBan ? spec.role() : spec.role().withoutBan(),
             spec.options());
     return new PermitRequest(counted, request.key(), cost, request.receipt());
