@@ -35,7 +35,7 @@ record Servers(List<RedisServer> nodes, String url) {
         Usage.jvmSecondsSoFar(),
         sum("cpu", "used_cpu_(?:sys|user):"),
         sum("commandstats", "cmdstat_eval\\w*:calls="),
-        sum("commandstats", "cmdstat_get:calls="));
+        sum("commandstats", "cmdstat_get(?:range)?:calls="));
   }
 
   private double sum(String report, String label) {
