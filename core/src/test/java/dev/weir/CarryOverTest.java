@@ -61,6 +61,17 @@ class CarryOverTest {
         .containsExactly(false, 29L);
   }
 
+  @Test
+  void anApplicationThatKeptTheFormerDefaultForItsRolloutGoesOnFromItsOwnCount() {
+    bench.limiter("weir", Limit.weightedWindow(30, ofHours(1))).tryAcquire("key", 10);
+    ofApplication("/shop", Counting.WEIGHTED).tryAcquire("key", 12);
+    RateLimiter rolling = ofApplication("/shop", Counting.ROLLING);
+
+    assertThat(Site.admitted(() -> rolling.tryAcquire("key"))).isEqualTo(8);
+    bench.advance(ofMinutes(61));
+    assertThat(rolling.peek("key").remaining()).isEqualTo(30);
+  }
+
   @ParameterizedTest
   @EnumSource
   void twoApplicationsEachGoOnFromTheCountThatTheyShared(Counting counting) {
@@ -68,11 +79,15 @@ class CarryOverTest {
     bench.limiter("weir", former.limit(30, ofHours(1))).tryAcquire("key", 22);
 
     for (String application : List.of("/", "/shop")) {
-      List<LimitSpec> specs =
-          LimitSpec.of("weir", application, List.of(counting.limit(30, ofHours(1)).rate));
-      RateLimiter limiter = bench.limiter(() -> Rule.of("weir", specs));
+      RateLimiter limiter = ofApplication(application, counting);
 
       assertThat(Site.admitted(() -> limiter.tryAcquire("key"))).as(application).isEqualTo(8);
     }
+  }
+
+  private RateLimiter ofApplication(String application, Counting counting) {
+    List<LimitSpec> specs =
+        LimitSpec.of("weir", application, List.of(counting.limit(30, ofHours(1)).rate));
+    return bench.limiter(() -> Rule.of("weir", specs));
   }
 }

@@ -1,49 +1,28 @@
 package dev.weir;
 
-import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.fail;
 
-import dev.weir.Bench.Store;
-import dev.weir.internal.engine.Decider;
-import dev.weir.internal.engine.lease.LeasingEngine;
-import dev.weir.internal.rules.Rule;
-import dev.weir.internal.store.Leasing;
-import dev.weir.internal.store.LimitSpec;
-import dev.weir.internal.store.algorithm.Algorithm;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.EnumSource;
 
-/** Instances with leases on one Redis, whose clock the test moves. */
+/** What leases promise of a whole fleet. */
 @ParameterizedClass
 @EnumSource(
     value = Counting.class,
     names = {"ROLLING", "FIXED", "WEIGHTED", "TOKEN"})
-class LeaseTest {
-  private static final int PERMITS = 2_000;
-  private static final Duration PERIOD = Duration.ofDays(300);
-
-  private final Bench bench = new Bench(Store.REDIS);
-  private final List<Instance> fleet = new ArrayList<>();
-  private final Counting counting;
-  private final Limit limit;
-  private final RateLimiter plain;
-
+class LeaseTest extends LeaseFixture {
   LeaseTest(Counting counting) {
-    this.counting = counting;
-    this.limit = counting.limit(PERMITS, PERIOD);
-    this.plain = bench.limiter("api", limit);
+    super(counting);
   }
 
   @Test
@@ -53,15 +32,15 @@ class LeaseTest {
       assertThat(one.admitted(3)).isEqualTo(3);
       pass(10);
     }
-    assertThat(one.wire.costs).hasSizeLessThan(40);
+    assertThat(one.wire().costs).hasSizeLessThan(40);
 
     pass(5_000);
-    one.wire.costs.clear();
+    one.wire().costs.clear();
     for (int i = 0; i < 10; i++) {
       one.admitted(1);
       pass(600);
     }
-    assertThat(one.wire.costs).hasSize(10).containsOnly(1L);
+    assertThat(one.wire().costs).hasSize(10).containsOnly(1L);
   }
 
   @Test
@@ -105,7 +84,7 @@ class LeaseTest {
     Instance one = join(limit);
     one.admitted(200);
 
-    one.engine.close();
+    one.engine().close();
 
     assertThat(used()).isEqualTo(200);
   }
@@ -126,7 +105,7 @@ class LeaseTest {
 
     assertThat(one.admitted(PERMITS)).isEqualTo(PERMITS);
 
-    List<Long> costs = one.wire.costs;
+    List<Long> costs = one.wire().costs;
     assertThat(costs.subList(costs.size() - 20, costs.size())).containsOnly(1L);
     assertThat(one.admitted(10)).isZero();
   }
@@ -141,7 +120,7 @@ class LeaseTest {
     for (int millis = 0; millis < 1_000; millis += 25) {
       other.admitted(1);
       pass(25);
-      if (other.limiter.tryAcquire("key").allowed()) {
+      if (other.limiter().tryAcquire("key").allowed()) {
         return;
       }
     }
@@ -155,7 +134,7 @@ class LeaseTest {
     List<Long> remaining = new ArrayList<>();
     for (int step = 0; step < 200; step++) {
       bursting.admitted(step % 40 == 0 ? 100 : 0);
-      remaining.add(watched.limiter.tryAcquire("key").remaining());
+      remaining.add(watched.limiter().tryAcquire("key").remaining());
       pass(50);
     }
 
@@ -172,7 +151,7 @@ class LeaseTest {
 
     pass(900);
 
-    Decision next = newcomer.limiter.tryAcquire("key");
+    Decision next = newcomer.limiter().tryAcquire("key");
     assertThat(next.allowed()).isTrue();
     assertThat(next.remaining()).isZero();
   }
@@ -183,128 +162,21 @@ class LeaseTest {
     one.admitted(500);
     pass(1_000);
 
-    join(limit).limiter.reset("key");
+    join(limit).limiter().reset("key");
 
-    assertThat(one.limiter.tryAcquire("key").remaining()).isEqualTo(PERMITS - 1);
+    assertThat(one.limiter().tryAcquire("key").remaining()).isEqualTo(PERMITS - 1);
   }
 
   @Test
   void aResetHereReturnsNothingToTheNewCount() {
     Instance one = join(limit);
     one.admitted(200);
-    one.limiter.reset("key");
+    one.limiter().reset("key");
     plain.tryAcquire("key", 500);
 
     pass(1_000);
 
     assertThat(used()).isEqualTo(500);
-  }
-
-  @Test
-  void aNumberIsTheLargestBlock() {
-    Instance one = join(limit).under(limit, Leasing.of(10));
-
-    assertThat(one.admitted(PERMITS + 10)).isEqualTo(PERMITS);
-
-    assertThat(one.wire.costs)
-        .hasSizeLessThan(PERMITS / 5)
-        .contains(10L)
-        .allMatch(cost -> cost <= 10);
-  }
-
-  @Test
-  void whatIsUnusedOfSuchABlockGoesBackToo() {
-    join(limit).under(limit, Leasing.of(10)).admitted(200);
-    assertThat(used()).isBetween(201L, 215L);
-
-    pass(900);
-
-    assertThat(used()).isEqualTo(200);
-  }
-
-  @Test
-  void aCostAboveWhatIsHeldUsesThatUpAndAsksForTheRest() {
-    Instance one = join(limit);
-    one.admitted(200);
-
-    assertThat(one.limiter.tryAcquire("key", PERMITS - 199).allowed()).isFalse();
-    assertThat(one.limiter.tryAcquire("key", PERMITS - 200).allowed()).isTrue();
-    assertThat(one.wire.costs.get(one.wire.costs.size() - 1)).isLessThan(PERMITS - 200);
-  }
-
-  @Test
-  void aPeekIsAnsweredFromTheLease() {
-    Instance one = join(limit);
-    one.admitted(200);
-    one.wire.costs.clear();
-
-    assertThat(one.limiter.peek("key").remaining()).isEqualTo(PERMITS - 200);
-    assertThat(one.wire.costs).isEmpty();
-  }
-
-  @Test
-  void aBlockThatArrivesLateIsNotHandedOut() {
-    Instance one = join(counting.limit(PERMITS, ofMinutes(1)));
-    one.wire.slow = true;
-    one.admitted(200);
-    pass(120_000);
-    one.wire.slow = false;
-    one.limiter.tryAcquire("key");
-    one.wire.deliver();
-
-    assertThat(one.admitted(PERMITS + 100)).isLessThanOrEqualTo(PERMITS - 1);
-  }
-
-  @Test
-  void aBlockThatArrivesAfterAResetIsDropped() {
-    Instance one = join(limit);
-    one.wire.slow = true;
-    one.admitted(200);
-    one.limiter.reset("key");
-    one.wire.slow = false;
-    one.wire.deliver();
-
-    assertThat(one.admitted(PERMITS + 100)).isEqualTo(PERMITS);
-  }
-
-  @Test
-  void aCostPartlyCoveredByALeaseThatEndsMeanwhileMustComeAgain() {
-    Instance one = join(limit);
-    one.admitted(200);
-    one.wire.stalled = true;
-    CompletableFuture<Decision> spanning = one.limiter.tryAcquireAsync("key", 500);
-    bench.advance(PERIOD);
-    one.wire.stalled = false;
-    one.wire.deliver();
-
-    assertThat(spanning.join())
-        .extracting(Decision::allowed, Decision::retryAfter)
-        .containsExactly(false, ofMillis(1));
-  }
-
-  @Test
-  void inAnOutageHeldPermitsAreStillUsed() {
-    Instance one = join(limit);
-    one.admitted(200);
-    long held = used() - 200;
-    one.wire.degraded = true;
-
-    assertThat(held).isPositive();
-    for (long i = 0; i < held; i++) {
-      assertThat(one.limiter.tryAcquire("key")).matches(each -> each.allowed() && !each.degraded());
-    }
-    assertThat(one.limiter.tryAcquire("key").degraded()).isTrue();
-  }
-
-  @Test
-  void aDecisionIsDegradedEvenIfItsTightestLimitWasAnsweredFromALease() {
-    Instance one = join(limit, Limit.slidingWindow(5 * PERMITS, PERIOD));
-    one.admitted(200);
-    one.wire.degraded = true;
-
-    assertThat(one.limiter.tryAcquire("key"))
-        .extracting(Decision::allowed, Decision::limit, Decision::degraded)
-        .containsExactly(true, (long) PERMITS, true);
   }
 
   @Test
@@ -318,7 +190,7 @@ class LeaseTest {
 
     bench.advance(ofSeconds(-10));
 
-    assertThat(join(quick).limiter.peek("key").degraded()).isFalse();
+    assertThat(join(quick).limiter().peek("key").degraded()).isFalse();
   }
 
   @Test
@@ -336,12 +208,12 @@ class LeaseTest {
     Limit other = Limit.slidingWindow(50, PERIOD);
     Instance one = join(limit, other);
     one.admitted(50);
-    one.wire.stalled = true;
-    CompletableFuture<Decision> late = one.limiter.tryAcquireAsync("key");
-    one.wire.stalled = false;
+    one.wire().stalled = true;
+    CompletableFuture<Decision> late = one.limiter().tryAcquireAsync("key");
+    one.wire().stalled = false;
     pass(800);
 
-    one.wire.deliver();
+    one.wire().deliver();
 
     assertThat(late.join().allowed()).isFalse();
     assertThat(used()).isEqualTo(50);
@@ -381,16 +253,16 @@ class LeaseTest {
           new Model(
               counting == Counting.ROLLING ? Model::slidingWindow : counting.usage, 400, 1_000);
       for (int i = 0; i < 3; i++) {
-        join(counting.limit(400, ofSeconds(1))).wire.slow = seed % 2 == 1;
+        join(counting.limit(400, ofSeconds(1))).wire().slow = seed % 2 == 1;
       }
       for (int step = 0; step < 60; step++) {
         Instance one = fleet.get(random.nextInt(3));
         long cost = 1 + random.nextInt(4);
         long admitted = 0;
         for (int i = random.nextInt(4) == 0 ? 150 : 15; i > 0; i--) {
-          admitted += one.limiter.tryAcquire("key", cost).allowed() ? cost : 0;
+          admitted += one.limiter().tryAcquire("key", cost).allowed() ? cost : 0;
           if (random.nextInt(8) == 0) {
-            one.wire.deliver();
+            one.wire().deliver();
           }
         }
         assertThat(admitted)
@@ -401,47 +273,6 @@ class LeaseTest {
         }
         pass(random.nextInt(3) == 0 ? random.nextInt(600) : random.nextInt(20));
       }
-    }
-  }
-
-  private long used() {
-    return PERMITS - plain.peek("key").remaining();
-  }
-
-  /** Lets time pass, and has each instance return its blocks as its timer would. */
-  private void pass(long millis) {
-    bench.advance(ofMillis(millis));
-    fleet.forEach(each -> each.engine.returnUnused());
-  }
-
-  private Instance join(Limit... limits) {
-    Wire wire = new Wire(bench.engine());
-    LeasingEngine engine = bench.withShortcuts(wire);
-    List<LimitSpec> specs = Stream.of(limits).map(LeaseTest::leasedIfPossible).toList();
-    Rule rule = Rule.of("api", specs);
-    Decider decider = Bench.decider(engine, bench::now);
-    Instance instance = new Instance(wire, engine, decider, Bench.limiter(decider, () -> rule));
-    fleet.add(instance);
-    return instance;
-  }
-
-  private static LimitSpec leasedIfPossible(Limit limit) {
-    LimitSpec spec = LimitSpec.of("api", limit.rate);
-    return limit.rate.algorithm() == Algorithm.SLIDING_WINDOW
-        ? spec
-        : spec.under(limit.options.withLease(Leasing.AUTO));
-  }
-
-  private record Instance(Wire wire, LeasingEngine engine, Decider decider, RateLimiter limiter) {
-    /** The same instance, after its rules have changed. */
-    Instance under(Limit limit, Leasing leasing) {
-      LimitSpec spec = LimitSpec.of("api", limit.rate).under(limit.options.withLease(leasing));
-      Rule rule = Rule.of("api", List.of(spec));
-      return new Instance(wire, engine, decider, Bench.limiter(decider, () -> rule));
-    }
-
-    long admitted(int tries) {
-      return IntStream.range(0, tries).filter(i -> limiter.tryAcquire("key").allowed()).count();
     }
   }
 }

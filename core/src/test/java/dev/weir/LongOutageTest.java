@@ -9,6 +9,8 @@ import dev.weir.internal.engine.Pacer;
 import dev.weir.internal.engine.Place;
 import dev.weir.internal.engine.RedisEngine;
 import dev.weir.internal.store.Action;
+import dev.weir.internal.store.Leasing;
+import dev.weir.internal.store.LimitOptions;
 import dev.weir.internal.store.LimitResult;
 import dev.weir.internal.store.LimitSpec;
 import dev.weir.internal.store.PermitRequest;
@@ -22,11 +24,14 @@ import dev.weir.testkit.Await;
 import dev.weir.testkit.HandSetClock;
 import dev.weir.testkit.RedisServer;
 import java.time.InstantSource;
+import java.util.Iterator;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Four servers go through an outage of many periods, on a clock that the test moves. */
 class LongOutageTest {
@@ -129,6 +134,53 @@ class LongOutageTest {
     assertThat(specs).allSatisfy(spec -> assertThat(admitted(spec, "alice")).isBetween(190, 210));
   }
 
+  @ParameterizedTest
+  @CsvSource({
+    // The calls on each server, and then what the key gets in the outage from the first or from
+    // all.
+    "1 0 0 0, 1, 399",
+    "3 0 0 0, 1, 397",
+    "2 2 2 2, 4, 392",
+    "1 1 1 397, 4, 0"
+  })
+  void aKeyThatAServerHasHardlySeenGetsItsRestAndNoMore(String calls, int asked, int rest) {
+    LimitSpec spec = spec(new Rate(Algorithm.ROLLING_WINDOW, 400, HOUR));
+    Iterator<RedisEngine> next = servers.iterator();
+    for (String count : calls.split(" ")) {
+      RedisEngine server = next.next();
+      IntStream.range(0, Integer.parseInt(count))
+          .forEach(i -> ask(server, Action.ACQUIRE, spec, "alice"));
+    }
+    clock.advance(1_000);
+    servers.forEach(server -> server.refresh().join());
+    stopRedis();
+
+    assertThat(admitted(servers.subList(0, asked), spec, "alice")).isEqualTo(rest);
+  }
+
+  @Test
+  void blocksThatOtherServersHaveReturnedAreLeftInAnOutage() {
+    LimitSpec spec =
+        spec(new Rate(Algorithm.ROLLING_WINDOW, 400, HOUR))
+            .under(LimitOptions.DEFAULT.withLease(Leasing.AUTO));
+    PermitRequest block = new PermitRequest(spec, "alice", 80);
+    List<LimitResult> receipts =
+        servers.stream()
+            .map(server -> server.decide(Action.ACQUIRE, List.of(block)).join().get(0))
+            .toList();
+    for (int i = 0; i < servers.size(); i++) {
+      servers
+          .get(i)
+          .decide(Action.REFUND, List.of(block.costing(30).withReceipt(receipts.get(i))))
+          .join();
+    }
+    clock.advance(1_000);
+    servers.forEach(server -> server.refresh().join());
+    stopRedis();
+
+    assertThat(admitted(spec, "alice")).isBetween(195, 205);
+  }
+
   @Test
   void whatAKeySpentBeforeADeploymentIsNotHeldAgainstTheNewServers() {
     try (RedisEngine old = server(0)) {
@@ -159,6 +211,10 @@ class LongOutageTest {
   }
 
   private int admitted(LimitSpec spec, String key) {
+    return admitted(servers, spec, key);
+  }
+
+  private static int admitted(List<RedisEngine> servers, LimitSpec spec, String key) {
     int admitted = 0;
     for (RedisEngine server : servers) {
       while (admitted < 10_000 && ask(server, Action.ACQUIRE, spec, key).allowed()) {

@@ -52,12 +52,15 @@ final class LocalCount {
           answer.resetMillis(),
           (known, own, now) -> {
             long next = mayFall ? used : Math.max(known + Math.max(0, charged), used);
+            if (mayFall) {
+              own.confirm();
+            }
             if (spec.isConcurrency()) {
               own.followSlots(charged, next, now + lasts);
             } else {
               // The oldest charge is the next to come back, a period after it was made.
               boolean inherited = now + answer.refillMillis() - spec.rate().period() < started;
-              own.follow(known, charged, next, inherited, now, now + lasts);
+              own.follow(known, charged, next, spec.isLeased(), inherited, now, now + lasts);
               if (charged > 0) {
                 quiet.watch(request, own, now);
               }
@@ -65,6 +68,11 @@ final class LocalCount {
             return next;
           });
     }
+  }
+
+  /** Whether it has counted a key without Redis since Redis last confirmed a write for it. */
+  boolean isAhead(PermitRequest request) {
+    return own(request).isAhead();
   }
 
   /** Some keys of which the other servers may have spent more than this count knows. */

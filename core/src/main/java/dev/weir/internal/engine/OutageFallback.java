@@ -30,7 +30,8 @@ record OutageFallback(LocalCount local, UnsentCharges unsent, InstantSource cloc
       if (!request.spec().isStock()) {
         long change = action == Action.REFUND ? -request.cost() : charged ? request.cost() : 0;
         // A Redis that refuses writes still answers a peek, with a count that is out of date.
-        local.follow(request, answer, change, owed == 0 && action != Action.PEEK);
+        boolean stale = action == Action.PEEK && local.isAhead(request);
+        local.follow(request, answer, change, owed == 0 && !stale);
       }
       if (owed > 0 && (action == Action.ACQUIRE || action == Action.PEEK)) {
         results = new ArrayList<>(results);

@@ -36,12 +36,15 @@ final class QuietKeys {
     this.memory = memory;
   }
 
-  /** Watches a key that Redis has just charged, if there is room and it has been here before. */
+  /**
+   * Watches a key that Redis has just charged, if there is room. Keys that have come only once may
+   * take half of it.
+   */
   void watch(PermitRequest request, OwnUsage own, long now) {
     if (request.spec().rate().period() >= MIN_PERIOD_MILLIS
         && request.key().length() <= MAX_KEY_LENGTH
         && size.get() < MAX_KEYS
-        && own.startWatch()) {
+        && own.startWatch(size.get() < MAX_KEYS / 2 ? 1 : 2)) {
       size.incrementAndGet();
       watches.add(new Watch(new PermitRequest(request.spec(), request.key(), 1), own, now));
     }

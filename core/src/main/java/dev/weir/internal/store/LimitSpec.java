@@ -11,7 +11,8 @@ import java.util.List;
  * One rate of a named limit. Each key has a state of its own in it.
  *
  * @param id what the states are filed under, in both stores: {@code name:algorithm:period}
- * @param former the id that release 0.1.0 may have counted it under, or an empty text
+ * @param former the ids that it may have been counted under before, with spaces between and the
+ *     latest first
  */
 public record LimitSpec(
     String name, Rate rate, String id, String former, BanRole role, LimitOptions options) {
@@ -73,7 +74,7 @@ public record LimitSpec(
   public LimitSpec as(BanRole banRole) {
     String suffix = banRole == BanRole.FAILURES ? ":failures" : "";
     return new LimitSpec(
-        name, rate, id + suffix, former.isEmpty() ? "" : former + suffix, banRole, options);
+        name, rate, id + suffix, former.replaceAll("\\S+", "$0" + suffix), banRole, options);
   }
 
   /** The same spec with other options. */
@@ -160,12 +161,17 @@ public record LimitSpec(
       String owner = application.isEmpty() ? "" : "@" + Quoting.ascii(application);
       // Filed apart, a rate of zero finds no lease of another plan's, and disturbs no count.
       String id = Quoting.ascii(name) + owner + ":" + (rate.isZero() ? "zero" : rate.shape());
-      String former = Quoting.ascii(name) + ":" + formerShape(rate);
-      boolean isInUse = rates.stream().anyMatch(other -> other.shape().equals(formerShape(rate)));
-      boolean carriesOver = !rate.isZero() && !(owner.isEmpty() && isInUse);
+      List<String> former = new ArrayList<>(2);
+      String shape = ":" + formerShape(rate);
+      if (rates.stream().noneMatch(other -> other.shape().equals(formerShape(rate)))) {
+        former.add(Quoting.ascii(name) + owner + shape);
+      }
+      if (!owner.isEmpty() && !rate.isZero()) {
+        former.add(Quoting.ascii(name) + shape);
+      }
       specs.add(
           new LimitSpec(
-              name, rate, id, carriesOver ? former : "", BanRole.RATE, LimitOptions.DEFAULT));
+              name, rate, id, String.join(" ", former), BanRole.RATE, LimitOptions.DEFAULT));
     }
     return List.copyOf(specs);
   }

@@ -24,6 +24,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Describes classes from their files, through Byte Buddy's {@link TypePool}. */
 public final class PooledTypes {
+  /**
+   * The defaults that have changed. An application may have the annotation of an earlier release.
+   */
+  private static final Map<String, String> DEFAULTS =
+      Map.of("algorithm", "ROLLING_WINDOW", "key", "");
+
   private final LoaderCache<Optional<TypeInfo>> described = new LoaderCache<>();
 
   /** The class and all that it inherits from. */
@@ -156,14 +162,19 @@ public final class PooledTypes {
     return List.of(annotation);
   }
 
+  @SuppressWarnings("ReferenceEquality") // a value that was left out is the default itself
   private static Map<String, String> read(AnnotationDescription annotation) {
     Map<String, String> attributes = new HashMap<>();
     TypeDescription type = annotation.getAnnotationType();
     if (type.getName().equals(AnnotationInfo.RATE_LIMIT)) {
       for (MethodDescription.InDefinedShape attribute : type.getDeclaredMethods()) {
-        String value = annotation.getValue(attribute).resolve().toString();
+        AnnotationValue<?, ?> given = annotation.getValue(attribute);
+        String value = given.resolve().toString();
         AnnotationValue<?, ?> unset = attribute.getDefaultValue();
-        if (unset == null || !value.equals(unset.resolve().toString())) {
+        if (unset == null
+            || (given != unset
+                && !value.equals(
+                    DEFAULTS.getOrDefault(attribute.getName(), unset.resolve().toString())))) {
           attributes.put(attribute.getName(), value);
         }
       }

@@ -18,6 +18,11 @@ public final class OwnUsage {
 
   private long chargedAt;
   private boolean watched;
+
+  /** Whether the last answer was to a charge, which other servers' may have followed at once. */
+  private boolean justCharged;
+
+  private boolean chargedLocally;
   private double lastWeight = 1;
 
   /** What rounding has kept the weighted charges from adding to the count. */
@@ -29,22 +34,44 @@ public final class OwnUsage {
    * @param known what the local count had in use before the answer
    * @param charged what this server was charged, or less than zero what it was refunded
    * @param used what Redis has in use after that
+   * @param leased whether a fall is taken for the return of other servers' blocks, and so is not
+   *     ours
    * @param inherited whether some of that may be from before this server started
    */
   public synchronized void follow(
-      long known, long charged, long used, boolean inherited, long now, long until) {
+      long known,
+      long charged,
+      long used,
+      boolean leased,
+      boolean inherited,
+      long now,
+      long until) {
     double kept = total == 0 ? 0 : known / total;
     double confirmed = used == 0 ? 0 : Math.min(1, (double) used / Math.max(1, known + charged));
-    own = Math.max(0, own * kept + charged) * confirmed;
+    own = Math.min((double) used, Math.max(0, own * kept + charged) * (leased ? 1 : confirmed));
     earlier = kept == 0 && inherited ? Math.max(0, used - own) : earlier * kept * confirmed;
     chargedAt = charged > 0 ? now : chargedAt;
+    justCharged = charged > 0;
     total = used;
     expires = until;
+  }
+
+  /**
+   * Whether Redis may lack charges of this server's, since it has not confirmed a write after them.
+   */
+  public synchronized boolean isAhead() {
+    return chargedLocally;
+  }
+
+  /** Notes that Redis has confirmed a write, and so knows all that it is going to. */
+  public synchronized void confirm() {
+    chargedLocally = false;
   }
 
   /** The same for slots, which do not fade: each server frees its own. */
   public synchronized void followSlots(long taken, long used, long until) {
     own = Math.min((double) used, Math.max(0, own + taken));
+    justCharged = true;
     total = used;
     expires = until;
   }
@@ -62,8 +89,8 @@ public final class OwnUsage {
     if (now >= expires || mine < 0.5) {
       return servers;
     }
-    // Since our last answer the others have had half a round, unless the key never goes to them.
-    double unseen = (servers - 1) * (double) cost / 2;
+    // Since our last charge the others have had half a round, unless the key never goes to them.
+    double unseen = justCharged ? (servers - 1) * (double) cost / 2 : 0;
     boolean onlyHere = total - own < 0.5;
     return Math.max(1, (total + (onlyHere ? unseen * Math.min(1, cost / mine) : unseen)) / mine);
   }
@@ -73,9 +100,11 @@ public final class OwnUsage {
     return chargedAt;
   }
 
-  /** Says, once, that this server has had enough of the key to keep an eye on it. */
-  public synchronized boolean startWatch() {
-    boolean starting = !watched && own > 1.5;
+  /**
+   * Says, once, that this server has had so many permits of the key, and is to keep an eye on it.
+   */
+  public synchronized boolean startWatch(int permits) {
+    boolean starting = !watched && own > permits - 0.5;
     watched |= starting;
     return starting;
   }
@@ -97,6 +126,7 @@ public final class OwnUsage {
   public synchronized void counted(long cost, double weight, long weighted) {
     remainder = Math.max(0, Math.min(1, remainder + cost * weight - weighted));
     lastWeight = weight;
+    chargedLocally = true;
   }
 
   /** The most that this server can have admitted without Redis, of what its count has in use. */

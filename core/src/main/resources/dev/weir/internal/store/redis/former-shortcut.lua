@@ -1,7 +1,9 @@
 -- Stands where a branch of shortcut.lua has found no key. What former.lua may carry over is left to it.
-if former ~= '' then
-  local wasAsked, lifetime = pcall(call, 'PTTL', match(name, '^.-}:') .. former)
-  if wasAsked and lifetime > 0 then
-    break
-  end
+local isCarried = false
+for id in string.gmatch(former, '%S+') do
+  local wasAsked, lifetime = pcall(call, 'PTTL', match(name, '^.-}:') .. id)
+  isCarried = isCarried or (wasAsked and lifetime > 0)
+end
+if isCarried then
+  break
 end

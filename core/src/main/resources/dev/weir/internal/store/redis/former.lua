@@ -1,4 +1,4 @@
--- Carries a count over from the key that release 0.1.0 kept it under. LimitSpec.java names that key.
+-- Carries a count over from the key that release 0.1.0 kept it under. LimitSpec.java names such keys.
 --
 -- The former key is copied and not moved, since servers of that release may still count in it, and
 -- several applications may each need a copy. It never outlasts a copy, so nothing is carried over twice.
@@ -25,7 +25,7 @@ local function copySortedSet(former, key, _, lifetime)
 end
 
 -- What a weighted window has in use now counts as charged at the latest time that it can have been.
-local function convertWeighted(former, key, rate, lifetime)
+local function convertWeighted(former, key, rate)
   local wasRead, old = pcall(use('weighted-window').load, former, rate)
   if wasRead and old.used > 0 then
     local state, period = { key = key }, rate.period
@@ -34,13 +34,18 @@ local function convertWeighted(former, key, rate, lifetime)
       { time = now, amount = old.current },
     })
     rate.algorithm.save(state, rate)
-    redis.call('PEXPIRE', former, text(math.max(1, math.min(lifetime, state.time + period - now - 1))))
   end
 end
 
 local WAYS = { ['rolling-window'] = convertWeighted, ['sliding-window'] = copySortedSet }
 
-return function(former, key, rate, lifetime)
+return function(formers, key, rate)
   local carry = WAYS[rate.name] or copyText
-  carry(former, key, rate, lifetime)
+  carry(formers[1].key, key, rate, formers[1].lifetime)
+  local lifetime = math.min(rate.period - 1, redis.call('PTTL', key))
+  for _, former in ipairs(formers) do
+    if carry == convertWeighted and lifetime > 0 and former.lifetime > lifetime then
+      redis.call('PEXPIRE', former.key, text(lifetime))
+    end
+  end
 end

@@ -44,18 +44,23 @@ local function flush(key)
   end
 end
 
-local function formerKey(key, rate)
-  return string.match(key, '^.-}:') .. rate.former
+-- The keys that a count may have been kept under before, as former.lua describes, and their TTLs.
+local function formerKeys(key, rate)
+  local found = {}
+  for id in string.gmatch(rate.former, '%S+') do
+    local former = string.match(key, '^.-}:') .. id
+    local wasAsked, lifetime = pcall(redis.call, 'PTTL', former)
+    found[#found + 1] = wasAsked and lifetime > 0 and { key = former, lifetime = lifetime } or nil
+  end
+  return found
 end
 
 local function load(key, rate)
   local state = rate.algorithm.load(key, rate)
-  if state.used == 0 and rate.former ~= '' then
-    local wasAsked, lifetime = pcall(redis.call, 'PTTL', formerKey(key, rate))
-    if wasAsked and lifetime > 0 then
-      use('former')(formerKey(key, rate), key, rate, lifetime)
-      return rate.algorithm.load(key, rate)
-    end
+  local formers = state.used == 0 and rate.former ~= '' and formerKeys(key, rate)
+  if formers and formers[1] then
+    use('former')(formers, key, rate)
+    return rate.algorithm.load(key, rate)
   end
   return state
 end
@@ -78,8 +83,8 @@ end
 
 local function delete(key, rate)
   redis.call('UNLINK', key)
-  if rate.former ~= '' then
-    pcall(redis.call, 'UNLINK', formerKey(key, rate))
+  for _, former in ipairs(formerKeys(key, rate)) do
+    redis.call('UNLINK', former.key)
   end
   if rate.algorithm.delete then
     rate.algorithm.delete(key)
