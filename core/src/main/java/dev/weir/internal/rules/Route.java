@@ -23,8 +23,9 @@ public record Route(String method, List<String> segments) {
                   + " PROPFIND PROPPATCH MKCOL COPY MOVE LOCK UNLOCK REPORT SEARCH PURGE")
               .split(" "));
 
-  /** Reads a route. */
-  public static Route parse(String text) {
+  /** Reads a route, and composes its accents, which look the same either way in an editor. */
+  public static Route parse(String written) {
+    String text = Paths.compose(written);
     String[] parts = text.strip().split("\\s+", 2);
     boolean hasMethod = parts.length == 2 && !parts[0].startsWith("/");
     String method = hasMethod ? parts[0].toUpperCase(Locale.ROOT) : "";

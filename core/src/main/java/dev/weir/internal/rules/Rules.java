@@ -1,6 +1,7 @@
 package dev.weir.internal.rules;
 
 import dev.weir.internal.rules.key.InvalidKeyException;
+import dev.weir.internal.rules.request.Paths;
 import dev.weir.internal.support.Spelling;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -85,8 +86,11 @@ public final class Rules {
       }
       for (Router.Match<Rule> found : routes) {
         List<Reading> readings = matchOf(found.target(), matches).readings();
-        if (readings.isEmpty() || !readings.get(readings.size() - 1).path().equals(path)) {
-          readings.add(new Reading(found.route(), path));
+        // A variable is a key, which composing must not change.
+        List<String> written = Paths.asWritten(path, paths);
+        if (readings.isEmpty()
+            || readings.stream().noneMatch(each -> each.path().equals(written))) {
+          readings.add(new Reading(found.route(), written));
         }
       }
     }

@@ -106,7 +106,7 @@ class RuleTest {
         .charge(InvocationContext.of(file.http().callers(), request, List.of(), List.of()));
   }
 
-  private static Configuration file(String limit) {
+  static Configuration file(String limit) {
     return Configuration.parse(new FileText("weir.yaml", "limits: {a: {" + limit + "}}"), Map.of());
   }
 }

@@ -1,6 +1,7 @@
 package dev.weir.internal.rules.request;
 
 import dev.weir.adapter.Call;
+import java.text.Normalizer;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -9,6 +10,8 @@ import java.util.stream.Stream;
 
 /** The segments of a request's path. */
 public final class Paths {
+  private static final char LAST_ASCII = 0x7f;
+
   private Paths() {}
 
   /** The segments of a path. Empty ones are dropped, so extra slashes change nothing. */
@@ -28,19 +31,69 @@ public final class Paths {
   /**
    * The paths by which a request may reach a handler. Containers resolve dots and may decode
    * slashes, while Spring and Jersey route by the segments as they were sent. A server that
-   * resolves nothing may be a gateway to one that does.
+   * resolves nothing may be a gateway to one that does. A reading with decomposed accents comes
+   * again at the end with them composed, as routes have them.
    */
   public static List<List<String>> readings(Call request) {
     List<String> routed = split(request.path());
     String sent = request.rawPath();
     boolean hasParameters = sent.indexOf(';') >= 0 && request.path().indexOf(';') >= 0;
-    if (sent.indexOf('%') < 0 && !sent.contains("/.") && !hasParameters) {
+    if (isPlain(sent) && !hasParameters) {
       return List.of(routed);
     }
     List<String> literal = decode(sent).skip(split(request.contextPath()).size()).toList();
-    return Stream.of(routed, literal, resolveDots(hasParameters ? literal : routed))
-        .distinct()
-        .toList();
+    List<List<String>> readings =
+        Stream.of(routed, literal, resolveDots(hasParameters ? literal : routed))
+            .distinct()
+            .toList();
+    return isAscii(routed) && isAscii(literal)
+        ? readings
+        : Stream.concat(readings.stream(), readings.stream().map(Paths::compose))
+            .distinct()
+            .toList();
+  }
+
+  /** One of a request's {@link #readings}, with its accents as the client wrote them. */
+  public static List<String> asWritten(List<String> reading, List<List<String>> readings) {
+    for (List<String> earlier : readings) {
+      if (earlier.equals(reading) || (!isAscii(earlier) && compose(earlier).equals(reading))) {
+        return earlier;
+      }
+    }
+    return reading;
+  }
+
+  /** The text with each accent joined to its letter, which is Unicode's form NFC. */
+  public static String compose(String text) {
+    return Normalizer.normalize(text, Normalizer.Form.NFC);
+  }
+
+  private static List<String> compose(List<String> segments) {
+    return segments.stream().map(Paths::compose).toList();
+  }
+
+  /** Whether it is ASCII, with no escape and no segment that starts with a dot. */
+  private static boolean isPlain(String sent) {
+    char previous = 0;
+    for (int i = 0; i < sent.length(); i++) {
+      char next = sent.charAt(i);
+      if (next > LAST_ASCII || next == '%' || (next == '.' && previous == '/')) {
+        return false;
+      }
+      previous = next;
+    }
+    return true;
+  }
+
+  private static boolean isAscii(List<String> segments) {
+    for (String segment : segments) {
+      for (int i = 0; i < segment.length(); i++) {
+        if (segment.charAt(i) > LAST_ASCII) {
+          return false;
+        }
+      }
+    }
+    return true;
   }
 
   /** The segments of a path as it was sent, decoded and without their parameters. */
