@@ -9,5 +9,7 @@
   <filter-mapping>
     <filter-name>weir</filter-name>
     <url-pattern>/*</url-pattern>
+    <dispatcher>REQUEST</dispatcher>
+    <dispatcher>ERROR</dispatcher>
   </filter-mapping>
 </web-app>

@@ -3,10 +3,12 @@ package dev.weir.internal.agent;
 import static dev.weir.internal.support.Log.LOG;
 
 import dev.weir.annotation.RateLimitAgent;
+import dev.weir.internal.agent.http.AsyncTasks;
 import dev.weir.internal.agent.http.JerseyMappers;
 import dev.weir.internal.agent.http.RequestScopes;
 import dev.weir.internal.agent.http.ServletContainers;
 import dev.weir.internal.agent.http.ServletEntries;
+import dev.weir.internal.agent.http.SpringCallables;
 import dev.weir.internal.agent.http.SpringHandlers;
 import dev.weir.internal.agent.method.LimitedMethods;
 import dev.weir.internal.agent.weave.AdviceRegistry;
@@ -74,6 +76,8 @@ public final class Agent {
     weaver.reportTo(runtime.unapplied());
     weaver.add(methods);
     weaver.add(new ServletEntries(scopes));
+    weaver.add(new AsyncTasks(scopes));
+    weaver.add(new SpringCallables(scopes));
     weaver.add(new SpringHandlers());
     weaver.add(new JerseyMappers(scopes));
     if (methods.hasPatterns()) {

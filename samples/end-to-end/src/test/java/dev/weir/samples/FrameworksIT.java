@@ -34,6 +34,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 class FrameworksIT {
   private static final String RULES =
       """
+      http:
+        trusted-proxies: [127.0.0.1]
       limits:
         by-rule:
           http: /account/by-rule
@@ -122,12 +124,23 @@ class FrameworksIT {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"by-rule", "by-method", "jersey"})
+    @ValueSource(strings = {"by-rule", "by-method", "by-callable", "jersey"})
     void eachUserOfSpringSecurityHasABudget(String limit) {
       assertThat(server.get("/account/" + limit).statuses(3)).containsOnly(401);
       assertThat(as("alice", limit).statuses(2)).containsExactly(200, 200);
       assertThat(as("alice", limit).send().refusedBy()).isEqualTo(limit);
       assertThat(as("bob", limit).send().allowance()).isEqualTo("1 of 2");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"callable, 192.0.2.1, 192.0.2.2", "web-async-task, 192.0.2.3, 192.0.2.4"})
+    void eachAddressHasABudgetInAControllersTask(String kind, String one, String another) {
+      Request first = server.get("/tasks/" + kind).header("X-Forwarded-For", one);
+      Request second = server.get("/tasks/" + kind).header("X-Forwarded-For", another);
+
+      assertThat(first.statuses(2)).containsExactly(200, 200);
+      assertThat(first.send().refusedBy()).isEqualTo("by-address");
+      assertThat(second.send().allowance()).isEqualTo("1 of 2");
     }
 
     @ParameterizedTest
@@ -197,6 +210,8 @@ class FrameworksIT {
           "mvc/resolver",
           "mvc/lambda",
           "mvc/method-reference",
+          "mvc/foreign-reference",
+          "mvc/static-reference",
           "jersey/catch-all");
     }
 
@@ -206,6 +221,7 @@ class FrameworksIT {
           "mvc/specific-advice",
           "mvc/specific-resolver",
           "mvc/specific-lambda",
+          "mvc/specific-reference",
           "jersey/specific");
     }
 

@@ -28,6 +28,9 @@ public interface Exchange extends Call {
   interface Factory {
     /** Gives null unless they are HTTP. */
     @Nullable Exchange of(Object request, Object response, boolean beforeAuthentication);
+
+    /** Those of an {@code AsyncContext}. Gives null unless they are HTTP and it still has them. */
+    @Nullable Exchange of(Object asyncContext);
   }
 
   /** How the request came here. */
@@ -36,6 +39,15 @@ public interface Exchange extends Call {
   /** The request to hand on, which is a wrapper if the body has been read. */
   @Override
   Object nativeRequest();
+
+  /** The container's own request, without any wrapper. */
+  Object containerRequest();
+
+  /**
+   * Wraps the request in one that has the body which Weir has read, if any. An error page needs
+   * that, since the container dispatches to it without the wrappers of filters.
+   */
+  void restoreBody();
 
   /** The status of the response so far. */
   int status();

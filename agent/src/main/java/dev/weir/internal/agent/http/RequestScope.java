@@ -2,7 +2,6 @@ package dev.weir.internal.agent.http;
 
 import static dev.weir.internal.support.Log.LOG;
 
-import dev.weir.adapter.Call;
 import dev.weir.adapter.Permit;
 import dev.weir.internal.agent.weave.Exit;
 import dev.weir.internal.servlet.Exchange;
@@ -14,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * A request's stay in one filter chain or servlet. Scopes nest, and the inner ones see the request
  * as filters have wrapped it. A refusal that leaves a scope becomes its response.
  */
-public final class RequestScope implements Exit {
+public final class RequestScope implements Exit, ServedRequest {
   private final RequestScopes scopes;
   private final @Nullable RequestScope outer;
   private final Exchange exchange;
@@ -39,8 +38,8 @@ public final class RequestScope implements Exit {
     this.permit = permit;
   }
 
-  /** The request. */
-  public Call request() {
+  @Override
+  public Exchange request() {
     return exchange;
   }
 
@@ -58,7 +57,7 @@ public final class RequestScope implements Exit {
     }
   }
 
-  /** Tells the client where it stands with the limit of a method. */
+  @Override
   public void setHeaders(Map<String, String> headers) {
     if (headers.isEmpty()) {
       return;

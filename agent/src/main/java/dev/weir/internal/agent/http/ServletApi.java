@@ -12,21 +12,22 @@ import org.jspecify.annotations.Nullable;
 final class ServletApi {
   private static final String ADAPTERS = "dev.weir.internal.servlet.jakarta.";
   private static final String JAKARTA = "jakarta.servlet.";
+  private static final String REQUEST = "ServletRequest";
 
   private final String apiPackage;
 
   private final ClassValue<Exchange.Factory> byApi =
       new ClassValue<>() {
         @Override
-        protected Exchange.Factory computeValue(Class<?> requestInterface) {
+        protected Exchange.Factory computeValue(Class<?> apiType) {
           try {
-            return new AdapterLoader(requestInterface.getClassLoader())
+            return new AdapterLoader(apiType.getClassLoader())
                 .loadClass(ADAPTERS + "ServletExchanges")
                 .asSubclass(Exchange.Factory.class)
                 .getConstructor()
                 .newInstance();
           } catch (ReflectiveOperationException e) {
-            throw new LinkageError("cannot adapt " + requestInterface, e);
+            throw new LinkageError("cannot adapt " + apiType, e);
           }
         }
       };
@@ -35,7 +36,15 @@ final class ServletApi {
       new ClassValue<>() {
         @Override
         protected Exchange.Factory computeValue(Class<?> type) {
-          return byApi.get(Objects.requireNonNull(requestInterface(type)));
+          return byApi.get(Objects.requireNonNull(apiInterface(type, REQUEST)));
+        }
+      };
+
+  private final ClassValue<Exchange.Factory> byContextClass =
+      new ClassValue<>() {
+        @Override
+        protected Exchange.Factory computeValue(Class<?> type) {
+          return byApi.get(Objects.requireNonNull(apiInterface(type, "AsyncContext")));
         }
       };
 
@@ -52,13 +61,23 @@ final class ServletApi {
         : byRequestClass.get(request.getClass()).of(request, response, beforeAuthentication);
   }
 
-  private @Nullable Class<?> requestInterface(@Nullable Class<?> type) {
-    if (type == null || type.getName().equals(apiPackage + "ServletRequest")) {
+  /** Adapts the request of an {@code AsyncContext}, or gives null if that has ended. */
+  @Nullable Exchange exchange(Object asyncContext) {
+    return byContextClass.get(asyncContext.getClass()).of(asyncContext);
+  }
+
+  /** Whether a request is of this namespace. */
+  boolean defines(Object request) {
+    return apiInterface(request.getClass(), REQUEST) != null;
+  }
+
+  private @Nullable Class<?> apiInterface(@Nullable Class<?> type, String name) {
+    if (type == null || type.getName().equals(apiPackage + name)) {
       return type;
     }
-    Class<?> found = requestInterface(type.getSuperclass());
+    Class<?> found = apiInterface(type.getSuperclass(), name);
     for (Class<?> implemented : type.getInterfaces()) {
-      found = found == null ? requestInterface(implemented) : found;
+      found = found == null ? apiInterface(implemented, name) : found;
     }
     return found;
   }

@@ -96,6 +96,9 @@ public final class ServletEntries implements Pointcut {
       if (permit != null && !passes(exchange, permit)) {
         return SKIP;
       }
+      if (outer == null) {
+        resume(exchange);
+      }
       arguments[0] = exchange.nativeRequest();
       RequestScope scope = new RequestScope(scopes, outer, exchange, permit);
       scopes.setCurrent(scope);
@@ -110,6 +113,16 @@ public final class ServletEntries implements Pointcut {
     @Override
     public String toString() {
       return "HTTP rules";
+    }
+
+    /** Takes up what an earlier dispatch of the request has left. */
+    private static void resume(Exchange exchange) {
+      Exchange.Dispatch dispatch = exchange.dispatch();
+      if (dispatch == Exchange.Dispatch.ASYNC) {
+        exchange.setHeaders(SpringCallables.headers(exchange));
+      } else if (dispatch == Exchange.Dispatch.ERROR) {
+        exchange.restoreBody();
+      }
     }
 
     private static boolean passes(Exchange exchange, Permit permit) {

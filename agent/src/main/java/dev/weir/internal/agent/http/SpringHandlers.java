@@ -3,6 +3,7 @@ package dev.weir.internal.agent.http;
 import dev.weir.internal.agent.types.ClassFile;
 import dev.weir.internal.agent.types.ClassFile.Signature;
 import dev.weir.internal.agent.weave.Advice;
+import dev.weir.internal.agent.weave.Bridge;
 import dev.weir.internal.agent.weave.Exit;
 import dev.weir.internal.agent.weave.Pointcut;
 import java.lang.reflect.Method;
@@ -10,6 +11,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,10 +20,18 @@ import org.jspecify.annotations.Nullable;
  */
 public final class SpringHandlers implements Pointcut {
   private static final String RESOLVE = "resolveException";
-  private static final ClassFile.Constant RESOLVER_ENDING =
-      new ClassFile.Constant(
-          "HttpServletResponse;Ljava/lang/Object;Ljava/lang/Exception;)"
-              + "Lorg/springframework/web/servlet/ModelAndView;");
+
+  /** A method that a reference names may take more than the interface passes. */
+  private static final List<ClassFile.Constant> RESOLVER_ENDINGS =
+      Stream.of("Exception", "Throwable")
+          .map(
+              thrown ->
+                  new ClassFile.Constant(
+                      "Response;Ljava/lang/Object;Ljava/lang/"
+                          + thrown
+                          + ";)Lorg/springframework/web/servlet/ModelAndView;"))
+          .toList();
+
   private static final String LOOKUP =
       "org/springframework/web/method/annotation/ExceptionHandlerMethodResolver";
 
@@ -34,18 +44,19 @@ public final class SpringHandlers implements Pointcut {
       Set.of("HandlerExceptionResolverComposite", "ExceptionHandlerExceptionResolver");
 
   private final Advice resolver = new Resolver();
+  private final Advice lambdaBody = new LambdaBody(resolver);
   private final Advice lookup = new Lookup();
 
   @Override
   public List<Target> select(ClassFile type) {
     List<Target> targets = new ArrayList<>(0);
-    List<String> descriptors = type.constantsEndingIn(RESOLVER_ENDING);
-    if (!descriptors.isEmpty()) {
-      descriptors.forEach(descriptor -> targets.add(new Target(RESOLVE, descriptor, resolver)));
-      boolean hasLambda = type.lambdas().stream().anyMatch(each -> each.name().equals(RESOLVE));
-      for (Signature body : type.lambdaBodies()) {
-        if (hasLambda && !body.name().equals(RESOLVE) && descriptors.contains(body.descriptor())) {
-          targets.add(new Target(body.name(), body.descriptor(), resolver));
+    for (ClassFile.Constant ending : RESOLVER_ENDINGS) {
+      for (String descriptor : type.constantsEndingIn(ending)) {
+        for (Signature method : type.implementedMethods()) {
+          if (method.descriptor().equals(descriptor)) {
+            Advice advice = method.name().equals(RESOLVE) ? resolver : lambdaBody;
+            targets.add(new Target(method.name(), descriptor, advice));
+          }
         }
       }
     }
@@ -71,7 +82,7 @@ public final class SpringHandlers implements Pointcut {
     }
   }
 
-  /** Around {@code HandlerExceptionResolver.resolveException}, or a lambda that stands for it. */
+  /** Around {@code HandlerExceptionResolver.resolveException}. */
   private static final class Resolver extends Steering {
     @Override
     public @Nullable Object enter(Object self, @Nullable Object[] arguments) {
@@ -87,6 +98,45 @@ public final class SpringHandlers implements Pointcut {
     private static boolean isDelegating(@Nullable Class<?> type) {
       return type != null
           && (DELEGATING.contains(type.getSimpleName()) || isDelegating(type.getSuperclass()));
+    }
+  }
+
+  /**
+   * Around any other method of a resolver's shape. The JVM shows an agent no class for a lambda or
+   * a method reference, so only the stack tells whether this call stands for {@code
+   * resolveException}.
+   */
+  private static final class LambdaBody extends Steering {
+    private static final StackWalker STACK =
+        StackWalker.getInstance(
+            Set.of(
+                StackWalker.Option.RETAIN_CLASS_REFERENCE, StackWalker.Option.SHOW_HIDDEN_FRAMES));
+
+    private final Advice resolver;
+
+    LambdaBody(Advice resolver) {
+      this.resolver = resolver;
+    }
+
+    @Override
+    public @Nullable Object enter(Object self, @Nullable Object[] arguments) {
+      return Refusals.within(arguments[arguments.length - 1]) != null && isCalledAsResolver()
+          ? resolver.enter(self, arguments)
+          : null;
+    }
+
+    private static boolean isCalledAsResolver() {
+      return STACK
+          .walk(
+              frames ->
+                  frames
+                      .dropWhile(frame -> frame.getDeclaringClass() != Bridge.class)
+                      .skip(2) // the bridge and the advised method
+                      .filter(frame -> !frame.getClassName().startsWith("java.lang.invoke."))
+                      .findFirst())
+          .filter(caller -> caller.getDeclaringClass().isHidden())
+          .filter(caller -> caller.getMethodName().equals(RESOLVE))
+          .isPresent();
     }
   }
 

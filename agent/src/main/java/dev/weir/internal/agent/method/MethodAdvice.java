@@ -7,6 +7,7 @@ import dev.weir.adapter.Refusal;
 import dev.weir.internal.agent.http.Refusals;
 import dev.weir.internal.agent.http.RequestScope;
 import dev.weir.internal.agent.http.RequestScopes;
+import dev.weir.internal.agent.http.ServedRequest;
 import dev.weir.internal.agent.weave.Advice;
 import dev.weir.internal.agent.weave.Exit;
 import java.util.concurrent.CompletionStage;
@@ -25,8 +26,9 @@ final class MethodAdvice implements Advice {
 
   @Override
   public Object enter(Object self, @Nullable Object[] arguments) {
-    RequestScope scope = scopes.current();
-    Call request = scope == null ? null : scope.request();
+    ServedRequest served = scopes.served();
+    Call request = served == null ? null : served.request();
+    RequestScope scope = served instanceof RequestScope dispatched ? dispatched : null;
     RequestScope synchronous = scope == null || scope.isAsync() ? null : scope;
     Permit permit;
     try {
@@ -35,8 +37,8 @@ final class MethodAdvice implements Advice {
       // Thrown from here, it would count as a fault of Weir's, and the call would run.
       return mistake;
     }
-    if (scope != null) {
-      scope.setHeaders(permit.headers());
+    if (served != null) {
+      served.setHeaders(permit.headers());
     }
     Refusal refusal = permit.refusal();
     if (scope != null && refusal != null) {

@@ -116,18 +116,6 @@ public final class ClassFile {
     return lambdas;
   }
 
-  /** Its own methods that are the body of a lambda, or that a method reference names. */
-  public List<Signature> lambdaBodies() {
-    List<Signature> bodies = new ArrayList<>(0);
-    for (int handle : pool.withTag(ConstantPool.METHOD_HANDLE)) {
-      int method = pool.follow(handle + 1);
-      if (pool.text(pool.follow(method)).equals(name)) {
-        bodies.add(signature(pool.follow(method + 2)));
-      }
-    }
-    return bodies;
-  }
-
   ConstantPool pool() {
     return pool;
   }

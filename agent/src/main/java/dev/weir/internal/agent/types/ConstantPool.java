@@ -8,7 +8,6 @@ import java.util.List;
 
 /** The constants of a class file, as section 4.4 of the JVM specification lays them out. */
 final class ConstantPool {
-  static final int METHOD_HANDLE = 15;
   static final int INVOKE_DYNAMIC = 18;
 
   private static final int TEXT = 1;

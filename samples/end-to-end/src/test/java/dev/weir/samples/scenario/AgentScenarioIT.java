@@ -52,6 +52,17 @@ class AgentScenarioIT extends HttpScenario {
   }
 
   @Test
+  void aTaskOfAnAsyncContextIsLimitedForTheCallerOfItsRequest() {
+    Request request = get("/report/started").apiKey("started");
+
+    assertThat(request.send())
+        .extracting(Response::body, Response::allowance)
+        .containsExactly("report", "0 of 1");
+    assertThat(request.send().body()).isEqualTo("no report");
+    assertThat(get("/report/started").apiKey("also started").send().body()).isEqualTo("report");
+  }
+
+  @Test
   void aRefusalThatTheApplicationSwallowsIsReported() {
     Request request = get("/report/swallowed").apiKey("swallowed");
 

@@ -68,6 +68,19 @@ interface BodyScenario {
   }
 
   @ParameterizedTest
+  @ValueSource(strings = {"parameters-then-error", "stream-then-error"})
+  default void anErrorPageFindsAFormAsIfWeirHadNotLooked(String way) {
+    Function<String, Response> page =
+        to -> post(to + "?note=query", FORM, "user=ann&note=2", false).header("X-Read", way).send();
+    Response expected = page.apply("free");
+
+    assertThat(expected.body()).contains(way.startsWith("parameters") ? "user=[ann]" : "query");
+    assertThat(page.apply("form"))
+        .extracting(Response::status, Response::body)
+        .containsExactly(410, expected.body());
+  }
+
+  @ParameterizedTest
   @CsvSource({"POST, ;charset=UTF-8", "POST, ;charset=ISO-8859-1", "PUT, ''", "PATCH, ''"})
   default void aFormBecomesParametersAsItsContainerWouldMakeThem(String method, String charset) {
     assertUnchanged(

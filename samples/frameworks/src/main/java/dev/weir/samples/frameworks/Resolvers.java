@@ -19,6 +19,9 @@ class Resolvers {
     "/mvc/resolver",
     "/mvc/lambda",
     "/mvc/method-reference",
+    "/mvc/foreign-reference",
+    "/mvc/static-reference",
+    "/mvc/specific-reference",
     "/mvc/specific-resolver",
     "/mvc/specific-lambda"
   })
@@ -37,6 +40,23 @@ class Resolvers {
   @Bean
   HandlerExceptionResolver referenceResolver() {
     return this::resolve;
+  }
+
+  @Bean
+  HandlerExceptionResolver foreignReferenceResolver() {
+    Errors errors = new Errors();
+    return errors::resolve;
+  }
+
+  @Bean
+  HandlerExceptionResolver staticReferenceResolver() {
+    return Errors::resolveAnything;
+  }
+
+  @Bean
+  HandlerExceptionResolver specificReferenceResolver() {
+    SpecificErrors errors = new SpecificErrors();
+    return errors::resolve;
   }
 
   @Bean
@@ -59,6 +79,47 @@ class Resolvers {
     }
     response.setStatus(503);
     return new ModelAndView();
+  }
+
+  private static final class Errors {
+    @Nullable ModelAndView resolve(
+        HttpServletRequest request,
+        HttpServletResponse response,
+        @Nullable Object handler,
+        Exception exception) {
+      return answer("foreign-reference", request, response);
+    }
+
+    static @Nullable ModelAndView resolveAnything(
+        HttpServletRequest request,
+        HttpServletResponse response,
+        @Nullable Object handler,
+        Throwable thrown) {
+      return answer("static-reference", request, response);
+    }
+
+    /** It has a resolver's shape, but a resolver that calls it must get its answer. */
+    static @Nullable ModelAndView help(
+        HttpServletRequest request,
+        HttpServletResponse response,
+        @Nullable Object handler,
+        Exception exception) {
+      return answer("specific-reference", request, response);
+    }
+  }
+
+  private static final class SpecificErrors {
+    @Nullable ModelAndView resolve(
+        HttpServletRequest request,
+        HttpServletResponse response,
+        @Nullable Object handler,
+        Exception exception) {
+      ModelAndView answer = Errors.help(request, response, handler, exception);
+      if (answer != null && exception instanceof RateLimitExceededException) {
+        response.setStatus(418);
+      }
+      return answer;
+    }
   }
 
   private static final class CatchAll implements HandlerExceptionResolver {

@@ -92,7 +92,7 @@ abstract class InspectedRequest extends HttpServletRequestWrapper {
     while (own instanceof ServletResponseWrapper wrapper) {
       own = wrapper.getResponse();
     }
-    InspectedRequest request = new AsyncRequest(this, own);
+    InspectedRequest request = new ResumedRequest(unwrapped(), own, this);
     AsyncContext started = new OriginalCycle(super.startAsync(request, own), request);
     request.cycle = started;
     cycle = started;

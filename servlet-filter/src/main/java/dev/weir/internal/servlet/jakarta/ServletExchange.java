@@ -9,6 +9,7 @@ import dev.weir.internal.servlet.Exchange;
 import dev.weir.internal.servlet.UpgradedConnections;
 import jakarta.servlet.DispatcherType;
 import jakarta.servlet.ServletInputStream;
+import jakarta.servlet.ServletRequestWrapper;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
@@ -26,6 +27,9 @@ import org.jspecify.annotations.Nullable;
 final class ServletExchange implements Exchange {
   /** Holds the body once it has been read whole, for later stages and other copies of Weir. */
   private static final String BODY = "dev.weir.body";
+
+  /** Holds the request that gives the body out again. */
+  private static final String REPLAYED = "dev.weir.replayed";
 
   /** Marks a multipart request that has been wrapped. */
   private static final String PARTS = "dev.weir.parts";
@@ -54,6 +58,22 @@ final class ServletExchange implements Exchange {
   @Override
   public HttpServletRequest nativeRequest() {
     return request;
+  }
+
+  @Override
+  public Object containerRequest() {
+    return InspectedRequest.unwrap(request);
+  }
+
+  @Override
+  public void restoreBody() {
+    boolean hasBody =
+        request instanceof InspectedRequest
+            || (request instanceof ServletRequestWrapper wrapper
+                && wrapper.isWrapperFor(InspectedRequest.class));
+    if (!hasBody && request.getAttribute(REPLAYED) instanceof ReplayedRequest replayed) {
+      request = new ResumedRequest(request, response, replayed);
+    }
   }
 
   @Override
@@ -243,6 +263,7 @@ final class ServletExchange implements Exchange {
     }
     ReplayedBody replay = new ReplayedBody(request, body, body.length > most ? stream : null);
     request = new ReplayedRequest(request, response, replay, ContentType.of(this).isForm());
+    request.setAttribute(REPLAYED, request);
     return body;
   }
 }

@@ -1,6 +1,7 @@
 package dev.weir.internal.servlet.jakarta;
 
 import dev.weir.internal.servlet.Exchange;
+import jakarta.servlet.AsyncContext;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import org.jspecify.annotations.Nullable;
@@ -13,5 +14,15 @@ public final class ServletExchanges implements Exchange.Factory {
             && response instanceof HttpServletResponse httpResponse
         ? new ServletExchange(httpRequest, httpResponse, beforeAuthentication)
         : null;
+  }
+
+  @Override
+  public @Nullable Exchange of(Object asyncContext) {
+    AsyncContext cycle = (AsyncContext) asyncContext;
+    try {
+      return of(cycle.getRequest(), cycle.getResponse(), false);
+    } catch (IllegalStateException ended) {
+      return null;
+    }
   }
 }

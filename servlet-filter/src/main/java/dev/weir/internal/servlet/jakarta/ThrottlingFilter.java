@@ -67,8 +67,16 @@ public final class ThrottlingFilter implements Filter {
   public void doFilter(ServletRequest request, ServletResponse response, FilterChain chain)
       throws IOException, ServletException {
     Exchange exchange = exchanges.of(request, response, place == Place.BEFORE_AUTHENTICATION);
-    if (exchange == null || !exchange.dispatch().isLimited()) {
+    if (exchange == null) {
       chain.doFilter(request, response);
+      return;
+    }
+    Exchange.Dispatch dispatch = exchange.dispatch();
+    if (!dispatch.isLimited()) {
+      if (dispatch == Exchange.Dispatch.ERROR) {
+        exchange.restoreBody();
+      }
+      chain.doFilter((ServletRequest) exchange.nativeRequest(), response);
       return;
     }
     Guard running = Objects.requireNonNull(guard, "the filter's init has not been called");

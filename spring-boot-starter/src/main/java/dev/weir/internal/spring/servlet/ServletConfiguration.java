@@ -36,6 +36,8 @@ public class ServletConfiguration {
     FilterRegistrationBean<Filter> registration =
         new FilterRegistrationBean<>(RateLimitFilter.beforeAuthentication(weir));
     registration.setName("weirBeforeAuthentication");
+    // An error page is never limited, but needs the form that Weir has read.
+    registration.setDispatcherTypes(DispatcherType.REQUEST, DispatcherType.ERROR);
     registration.setOrder(security == Ordered.HIGHEST_PRECEDENCE ? security : security - 1);
     return registration;
   }

@@ -48,6 +48,8 @@ final class Echo {
       case "reader-then-stream" -> answer(response, text(request) + bytes(request));
       case "parameters-twice" -> answer(response, attempt(request) + " " + attempt(request));
       case "parts" -> answer(response, parameters(request) + parts(request));
+      case "parameters-then-error" -> response.sendError(410, parameters(request));
+      case "stream-then-error" -> response.sendError(410, bytes(request));
       case "forward" ->
           request.getRequestDispatcher("/echo/free?user=added").forward(request, response);
       case "dispatch" -> request.startAsync().dispatch("/echo/free");

@@ -1,6 +1,7 @@
 package dev.weir.samples.scenario.jakarta;
 
 import dev.weir.samples.scenario.Reports;
+import jakarta.servlet.AsyncContext;
 import jakarta.servlet.DispatcherType;
 import jakarta.servlet.Filter;
 import jakarta.servlet.FilterChain;
@@ -19,6 +20,7 @@ import jakarta.servlet.annotation.ServletSecurity.TransportGuarantee;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
+import java.io.PrintWriter;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Objects;
@@ -52,9 +54,10 @@ public final class Shop implements ServletContextListener {
       added.setInitParameter("config", System.getProperty("shop.filter.config"));
       map(added, "/*");
     }
-    for (String path : List.of("/free", "/by-ip", "/by-header", "/here", "/there", "/once/page")) {
+    for (String path : List.of("/free", "/by-ip", "/by-header", "/here", "/there")) {
       add(context, path, (request, response) -> response.getWriter().print("page"));
     }
+    add(context, "/once/page", Shop::showPage);
     addForCustomers(context, "/account", (in, out) -> out.getWriter().print(in.getRemoteUser()));
     addDispatches(context, "/once", "/once/page");
     addDispatches(context, "/to-page", "/once/page");
@@ -66,6 +69,14 @@ public final class Shop implements ServletContextListener {
     add(context, "/contract/*", Shop::serveContract);
     add(context, "/attempt/*", Attempts::handle);
     addHeldRequests(context);
+  }
+
+  /** As the error page of an echo, it shows the parameters that it finds. */
+  private static void showPage(HttpServletRequest request, HttpServletResponse response)
+      throws IOException {
+    response
+        .getWriter()
+        .print(request.getHeader("X-Read") == null ? "page" : Echo.parameters(request));
   }
 
   /** The handler that the contract of HTTP adapters asks for. */
@@ -112,6 +123,7 @@ public final class Shop implements ServletContextListener {
     add(context, "/report/swallowed", this::swallowFailures);
     add(context, "/report/wrapped", this::wrapFailures);
     add(context, "/report/async-begun", this::goAsyncThenExport);
+    add(context, "/report/started", this::exportInTask);
     add(context, "/report/begun", this::beginThenExport);
     add(context, "/report/committed", this::commitThenExport);
     add(context, "/last-failure", (request, response) -> response.getWriter().print(lastFailure));
@@ -184,6 +196,21 @@ public final class Shop implements ServletContextListener {
     request.startAsync().setTimeout(0);
     response.getWriter().print(reports.export());
     request.getAsyncContext().complete();
+  }
+
+  private void exportInTask(HttpServletRequest request, HttpServletResponse response)
+      throws IOException {
+    PrintWriter writer = response.getWriter();
+    AsyncContext async = request.startAsync();
+    async.start(
+        () -> {
+          try {
+            writer.print(reports.export());
+          } catch (RuntimeException e) {
+            writer.print("no report");
+          }
+          async.complete();
+        });
   }
 
   private static void addForCustomers(ServletContext context, String path, Page.Handler handler) {

@@ -2,6 +2,7 @@ package dev.weir.internal.servlet.jakarta;
 
 import jakarta.servlet.ServletInputStream;
 import jakarta.servlet.ServletResponse;
+import jakarta.servlet.http.HttpServletRequest;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.UnsupportedEncodingException;
@@ -10,13 +11,13 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What {@code startAsync()} goes on with: the container's request, with an inspected one's body.
+ * The container's request with an inspected one's body, for {@code startAsync()} and error pages.
  */
-final class AsyncRequest extends InspectedRequest {
+final class ResumedRequest extends InspectedRequest {
   private final InspectedRequest inspected;
 
-  AsyncRequest(InspectedRequest inspected, ServletResponse response) {
-    super(inspected.unwrapped(), response);
+  ResumedRequest(HttpServletRequest own, ServletResponse response, InspectedRequest inspected) {
+    super(own, response);
     this.inspected = inspected;
   }
 
