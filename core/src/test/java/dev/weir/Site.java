@@ -8,7 +8,6 @@ import dev.weir.internal.enforce.Reservation;
 import dev.weir.internal.rules.Charge;
 import dev.weir.internal.rules.Outcome;
 import dev.weir.internal.rules.key.InvocationContext;
-import dev.weir.internal.rules.request.Paths;
 import dev.weir.internal.rules.request.PlainRequest;
 import dev.weir.internal.store.LimitResult;
 import java.util.List;
@@ -42,7 +41,7 @@ final class Site {
     InvocationContext caller =
         InvocationContext.of(configuration.http().callers(), request, List.of(), List.of());
     List<Charge> charges =
-        configuration.rules().matching(request.method(), Paths.readings(request)).stream()
+        configuration.rules().matching(request.method(), request).stream()
             .map(match -> match.rule().charge(caller))
             .toList();
     Reservation reservation = Reservation.make(bench.decider(), charges);

@@ -32,6 +32,14 @@ public interface Call {
     return "";
   }
 
+  /**
+   * The start of {@link #path} that the application's framework leaves out of its own mappings, as
+   * Spring MVC does its servlet path; empty if there is none. Routes may leave it out too.
+   */
+  default String basePath() {
+    return "";
+  }
+
   /** The query as the client sent it; empty if there is none. */
   default String query() {
     return "";

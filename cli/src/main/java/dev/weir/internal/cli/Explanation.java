@@ -15,6 +15,7 @@ import dev.weir.internal.rules.Rule;
 import dev.weir.internal.rules.Rules;
 import dev.weir.internal.rules.key.InvalidKeyException;
 import dev.weir.internal.rules.key.InvocationContext;
+import dev.weir.internal.rules.request.DescribedRequest;
 import dev.weir.internal.rules.request.Paths;
 import dev.weir.internal.runtime.WeirRuntime;
 import dev.weir.internal.runtime.admin.Standing;
@@ -23,6 +24,8 @@ import dev.weir.internal.runtime.fleet.KeyMasks;
 import dev.weir.internal.store.Keys;
 import dev.weir.internal.support.Json;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
@@ -50,7 +53,7 @@ final class Explanation {
   }
 
   Answer answer(boolean shared) {
-    List<Rules.Match> matches = rules.rules().matching(request.method(), Paths.readings(request));
+    List<Rules.Match> matches = rules.rules().matching(request.method(), request);
     boolean exempt =
         rules
             .http()
@@ -78,6 +81,7 @@ final class Explanation {
             "These rules count in each server's memory, so the amounts left are a new key's.");
       }
     }
+    lines.addAll(exempt || preflight ? List.of() : matchesBehindAPrefix(matches));
     met.forEach(change -> lines.add("In force: " + ChangeText.line(change, changes.now())));
     changes.problem().ifPresent(problem -> lines.add("warning: " + problem));
     Json json =
@@ -90,6 +94,32 @@ final class Explanation {
             .with("changes", met.stream().map(change -> change.toJson(changes.now())).toList())
             .with("warnings", changes.problem().stream().toList());
     return new Answer(lines, json, Answer.DONE);
+  }
+
+  /** Only the server knows how much of a path belongs to the application, unless the user says. */
+  private List<String> matchesBehindAPrefix(List<Rules.Match> matches) {
+    List<String> notes = new ArrayList<>();
+    Set<String> known = new HashSet<>();
+    matches.forEach(match -> known.add(match.rule().name()));
+    String context = request.contextPath();
+    for (String segment : Paths.split(request.path())) {
+      context += "/" + segment;
+      DescribedRequest.Target target = DescribedRequest.Target.parse(request.rawPath(), context);
+      if (target == null || target.path().isEmpty()) {
+        break;
+      }
+      Call within =
+          new DescribedRequest(
+              request.method(), target, "", null, name -> List.of(), new HashMap<>(), new byte[0]);
+      for (Rules.Match match : rules.rules().matching(request.method(), within)) {
+        if (known.add(match.rule().name())) {
+          notes.add(
+              "%s matches if %s is the application's context path or Spring's servlet path. To see that, add --context-path %2$s"
+                  .formatted(match.rule().name(), context));
+        }
+      }
+    }
+    return notes;
   }
 
   private boolean isBlocked() {

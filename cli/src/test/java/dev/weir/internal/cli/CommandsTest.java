@@ -101,6 +101,18 @@ class CommandsTest {
   }
 
   @Test
+  void explainKnowsThatAPathMayStartWithAContextPath() throws IOException {
+    write("limits: {whole: {http: /console/login, rate: 1/s}, within: {http: /login, rate: 1/s}}");
+
+    assertThat(run("explain", "POST", "/console/login").text())
+        .contains(
+            "whole matches by", "within matches if /console is the application's context path");
+    assertThat(run("explain", "POST", "/console/login", "--context-path", "/console").text())
+        .contains("whole matches by", "within matches by")
+        .doesNotContain("matches if");
+  }
+
+  @Test
   void explainDoesNotClaimToKnowWhatAProvidersPlanAllows() throws IOException {
     write("limits: {paid: {http: /**, rate: 0/s, plan: provider}}");
 

@@ -9,7 +9,6 @@ import dev.weir.internal.rules.Charge;
 import dev.weir.internal.rules.Rule;
 import dev.weir.internal.rules.Rules;
 import dev.weir.internal.rules.key.InvocationContext;
-import dev.weir.internal.rules.request.Paths;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -59,7 +58,7 @@ public record HttpRateLimiter(
   public int bodyBytesNeeded(Call call) {
     try {
       boolean needed =
-          rules.get().matching(call.method(), Paths.readings(call)).stream()
+          rules.get().matching(call.method(), call).stream()
               .flatMap(match -> match.rule().sources().stream())
               .anyMatch(source -> source.readsBody(call));
       return needed ? permits.settings().callers().maxBody() : 0;
@@ -92,7 +91,7 @@ public record HttpRateLimiter(
     if (preflight != null) {
       return preflightCharge(call, preflight);
     }
-    List<Rules.Match> matches = rules.get().matching(call.method(), Paths.readings(call));
+    List<Rules.Match> matches = rules.get().matching(call.method(), call);
     if (matches.isEmpty() || permits.settings().exemptions().cover(context(call, null))) {
       return List.of();
     }
@@ -100,8 +99,11 @@ public record HttpRateLimiter(
     List<Charge> charges = new ArrayList<>(matches.size());
     for (Rules.Match match : matches) {
       Rule rule = match.rule();
-      boolean due = !(rule.late() && call.isBeforeAuthentication()) && !applied.has(rule);
-      Charge charge = due ? permits.plans.charge(rule, context(call, match)) : null;
+      InvocationContext context = context(call, match);
+      boolean due =
+          !applied.has(rule)
+              && !(rule.late() && LateLimits.mustWait(rule, context, call, permits.unapplied));
+      Charge charge = due ? permits.plans.charge(rule, context) : null;
       if (charge != null) {
         applied.add(charge);
         charges.add(charge);
@@ -112,11 +114,11 @@ public record HttpRateLimiter(
 
   /** A preflight carries no credentials, and a browser sends it unasked. It has its own budget. */
   private List<Charge> preflightCharge(Call call, String askedMethod) {
-    List<List<String>> paths = Paths.readings(call);
+
     InvocationContext context = context(call, null);
     boolean limited =
         Stream.of(askedMethod, call.method())
-            .flatMap(method -> rules.get().matching(method, paths).stream())
+            .flatMap(method -> rules.get().matching(method, call).stream())
             .anyMatch(match -> !match.rule().isShadow() && match.rule().scope().includes(context));
     if (!limited
         || permits.settings().exemptions().cover(context)

@@ -141,6 +141,9 @@ public final class Permits {
         request == null || (result.allowed() && charge.rule() == settings().preflights())
             ? Map.of()
             : HeaderFormat.headers(result, settings(), request);
+    if (request != null && !result.allowed()) {
+      LateLimits.release(request);
+    }
     return result.allowed()
         ? IssuedPermit.allowed(headers)
         : new IssuedPermit(

@@ -46,7 +46,7 @@ public final class CostTable {
     }
     Cost highest = null;
     for (List<String> path : Paths.readings(request)) {
-      List<Router.Match<Cost>> matches = router.find(request.method(), path);
+      List<Router.Match<Cost>> matches = router.find(request.method(), path, request);
       Cost costSource = matches.isEmpty() ? defaultCost : matches.get(0).target();
       if (highest == null || costSource.of(invocation) > highest.of(invocation)) {
         highest = costSource;

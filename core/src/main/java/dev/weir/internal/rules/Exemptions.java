@@ -50,7 +50,7 @@ public final class Exemptions {
       return false;
     }
     for (List<String> path : Paths.readings(request)) {
-      if (router.find(request.method(), path).isEmpty()) {
+      if (router.find(request.method(), path, request).isEmpty()) {
         return false;
       }
     }

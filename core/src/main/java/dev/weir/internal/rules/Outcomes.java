@@ -18,6 +18,17 @@ public record Outcomes(List<OutcomeMatcher> counted, List<OutcomeMatcher> cleari
     return !counted.isEmpty() || !clearing.isEmpty();
   }
 
+  /** Whether it counts one of the answers that authentication gives to a wrong password. */
+  public boolean countFailedLogins() {
+    for (OutcomeMatcher kind : counted) {
+      if (kind instanceof OutcomeMatcher.Redirect
+          || (kind instanceof OutcomeMatcher.Statuses statuses && statuses.least() == 401)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   /** All that it tells apart. */
   public Stream<OutcomeMatcher> all() {
     return Stream.concat(counted.stream(), clearing.stream());

@@ -41,14 +41,19 @@ public record Route(String method, List<String> segments) {
     return new Route(method, List.copyOf(segments));
   }
 
-  /** The segment of a matching path that stands for {@code {name}}, if the route has one. */
-  public @Nullable String variable(String name, List<String> path) {
+  /**
+   * The segment of a matching path that stands for {@code {name}}, if the route has one.
+   *
+   * @param lead as in {@link Router.Match}
+   */
+  public @Nullable String variable(String name, List<String> path, int lead) {
     int index = segments.indexOf("{" + name + "}");
     int rest = segments.indexOf(REST);
     if (index < 0) {
       return null;
     }
-    return path.get(rest >= 0 && rest < index ? path.size() - segments.size() + index : index);
+    return path.get(
+        rest >= 0 && rest < index ? path.size() - segments.size() + index : index - lead);
   }
 
   /** GET covers HEAD, which runs the same handler. */

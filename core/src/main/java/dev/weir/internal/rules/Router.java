@@ -1,6 +1,9 @@
 package dev.weir.internal.rules;
 
+import dev.weir.adapter.Call;
+import dev.weir.internal.rules.request.Paths;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -12,8 +15,12 @@ import org.jspecify.annotations.Nullable;
  * the depth of the path and not the number of routes. It is filled first and only read afterwards.
  */
 public final class Router<T> {
-  /** A route and what it leads to. */
-  public record Match<T>(Route route, T target, int order) {}
+  /**
+   * A route and what it leads to.
+   *
+   * @param lead how many segments the route has before those of the path; negative if it lacks some
+   */
+  public record Match<T>(Route route, T target, int order, int lead) {}
 
   private static final Comparator<Match<?>> AS_ADDED = Comparator.comparingInt(Match::order);
 
@@ -26,13 +33,32 @@ public final class Router<T> {
     for (String segment : route.segments()) {
       node = node.child(segment);
     }
-    node.matches.add(new Match<>(route, target, size++));
+    node.matches.add(new Match<>(route, target, size++, 0));
   }
 
-  /** Every match, in the order in which the routes were added. */
-  public List<Match<T>> find(String method, List<String> path) {
+  /**
+   * Every match for one reading of a request's path, in the order in which the routes were added.
+   * People copy a route from the address bar or from a controller. So it may also begin with the
+   * context path, or leave out the base path.
+   */
+  public List<Match<T>> find(String method, List<String> path, Call request) {
     Search<T> search = new Search<>(method, path);
     search.visit(root, 0);
+    String context = request.contextPath();
+    if (!context.isEmpty()) {
+      Node<T> node = root;
+      for (String segment : Paths.split(context)) {
+        node = node == null ? null : node.literals.get(segment);
+        search.lead++;
+      }
+      search.visit(node, 0);
+    }
+    String basePath = request.basePath();
+    List<String> base = basePath.isEmpty() ? List.of() : Paths.split(basePath);
+    if (!base.isEmpty() && Collections.indexOfSubList(path, base) == 0) {
+      search.lead = -base.size();
+      search.visit(root, base.size());
+    }
     if (search.found.size() > 1) {
       search.found.sort(AS_ADDED);
     }
@@ -81,16 +107,20 @@ public final class Router<T> {
     private final String method;
     private final List<String> path;
     private int steps;
+    private int lead;
 
     Search(String method, List<String> path) {
       this.method = method;
       this.path = path;
     }
 
-    private void addIfCovered(Match<T> match) {
-      if (!match.route().covers(method)) {
+    private void addIfCovered(Match<T> added) {
+      if (!added.route().covers(method)
+          || (lead != 0 && found.stream().anyMatch(earlier -> earlier.order() == added.order()))) {
         return;
       }
+      Match<T> match =
+          lead == 0 ? added : new Match<>(added.route(), added.target(), added.order(), lead);
       if (found.isEmpty()) {
         found = List.of(match);
         return;

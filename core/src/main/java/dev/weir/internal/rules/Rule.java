@@ -72,6 +72,12 @@ public record Rule(
     return sources(key, plans, costs).toList();
   }
 
+  /** Whether its plan or its cost is read from something that the application provides. */
+  public boolean hasLateAmounts() {
+    return Stream.concat(plans.source().stream(), costs.sources())
+        .anyMatch(source -> source.kind().isLate());
+  }
+
   /** The arguments that it reads from a method's call. */
   public List<Argument> arguments() {
     return sources(key, plans, costs)

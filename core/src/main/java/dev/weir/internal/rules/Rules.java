@@ -1,5 +1,6 @@
 package dev.weir.internal.rules;
 
+import dev.weir.adapter.Call;
 import dev.weir.internal.rules.key.InvalidKeyException;
 import dev.weir.internal.rules.request.Paths;
 import dev.weir.internal.support.Spelling;
@@ -34,9 +35,9 @@ public final class Rules {
   }
 
   /** One reading of a path, and a route that it matches. */
-  public record Reading(Route route, List<String> path) {
+  public record Reading(Route route, List<String> path, int lead) {
     @Nullable String variable(String name) {
-      return route.variable(name, path);
+      return route.variable(name, path, lead);
     }
   }
 
@@ -76,13 +77,15 @@ public final class Rules {
   }
 
   /** The rules that apply to any reading of a request's path, each once. */
-  public List<Match> matching(String method, List<List<String>> paths) {
+  public List<Match> matching(String method, Call request) {
+    List<List<String>> paths = Paths.readings(request);
     List<Match> matches = new ArrayList<>(2);
     for (List<String> path : paths) {
-      List<Router.Match<Rule>> routes = router.find(method, path);
+      List<Router.Match<Rule>> routes = router.find(method, path, request);
       if (paths.size() == 1 && routes.size() == 1) {
         Router.Match<Rule> only = routes.get(0);
-        return List.of(new Match(only.target(), List.of(new Reading(only.route(), path))));
+        return List.of(
+            new Match(only.target(), List.of(new Reading(only.route(), path, only.lead()))));
       }
       for (Router.Match<Rule> found : routes) {
         List<Reading> readings = matchOf(found.target(), matches).readings();
@@ -90,7 +93,7 @@ public final class Rules {
         List<String> written = Paths.asWritten(path, paths);
         if (readings.isEmpty()
             || readings.stream().noneMatch(each -> each.path().equals(written))) {
-          readings.add(new Reading(found.route(), written));
+          readings.add(new Reading(found.route(), written, found.lead()));
         }
       }
     }

@@ -11,6 +11,7 @@ import dev.weir.internal.enforce.Blocks;
 import dev.weir.internal.enforce.DirectRateLimiter;
 import dev.weir.internal.enforce.HttpRateLimiter;
 import dev.weir.internal.enforce.MethodRateLimiter;
+import dev.weir.internal.enforce.MissingKeys;
 import dev.weir.internal.enforce.OverloadGate;
 import dev.weir.internal.enforce.Permits;
 import dev.weir.internal.enforce.RunningCalls;
@@ -57,6 +58,7 @@ public final class WeirRuntime implements AdminView, AutoCloseable {
   private final Guard guard;
   private final RunningCalls calls = new RunningCalls();
   private final Metrics metrics;
+  private final MissingKeys missingKeys;
   private final Map<String, Rule> declared = new ConcurrentSkipListMap<>();
   private final Map<LimitedMethod, BoundLimits> methods = new ConcurrentHashMap<>();
   private Optional<AdminPort> admin = Optional.empty();
@@ -84,6 +86,7 @@ public final class WeirRuntime implements AdminView, AutoCloseable {
       List<WeirListener> listeners,
       Optional<PlanSource> planProvider) {
     this.metrics = new Metrics(listeners);
+    this.missingKeys = new MissingKeys(metrics.unapplied());
     this.rules = new ConfigReloader(configuration, metrics, this::methodsBrokenBy);
     try {
       this.backend = new Backend(store, scheduler, metrics, clock, planProvider);
@@ -109,6 +112,7 @@ public final class WeirRuntime implements AdminView, AutoCloseable {
             () -> rules.current().http(),
             metrics.unapplied(),
             watchlist);
+    scheduler.every(Duration.ofSeconds(1), () -> missingKeys.check(limits().values()));
     this.overload = new OverloadGate(() -> rules.current().overload(), permits, metrics);
     scheduler.every(LoadShedder.TICK, overload::tick);
     RuntimeGauges.of(overload).forEach(metrics::add);
@@ -245,6 +249,7 @@ public final class WeirRuntime implements AdminView, AutoCloseable {
 
   /** How it stands now. Its text is that of the start-up line. */
   public WeirStatus status() {
+    missingKeys.check(limits().values());
     return new Status(
         configuration().rules().all().stream().map(Rule::name).toList(),
         store(),

@@ -8,6 +8,7 @@ import dev.weir.internal.config.yaml.FileText;
 import dev.weir.internal.config.yaml.RulesException;
 import dev.weir.internal.rules.Rule;
 import dev.weir.internal.rules.Rules;
+import dev.weir.internal.rules.request.PlainRequest;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -62,11 +63,11 @@ class ConfigurationTest {
     var rules = parse(FILE, Map.of()).rules();
 
     assertThat(
-            rules.matching("POST", List.of(List.of("api", "v1", "login"))).stream()
+            rules.matching("POST", new PlainRequest("POST /api/v1/login")).stream()
                 .map(Rules.Match::rule))
         .map(Rule::name)
         .containsExactly("api", "login");
-    assertThat(rules.matching("GET", List.of(List.of("login")))).isEmpty();
+    assertThat(rules.matching("GET", new PlainRequest("GET /login"))).isEmpty();
   }
 
   @Test

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.weir.adapter.Call;
 import dev.weir.internal.config.yaml.FileText;
 import dev.weir.internal.rules.Route;
 import dev.weir.internal.rules.Router;
@@ -67,7 +68,9 @@ class FuzzTest {
             route -> {
               Router<Route> router = new Router<>();
               router.add(route, route);
-              assertThat(router.find("GET", route.segments())).as("%s", route).hasSize(1);
+              assertThat(router.find("GET", route.segments(), new Call() {}))
+                  .as("%s", route)
+                  .hasSize(1);
             });
   }
 

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.adapter.Call;
 import dev.weir.internal.config.Configuration;
-import dev.weir.internal.rules.request.Paths;
 import dev.weir.internal.rules.request.PlainRequest;
 import java.net.URLEncoder;
 import java.util.List;
@@ -61,7 +60,7 @@ class AccentsTest {
 
   private static List<Rules.Match> matches(String route, Call request) {
     Configuration file = RuleTest.file("rate: 5/s, http: '" + route + "'");
-    return file.rules().matching("GET", Paths.readings(request));
+    return file.rules().matching("GET", request);
   }
 
   private static Call escaped(String path) {

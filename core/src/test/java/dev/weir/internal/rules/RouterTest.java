@@ -2,6 +2,7 @@ package dev.weir.internal.rules;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weir.adapter.Call;
 import dev.weir.internal.rules.request.Paths;
 import java.util.List;
 import java.util.Random;
@@ -12,6 +13,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class RouterTest {
+  private static final Call AT_ROOT = new Call() {};
+
   private final Random random = new Random(1);
 
   @ParameterizedTest
@@ -44,7 +47,7 @@ class RouterTest {
     Router<String> router = new Router<>();
     router.add(Route.parse(route), route);
 
-    assertThat(router.find(method, Paths.split(path))).hasSize(matches ? 1 : 0);
+    assertThat(router.find(method, Paths.split(path), AT_ROOT)).hasSize(matches ? 1 : 0);
   }
 
   @ParameterizedTest
@@ -56,7 +59,7 @@ class RouterTest {
     "/users/{other},  /users/7,"
   })
   void aVariableIsItsSegmentOnEitherSideOfTheRest(String route, String path, String value) {
-    assertThat(Route.parse(route).variable("id", Paths.split(path))).isEqualTo(value);
+    assertThat(Route.parse(route).variable("id", Paths.split(path), 0)).isEqualTo(value);
   }
 
   @Test
@@ -72,7 +75,7 @@ class RouterTest {
     for (int i = 0; i < 300; i++) {
       String path = path("a", "b", "ab", "aba", "aabab", "*", "c");
 
-      assertThat(router.find("GET", Paths.split(path)))
+      assertThat(router.find("GET", Paths.split(path), AT_ROOT))
           .as(path)
           .map(Router.Match::target)
           .containsExactlyElementsOf(
@@ -94,7 +97,7 @@ class RouterTest {
     Router<Integer> few = numbered(route, 10);
     Router<Integer> many = numbered(route, 1000);
 
-    assertThat(many.find("GET", path)).map(Router.Match::target).containsExactly(7);
+    assertThat(many.find("GET", path, AT_ROOT)).map(Router.Match::target).containsExactly(7);
     assertThat(many.steps("GET", path)).isEqualTo(few.steps("GET", path)).isBetween(3, 50);
   }
 

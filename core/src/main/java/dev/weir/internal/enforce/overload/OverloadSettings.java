@@ -27,7 +27,7 @@ public record OverloadSettings(KeyResolver key, Router<Priority> routes, boolean
   public Priority priorityOf(Call request) {
     Priority lowest = Priority.CRITICAL;
     for (List<String> path : Paths.readings(request)) {
-      List<Router.Match<Priority>> found = routes.find(request.method(), path);
+      List<Router.Match<Priority>> found = routes.find(request.method(), path, request);
       Priority priority = found.isEmpty() ? Priority.NORMAL : found.get(0).target();
       lowest = priority.compareTo(lowest) > 0 ? priority : lowest;
     }

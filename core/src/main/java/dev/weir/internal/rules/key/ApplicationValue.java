@@ -40,7 +40,9 @@ final class ApplicationValue {
     try {
       return Values.text(supplier.apply(invocation));
     } catch (RuntimeException e) {
-      if (warning.due()) {
+      // Before authentication it is only being tried, and may well need the user.
+      Call request = invocation.request();
+      if ((request == null || !request.isBeforeAuthentication()) && warning.due()) {
         String why = e instanceof IllegalArgumentException ? e.getMessage() : e.toString();
         LOG.warn("Weir cannot read {} and treats it as missing: {}", source, why);
       }

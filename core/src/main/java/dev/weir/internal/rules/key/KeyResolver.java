@@ -8,6 +8,8 @@ import dev.weir.internal.store.Keys;
 import dev.weir.internal.support.LogThrottle;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** How one limit tells its callers apart. */
@@ -26,6 +28,7 @@ public final class KeyResolver {
   private final List<ValueExtractor> sources;
   private final Normalization normalization;
   private final IfMissing ifMissing;
+  private final List<Presence> presences;
 
   /** Makes the key of the named limit, from the values of all the sources together. */
   public KeyResolver(
@@ -37,6 +40,7 @@ public final class KeyResolver {
     this.sources = sources;
     this.normalization = normalization;
     this.ifMissing = ifMissing;
+    this.presences = sources.stream().map(source -> new Presence()).toList();
   }
 
   /**
@@ -46,14 +50,14 @@ public final class KeyResolver {
    */
   public @Nullable ResolvedKey of(InvocationContext invocation) {
     if (sources.size() == 1) {
-      String value = read(sources.get(0), invocation);
+      String value = readAndNote(0, invocation);
       return value.isEmpty()
           ? missing(sources.get(0), invocation)
           : new ResolvedKey(value, Keys.of(value));
     }
     List<String> values = new ArrayList<>(sources.size());
-    for (ValueExtractor source : sources) {
-      values.add(read(source, invocation));
+    for (int i = 0; i < sources.size(); i++) {
+      values.add(readAndNote(i, invocation));
     }
     int lacking = values.indexOf("");
     return lacking >= 0
@@ -104,6 +108,19 @@ public final class KeyResolver {
     }
   }
 
+  /** The first source that every caller has lacked, once there have been enough of them to tell. */
+  public Optional<ValueExtractor> neverFound() {
+    return IntStream.range(0, sources.size())
+        .filter(i -> presences.get(i).isNeverFound())
+        .mapToObj(sources::get)
+        .findFirst();
+  }
+
+  /** What becomes of a caller who lacks it. */
+  public IfMissing ifMissing() {
+    return ifMissing;
+  }
+
   /** Where its parts are read from. */
   public List<ValueExtractor> sources() {
     return sources;
@@ -112,6 +129,16 @@ public final class KeyResolver {
   @Override
   public String toString() {
     return sources.size() == 1 ? sources.get(0).toString() : sources.toString();
+  }
+
+  /** A call outside any request lacks all but its arguments, which has a warning of its own. */
+  private String readAndNote(int index, InvocationContext invocation) {
+    ValueExtractor source = sources.get(index);
+    String value = read(source, invocation);
+    if (invocation.request() != null || source.kind() == ValueExtractor.Kind.ARG) {
+      presences.get(index).note(!value.isEmpty());
+    }
+    return value;
   }
 
   private String read(ValueExtractor source, InvocationContext invocation) {

@@ -21,6 +21,7 @@ public final class PlainRequest implements Call {
   public boolean beforeAuthentication;
   private String peer = PEER;
   private String context = "";
+  private String base = "";
   private String path;
   private Principal principal;
   private byte[] body = {};
@@ -38,6 +39,16 @@ public final class PlainRequest implements Call {
     context = contextPath;
     path = pathWithin;
     return this;
+  }
+
+  public PlainRequest behind(String basePath) {
+    base = basePath;
+    return this;
+  }
+
+  @Override
+  public String basePath() {
+    return base;
   }
 
   public PlainRequest from(String address) {

@@ -43,6 +43,12 @@ final class ServletExchange implements Exchange {
   private static final String PATH_VARIABLES =
       "org.springframework.web.servlet.HandlerMapping.uriTemplateVariables";
 
+  /** What Spring Boot, and Spring's own initializer, call the servlet of Spring MVC. */
+  private static final List<String> SPRING_SERVLETS = List.of("dispatcherServlet", "dispatcher");
+
+  /** The version of the servlet API from which on a request tells its servlet. */
+  private static final int MAPPINGS_SINCE = 4;
+
   private final HttpServletResponse response;
   private final boolean beforeAuthentication;
   private HttpServletRequest request;
@@ -158,6 +164,17 @@ final class ServletExchange implements Exchange {
   public String path() {
     String rest = request.getPathInfo();
     return rest == null ? request.getServletPath() : request.getServletPath() + rest;
+  }
+
+  @Override
+  public String basePath() {
+    boolean isSprings =
+        request.getPathInfo() != null
+            && !request.getServletPath().isEmpty()
+            && request.getServletContext().getMajorVersion() >= MAPPINGS_SINCE
+            && SPRING_SERVLETS.contains(
+                String.valueOf(request.getHttpServletMapping().getServletName()));
+    return isSprings ? request.getServletPath() : "";
   }
 
   @Override

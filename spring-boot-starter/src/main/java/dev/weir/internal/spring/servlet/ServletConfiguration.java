@@ -1,10 +1,12 @@
 package dev.weir.internal.spring.servlet;
 
 import dev.weir.Weir;
+import dev.weir.internal.spring.config.WeirConfiguration;
 import dev.weir.internal.spring.method.ServedRequest;
 import dev.weir.servlet.RateLimitFilter;
 import jakarta.servlet.DispatcherType;
 import jakarta.servlet.Filter;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnWebApplication;
 import org.springframework.boot.context.properties.bind.Binder;
@@ -16,6 +18,7 @@ import org.springframework.context.annotation.Configuration;
 import org.springframework.core.Ordered;
 import org.springframework.core.env.Environment;
 import org.springframework.web.servlet.HandlerExceptionResolver;
+import org.springframework.web.servlet.handler.MappedInterceptor;
 
 /**
  * Limits the requests of a servlet application. Beans of a type that an application may inject are
@@ -75,6 +78,12 @@ public class ServletConfiguration {
     @Bean(autowireCandidate = false)
     RefusalResolver weirRefusalResolver(Weir weir, ApplicationContext beans) {
       return new RefusalResolver(weir.guard(), beans);
+    }
+
+    @Bean
+    @ConditionalOnBean(name = WeirConfiguration.TEST_MARKER)
+    MappedInterceptor weirUnfilteredRequests(Weir weir) {
+      return new MappedInterceptor(null, new UnfilteredRequests(weir));
     }
   }
 }
