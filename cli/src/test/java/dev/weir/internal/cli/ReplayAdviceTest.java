@@ -79,6 +79,16 @@ class ReplayAdviceTest {
   }
 
   @Test
+  void aLimitThatMeetsNoRequestPointsToTheContextPath() throws IOException {
+    String behindAContext = line(0, 1, 200).replace("/api", "/shop/api");
+    Shell shell = shell(List.of(Map.of("rate", "1/h")));
+
+    assertThat(shell.text("replay", log(Stream.of(behindAContext)))).contains("--context-path");
+    assertThat(shell.text("replay", log(Stream.of(line(0, 1, 200)))))
+        .doesNotContain("--context-path");
+  }
+
+  @Test
   void aQueueNeedsItsWaitAsWellAsItsBurst() throws IOException {
     List<Map<String, String>> limits =
         List.of(Map.of("algorithm", "leaky-bucket", "rate", "10/min"));

@@ -107,6 +107,9 @@ final class LimitStats {
     }
     if (requests == 0 && rule.scope().context().isPresent()) {
       notes.add("it is confined to one application; name that with --context-path");
+    } else if (requests == 0) {
+      notes.add(
+          "no request met it. If its routes leave out a context path, name that with --context-path");
     }
     if (top.floor() > 0) {
       notes.add(

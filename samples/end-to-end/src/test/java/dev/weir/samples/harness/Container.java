@@ -65,6 +65,15 @@ public enum Container {
     return start(jvm, directory, List.of(Project.SHOP_JAR, Project.FILTER_JAR));
   }
 
+  /** Starts Jetty with the bundled filter's jar, and with more declarations in its web.xml. */
+  public static Server startJetty(Path directory, String declarations) throws IOException {
+    JETTY_12.fill(new WebApp(directory), List.of(Project.SHOP_JAR, Project.FILTER_JAR));
+    Path webXml = directory.resolve("WEB-INF/web.xml");
+    Files.writeString(
+        webXml, Files.readString(webXml).replace("<error-page>", declarations + "<error-page>"));
+    return embedded(new Jvm(), Project.JETTY_SHOP_JAR, "jetty.JettyShop", List.of(), directory);
+  }
+
   private Server tomcat(Jvm jvm, Project home, Path base, List<Project> jars) throws IOException {
     Tomcat tomcat = new Tomcat(home, base);
     Files.writeString(base.resolve("conf/tomcat-users.xml"), USERS_XML);

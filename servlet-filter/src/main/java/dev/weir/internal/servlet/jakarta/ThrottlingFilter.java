@@ -12,6 +12,7 @@ import dev.weir.internal.enforce.UnreachedRules;
 import dev.weir.internal.runtime.WeirRuntime;
 import dev.weir.internal.servlet.Exchange;
 import dev.weir.internal.servlet.FilterConfigReader;
+import dev.weir.internal.servlet.HandshakeCheck;
 import jakarta.servlet.Filter;
 import jakarta.servlet.FilterChain;
 import jakarta.servlet.FilterConfig;
@@ -40,6 +41,7 @@ public final class ThrottlingFilter implements Filter {
   private final @Nullable Weir borrowed;
   private volatile @Nullable WeirRuntime own;
   private volatile @Nullable Guard guard;
+  private final HandshakeCheck handshakes = new HandshakeCheck(this::reportUnapplied);
 
   /** Uses the application's Weir or, given none, runs one of its own. */
   public ThrottlingFilter(@Nullable Weir borrowed, Place place) {
@@ -80,7 +82,9 @@ public final class ThrottlingFilter implements Filter {
       return;
     }
     Guard running = Objects.requireNonNull(guard, "the filter's init has not been called");
-    if (place != Place.ALONE) {
+    if (place == Place.ALONE) {
+      handshakes.run();
+    } else {
       exchange.setAttribute(Call.class.getName(), exchange);
     }
     Permit permit = running.acquire(exchange);
@@ -106,6 +110,14 @@ public final class ThrottlingFilter implements Filter {
     WeirRuntime running = own;
     if (running != null) {
       running.close();
+    }
+  }
+
+  private void reportUnapplied(String subject, String reason) {
+    if (borrowed == null) {
+      Objects.requireNonNull(own).unapplied().report(subject, reason);
+    } else {
+      borrowed.coverage().reportUnapplied(subject, reason);
     }
   }
 
