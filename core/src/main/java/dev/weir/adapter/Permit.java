@@ -24,6 +24,10 @@ public interface Permit {
    * Reports that the work has ended. That frees its concurrency slots, and settles the charges that
    * depend on the outcome.
    *
+   * <p>The outcome is unknown if a request ends with the status zero, or if the error is a {@link
+   * java.util.concurrent.CancellationException}, which says that the caller has left. Such work
+   * clears nothing, and keeps its charge unless a status that was sent shows that it is not counted.
+   *
    * @param status the HTTP status of the response, or zero if there is none, as for a method
    * @param error what the work has thrown, if anything
    */

@@ -39,10 +39,6 @@ final class CallLifetime {
     }
   }
 
-  /** Where Spring MVC leaves an exception that a handler has answered. */
-  private static final String HANDLED =
-      "org.springframework.web.servlet.DispatcherServlet.EXCEPTION";
-
   /**
    * A class's kind, by name, and the supertype that makes it so. An object of Weir's in here would
    * tie Weir's class loader to that class.
@@ -114,7 +110,7 @@ final class CallLifetime {
     if (completion != null) {
       completion.whenComplete(
           (done, failure) ->
-              end.accept(request.attribute(HANDLED) instanceof Throwable known ? known : failure));
+              end.accept(request.attribute(Abandonment.HANDLED) instanceof Throwable known ? known : failure));
     }
     return completion != null;
   }

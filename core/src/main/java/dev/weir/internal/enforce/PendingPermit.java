@@ -55,7 +55,7 @@ public final class PendingPermit implements Permit {
 
   @Override
   public void complete(int status, @Nullable Throwable error) {
-    settle(status, error, blocking);
+    settle(Math.max(status, 0), error, issuer.forRequests && status <= 0, blocking);
   }
 
   @Override
@@ -63,7 +63,7 @@ public final class PendingPermit implements Permit {
     try {
       if (result != null && CallLifetime.outlastsCall(result, declared)) {
         Object followed =
-            CallLifetime.follow(result, declared, request, error -> settle(0, error, false));
+            CallLifetime.follow(result, declared, request, error -> settle(0, error, false, false));
         if (followed != null) {
           return followed;
         }
@@ -72,7 +72,7 @@ public final class PendingPermit implements Permit {
     } catch (ReflectiveOperationException | RuntimeException | LinkageError e) {
       issuer.reportUnfollowed(declared, " (" + e.getClass().getName() + ")");
     }
-    complete(0, null);
+    settle(0, null, false, blocking);
     return result;
   }
 
@@ -101,13 +101,13 @@ public final class PendingPermit implements Permit {
     }
   }
 
-  private void settle(int status, @Nullable Throwable error, boolean waiting) {
+  private void settle(int status, @Nullable Throwable error, boolean unanswered, boolean waiting) {
     try {
       List<String> location =
           request == null || status / 100 != 3 ? List.of() : request.responseHeaders("Location");
       CompletableFuture<?> settled =
           reservation.settle(
-              new Outcome(status, location.isEmpty() ? null : location.get(0), error));
+              Abandonment.outcome(status, location.isEmpty() ? null : location.get(0), error, unanswered));
       if (waiting) {
         settled.join();
       }

@@ -27,6 +27,10 @@ public final class Permits {
   final Decider decider;
   final KeyPlans plans;
   final LogThrottle guessWarning = LogThrottle.once();
+
+  /** Whether its permits are for requests, which end with a status, and not for methods. */
+  final boolean forRequests;
+
   private final LogThrottle faultReport;
   private final String title;
 
@@ -56,6 +60,7 @@ public final class Permits {
     this.watchlist = watchlist;
     this.faultReport = LogThrottle.everyMinute();
     this.title = "a request's handler";
+    this.forRequests = true;
   }
 
   /** Makes one like another, whose messages name a method. */
@@ -67,6 +72,7 @@ public final class Permits {
     this.watchlist = shared.watchlist;
     this.faultReport = shared.faultReport;
     this.title = title;
+    this.forRequests = false;
   }
 
   /** The subject under which a method is listed if Weir cannot follow its result. */

@@ -74,7 +74,7 @@ public final class Reservation implements OpenCall {
 
   @Override
   public CompletableFuture<?> complete(int status, @Nullable Throwable error) {
-    return settle(new Outcome(status, null, error));
+    return settle(Abandonment.outcome(status, null, error, false));
   }
 
   /** Frees its slots and makes its charges final. Only the first time counts. */

@@ -45,12 +45,16 @@ final class Settlement {
     if (outcomes.clear(outcome)) {
       return judge(Verdict.CLEARED);
     }
-    boolean counted = outcomes.count(outcome);
+    if (!outcomes.keepCharge(outcome)) {
+      return judge(Verdict.NOT_COUNTED);
+    }
     InvocationContext caller = charge.caller();
-    if (counted && caller != null) {
+    if (caller != null) {
       charge.costSource().actual(caller).thenAccept(this::cost).exceptionally(this::keepCost);
     }
-    return judge(counted ? Verdict.COUNTED : Verdict.NOT_COUNTED);
+    // An unknown outcome is no failure, or a bad connection could get its user banned. To leave
+    // gains nothing by that: the rate still holds, and whoever keeps to it is never banned anyway.
+    return judge(outcomes.count(outcome) ? Verdict.COUNTED : Verdict.OPEN);
   }
 
   /** Takes the actual cost. */

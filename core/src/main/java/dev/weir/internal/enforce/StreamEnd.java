@@ -9,6 +9,8 @@ import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CancellationException;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -29,7 +31,10 @@ record StreamEnd(Consumer<@Nullable Throwable> end) {
           "doOnDispose(Action)");
 
   private static final List<String> MUTINY_OPERATORS =
-      List.of("onFailure()", "invoke(Consumer)", "onTermination()", "invoke(Runnable)");
+      List.of("onFailure()", "invoke(Consumer)", "onTermination()", "invoke(Runnable)", "onCancellation()", "invoke(Runnable)");
+
+  /** They come last in a chain, since a cancellation travels upstream and the first report counts. */
+  private static final Set<String> CANCELLATIONS = Set.of("doOnCancel", "doOnDispose", "onCancellation");
 
   /** For each type of stream, those of the operators that it has. */
   private static final ClassValue<List<Method>> CHAINS =
@@ -51,8 +56,14 @@ record StreamEnd(Consumer<@Nullable Throwable> end) {
   /** Uses the library's own operators, which keep the stream's type and its context. */
   Object withOperators(Class<?> type, Object stream) throws ReflectiveOperationException {
     Object result = stream;
+    Consumer<@Nullable Throwable> report = end;
     for (Method operator : CHAINS.get(type)) {
-      Object[] callbacks = Stream.of(operator.getParameterTypes()).map(this::callback).toArray();
+      if (CANCELLATIONS.contains(operator.getName())) {
+        report = nothing -> cancelled();
+      }
+      Class<?>[] parameters = operator.getParameterTypes();
+      Object[] callbacks =
+          parameters.length == 0 ? new Object[0] : new Object[] {callback(parameters[0], report)};
       result = operator.invoke(result, callbacks);
     }
     return result;
@@ -68,7 +79,8 @@ record StreamEnd(Consumer<@Nullable Throwable> end) {
       case "subscribe", "onSubscribe" ->
           arguments[0] = withProxy(method.getParameterTypes()[0], requireNonNull(arguments[0]));
       case "onError" -> end.accept((Throwable) arguments[0]);
-      case "onComplete", "cancel" -> end.accept(null);
+      case "onComplete" -> end.accept(null);
+      case "cancel" -> cancelled();
       default -> {}
     }
     try {
@@ -78,12 +90,16 @@ record StreamEnd(Consumer<@Nullable Throwable> end) {
     }
   }
 
+  private void cancelled() {
+    end.accept(new CancellationException());
+  }
+
   /** Its one method takes the error, or nothing. */
-  private Object callback(Class<?> type) {
+  private static Object callback(Class<?> type, Consumer<@Nullable Throwable> report) {
     return proxy(
         type,
         (proxy, method, arguments) -> {
-          end.accept(arguments == null ? null : (Throwable) arguments[0]);
+          report.accept(arguments == null ? null : (Throwable) arguments[0]);
           return null;
         });
   }

@@ -42,11 +42,16 @@ public sealed interface OutcomeMatcher {
     return this instanceof Thrown || this instanceof Success;
   }
 
+  /** Whether too little is known of the outcome to say that it is not of this kind. */
+  default boolean cannotRuleOut(Outcome outcome) {
+    return outcome.abandoned() && (needsNoResponse() || outcome.status() == 0);
+  }
+
   /** An end without an exception, and without a status of 400 or more. */
   record Success() implements OutcomeMatcher {
     @Override
     public boolean includes(Outcome outcome) {
-      return outcome.thrown() == null && outcome.status() < 400;
+      return !outcome.abandoned() && outcome.thrown() == null && outcome.status() < 400;
     }
   }
 

@@ -23,14 +23,20 @@ public record Outcomes(List<OutcomeMatcher> counted, List<OutcomeMatcher> cleari
     return Stream.concat(counted.stream(), clearing.stream());
   }
 
-  /** Whether work that ends so keeps its charge. */
+  /** Whether work that ends so keeps its charge: it is counted, or for all one knows would be. */
+  public boolean keepCharge(Outcome outcome) {
+    return count(outcome)
+        || (outcome.abandoned() && counted.stream().anyMatch(kind -> kind.cannotRuleOut(outcome)));
+  }
+
+  /** Whether the outcome is known to be a counted one. Only those can lead to a ban. */
   public boolean count(Outcome outcome) {
     return counted.isEmpty() || includes(counted, outcome);
   }
 
   /** Whether work that ends so clears what its key has spent. */
   public boolean clear(Outcome outcome) {
-    return includes(clearing, outcome) && !includes(counted, outcome);
+    return !outcome.abandoned() && includes(clearing, outcome) && !includes(counted, outcome);
   }
 
   private static boolean includes(List<OutcomeMatcher> kinds, Outcome outcome) {
