@@ -25,12 +25,7 @@ import org.slf4j.LoggerFactory;
 final class DelayedCall<Q, R> extends SimpleForwardingServerCall<Q, R> {
   /** It grows as gRPC's default executor does, since a later interceptor may block. */
   private static final Executor THREADS =
-      Executors.newCachedThreadPool(
-          task -> {
-            Thread thread = new Thread(null, task, "weir-grpc", 0, false);
-            thread.setDaemon(true);
-            return thread;
-          });
+      Executors.newCachedThreadPool(new DaemonThreads("weir-grpc"));
 
   private final Queue<Consumer<Listener<Q>>> queue = new ArrayDeque<>();
   private Listener<Q> service = new Listener<>() {};
@@ -85,12 +80,16 @@ final class DelayedCall<Q, R> extends SimpleForwardingServerCall<Q, R> {
   }
 
   private void start(Metadata headers, ServerCallHandler<Q, R> handler) {
-    Consumer<Listener<Q>> step = none -> service = handler.startCall(this, headers);
-    for (; step != null; step = next()) {
+    try {
+      service = handler.startCall(this, headers);
+    } catch (RuntimeException | Error e) {
+      fail(Status.fromThrowable(e), e);
+    }
+    for (Consumer<Listener<Q>> event = next(); event != null; event = next()) {
       try {
-        step.accept(service);
+        event.accept(service);
       } catch (RuntimeException | Error e) {
-        fail(e);
+        fail(Status.UNKNOWN.withDescription("Application error processing RPC").withCause(e), e);
       }
     }
     if (requested > 0) {
@@ -116,11 +115,9 @@ final class DelayedCall<Q, R> extends SimpleForwardingServerCall<Q, R> {
   }
 
   /** Does what the server would, had the exception come on its own thread. */
-  private void fail(Throwable thrown) {
+  private void fail(Status status, Throwable thrown) {
     try {
-      close(
-          Status.UNKNOWN.withDescription("Application error processing RPC").withCause(thrown),
-          new Metadata());
+      close(status, new Metadata());
     } catch (IllegalStateException alreadyClosed) {
       thrown.addSuppressed(alreadyClosed);
     }

@@ -10,7 +10,6 @@ import io.grpc.Metadata;
 import io.grpc.ServerCall;
 import io.grpc.ServerCallHandler;
 import io.grpc.Status;
-import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /** A call that has its permit. It sends the refusal or the headers, and reports the call's end. */
@@ -24,6 +23,9 @@ final class LimitedCall<Q, R> extends SimpleForwardingServerCall<Q, R> {
   private final Guard guard;
   private final GrpcCall request;
   private final Permit permit;
+  private final Context context;
+  private final Completion completion;
+  private final StreamWatch watch;
   private volatile boolean headersSent;
   private volatile boolean closed;
   private volatile boolean refused;
@@ -33,6 +35,9 @@ final class LimitedCall<Q, R> extends SimpleForwardingServerCall<Q, R> {
     this.guard = guard;
     this.request = request;
     this.permit = permit;
+    context = request.context();
+    completion = new Completion(call, context, permit);
+    watch = completion.watch();
   }
 
   /** Hands the call to its service, unless it is refused or its client has gone. */
@@ -42,20 +47,24 @@ final class LimitedCall<Q, R> extends SimpleForwardingServerCall<Q, R> {
       refuse(refusal, null, new Metadata());
       return new Listener<>() {};
     }
-    Context context = request.context();
     if (context.isCancelled()) {
-      completeCancelled(context);
+      completion.ended();
       return new Listener<>() {};
     }
     Context previous = context.attach();
+    watch.enter();
     try {
-      return new ServiceListener(service.startCall(this, headers), context);
+      if (permit.awaitsCompletion()) {
+        watch.start();
+      }
+      return new ServiceListener(service.startCall(this, headers));
     } catch (RuntimeException | Error e) {
       if (!answer(e)) {
         throw e;
       }
       return new Listener<>() {};
     } finally {
+      watch.exit();
       context.detach(previous);
     }
   }
@@ -64,6 +73,16 @@ final class LimitedCall<Q, R> extends SimpleForwardingServerCall<Q, R> {
   public void sendHeaders(Metadata headers) {
     super.sendHeaders(withLimitHeaders(headers));
     headersSent = true;
+  }
+
+  @Override
+  public void sendMessage(R message) {
+    watch.send(() -> super.sendMessage(message));
+  }
+
+  @Override
+  public void setOnReadyThreshold(int bytes) {
+    watch.send(() -> super.setOnReadyThreshold(bytes));
   }
 
   @Override
@@ -84,13 +103,19 @@ final class LimitedCall<Q, R> extends SimpleForwardingServerCall<Q, R> {
   /** Sends no headers of its own, since a client that has seen headers never retries. */
   private void refuse(Refusal refusal, @Nullable Throwable cause, Metadata trailers) {
     refused = true;
-    trailers.put(PUSHBACK, refusal.retryAfter().map(Duration::toMillis).orElse(NEVER).toString());
+    // A client reads 32 bits, and takes what does not fit for "never".
+    long millis =
+        refusal
+            .retryAfter()
+            .map(wait -> Math.min(wait.toMillis(), Integer.MAX_VALUE))
+            .orElse(NEVER);
+    trailers.put(PUSHBACK, Long.toString(millis));
     end(Statuses.of(refusal).withCause(cause), trailers);
   }
 
   private void end(Status status, Metadata trailers) {
     closed = true;
-    permit.complete(Statuses.http(status), status.getCause());
+    completion.answered(status, status.getCause());
     super.close(status, headersSent ? trailers : withLimitHeaders(trailers));
   }
 
@@ -98,16 +123,11 @@ final class LimitedCall<Q, R> extends SimpleForwardingServerCall<Q, R> {
   private boolean answer(Throwable thrown) {
     Refusal refusal = closed ? null : guard.refusal(request, thrown);
     if (refusal == null) {
-      permit.complete(Statuses.http(Status.UNKNOWN), thrown);
+      completion.answered(Status.fromThrowable(thrown), thrown);
       return false;
     }
     refuse(refusal, thrown, new Metadata());
     return true;
-  }
-
-  private void completeCancelled(Context context) {
-    boolean late = context.getDeadline() != null && context.getDeadline().isExpired();
-    permit.complete(Statuses.http(late ? Status.DEADLINE_EXCEEDED : Status.CANCELLED), null);
   }
 
   /** A header that is there already comes from a later interceptor, whose limit is tighter. */
@@ -125,11 +145,8 @@ final class LimitedCall<Q, R> extends SimpleForwardingServerCall<Q, R> {
   }
 
   private final class ServiceListener extends SimpleForwardingServerCallListener<Q> {
-    private final Context context;
-
-    ServiceListener(Listener<Q> service, Context context) {
+    ServiceListener(Listener<Q> service) {
       super(service);
-      this.context = context;
     }
 
     @Override
@@ -149,18 +166,18 @@ final class LimitedCall<Q, R> extends SimpleForwardingServerCall<Q, R> {
 
     @Override
     public void onCancel() {
-      completeCancelled(context);
+      completion.ended();
       super.onCancel();
     }
 
     @Override
     public void onComplete() {
-      // This counts only if an earlier interceptor has closed the call, with a status of its own.
-      permit.complete(0, null);
+      completion.ended();
       super.onComplete();
     }
 
     private void run(Runnable event) {
+      watch.enter();
       try {
         if (!refused) {
           event.run();
@@ -169,6 +186,8 @@ final class LimitedCall<Q, R> extends SimpleForwardingServerCall<Q, R> {
         if (!answer(e)) {
           throw e;
         }
+      } finally {
+        watch.exit();
       }
     }
   }

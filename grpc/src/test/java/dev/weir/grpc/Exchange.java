@@ -23,6 +23,10 @@ final class Exchange extends ClientCall.Listener<String> {
 
   /** Starts the call, with metadata written as {@code name=value}. */
   Exchange(Channel channel, String method, String... entries) {
+    this(channel, CallOptions.DEFAULT.withDeadlineAfter(60, SECONDS), method, entries);
+  }
+
+  Exchange(Channel channel, CallOptions options, String method, String... entries) {
     Metadata metadata = new Metadata();
     for (String entry : entries) {
       String[] parts = entry.split("=", 2);
@@ -34,7 +38,7 @@ final class Exchange extends ClientCall.Listener<String> {
         metadata.put(key(parts[0]), parts[1]);
       }
     }
-    call = channel.newCall(Shop.method(method), CallOptions.DEFAULT.withDeadlineAfter(60, SECONDS));
+    call = channel.newCall(Shop.method(method), options);
     call.start(this, metadata);
     call.request(100);
   }
@@ -45,9 +49,14 @@ final class Exchange extends ClientCall.Listener<String> {
 
   /** Sends these, says that no more will come, and waits for the end of the call. */
   Exchange finish(String... last) {
+    send(last).status.join();
+    return this;
+  }
+
+  /** Sends these, and says that no more will come. */
+  Exchange send(String... last) {
     List.of(last).forEach(call::sendMessage);
     call.halfClose();
-    status.join();
     return this;
   }
 

@@ -55,12 +55,13 @@ class InterceptorIT {
           rate: 100/h
           algorithm: sliding-window
           key: header:key
-          count: [401, 404, 499, "exception:IllegalStateException"]
+          count: [401, 404, "exception:IllegalStateException"]
         single: {http: /shop.Shop/Stream*, algorithm: concurrency, max: 1, key: "header:key"}
         paced: {http: /shop.Shop/*Paced, rate: 5/s, algorithm: leaky-bucket, key: "header:key"}
         slow: {http: /shop.Shop/Slow, rate: 1/30s, algorithm: leaky-bucket, max-wait: 45s}
         here: {http: /shop.Shop/Here, rate: 0/s, when: {host: 127.0.0.1, header: {X-App: "old*"}}}
         elsewhere: {http: /shop.Shop/Here, rate: 0/s, when: {host: example.com}}
+        yearly: {http: /shop.Shop/Yearly, rate: 1/365d, algorithm: sliding-window}
         maps: {rate: 1/h, outbound: true}
       """;
 
@@ -182,7 +183,14 @@ class InterceptorIT {
   }
 
   @ParameterizedTest
-  @CsvSource({"user, 0", "PERMISSION_DENIED, 0", "UNAUTHENTICATED, 1", "NOT_FOUND, 1", "break, 1"})
+  @CsvSource({
+    "user, 0",
+    "PERMISSION_DENIED, 0",
+    "UNAUTHENTICATED, 1",
+    "unauthenticated, 1",
+    "NOT_FOUND, 1",
+    "break, 1"
+  })
   void aCodeIsCountedAsItsHttpStatus(String message, int charged) {
     server.open("Count", "key=" + message).finish(message);
 
@@ -190,7 +198,7 @@ class InterceptorIT {
   }
 
   @Test
-  void aCancelledCallIsCountedAs499() {
+  void aCancelledCallKeepsItsCharge() {
     server.open("StreamCount", "key=gone").awaitMessage().cancel();
 
     awaitFreeSlot("key=gone");
@@ -228,6 +236,19 @@ class InterceptorIT {
         .isEqualTo("Limit 'sms' is spent. Retry after 2 s.");
     assertThat(refused.headers()).isNull();
     assertThat(refused.trailer("grpc-retry-pushback-ms")).isEqualTo("1500");
+  }
+
+  @Test
+  void aStatusThatIsThrownAtTheStartReachesTheClientAsItWouldWithoutWeir() {
+    assertThat(server.open("Stream.unauthenticated", "key=thrown").code())
+        .isEqualTo(Status.Code.UNAUTHENTICATED);
+  }
+
+  @Test
+  void aPushbackFitsIn32Bits() {
+    server.call("Yearly");
+
+    assertThat(server.call("Yearly").trailer("grpc-retry-pushback-ms")).isEqualTo("2147483647");
   }
 
   @Test

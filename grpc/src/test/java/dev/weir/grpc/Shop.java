@@ -3,6 +3,7 @@ package dev.weir.grpc;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.weir.annotation.RateLimitExceededException;
+import dev.weir.testkit.Await;
 import io.grpc.Context;
 import io.grpc.HandlerRegistry;
 import io.grpc.MethodDescriptor;
@@ -18,6 +19,7 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 
 /**
@@ -47,6 +49,12 @@ final class Shop extends HandlerRegistry {
   /** The method of each call that has reached the service. */
   final List<String> started = new CopyOnWriteArrayList<>();
 
+  /** Each message that has waited for its client to leave. */
+  final List<String> working = new CopyOnWriteArrayList<>();
+
+  /** What such a message waits for after that. */
+  volatile CompletableFuture<?> gate = CompletableFuture.completedFuture(null);
+
   static MethodDescriptor<String, String> method(String name) {
     return MethodDescriptor.newBuilder(TEXT, TEXT)
         .setType(name.startsWith("Stream") ? MethodType.BIDI_STREAMING : MethodType.UNARY)
@@ -60,7 +68,7 @@ final class Shop extends HandlerRegistry {
     ServerCallHandler<String, String> handler =
         name.startsWith("Stream")
             ? ServerCalls.asyncBidiStreamingCall(out -> stream(name, out))
-            : ServerCalls.asyncUnaryCall(Shop::unary);
+            : ServerCalls.asyncUnaryCall(this::unary);
     return ServerMethodDefinition.create(
         method(name),
         (call, headers) -> {
@@ -69,8 +77,14 @@ final class Shop extends HandlerRegistry {
         });
   }
 
-  private static void unary(String message, StreamObserver<String> out) {
-    if (obey(message, out)) {
+  /** A message such as {@code late:break} is obeyed once the client has left. */
+  private void unary(String message, StreamObserver<String> out) {
+    if (message.startsWith("late:")) {
+      working.add(message);
+      Await.until("the client has left", Context.current()::isCancelled);
+      gate.join();
+    }
+    if (obey(message.replace("late:", ""), out)) {
       out.onCompleted();
     }
   }
@@ -101,6 +115,13 @@ final class Shop extends HandlerRegistry {
       case "user" -> out.onNext("hello " + USER.get());
       case "thread" -> out.onNext(Thread.currentThread().getName());
       case "break" -> throw new IllegalStateException("no database");
+      case "unauthenticated" -> throw Status.UNAUTHENTICATED.asRuntimeException();
+      case "forbid" -> throw new SecurityException("wrong password");
+      case "report-forbid" -> {
+        out.onError(new SecurityException("wrong password"));
+        return false;
+      }
+      case "flood" -> out.onNext("x".repeat(3_000_000));
       case "throw" -> throw refusal;
       case "outbound" -> throw new RateLimitExceededException("maps", Duration.ofSeconds(2));
       case "wrap" -> throw new IllegalStateException(refusal);
