@@ -66,7 +66,7 @@ class FilterConfigurationIT {
   private static void deployInitParams() throws IOException {
     tomcat
         .webApp("params")
-        .filter(Map.of("rate", "2/h", "key", "header:X-Api-Key", "algorithm", "fixed-window"));
+        .filter(Map.of("rate", "2/h", "key", "header:X-Api-Key", "algorithm", "token-bucket"));
     tomcat.webApp("params-redis").filter(Map.of("rate", "1000000/d", "redis", "${REDIS_URL}"));
     tomcat
         .webApp("dispatches")
@@ -149,8 +149,8 @@ class FilterConfigurationIT {
     Request carol = page("params").apiKey("carol");
     carol.statuses(2);
 
-    // The default algorithm would align its window to the hour, not open it with the first request.
-    assertThat(carol.send().number("Retry-After")).isBetween(3540L, 3600L);
+    // The default algorithm would ask for the whole hour.
+    assertThat(carol.send().number("Retry-After")).isBetween(1740L, 1800L);
   }
 
   @Test
@@ -160,7 +160,7 @@ class FilterConfigurationIT {
         "a request is counted in Redis",
         () ->
             page("params-redis").send().status() == 200
-                && !redis.call("KEYS", "weir:*:weir:*").items().isEmpty());
+                && !redis.call("KEYS", "weir:*:weir@%2Fparams-redis:*").items().isEmpty());
     assertThat(startUpLog()).contains("counting in Redis");
   }
 
