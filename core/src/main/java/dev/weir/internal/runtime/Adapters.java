@@ -49,7 +49,9 @@ public final class Adapters implements Coverage, AutoCloseable {
       return Optional.empty();
     }
     LimitedMethod limited =
-        written.with(written.limits().stream().map(it -> it.resolved(placeholders)).toList());
+        written
+            .with(written.limits().stream().map(it -> it.resolved(placeholders)).toList())
+            .checked(configuration, () -> ReflectedTypes.parameters(method, targetClass));
     for (LimitedMethod.Declared limit : limited.limits()) {
       Optional<Rule> rule = limited.rule(limit, configuration);
       for (Argument argument : rule.map(Rule::arguments).orElse(List.of())) {

@@ -82,8 +82,8 @@ public final class LimitedMethods implements Pointcut {
       List<Declaration> declarations = hierarchy.declarations(new Declaration(type, method));
       Advice advice =
           proxy
-              ? proxyAdvice(hierarchy, declarations.get(0), shared)
-              : advice(hierarchy, declarations, shared);
+              ? proxyAdvice(file, hierarchy, declarations.get(0), shared)
+              : advice(file, hierarchy, declarations, shared);
       if (advice != null) {
         targets.add(new Target(method.name(), method.descriptor(), advice));
       }
@@ -95,9 +95,9 @@ public final class LimitedMethods implements Pointcut {
   }
 
   private @Nullable Advice advice(
-      TypeHierarchy hierarchy, List<Declaration> declarations, boolean shared) {
+      ClassFile file, TypeHierarchy hierarchy, List<Declaration> declarations, boolean shared) {
     MethodInfo method = declarations.get(0).method();
-    LimitedMethod limited = types.limits(hierarchy, declarations);
+    LimitedMethod limited = checkedLimits(file, hierarchy, declarations);
     if (limited.limits().isEmpty() || method.isSynthetic()) {
       return null;
     }
@@ -110,13 +110,14 @@ public final class LimitedMethods implements Pointcut {
   }
 
   /** A proxy's method has no name of its own worth a rule, so only its interfaces count. */
-  private @Nullable Advice proxyAdvice(TypeHierarchy hierarchy, Declaration own, boolean shared) {
+  private @Nullable Advice proxyAdvice(
+      ClassFile file, TypeHierarchy hierarchy, Declaration own, boolean shared) {
     List<Declaration> declarations = hierarchy.proxied(own);
     if (declarations.isEmpty()) {
       return null;
     }
     Declaration nearest = declarations.get(0);
-    LimitedMethod limited = types.limits(hierarchy, declarations);
+    LimitedMethod limited = checkedLimits(file, hierarchy, declarations);
     if (!own.method().descriptor().equals(nearest.method().descriptor())) {
       // The handler may pass the call on to the nearest form, which must not look like recursion.
       String title = limited.title() + " as " + own.method().descriptor();
@@ -129,6 +130,13 @@ public final class LimitedMethods implements Pointcut {
             site ->
                 new ProxyAdvice(
                     nearest.type().name(), site.method(), each -> guarded(new Site(each, shared))));
+  }
+
+  private LimitedMethod checkedLimits(
+      ClassFile file, TypeHierarchy hierarchy, List<Declaration> declarations) {
+    return types
+        .limits(hierarchy, declarations)
+        .checked(runtime.configuration(), () -> types.parameters(file, declarations.get(0)));
   }
 
   private Advice guarded(Site site) {

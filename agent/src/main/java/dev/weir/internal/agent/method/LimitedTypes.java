@@ -7,6 +7,7 @@ import dev.weir.internal.agent.types.ClassIndex;
 import dev.weir.internal.agent.types.IgnoredTypes;
 import dev.weir.internal.agent.weave.WarmUp;
 import dev.weir.internal.config.annotation.Declaration;
+import dev.weir.internal.config.annotation.DeclaredType;
 import dev.weir.internal.config.annotation.LimitedMethod;
 import dev.weir.internal.config.annotation.TypeHierarchy;
 import dev.weir.internal.engine.UnappliedLimits;
@@ -80,6 +81,10 @@ final class LimitedTypes {
 
   LimitedMethod limits(TypeHierarchy hierarchy, List<Declaration> declarations) {
     return hierarchy.limits(declarations, rules);
+  }
+
+  List<DeclaredType> parameters(ClassFile type, Declaration declared) {
+    return byteBuddy.types().parameters(type, declared);
   }
 
   private boolean isAnyNamed(List<String> names) {

@@ -1,6 +1,8 @@
 package dev.weir.internal.agent.types;
 
 import dev.weir.internal.config.annotation.AnnotationInfo;
+import dev.weir.internal.config.annotation.Declaration;
+import dev.weir.internal.config.annotation.DeclaredType;
 import dev.weir.internal.config.annotation.MethodInfo;
 import dev.weir.internal.config.annotation.TypeHierarchy;
 import dev.weir.internal.config.annotation.TypeInfo;
@@ -35,13 +37,7 @@ public final class PooledTypes {
   /** The class and all that it inherits from. */
   public TypeHierarchy hierarchy(ClassFile type) {
     String name = type.name().replace('/', '.');
-    TypePool pool =
-        TypePools.of(
-            new ClassFileLocator.Compound(
-                ClassFileLocator.Simple.of(name, type.bytes()),
-                ClassFileLocator.ForClassLoader.of(type.loader()),
-                // An application need not bring the annotation's own class.
-                ClassFileLocator.ForClassLoader.of(PooledTypes.class.getClassLoader())));
+    TypePool pool = pool(type);
     Map<String, Optional<TypeInfo>> known = described.of(type.loader());
     TypeSource source =
         other -> {
@@ -54,6 +50,26 @@ public final class PooledTypes {
           return info;
         };
     return new TypeHierarchy(describe(pool.describe(name).resolve()), source);
+  }
+
+  /** The parameters of a method in the class's hierarchy. */
+  public List<DeclaredType> parameters(ClassFile type, Declaration declared) {
+    MethodInfo method = declared.method();
+    return pool(type).describe(declared.type().name()).resolve().getDeclaredMethods().stream()
+        .filter(it -> it.getName().equals(method.name()))
+        .filter(it -> it.getDescriptor().equals(method.descriptor()))
+        .flatMap(it -> it.getParameters().asTypeList().stream())
+        .map(PooledDeclaredType::of)
+        .toList();
+  }
+
+  private static TypePool pool(ClassFile type) {
+    return TypePools.of(
+        new ClassFileLocator.Compound(
+            ClassFileLocator.Simple.of(type.name().replace('/', '.'), type.bytes()),
+            ClassFileLocator.ForClassLoader.of(type.loader()),
+            // An application need not bring the annotation's own class.
+            ClassFileLocator.ForClassLoader.of(PooledTypes.class.getClassLoader())));
   }
 
   private static TypeInfo describe(TypeDescription type) {

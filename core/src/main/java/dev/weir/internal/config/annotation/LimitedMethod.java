@@ -21,17 +21,46 @@ import java.util.function.UnaryOperator;
  * @param title as in {@code com.shop.Reports#export(String,int)}
  * @param name the method's own
  * @param parameterNames none if they were not compiled in
+ * @param misspelt the mistake in each {@code arg:} whose property the method's types cannot have
  */
 public record LimitedMethod(
-    String title, String name, List<String> parameterNames, List<Declared> limits) {
+    String title,
+    String name,
+    List<String> parameterNames,
+    List<Declared> limits,
+    Map<String, String> misspelt) {
+  /** Makes one whose properties have not been checked. */
+  public LimitedMethod(
+      String title, String name, List<String> parameterNames, List<Declared> limits) {
+    this(title, name, parameterNames, limits, Map.of());
+  }
+
   /** The same method under another title. */
   public LimitedMethod titled(String other) {
-    return new LimitedMethod(other, name, parameterNames, limits);
+    return new LimitedMethod(other, name, parameterNames, limits, misspelt);
   }
 
   /** The same method with other limits. */
   public LimitedMethod with(List<Declared> others) {
-    return new LimitedMethod(title, name, parameterNames, others);
+    return new LimitedMethod(title, name, parameterNames, others, misspelt);
+  }
+
+  /**
+   * The same method, once the properties that its limits read have been looked up in its
+   * parameters' types. Only the findings are kept, since a type would hold its class loader.
+   *
+   * @param parameters asked only if a limit reads a property
+   */
+  public LimitedMethod checked(
+      Configuration configuration, Supplier<List<DeclaredType>> parameters) {
+    Map<String, String> found = new HashMap<>();
+    for (Declared limit : limits) {
+      for (Argument argument : limit.arguments(configuration)) {
+        PropertyCheck.mistake(argument, parameterNames, parameters)
+            .ifPresent(mistake -> found.put(argument.toString(), mistake));
+      }
+    }
+    return new LimitedMethod(title, name, parameterNames, limits, found);
   }
 
   /**
@@ -44,6 +73,10 @@ public record LimitedMethod(
     for (Argument argument : rule.map(Rule::arguments).orElse(List.of())) {
       if (argument.isNamed()) {
         limit.check(() -> argument.positionIn(parameterNames, parameterNames.size()));
+      }
+      String mistake = misspelt.get(argument.toString());
+      if (mistake != null) {
+        throw new RulesException(limit.where(), mistake);
       }
     }
     return rule;
@@ -65,6 +98,15 @@ public record LimitedMethod(
       return attributes.isEmpty()
           ? configuration.rules().named(name).filter(rule -> !rule.scope().methods().isEmpty())
           : Optional.of(configuration.override(name, asInAFile(attributes.get())));
+    }
+
+    /** Gives none for a limit that has a mistake, which {@link LimitedMethod#rule} throws. */
+    private List<Argument> arguments(Configuration configuration) {
+      try {
+        return in(configuration).map(Rule::arguments).orElse(List.of());
+      } catch (RulesException e) {
+        return List.of();
+      }
     }
 
     /** The same limit, with the placeholders in its attributes filled in. */

@@ -55,6 +55,25 @@ public final class ReflectedTypes implements TypeSource {
     return hierarchy.limits(declarations, rules);
   }
 
+  /** The parameters of the method that such a call reaches, which may be narrower than its own. */
+  public static List<DeclaredType> parameters(Method method, Class<?> target) {
+    ReflectedTypes types = new ReflectedTypes();
+    Declaration called = types.declaration(unbridged(method));
+    // A proxy's methods have no generic types.
+    Declaration own =
+        Proxy.isProxyClass(target)
+            ? called
+            : new TypeHierarchy(types.describe(target), types)
+                .implementation(called)
+                .orElse(called);
+    return Stream.ofNullable(types.named.get(own.type().name()))
+        .flatMap(type -> Stream.of(type.getDeclaredMethods()))
+        .filter(each -> types.describe(each).equals(own.method()))
+        .flatMap(each -> Stream.of(each.getGenericParameterTypes()))
+        .map(type -> ReflectedDeclaredType.of(type, Map.of()))
+        .toList();
+  }
+
   @Override
   public Optional<TypeInfo> find(String name) {
     return Optional.ofNullable(named.get(name)).map(this::describe);
@@ -109,7 +128,7 @@ public final class ReflectedTypes implements TypeSource {
         annotations(method));
   }
 
-  private static Stream<Type> supertypes(Class<?> type) {
+  static Stream<Type> supertypes(Class<?> type) {
     return Stream.concat(
         Stream.ofNullable(type.isInterface() ? Object.class : type.getGenericSuperclass()),
         Stream.of(type.getGenericInterfaces()));
@@ -196,7 +215,7 @@ public final class ReflectedTypes implements TypeSource {
         : Optional.empty();
   }
 
-  private static Class<?> erasure(Type type) {
+  static Class<?> erasure(Type type) {
     if (type instanceof ParameterizedType generic) {
       return erasure(generic.getRawType());
     } else if (type instanceof GenericArrayType array) {

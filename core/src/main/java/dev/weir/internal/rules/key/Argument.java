@@ -9,12 +9,14 @@ import org.jspecify.annotations.Nullable;
 public final class Argument {
   private static final int NAMED = -1;
 
+  private final String text;
   private final String name;
   private final int position;
   private final List<Property> properties;
 
   private Argument(String text) {
     List<String> parts = List.of(text.split("\\.", -1));
+    this.text = text;
     this.name = parts.get(0);
     this.position = Character.isDigit(name.charAt(0)) ? Integer.parseInt(name) : NAMED;
     this.properties = parts.stream().skip(1).map(Property::new).toList();
@@ -34,6 +36,11 @@ public final class Argument {
   /** Whether it is given by a parameter's name, and not by its position. */
   public boolean isNamed() {
     return position == NAMED;
+  }
+
+  /** The properties that are read from it, one from the other. */
+  public List<Property> properties() {
+    return properties;
   }
 
   /**
@@ -64,5 +71,10 @@ public final class Argument {
       value = properties.get(i).of(value);
     }
     return value;
+  }
+
+  @Override
+  public String toString() {
+    return "arg:" + text;
   }
 }

@@ -10,7 +10,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a getter, a record component or a map key of one name, from any object. */
-final class Property {
+public final class Property {
   private final String name;
 
   /** Kept with each class, so that an undeployed application is not held here. */
@@ -24,6 +24,17 @@ final class Property {
 
   Property(String name) {
     this.name = name;
+  }
+
+  /** As it is written in the key. */
+  public String name() {
+    return name;
+  }
+
+  /** The names that its getter may have. */
+  public List<String> getterNames() {
+    String capitalised = Character.toUpperCase(name.charAt(0)) + name.substring(1);
+    return List.of("get" + capitalised, "is" + capitalised, name);
   }
 
   @Nullable Object of(Object owner) {
@@ -53,8 +64,7 @@ final class Property {
 
   /** Looks through the supertypes too: a module may export an interface and hide its class. */
   private Optional<Method> findGetter(Class<?> type) {
-    String capitalised = Character.toUpperCase(name.charAt(0)) + name.substring(1);
-    List<String> names = List.of("get" + capitalised, "is" + capitalised, name);
+    List<String> names = getterNames();
     Deque<Class<?>> types = new ArrayDeque<>(List.of(type));
     while (!types.isEmpty()) {
       Class<?> next = types.remove();

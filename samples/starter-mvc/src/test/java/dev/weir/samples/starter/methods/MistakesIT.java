@@ -37,6 +37,13 @@ class MistakesIT {
     public void work(String phone) {}
   }
 
+  record Order(String phone) {}
+
+  static class NoSuchGetter {
+    @RateLimit(value = "5/h", key = "arg:order.phoen")
+    public void work(Order order) {}
+  }
+
   static class NoSuchResolver {
     @RateLimit(value = "5/h", key = "resolver:tenant")
     public void work() {}
@@ -56,6 +63,7 @@ class MistakesIT {
         Arguments.of(NoSuchName.class, "undefined"),
         Arguments.of(NoSuchParameter.class, "unknown parameter \"fone\""),
         Arguments.of(NoSuchPosition.class, "has 1 arguments"),
+        Arguments.of(NoSuchGetter.class, "unknown property \"phoen\"; did you mean \"phone\"?"),
         Arguments.of(NoSuchResolver.class, "unknown resolver \"tenant\""),
         Arguments.of(NoSuchVariable.class, "path:id needs {id}"));
   }
