@@ -158,6 +158,7 @@
                 <jar destfile="${out}/weir-agent.jar" basedir="${out}/agent" modificationtime="01/01/2000 12:00 AM">
                   <manifest>
                     <attribute name="Premain-Class" value="dev.weir.internal.agent.entry.Premain"/>
+                    <attribute name="Can-Retransform-Classes" value="true"/>
                     <attribute name="Automatic-Module-Name" value="dev.weir.agent"/>
                     <attribute name="Implementation-Version" value="${project.version}"/>
                     <attribute name="Created-By" value="Weir"/>

@@ -12,6 +12,7 @@ import dev.weir.internal.agent.http.SpringCallables;
 import dev.weir.internal.agent.http.SpringHandlers;
 import dev.weir.internal.agent.method.LimitedMethods;
 import dev.weir.internal.agent.weave.AdviceRegistry;
+import dev.weir.internal.agent.weave.LoadedClasses;
 import dev.weir.internal.agent.weave.WarmUp;
 import dev.weir.internal.agent.weave.Weaver;
 import dev.weir.internal.config.Configuration;
@@ -67,7 +68,7 @@ public final class Agent {
             AdviceRegistry.install(instrumentation),
             DaemonThreadAdvice.FACTORY,
             new DaemonThreadAdvice());
-    instrumentation.addTransformer(weaver);
+    instrumentation.addTransformer(weaver, /* canRetransform= */ true);
 
     WeirRuntime runtime = new WeirRuntime(configuration).withAdminPort();
     RequestScopes scopes =
@@ -80,6 +81,7 @@ public final class Agent {
     weaver.add(new SpringCallables(scopes));
     weaver.add(new SpringHandlers());
     weaver.add(new JerseyMappers(scopes));
+    new LoadedClasses(instrumentation, weaver).weave();
     if (methods.hasPatterns()) {
       afterStartUp(methods::reportUnmatched);
     }

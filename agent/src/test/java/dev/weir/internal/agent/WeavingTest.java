@@ -7,8 +7,10 @@ import org.junit.jupiter.api.Test;
 
 class WeavingTest {
   @Test
-  void theAgentLeavesAsmToByteBuddy() {
+  void theAgentLeavesAsmToByteBuddyExceptToRestoreParameterNames() {
     noClasses()
+        .that()
+        .haveNameNotMatching(".*\\.ParameterNames(\\$.*)?")
         .should()
         .dependOnClassesThat()
         .resideInAnyPackage("org.objectweb..", "net.bytebuddy.jar..")

@@ -3,6 +3,7 @@ package dev.weir.samples;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weir.samples.harness.AotCache;
 import dev.weir.samples.harness.Jvm;
 import dev.weir.samples.harness.Project;
 import dev.weir.samples.harness.Server;
@@ -64,9 +65,30 @@ class FrameworksIT {
     }
   }
 
+  @Nested
+  class FromAnAotCache extends Scenario {
+    FromAnAotCache() {
+      super(Project.FRAMEWORKS_BOOT_4);
+    }
+
+    /** The training makes requests, so that the cache has the classes that serve them. */
+    @Override
+    Server launch(Path rules, Path directory) {
+      AotCache cache = new AotCache(directory);
+      Jvm training = cache.training();
+      Path extracted = SpringBoot.extract(jar, directory.resolve("extracted"));
+      try (Server trained = SpringBoot.start(training, extracted)) {
+        withCatchAll().forEach(path -> trained.get(path + "?key=broken").send());
+        trained.get("/tasks/callable").send();
+        trained.stop();
+      }
+      return SpringBoot.start(cache.running().agent(rules), extracted);
+    }
+  }
+
   @TestInstance(TestInstance.Lifecycle.PER_CLASS)
   abstract static class Scenario {
-    private final Project jar;
+    final Project jar;
     @AutoClose Server server;
 
     Scenario(Project jar) {
@@ -76,12 +98,18 @@ class FrameworksIT {
     @BeforeAll
     void start(@TempDir Path directory) throws IOException {
       Path rules = Files.writeString(directory.resolve("weir.yaml"), RULES);
-      server = SpringBoot.start(new Jvm().agent(rules), jar);
+      server = launch(rules, directory);
+    }
+
+    Server launch(Path rules, Path directory) {
+      return SpringBoot.start(new Jvm().agent(rules), jar);
     }
 
     @AfterAll
     void theAgentHadNoFault() {
-      assertThat(server.console()).doesNotContain("Weir failed", "Weir cannot", "not enforce");
+      if (server != null) {
+        assertThat(server.console()).doesNotContain("Weir failed", "Weir cannot", "not enforce");
+      }
     }
 
     @ParameterizedTest

@@ -104,6 +104,16 @@ public final class ClassFile {
     return implemented;
   }
 
+  /** Whether any of its methods and constructors has the names of its parameters. */
+  public boolean hasParameterNames() {
+    for (int method : members().methods()) {
+      if (members().attribute(method + Members.HEADER, "MethodParameters") != 0) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   /**
    * For each lambda or method reference, the name of the interface's method, and a descriptor that
    * returns the interface.

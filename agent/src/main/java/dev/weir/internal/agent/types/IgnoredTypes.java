@@ -60,6 +60,16 @@ public final class IgnoredTypes {
     return type.name().contains("$Proxy") && type.supertypes().contains("java/lang/reflect/Proxy");
   }
 
+  /**
+   * Whether it is the agent's entry point, part of one of Weir's libraries, or an accessor that
+   * reflection has generated. Such a class may be in any loader, and never has a method to advise.
+   */
+  public static boolean isPlumbing(String name) {
+    return name.startsWith("dev/weir/internal/agent/entry/")
+        || name.startsWith("dev/weir/internal/lib/")
+        || name.startsWith("jdk/internal/reflect/");
+  }
+
   /** Whether it belongs to a copy of Weir, such as the filter's. */
   public static boolean isWeir(String name) {
     return name.startsWith("dev/weir/internal/");

@@ -13,9 +13,9 @@ import net.bytebuddy.pool.TypePool;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An {@link AgentBuilder} that only changes the bodies of methods as their classes load. It gives
- * every setting at once, since merely to make the defaults loads much that is then replaced, and
- * prepares to inject classes into the application's loader.
+ * An {@link AgentBuilder} that only changes the bodies of methods in a class file. It gives every
+ * setting at once, since merely to make the defaults loads much that is then replaced, and prepares
+ * to inject classes into the application's loader.
  */
 final class DecoratingAgentBuilder extends AgentBuilder.Default {
   DecoratingAgentBuilder() {

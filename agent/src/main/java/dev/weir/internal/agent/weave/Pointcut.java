@@ -8,6 +8,6 @@ public interface Pointcut {
   /** A method and its advice. A method that the class does not implement is passed over. */
   record Target(String name, String descriptor, Advice advice) {}
 
-  /** The targets in a class that is about to be defined. */
+  /** The targets in a class. It may be asked about the same class again. */
   List<Target> select(ClassFile type);
 }

@@ -3,6 +3,7 @@ package dev.weir.internal.agent.weave;
 import static dev.weir.internal.support.Log.LOG;
 
 import dev.weir.internal.agent.types.ClassFile;
+import dev.weir.internal.agent.types.IgnoredTypes;
 import dev.weir.internal.agent.weave.Pointcut.Target;
 import dev.weir.internal.engine.UnappliedLimits;
 import dev.weir.internal.support.Causes;
@@ -16,8 +17,9 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Offers each class to the pointcuts as it loads, and passes it on to Byte Buddy only if they
- * choose a method.
+ * Offers each class to the pointcuts as it loads or is retransformed, and passes it on to Byte
+ * Buddy only if they choose a method. A retransformation starts from the class without its advice,
+ * so no method is advised twice.
  */
 public final class Weaver implements ClassFileTransformer {
   private final ClassLoader platform = ClassLoader.getPlatformClassLoader();
@@ -60,53 +62,80 @@ public final class Weaver implements ClassFileTransformer {
       @Nullable Class<?> redefined,
       @Nullable ProtectionDomain domain,
       byte[] bytes) {
-    if (loader == null || loader == platform || name == null || byteBuddy.isCurrentThread()) {
+    if (loader == null || name == null || !mayChange(name, loader) || byteBuddy.isCurrentThread()) {
       return null;
     }
-    if (loader == own && !name.equals(ownName)) {
-      return null;
-    }
-    List<Target> targets = new ArrayList<>(0);
+    List<Target> targets = List.of();
+    byte[] changed = null;
     try {
       ClassFile type = new ClassFile(name, loader, bytes);
-      for (Pointcut pointcut : loader == own ? List.of(ownPointcut) : pointcuts) {
-        targets.addAll(pointcut.select(type));
-      }
+      // What the JVM remembers of a loaded class lacks the annotations that are not for run time.
+      ClassFile compiled = redefined == null ? type : ClassFile.read(name, loader).orElse(type);
+      targets = select(compiled, module);
       if (targets.isEmpty()) {
         return null;
       }
-      registry.open(module);
-      return weave(type, targets);
+      Rewriter rewriter = byteBuddy.rewriter();
+      if (compiled.hasParameterNames() && !type.hasParameterNames()) {
+        changed = ParameterNames.copy(compiled, type);
+        type = new ClassFile(name, loader, changed);
+      }
+      return rewriter.rewrite(type, sites(type, targets));
     } catch (IllegalClassFormatException | RuntimeException | LinkageError e) {
       if (!targets.isEmpty()) {
-        unapplied.report(
-            "the limits in " + name.replace('/', '.'),
-            "it cannot instrument the class: " + Causes.of(e));
+        report(name.replace('/', '.'), "it cannot instrument the class: " + Causes.of(e));
       } else if (unreadableWarning.due()) {
         LOG.warn("Weir cannot instrument {}, and limits nothing in it: {}", name, Causes.of(e));
       }
-      return null;
+      return changed;
     }
   }
 
-  private byte @Nullable [] weave(ClassFile type, List<Target> targets)
-      throws IllegalClassFormatException {
-    List<Rewriter.Site> sites = new ArrayList<>();
+  /** Whether the class of this internal name is one to offer to the pointcuts. */
+  boolean mayChange(String name, ClassLoader loader) {
+    return loader == own
+        ? name.equals(ownName)
+        : loader != platform && !IgnoredTypes.isPlumbing(name);
+  }
+
+  /** The chosen methods that have a body. If any is chosen, the module is opened to advice. */
+  List<Target> select(ClassFile type, Module module) {
+    List<Target> targets = new ArrayList<>(0);
+    for (Pointcut pointcut : type.loader() == own ? List.of(ownPointcut) : pointcuts) {
+      targets.addAll(pointcut.select(type));
+    }
+    if (targets.isEmpty()) {
+      return targets;
+    }
+    registry.open(module);
+    List<Target> implemented = new ArrayList<>();
     for (ClassFile.Signature method : type.implementedMethods()) {
       for (Target target : targets) {
         if (target.name().equals(method.name())
             && target.descriptor().equals(method.descriptor())) {
-          int number = registry.number(target.advice());
-          sites.add(
-              new Rewriter.Site(
-                  method.name(), method.descriptor(), Rewriter.Kind.of(target), number));
-          if (verbose && type.loader() != own) {
-            String owner = type.name().replace('/', '.');
-            LOG.info("Weir instruments {}#{} for {}", owner, method.name(), target.advice());
-          }
+          implemented.add(target);
         }
       }
     }
-    return sites.isEmpty() ? null : byteBuddy.rewriter().rewrite(type, sites);
+    return implemented;
+  }
+
+  /** Lists a class that goes without its advice. */
+  void report(String className, String reason) {
+    unapplied.report("the limits in " + className, reason);
+  }
+
+  private List<Rewriter.Site> sites(ClassFile type, List<Target> targets) {
+    List<Rewriter.Site> sites = new ArrayList<>();
+    for (Target target : targets) {
+      int number = registry.number(target.advice());
+      sites.add(
+          new Rewriter.Site(target.name(), target.descriptor(), Rewriter.Kind.of(target), number));
+      if (verbose && type.loader() != own) {
+        String owner = type.name().replace('/', '.');
+        LOG.info("Weir instruments {}#{} for {}", owner, target.name(), target.advice());
+      }
+    }
+    return sites;
   }
 }
