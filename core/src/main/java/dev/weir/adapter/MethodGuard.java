@@ -1,5 +1,6 @@
 package dev.weir.adapter;
 
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletionStage;
 import org.jspecify.annotations.Nullable;
@@ -31,4 +32,16 @@ public interface MethodGuard {
 
   /** What its limits now read keys, plans and costs from, as in {@code ip} and {@code arg:0}. */
   Set<String> sources();
+
+  /**
+   * A guard for those of its limits that are now outbound, or for the others. It is empty if there
+   * are none. It does not follow the rules file, so ask again for each call.
+   */
+  Optional<MethodGuard> only(boolean outbound);
+
+  /**
+   * A guard for the attempts at one call, which may come on other threads and after the request has
+   * ended. It reads the call's keys, plans and costs now, and charges those each time it is asked.
+   */
+  MethodGuard forAttempts(@Nullable Call request, @Nullable Object @Nullable [] arguments);
 }

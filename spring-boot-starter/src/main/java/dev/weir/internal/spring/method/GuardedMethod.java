@@ -19,6 +19,17 @@ public record GuardedMethod(Method method, MethodGuard guard) {
     return admitted(guard.acquire(request == null ? null : request.call(), arguments), request);
   }
 
+  /** The same method with only its outbound limits, or only its others; null if there are none. */
+  @Nullable GuardedMethod only(boolean outbound) {
+    return guard.only(outbound).map(some -> new GuardedMethod(method, some)).orElse(null);
+  }
+
+  /** The same method for the attempts at one call, whose keys are read now. */
+  GuardedMethod forAttempts(@Nullable ServedRequest request, @Nullable Object[] arguments) {
+    return new GuardedMethod(
+        method, guard.forAttempts(request == null ? null : request.call(), arguments));
+  }
+
   /** Shows a permit to the request, and throws if it is a refusal. */
   public static Permit admitted(Permit permit, @Nullable ServedRequest request) {
     if (request != null) {

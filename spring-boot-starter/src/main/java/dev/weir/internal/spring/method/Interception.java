@@ -1,14 +1,9 @@
 package dev.weir.internal.spring.method;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.weir.adapter.Coverage.Interceptor;
-import dev.weir.adapter.Permit;
 import dev.weir.annotation.RateLimitAgent;
-import dev.weir.annotation.RateLimitExceededException;
 import dev.weir.internal.spring.config.InvalidLimitsException;
-import io.micrometer.observation.Observation;
-import io.micrometer.observation.ObservationRegistry;
+import dev.weir.internal.spring.method.LimitsAdvisor.Place;
 import java.lang.reflect.Method;
 import java.util.Optional;
 import java.util.Set;
@@ -16,11 +11,10 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
 import org.aopalliance.intercept.MethodInterceptor;
-import org.aopalliance.intercept.MethodInvocation;
 import org.jspecify.annotations.Nullable;
+import org.springframework.aop.framework.Advised;
 import org.springframework.aop.support.AopUtils;
 import org.springframework.beans.factory.BeanFactory;
-import org.springframework.util.function.SingletonSupplier;
 
 /**
  * What runs before a limited method. A call may come through a proxy, through the agent, or through
@@ -34,25 +28,28 @@ final class Interception {
   private final Set<Class<?>> proxies = ConcurrentHashMap.newKeySet();
   private final AtomicBoolean takenOver = new AtomicBoolean();
   private final GuardedMethods guards;
-  private final Supplier<ServedRequest.OnThread> requests;
+  private final BlockingInvoker blocking;
   private final Supplier<Invoker> invoker;
-  private final Supplier<ObservationRegistry> observations;
 
   Interception(GuardedMethods guards, BeanFactory beans) {
     this.guards = guards;
-    this.requests = beanOr(beans, ServedRequest.OnThread.class, () -> null);
-    this.invoker = beanOr(beans, Invoker.class, this::block);
-    this.observations = beanOr(beans, ObservationRegistry.class, ObservationRegistry.NOOP);
+    this.blocking = new BlockingInvoker(beans);
+    this.invoker = BlockingInvoker.beanOr(beans, Invoker.class, blocking);
   }
 
-  /** What a proxy does first. */
-  MethodInterceptor outermost(BeanMethods methods) {
-    return invocation ->
-        invoker.get().invoke(requireNonNull(methods.calledBy(invocation.getMethod())), invocation);
+  /** Adds a bean's limits to its proxy. */
+  void advise(Advised proxy, BeanMethods methods) {
+    ProxyLimits limits = new ProxyLimits(proxy, methods, invoker);
+    // In reverse, since each goes in front.
+    markPaid(methods)
+        .ifPresent(mark -> proxy.addAdvisor(0, new LimitsAdvisor(methods, mark, Place.BEHIND)));
+    proxy.addAdvisor(0, new LimitsAdvisor(methods, limits.behind(), Place.BEHIND));
+    proxy.addAdvisor(0, new LimitsAdvisor(methods, limits, Place.IN_FRONT));
+    LimitsAdvisor.arrange(proxy);
   }
 
-  /** What it does last under the agent, when other advice may have moved to another thread. */
-  Optional<MethodInterceptor> innermost(BeanMethods methods) {
+  /** What a proxy does last under the agent, when other advice may have moved to another thread. */
+  private Optional<MethodInterceptor> markPaid(BeanMethods methods) {
     MethodInterceptor markPaid =
         invocation -> {
           paid.set(methods.calledBy(invocation.getMethod()));
@@ -87,7 +84,7 @@ final class Interception {
             paid.remove();
             return null;
           }
-          return acquire(guarded, arguments);
+          return blocking.acquire(guarded, arguments);
         };
   }
 
@@ -103,28 +100,5 @@ final class Interception {
       // That is how Weir is told to fail the call.
       throw new IllegalArgumentException(mistake.getMessage(), mistake);
     }
-  }
-
-  private @Nullable Object block(GuardedMethod method, MethodInvocation invocation)
-      throws Throwable {
-    return method.run(invocation, acquire(method, invocation.getArguments()));
-  }
-
-  /** A refusal is named in the current observation, be it a request's or a scheduled job's. */
-  private Permit acquire(GuardedMethod method, @Nullable Object[] arguments) {
-    try {
-      return method.acquire(requests.get().find(), arguments);
-    } catch (RateLimitExceededException refusal) {
-      Observation current = observations.get().getCurrentObservation();
-      if (current != null) {
-        current.highCardinalityKeyValue("weir.limit", refusal.limitName());
-      }
-      throw refusal;
-    }
-  }
-
-  private static <T> Supplier<T> beanOr(BeanFactory beans, Class<T> type, T otherwise) {
-    return SingletonSupplier.of(() -> beans.getBeanProvider(type).getIfUnique(() -> otherwise))
-        ::obtain;
   }
 }

@@ -1,5 +1,6 @@
 package dev.weir.internal.spring.method;
 
+import org.aopalliance.intercept.MethodInterceptor;
 import org.aopalliance.intercept.MethodInvocation;
 import org.jspecify.annotations.Nullable;
 
@@ -10,4 +11,10 @@ import org.jspecify.annotations.Nullable;
 public interface Invoker {
   /** Gives what the proxy is to return. */
   @Nullable Object invoke(GuardedMethod method, MethodInvocation invocation) throws Throwable;
+
+  /**
+   * Gives what invokes each attempt at the call that this thread is making. An attempt counts for
+   * this thread's request, whichever thread it is on.
+   */
+  MethodInterceptor attempts(GuardedMethod method, @Nullable Object[] arguments);
 }

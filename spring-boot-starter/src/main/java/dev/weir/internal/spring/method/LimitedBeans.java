@@ -1,12 +1,14 @@
 package dev.weir.internal.spring.method;
 
 import dev.weir.internal.spring.config.WeirConfiguration;
+import java.lang.reflect.Modifier;
 import java.lang.reflect.Proxy;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
+import org.springframework.aop.SpringProxy;
 import org.springframework.aop.framework.Advised;
 import org.springframework.aop.framework.AopInfrastructureBean;
 import org.springframework.aop.framework.ProxyFactory;
@@ -39,10 +41,34 @@ final class LimitedBeans implements SmartInstantiationAwareBeanPostProcessor, Or
     this.reach = reach;
   }
 
-  /** What schedules methods or has them listen comes last, and must be given the proxy. */
+  /**
+   * What schedules methods or has them listen comes last, and must be given the proxy. Spring's
+   * retries come just before that, and must find the limits there to go in front of them.
+   */
   @Override
   public int getOrder() {
-    return LOWEST_PRECEDENCE - 1;
+    return LOWEST_PRECEDENCE - 2;
+  }
+
+  /**
+   * Has Spring AOT generate the proxies. A build must start no Weir, which would connect to Redis,
+   * so only annotations count.
+   */
+  @Override
+  public Class<?> determineBeanType(Class<?> type, String name) {
+    List<Class<?>> types = List.of(ClassUtils.getUserClass(type));
+    if (SpringProxy.class.isAssignableFrom(type)
+        || Modifier.isFinal(type.getModifiers())
+        || type.isSealed()
+        || !BeanMethods.areReadable(types)
+        || !BeanMethods.areAnnotated(types)) {
+      return type;
+    }
+    ProxyFactory factory = new ProxyFactory();
+    factory.setTargetClass(type);
+    factory.setInterfaces(ClassUtils.getAllInterfacesForClass(type));
+    factory.setProxyTargetClass(!type.isInterface());
+    return factory.getProxyClass(beans.getBeanClassLoader());
   }
 
   /** Beans that refer to each other are handed out before they are ready. */
@@ -104,13 +130,13 @@ final class LimitedBeans implements SmartInstantiationAwareBeanPostProcessor, Or
       return bean;
     }
     if (joins) {
-      advise((Advised) bean, methods);
+      interception.advise((Advised) bean, methods);
       interception.noteProxy(bean.getClass());
       return bean;
     }
     ProxyFactory factory = new ProxyFactory(bean);
     factory.setProxyTargetClass(!byInterfaces);
-    advise(factory, methods);
+    interception.advise(factory, methods);
     Object proxy = factory.getProxy(beans.getBeanClassLoader());
     interception.noteProxy(proxy.getClass());
     return proxy;
@@ -126,12 +152,5 @@ final class LimitedBeans implements SmartInstantiationAwareBeanPostProcessor, Or
       byTypes.put(types, methods);
     }
     return methods;
-  }
-
-  private void advise(Advised proxy, BeanMethods methods) {
-    proxy.addAdvisor(0, new LimitsAdvisor(methods, interception.outermost(methods)));
-    interception
-        .innermost(methods)
-        .ifPresent(last -> proxy.addAdvisor(new LimitsAdvisor(methods, last)));
   }
 }

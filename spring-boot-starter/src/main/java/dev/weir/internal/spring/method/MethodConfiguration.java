@@ -56,16 +56,22 @@ public class MethodConfiguration {
   /** It has no order, and so comes after all that have one. */
   @Bean
   @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
-  static BeanPostProcessor weirLimitsFirst() {
+  static BeanPostProcessor weirLimitsInPlace() {
     return new BeanPostProcessor() {
       @Override
       public Object postProcessAfterInitialization(Object bean, String name) {
         if (bean instanceof Advised proxy) {
-          LimitsAdvisor.moveToFront(proxy);
+          LimitsAdvisor.arrange(proxy);
         }
         return bean;
       }
     };
+  }
+
+  @Bean
+  @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
+  static AotHints weirAotHints() {
+    return new AotHints();
   }
 
   /** Once all beans are there, it is known which limits nothing applies. */

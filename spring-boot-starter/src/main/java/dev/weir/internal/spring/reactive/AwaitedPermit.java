@@ -1,9 +1,13 @@
 package dev.weir.internal.spring.reactive;
 
 import dev.weir.adapter.Permit;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
+import org.reactivestreams.Publisher;
+import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 import reactor.core.scheduler.Scheduler;
 import reactor.core.scheduler.Schedulers;
@@ -20,6 +24,18 @@ final class AwaitedPermit {
   Mono<Permit> arrival(@Nullable ServedExchange request) {
     Mono<Permit> arrival = Mono.fromFuture(permit, true);
     return permit.isDone() ? arrival : arrival.publishOn(likeThisThread(request));
+  }
+
+  /**
+   * Does the work once the permit is there. The permit is completed before the end is signalled, so
+   * a chained call finds its slot free.
+   */
+  Flux<Object> during(@Nullable ServedExchange request, Function<Permit, Publisher<Object>> work) {
+    return arrival(request)
+        .flatMapMany(work)
+        .doOnComplete(() -> complete(0, null))
+        .doOnError(error -> complete(0, error))
+        .doOnCancel(() -> complete(0, new CancellationException()));
   }
 
   /** False once it is known that completing it does nothing. */

@@ -12,6 +12,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ConcurrentHashMap;
+import org.aopalliance.intercept.MethodInterceptor;
 import org.aopalliance.intercept.MethodInvocation;
 import org.jspecify.annotations.Nullable;
 import org.reactivestreams.Publisher;
@@ -21,7 +22,6 @@ import org.springframework.aop.ProxyMethodInvocation;
 import org.springframework.core.KotlinDetector;
 import org.springframework.core.MethodParameter;
 import org.springframework.core.ReactiveAdapter;
-import org.springframework.core.ReactiveAdapterRegistry;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 import reactor.core.scheduler.Schedulers;
@@ -31,7 +31,6 @@ import reactor.util.context.Context;
 final class ReactiveInvoker implements Invoker {
   private static final Logger LOG = LoggerFactory.getLogger("dev.weir");
 
-  private final ReactiveAdapterRegistry adapters = ReactiveAdapterRegistry.getSharedInstance();
   private final Map<Method, Optional<ReactiveAdapter>> byMethod = new ConcurrentHashMap<>();
   private final Set<Method> warned = ConcurrentHashMap.newKeySet();
   private final CurrentRequest current;
@@ -60,7 +59,16 @@ final class ReactiveInvoker implements Invoker {
     DeferredCall call = new DeferredCall(method, (ProxyMethodInvocation) invocation, adapter);
     Flux<Object> results =
         Flux.deferContextual(it -> call.start(it.getOrDefault(ServedExchange.class, onThread)));
-    return adapter.fromPublisher(adapter.isMultiValue() ? results : results.singleOrEmpty());
+    return Publishers.as(adapter, results);
+  }
+
+  @Override
+  public MethodInterceptor attempts(GuardedMethod method, @Nullable Object[] arguments) {
+    ServedExchange request = current.find();
+    return attempt ->
+        request == null
+            ? invoke(method, attempt)
+            : current.run(request, null, () -> invoke(method, attempt));
   }
 
   /** Fetches what the method's limits read from the request. */
@@ -119,12 +127,9 @@ final class ReactiveInvoker implements Invoker {
     if (KotlinDetector.isSuspendingFunction(method)) {
       // Spring's proxies take and give a publisher in place of a suspending function's result.
       boolean isFlow = type.getName().equals("kotlinx.coroutines.flow.Flow");
-      return Optional.ofNullable(adapters.getAdapter(isFlow ? Flux.class : Mono.class));
+      return Optional.ofNullable(Publishers.adapter(isFlow ? Flux.class : Mono.class));
     }
-    Class<?> made = type == CompletableFuture.class ? CompletionStage.class : type;
-    // Nothing can stand in for a subclass, such as a ConnectableFlux.
-    return Optional.ofNullable(adapters.getAdapter(made))
-        .filter(it -> it.getReactiveType() == made);
+    return Optional.ofNullable(Publishers.adapter(type));
   }
 
   /** A call whose body runs, for each subscriber, once the permit is there. */
@@ -139,24 +144,15 @@ final class ReactiveInvoker implements Invoker {
       this.adapter = adapter;
     }
 
-    /**
-     * The permit is completed before the end is signalled, so a chained call finds its slot free.
-     */
     Flux<Object> start(@Nullable ServedExchange request) {
       return prepare(method, request)
           .thenMany(
               Flux.defer(
                   () -> {
                     Call call = request == null ? null : request.call();
-                    AwaitedPermit awaited =
-                        new AwaitedPermit(
-                            method.guard().acquireAsync(call, invocation.getArguments()));
-                    return awaited
-                        .arrival(request)
-                        .flatMapMany(permit -> run(permit, request))
-                        .doOnComplete(() -> awaited.complete(0, null))
-                        .doOnError(error -> awaited.complete(0, error))
-                        .doOnCancel(() -> awaited.complete(0, null));
+                    return new AwaitedPermit(
+                            method.guard().acquireAsync(call, invocation.getArguments()))
+                        .during(request, permit -> run(permit, request));
                   }));
     }
 

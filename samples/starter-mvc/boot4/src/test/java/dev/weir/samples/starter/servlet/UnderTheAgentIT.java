@@ -29,7 +29,7 @@ class UnderTheAgentIT {
   @AutoClose static Child jvm;
   static Site site;
 
-  @Import({Shop.class, Reports.class, Decisions.class})
+  @Import({Shop.class, Reports.class, Decisions.class, Retrying.class})
   static class Application {
     public static void main(String[] port) {
       Site.start(
@@ -134,6 +134,14 @@ class UnderTheAgentIT {
 
     assertThat(refused.statusCode()).isEqualTo(status);
     assertThat(refused.body()).isEqualTo(body);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"mono, 429", "async, 503"})
+  void eachAttemptIsChargedOnce(String page, int status) {
+    for (String client : List.of("ann-" + page, "bob-" + page)) {
+      assertThat(Retrying.outcome(site, page, client)).isEqualTo(status + " after 2 attempts");
+    }
   }
 
   @Test
