@@ -5,6 +5,7 @@ import dev.weir.internal.spring.config.EnabledCondition;
 import dev.weir.internal.spring.config.WeirConfiguration;
 import dev.weir.internal.spring.method.MethodConfiguration;
 import dev.weir.internal.spring.reactive.ReactiveConfiguration;
+import dev.weir.internal.spring.reactive.ReactorConfiguration;
 import dev.weir.internal.spring.servlet.ServletConfiguration;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.context.annotation.Conditional;
@@ -19,6 +20,7 @@ import org.springframework.context.annotation.Import;
 @Import({
   WeirConfiguration.class,
   MethodConfiguration.class,
+  ReactorConfiguration.class,
   ServletConfiguration.class,
   ReactiveConfiguration.class,
   ActuatorConfiguration.class

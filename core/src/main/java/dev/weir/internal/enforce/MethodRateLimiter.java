@@ -9,6 +9,7 @@ import dev.weir.internal.rules.key.InvocationContext;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
@@ -41,12 +42,15 @@ public record MethodRateLimiter(
   @Override
   public Permit acquire(@Nullable Call request, @Nullable Object @Nullable [] arguments) {
     MethodLimits now = limits.get();
+    return acquire(now, request, () -> charges(now.rules(), request, arguments));
+  }
+
+  Permit acquire(MethodLimits now, @Nullable Call request, Supplier<List<Charge>> charges) {
     if (now.mistakes() != null) {
       throw MethodLimits.failure(title, now.mistakes());
     }
     RunningCalls.Frame frame = calls.frameFor(this);
-    Permit permit =
-        permits.acquire(request, () -> frame.unpaid(charges(now.rules(), request, arguments)));
+    Permit permit = permits.acquire(request, () -> frame.unpaid(unpaid(request, charges.get())));
     return permit.refusal() == null ? frame.enter(permit) : noted(request, permit);
   }
 
@@ -54,11 +58,16 @@ public record MethodRateLimiter(
   public CompletionStage<Permit> acquireAsync(
       @Nullable Call request, @Nullable Object @Nullable [] arguments) {
     MethodLimits now = limits.get();
+    return acquireAsync(now, request, () -> charges(now.rules(), request, arguments));
+  }
+
+  CompletionStage<Permit> acquireAsync(
+      MethodLimits now, @Nullable Call request, Supplier<List<Charge>> charges) {
     if (now.mistakes() != null) {
       return CompletableFuture.failedFuture(MethodLimits.failure(title, now.mistakes()));
     }
     return permits
-        .acquireAsync(request, () -> charges(now.rules(), request, arguments))
+        .acquireAsync(request, () -> unpaid(request, charges.get()))
         .thenApply(permit -> noted(request, permit));
   }
 
@@ -68,6 +77,21 @@ public record MethodRateLimiter(
         .flatMap(rule -> rule.sources().stream())
         .map(Object::toString)
         .collect(Collectors.toUnmodifiableSet());
+  }
+
+  @Override
+  public Optional<MethodGuard> only(boolean outbound) {
+    return limits.get().only(outbound).map(this::under);
+  }
+
+  @Override
+  public MethodGuard forAttempts(@Nullable Call request, @Nullable Object @Nullable [] arguments) {
+    MethodLimits now = limits.get();
+    return Attempts.read(under(now), () -> charges(now.rules(), request, arguments));
+  }
+
+  MethodRateLimiter under(MethodLimits fixed) {
+    return new MethodRateLimiter(title, name, parameterNames, () -> fixed, permits, calls);
   }
 
   @Override
@@ -105,16 +129,27 @@ public record MethodRateLimiter(
 
   private @Nullable Charge owed(Rule rule, InvocationContext context) {
     Charge charge = permits.plans.charge(rule, context);
-    Call request = context.request();
-    if (request == null && !rule.scope().when().isEmpty()) {
+    if (context.request() == null && !rule.scope().when().isEmpty()) {
       permits.unapplied.report(
           outsideRequests(rule),
           "its when needs a request to test. Call the method on the request's thread, or give such"
               + " calls a limit without when");
     }
-    // The request may have paid the same limit on its way in.
-    return charge == null || request == null || rule.scope().routes().isEmpty()
-        ? charge
-        : charge.less(AppliedLimits.of(request).redeem(charge));
+    return charge;
+  }
+
+  /** The request may have paid the same limit on its way in. */
+  private static List<Charge> unpaid(@Nullable Call request, List<Charge> charges) {
+    if (request == null || (charges.size() == 1 && !hasRoutes(charges.get(0)))) {
+      return charges;
+    }
+    return charges.stream()
+        .map(each -> hasRoutes(each) ? each.less(AppliedLimits.of(request).redeem(each)) : each)
+        .filter(Objects::nonNull)
+        .toList();
+  }
+
+  private static boolean hasRoutes(Charge charge) {
+    return !charge.rule().scope().routes().isEmpty();
   }
 }

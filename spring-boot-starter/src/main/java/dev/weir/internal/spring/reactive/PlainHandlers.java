@@ -2,6 +2,7 @@ package dev.weir.internal.spring.reactive;
 
 import dev.weir.internal.spring.method.GuardedMethod;
 import dev.weir.internal.spring.method.GuardedMethods;
+import dev.weir.internal.spring.method.ProxyLimits;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.util.Map;
@@ -49,8 +50,9 @@ final class PlainHandlers {
       return adapters.handle(exchange, handler);
     }
     ServedExchange request = ServedExchange.of(exchange);
-    if (method.guard().sources().stream().anyMatch(source -> source.startsWith("arg:"))) {
-      // The arguments are known only within the call, so it has to be able to wait.
+    if (method.guard().sources().stream().anyMatch(source -> source.startsWith("arg:"))
+        || ProxyLimits.areBehindAdvice(handler.getBean(), handler.getMethod())) {
+      // Arguments and attempts are known only within the call, so it has to be able to wait.
       return adapters.handleBlocking(
           exchange, intercepted(handler, call -> current.run(request, null, call::proceed)));
     }
