@@ -35,7 +35,7 @@ public record Cost(
   /** The same for a setting with another name, which a mistake is to give. */
   public static Cost parse(String setting, String text) {
     return text.contains(":")
-        ? new Cost(1, Optional.of(ValueExtractor.parse(text)), null, LogThrottle.once())
+        ? new Cost(1, Optional.of(ValueExtractor.parse(text).asCost()), null, LogThrottle.once())
         : new Cost(
             Bounds.count(setting, Counts.parse(text)), Optional.empty(), null, LogThrottle.once());
   }

@@ -182,7 +182,7 @@ class WhoIsCallingTest {
                     post("/", latin, "k=J%F6rg"),
                     post("/", latin, "k=J%C3%B6rg"),
                     post("/", FORM + ";charset=UTF-16", "k=J%C3%B6rg")))
-        .containsExactly(200, 429, 429, 400, 429);
+        .containsExactly(200, 429, 429, 400, 400);
   }
 
   @Test

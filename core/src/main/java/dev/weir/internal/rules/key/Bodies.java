@@ -1,51 +1,28 @@
 package dev.weir.internal.rules.key;
 
 import static dev.weir.internal.support.Log.LOG;
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.weir.adapter.Call;
 import dev.weir.internal.rules.request.ContentType;
-import dev.weir.internal.rules.request.UrlEncoded;
 import dev.weir.internal.support.LogThrottle;
 import java.io.IOException;
 import java.nio.charset.Charset;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Function;
 
-/** Reads the values of a field from a request's body. */
+/** Reads a request's body, and a JSON field in it. */
 final class Bodies {
   private static final LogThrottle NO_BODY_WARNING = LogThrottle.everyMinute();
 
   private Bodies() {}
 
-  /** All that {@code getParameterValues} could give the application, the query's included. */
-  static List<String> formField(InvocationContext invocation, String name) {
-    Call request = invocation.request();
-    if (request == null) {
-      return List.of();
-    }
+  /** The type of the body, which must leave no doubt how the application will read it. */
+  static ContentType type(Call request) {
     ContentType type = ContentType.of(request);
-    // By the time a method is called, the body is the application's.
-    byte[] body =
-        type.isForm() && invocation.arguments() == null ? body(invocation, request) : new byte[0];
-    if (body.length == 0) {
-      return parsedByServer(request, name);
+    if (!type.isClear()) {
+      throw new InvalidKeyException(400, "The request's Content-Type is ambiguous.");
     }
-    String form = new String(body, ISO_8859_1);
-    List<String> values = new ArrayList<>(UrlEncoded.values(request.query(), name, UTF_8));
-    values.addAll(inEitherCharset(type, charset -> UrlEncoded.values(form, name, charset)));
-    return values;
-  }
-
-  private static List<String> parsedByServer(Call request, String name) {
-    try {
-      List<String> values = request.parameters(name);
-      return values.isEmpty() ? UrlEncoded.values(request.query(), name, UTF_8) : values;
-    } catch (RuntimeException e) {
-      throw new InvalidKeyException(400, "The request's parameters could not be read.");
-    }
+    return type;
   }
 
   /** A body that looks like JSON is read whatever its type, as some applications do. */
@@ -54,39 +31,36 @@ final class Bodies {
     if (request == null || invocation.arguments() != null) {
       return List.of();
     }
-    ContentType type = ContentType.of(request);
-    byte[] body = type.isMultipart() ? new byte[0] : body(invocation, request);
-    String text = new String(body, type.charset().orElse(UTF_8)).replace("\ufeff", "").strip();
-    boolean looksLikeJson = text.replaceAll("[\0\ufffd]", "").stripLeading().startsWith("{");
-    if (text.isEmpty() || !(type.isJson() || looksLikeJson)) {
+    ContentType type = type(request);
+    byte[] body = type.isMultipart() ? new byte[0] : read(invocation, request);
+    Charset declared = type.charset().orElse(UTF_8);
+    String text = new String(body, declared);
+    String inUtf8 = declared.equals(UTF_8) ? text : new String(body, UTF_8);
+    if (!(type.isJson() || looksLikeJson(text) || looksLikeJson(inUtf8))) {
       return List.of();
     }
-    return isWide(type)
-        ? field.values(text)
-        : inEitherCharset(type, charset -> field.values(new String(body, charset)));
-  }
-
-  /**
-   * An application may honour the declared charset or insist on UTF-8. If both make sense, both
-   * values count, so that declaring other charsets does not make other keys.
-   */
-  private static List<String> inEitherCharset(
-      ContentType type, Function<Charset, List<String>> reader) {
-    List<String> usual = reader.apply(UTF_8);
-    Charset declared = type.charset().orElse(UTF_8);
-    if (declared.equals(UTF_8)) {
-      return usual;
+    if (declared.name().startsWith("UTF-16") || declared.name().startsWith("UTF-32")) {
+      return field.values(text);
     }
-    List<String> values = new ArrayList<>(reader.apply(declared));
-    usual.stream().filter(value -> value.indexOf('\ufffd') < 0).forEach(values::add);
-    return values;
+    if (inUtf8.indexOf('\ufffd') >= 0 && Charsets.isLaxUtf8(body)) {
+      throw new InvalidKeyException(400, "The body is not well-formed UTF-8.");
+    }
+    return Charsets.inEither(declared, each -> field.values(each.equals(UTF_8) ? inUtf8 : text));
   }
 
-  private static boolean isWide(ContentType type) {
-    return type.charset().filter(charset -> charset.name().matches("UTF-(16|32).*")).isPresent();
+  /** It looks past what a byte order mark or a wide charset leaves before the first character. */
+  private static boolean looksLikeJson(String text) {
+    for (int i = 0; i < text.length(); i++) {
+      char next = text.charAt(i);
+      if (!Character.isWhitespace(next) && "\0\ufeff\ufffd".indexOf(next) < 0) {
+        return next == '{';
+      }
+    }
+    return false;
   }
 
-  private static byte[] body(InvocationContext invocation, Call request) {
+  /** The bytes of the body; none if the adapter cannot supply them. */
+  static byte[] read(InvocationContext invocation, Call request) {
     int most = invocation.settings().maxBody();
     byte[] body;
     try {

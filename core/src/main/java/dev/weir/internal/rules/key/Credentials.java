@@ -1,5 +1,6 @@
 package dev.weir.internal.rules.key;
 
+import java.nio.charset.StandardCharsets;
 import java.util.Base64;
 import java.util.List;
 
@@ -14,6 +15,8 @@ final class Credentials {
           ("Bearer Basic Token ApiKey Digest DPoP Negotiate NTLM OAuth AWS4-HMAC-SHA256"
                   + " Concealed GNAP HOBA Mutual PrivateToken SCRAM-SHA-1 SCRAM-SHA-256 vapid")
               .split(" "));
+
+  private static final String BASIC = "Basic ";
 
   private Credentials() {}
 
@@ -31,11 +34,25 @@ final class Credentials {
       end++;
     }
     if (end == value.length()) {
-      return value;
+      return isUnspacedBasic(value) ? usualForm(BASIC + value.substring(BASIC.length())) : value;
     }
     String scheme = usualScheme(value.substring(0, end));
     String rest = value.substring(end).stripLeading();
     return scheme + " " + (scheme.equals("Basic") ? usualBase64(rest) : rest);
+  }
+
+  /** Spring Security skips the character after "Basic", whether or not it is a space. */
+  private static boolean isUnspacedBasic(String value) {
+    if (value.length() <= BASIC.length()
+        || !value.regionMatches(true, 0, BASIC, 0, BASIC.length() - 1)) {
+      return false;
+    }
+    try {
+      byte[] pair = Base64.getDecoder().decode(value.substring(BASIC.length()));
+      return new String(pair, StandardCharsets.ISO_8859_1).contains(":");
+    } catch (IllegalArgumentException notBase64) {
+      return false;
+    }
   }
 
   private static String usualScheme(String written) {

@@ -36,7 +36,8 @@ final class JsonField {
   /** Every value that the field is given, in any letter case, since parsers differ on both. */
   List<String> values(String json) {
     List<String> values = new ArrayList<>(1);
-    try (JsonParser parser = parsers.createParser(json.replace("\ufeff", ""))) {
+    String unmarked = json.startsWith("\ufeff") ? json.substring(1) : json;
+    try (JsonParser parser = parsers.createParser(unmarked)) {
       for (JsonToken token = parser.nextToken(); token != null; token = parser.nextToken()) {
         if (token == JsonToken.FIELD_NAME && isAtField(parser.getParsingContext())) {
           JsonToken value = parser.nextToken();

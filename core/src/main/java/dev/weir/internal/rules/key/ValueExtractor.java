@@ -8,7 +8,6 @@ import dev.weir.internal.rules.request.UrlEncoded;
 import dev.weir.internal.support.Quoting;
 import dev.weir.internal.support.Spelling;
 import java.nio.charset.StandardCharsets;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -47,9 +46,11 @@ public final class ValueExtractor {
   private final Kind kind;
   private final String name;
   private final String written;
+  private final boolean isCost;
   private final Function<InvocationContext, @Nullable String> reader;
 
-  private ValueExtractor(Kind kind, String name) {
+  private ValueExtractor(Kind kind, String name, boolean isCost) {
+    this.isCost = isCost;
     this.kind = kind;
     this.name = name;
     this.written = Spelling.keyword(kind.name()) + (name.isEmpty() ? "" : ":" + name);
@@ -63,13 +64,10 @@ public final class ValueExtractor {
               readsHost()
                   ? ofRequest(request -> only(hosts(request, name)))
                   : ofRequest(request -> only(request.headers(name)));
-          case QUERY ->
-              ofRequest(
-                  request ->
-                      only(UrlEncoded.values(request.query(), name, StandardCharsets.UTF_8)));
-          case COOKIE -> ofRequest(request -> only(cookies(request, name)));
+          case QUERY -> query(new Parameter(name));
+          case COOKIE -> ofRequest(this::cookie);
           case PATH -> invocation -> invocation.pathVariables().apply(name);
-          case FORM -> invocation -> only(Bodies.formField(invocation, name));
+          case FORM -> form(new Parameter(name));
           case JSON -> json(new JsonField(name));
           case ATTRIBUTE ->
               new ApplicationValue(toString(), ApplicationValue.attribute(name))::read;
@@ -94,7 +92,15 @@ public final class ValueExtractor {
       throw new IllegalArgumentException(
           Quoting.quote(written) + " looks like several; write them as a list, as in [a, b]");
     }
-    return new ValueExtractor(kind, kind == Kind.HEADER ? checkHeader(name) : name);
+    return new ValueExtractor(kind, kind == Kind.HEADER ? checkHeader(name) : name, false);
+  }
+
+  /**
+   * The same source for a cost. If the query lacks one, a servlet's {@code getParameter} takes it
+   * from a form, even a GET's. A key would then be missing, but a cost would be too low.
+   */
+  public ValueExtractor asCost() {
+    return new ValueExtractor(kind, name, true);
   }
 
   /** Checks the name of a header. */
@@ -124,7 +130,12 @@ public final class ValueExtractor {
     if (readsHost()) {
       return Hosts.usualForm(value);
     }
-    return kind == Kind.HEADER && Credentials.areIn(name) ? Credentials.usualForm(value) : value;
+    return switch (kind) {
+      case HEADER -> Credentials.areIn(name) ? Credentials.usualForm(value) : value;
+      case COOKIE -> Cookies.usualForm(value);
+      case QUERY, FORM -> Parameter.usualForm(value);
+      default -> value;
+    };
   }
 
   /** Whether its values are hosts, which it reads in their {@link Hosts#usualForm usual form}. */
@@ -134,8 +145,14 @@ public final class ValueExtractor {
 
   /** Whether it would ask for the request's body. */
   public boolean readsBody(Call request) {
-    return (kind == Kind.FORM && ContentType.of(request).isForm())
-        || (kind == Kind.JSON && !ContentType.of(request).isMultipart());
+    if (kind == Kind.QUERY) {
+      return fallsBackOnForm(request) && ContentType.of(request).isForm();
+    }
+    if (kind != Kind.FORM && kind != Kind.JSON) {
+      return false;
+    }
+    ContentType type = ContentType.of(request);
+    return kind == Kind.FORM ? type.isForm() || type.isMultipart() : !type.isMultipart();
   }
 
   /** What kind it is. */
@@ -164,6 +181,32 @@ public final class ValueExtractor {
     return values.isEmpty() ? null : values.get(0);
   }
 
+  private Function<InvocationContext, @Nullable String> query(Parameter parameter) {
+    return invocation -> {
+      Call request = invocation.request();
+      if (request == null) {
+        return null;
+      }
+      return only(
+          fallsBackOnForm(request)
+              ? Forms.parameters(invocation, parameter)
+              : parameter.values(request.query(), StandardCharsets.UTF_8));
+    };
+  }
+
+  private boolean fallsBackOnForm(Call request) {
+    if (!isCost || request.headers("Content-Type").isEmpty()) {
+      return false;
+    }
+    ContentType type = ContentType.of(request);
+    return (type.isForm() || type.isMultipart())
+        && UrlEncoded.values(request.query(), name, StandardCharsets.UTF_8).isEmpty();
+  }
+
+  private Function<InvocationContext, @Nullable String> form(Parameter field) {
+    return invocation -> only(Forms.values(invocation, field));
+  }
+
   private Function<InvocationContext, @Nullable String> json(JsonField field) {
     return invocation -> only(Bodies.jsonField(invocation, field));
   }
@@ -172,17 +215,11 @@ public final class ValueExtractor {
     return request.headers(name).stream().map(Hosts::usualForm).toList();
   }
 
-  private static List<String> cookies(Call request, String name) {
-    List<String> values = new ArrayList<>(1);
-    for (String line : request.headers("Cookie")) {
-      for (String cookie : line.split(";", -1)) {
-        int equals = cookie.indexOf('=');
-        if (equals > 0 && cookie.substring(0, equals).strip().equals(name)) {
-          values.add(cookie.substring(equals + 1).replace("\"", "").strip());
-        }
-      }
-    }
-    return values;
+  /** An application that needs a cookie which its server drops takes it from the header. */
+  private @Nullable String cookie(Call request) {
+    String sent = only(Cookies.sent(request, name));
+    String parsed = only(Cookies.parsedByServer(request, name));
+    return parsed == null ? sent : parsed;
   }
 
   private static Function<InvocationContext, @Nullable String> ofRequest(

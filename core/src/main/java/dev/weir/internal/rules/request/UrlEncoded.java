@@ -8,6 +8,8 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** Queries and form bodies. */
 public final class UrlEncoded {
@@ -25,12 +27,10 @@ public final class UrlEncoded {
       end = ampersand < 0 ? text.length() : ampersand;
       String pair = text.substring(start, end);
       int equals = pair.indexOf('=');
-      if (escapesAreWhole(pair)) {
-        fields
-            .computeIfAbsent(
-                decode(equals < 0 ? pair : pair.substring(0, equals), charset),
-                name -> new ArrayList<>(1))
-            .add(equals < 0 ? "" : decode(pair.substring(equals + 1), charset));
+      String name = decode(equals < 0 ? pair : pair.substring(0, equals), charset);
+      String value = equals < 0 ? "" : decode(pair.substring(equals + 1), charset);
+      if (name != null && value != null) {
+        fields.computeIfAbsent(name, any -> new ArrayList<>(1)).add(value);
       }
     }
     return fields;
@@ -57,16 +57,36 @@ public final class UrlEncoded {
 
   /** Decodes a path's segment, in which a plus is itself. One with a broken escape is kept. */
   public static String decodeSegment(String text) {
-    return escapesAreWhole(text) ? decode(text.replace("+", "%2B"), StandardCharsets.UTF_8) : text;
+    return Objects.requireNonNullElse(
+        decode(text.replace("+", "%2B"), StandardCharsets.UTF_8), text);
   }
 
-  /** Bytes come first, since one character may be written partly escaped. */
-  private static String decode(String text, Charset charset) {
+  /**
+   * Decodes a name or a value, or gives null if an escape is broken. Bytes come first, since one
+   * character may be written partly escaped.
+   */
+  public static @Nullable String decode(String text, Charset charset) {
+    if (charset.equals(StandardCharsets.UTF_8) && isPlain(text)) {
+      return text;
+    }
+    if (!escapesAreWhole(text)) {
+      return null;
+    }
     if (text.chars().anyMatch(c -> c > 0xff)) {
       return URLDecoder.decode(text, charset);
     }
     String bytes = URLDecoder.decode(text, StandardCharsets.ISO_8859_1);
     return new String(bytes.getBytes(StandardCharsets.ISO_8859_1), charset);
+  }
+
+  private static boolean isPlain(String text) {
+    for (int i = 0; i < text.length(); i++) {
+      char next = text.charAt(i);
+      if (next >= 0x80 || next == '%' || next == '+') {
+        return false;
+      }
+    }
+    return true;
   }
 
   private static boolean escapesAreWhole(String text) {

@@ -27,6 +27,8 @@ class CredentialsTest {
     "Authorization, Basic YTpiYw==, Basic YTpiYw==",
     "Authorization, basic YTpiYw, Basic YTpiYw==",
     "Authorization, Basic YTpiYx==, Basic YTpiYw==",
+    "Authorization, basic_YTpiYw, Basic YTpiYw==",
+    "Authorization, basically, basically",
     "Authorization, basic !, Basic !",
     "Authorization, dpop t, DPoP t",
     "Authorization, myScheme  a  b, myScheme a  b",

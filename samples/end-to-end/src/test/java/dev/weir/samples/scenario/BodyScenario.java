@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.testkit.http.Request;
 import dev.weir.testkit.http.Response;
+import dev.weir.testkit.http.ValueContract;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.IntStream;
@@ -18,7 +19,7 @@ import org.junit.jupiter.params.provider.ValueSource;
  * Keys in a body. Containers differ in how they read one, so what the application finds behind a
  * limit is compared with what it finds in the same server at a path that has none.
  */
-interface BodyScenario {
+interface BodyScenario extends ValueContract {
   String FORM = "application/x-www-form-urlencoded";
   String JSON = "application/json";
   String MULTIPART = "multipart/form-data; boundary=cut";
@@ -41,6 +42,40 @@ interface BodyScenario {
       """
           .replace("\n", "\r\n");
   int MAX_BODY = 10_000;
+
+  /** The servlet API reads no JSON. */
+  @Override
+  default List<String> sources() {
+    return List.of("query", "header", "cookie", "path", "form", "multipart");
+  }
+
+  @Test
+  default void aMultipartFormThatTheContainerDoesNotParseHasItsKeyAndStaysWhole() {
+    Function<String, Request> upload =
+        to ->
+            HttpScenario.server
+                .post("/shop" + to)
+                .header("Content-Type", MULTIPART)
+                .body(PARTS.formatted("uploader", "text"));
+
+    assertThat(upload.apply("/contract/form").send())
+        .extracting(Response::body, Response::allowance)
+        .containsExactly(PARTS.formatted("uploader", "text"), "1 of 2");
+    Request plain = HttpScenario.server.post("/shop/contract/form").header("Content-Type", FORM);
+    assertThat(plain.body("user=uploader").send().allowance()).isEqualTo("0 of 2");
+    assertThat(upload.apply("/unparsed/multipart").send().body()).isEqualTo("uploader");
+  }
+
+  @Test
+  default void aMultipartFormThatIsTooLargeForItsServletStaysRefused() {
+    Request upload =
+        HttpScenario.server
+            .post("/shop/contract/seen/multipart")
+            .header("Content-Type", MULTIPART)
+            .body(PARTS.formatted("large", "x".repeat(6000)));
+
+    assertThat(upload.send().status()).isIn(400, 413);
+  }
 
   @ParameterizedTest
   @ValueSource(

@@ -3,17 +3,25 @@ package dev.weir.internal.servlet.jakarta;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.weir.internal.rules.request.ContentType;
+import dev.weir.internal.rules.request.Multipart;
 import dev.weir.internal.servlet.ContainerFormQuirks;
 import dev.weir.internal.servlet.FormParser;
+import jakarta.servlet.ServletContext;
+import jakarta.servlet.ServletException;
 import jakarta.servlet.ServletInputStream;
 import jakarta.servlet.ServletResponse;
 import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.Part;
 import java.io.BufferedReader;
+import java.io.IOException;
 import java.io.InputStreamReader;
 import java.nio.charset.Charset;
+import java.nio.file.Path;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -22,17 +30,18 @@ import org.jspecify.annotations.Nullable;
 /** A request whose bytes Weir has taken from the container, and gives out again. */
 final class ReplayedRequest extends InspectedRequest {
   private final ReplayedBody body;
-  private final boolean isForm;
+  private final ContentType type;
   private boolean streamed;
   private @Nullable BufferedReader reader;
   private @Nullable RuntimeException refusal;
   private @Nullable Map<String, List<String>> form;
+  private @Nullable List<Part> parts;
 
   ReplayedRequest(
-      HttpServletRequest request, ServletResponse response, ReplayedBody body, boolean isForm) {
+      HttpServletRequest request, ServletResponse response, ReplayedBody body, ContentType type) {
     super(request, response);
     this.body = body;
-    this.isForm = isForm;
+    this.type = type;
   }
 
   @Override
@@ -59,6 +68,32 @@ final class ReplayedRequest extends InspectedRequest {
     return reader;
   }
 
+  /** On Jetty, an application may turn the container's parser on only now, with the body gone. */
+  @Override
+  public Collection<Part> getParts() throws IOException, ServletException {
+    if (!type.isMultipart()) {
+      return super.getParts();
+    }
+    if (parts == null) {
+      Object temporary = getServletContext().getAttribute(ServletContext.TEMPDIR);
+      Path folder = Path.of(Objects.toString(temporary, System.getProperty("java.io.tmpdir")));
+      try {
+        parts =
+            Multipart.parse(getContentType(), body.takeForm()).stream()
+                .<Part>map(part -> new ReplayedPart(part, folder))
+                .toList();
+      } catch (IllegalArgumentException malformed) {
+        throw new ServletException(malformed);
+      }
+    }
+    return parts;
+  }
+
+  @Override
+  public @Nullable Part getPart(String name) throws IOException, ServletException {
+    return getParts().stream().filter(part -> name.equals(part.getName())).findFirst().orElse(null);
+  }
+
   @Override
   Set<String> fieldNames() {
     return form().keySet();
@@ -76,7 +111,7 @@ final class ReplayedRequest extends InspectedRequest {
     }
     if (form == null) {
       form = new LinkedHashMap<>();
-      if (isForm && body.isUntouched()) {
+      if (type.isForm() && body.isUntouched()) {
         readForm(form);
       }
     }

@@ -1,11 +1,14 @@
 package dev.weir.internal.servlet.jakarta;
 
+import jakarta.servlet.ServletException;
 import jakarta.servlet.ServletInputStream;
 import jakarta.servlet.ServletResponse;
 import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.Part;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.UnsupportedEncodingException;
+import java.util.Collection;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -39,6 +42,16 @@ final class ResumedRequest extends InspectedRequest {
   @Override
   public BufferedReader getReader() throws IOException {
     return inspected.getReader();
+  }
+
+  @Override
+  public Collection<Part> getParts() throws IOException, ServletException {
+    return inspected.getParts();
+  }
+
+  @Override
+  public @Nullable Part getPart(String name) throws IOException, ServletException {
+    return inspected.getPart(name);
   }
 
   @Override

@@ -12,6 +12,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
+import org.springframework.http.HttpCookie;
 import org.springframework.http.HttpHeaders;
 import org.springframework.http.server.PathContainer;
 import org.springframework.http.server.reactive.ServerHttpRequest;
@@ -149,8 +150,15 @@ final class ExchangeCall implements Call {
   }
 
   @Override
-  public List<String> parameters(String name) {
+  public @Nullable List<String> parameters(String name) {
     return body.field(exchange.getRequest(), name);
+  }
+
+  @Override
+  public List<String> cookies(String name) {
+    return exchange.getRequest().getCookies().getOrDefault(name, List.of()).stream()
+        .map(HttpCookie::getValue)
+        .toList();
   }
 
   /** Weir asks this only about a limit that it would leave out. */

@@ -15,6 +15,7 @@ import org.springframework.core.io.buffer.DataBuffer;
 import org.springframework.core.io.buffer.DataBufferUtils;
 import org.springframework.http.HttpHeaders;
 import org.springframework.http.codec.ServerCodecConfigurer;
+import org.springframework.http.codec.multipart.Part;
 import org.springframework.http.server.reactive.ServerHttpRequest;
 import org.springframework.http.server.reactive.ServerHttpRequestDecorator;
 import org.springframework.util.MultiValueMap;
@@ -34,6 +35,7 @@ final class RequestBody {
   private volatile byte @Nullable [] start;
   private volatile Map<String, List<String>> fields = Map.of();
   private volatile boolean tooLong;
+  private volatile boolean leftToExchange;
 
   /**
    * Reads until the body ends or has more than so many bytes, and then goes on with an exchange
@@ -64,14 +66,17 @@ final class RequestBody {
                 // An earlier filter may have read it as a form, which the exchange has then kept.
                 return fetchFields(exchange).then(Mono.defer(() -> next.apply(exchange)));
               }
-              return next.apply(
-                  new Replay(exchange, bytes.length > maxBytes ? whole : Flux.just(bytes), codecs));
+              Replay replay =
+                  new Replay(exchange, bytes.length > maxBytes ? whole : Flux.just(bytes), codecs);
+              // The server deletes the uploaded files of its own exchange only.
+              return Mono.usingWhen(Mono.just(replay), next, Replay::cleanupMultipart);
             })
         .then();
   }
 
   /** Has the exchange parse its form, if it has one. */
   Mono<Void> fetchFields(ServerWebExchange exchange) {
+    leftToExchange = true;
     return exchange.getFormData().doOnNext(form -> fields = form).onErrorComplete().then();
   }
 
@@ -81,14 +86,22 @@ final class RequestBody {
     return tooLong || bytes.length > maxBytes ? null : bytes;
   }
 
-  /** A field's values in the query and in the form that the exchange has parsed. */
-  List<String> field(ServerHttpRequest request, String name) {
+  /**
+   * A field's values in the query and in the form that the exchange has parsed; null for a
+   * multipart form that Weir is to parse.
+   */
+  @Nullable List<String> field(ServerHttpRequest request, String name) {
     String type = request.getHeaders().getFirst(HttpHeaders.CONTENT_TYPE);
     if (StringUtils.startsWithIgnoreCase(type, "multipart/")) {
+      if (!leftToExchange) {
+        return null;
+      }
       // To take the field for missing would let a client escape the limit by its choice of type.
       if (MULTIPART_WARNING.getAndSet(false)) {
         LOG.warn(
-            "Weir cannot read form:{} from a multipart body in WebFlux, and answers 400", name);
+            "Weir cannot read form:{} from a multipart body for a method, or after another filter"
+                + " has read it, and answers 400",
+            name);
       }
       throw new IllegalStateException("the form is multipart");
     }
@@ -114,7 +127,7 @@ final class RequestBody {
   /** An exchange reads its form from the request that it was made with, so a new one must do so. */
   private static final class Replay extends ServerWebExchangeDecorator {
     private final ServerHttpRequest request;
-    private final Mono<MultiValueMap<String, String>> form;
+    private final ServerWebExchange parser;
 
     Replay(ServerWebExchange exchange, Flux<byte[]> body, ServerCodecConfigurer codecs) {
       super(exchange);
@@ -126,14 +139,13 @@ final class RequestBody {
             }
           };
       this.request = replayed;
-      this.form =
+      this.parser =
           new DefaultServerWebExchange(
-                  replayed,
-                  exchange.getResponse(),
-                  any -> Mono.empty(),
-                  codecs,
-                  new AcceptHeaderLocaleContextResolver())
-              .getFormData();
+              replayed,
+              exchange.getResponse(),
+              any -> Mono.empty(),
+              codecs,
+              new AcceptHeaderLocaleContextResolver());
     }
 
     @Override
@@ -143,7 +155,17 @@ final class RequestBody {
 
     @Override
     public Mono<MultiValueMap<String, String>> getFormData() {
-      return form;
+      return parser.getFormData();
+    }
+
+    @Override
+    public Mono<MultiValueMap<String, Part>> getMultipartData() {
+      return parser.getMultipartData();
+    }
+
+    @Override
+    public Mono<Void> cleanupMultipart() {
+      return parser.cleanupMultipart();
     }
   }
 }

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.testkit.http.HttpContract;
 import dev.weir.testkit.http.NamedHost;
+import dev.weir.testkit.http.ValueContract;
 import jakarta.servlet.http.HttpServletRequest;
 import java.io.IOException;
 import java.net.URI;
@@ -23,7 +24,7 @@ import org.springframework.web.bind.annotation.RestController;
 
 /** The contract of all HTTP adapters, with Spring Security and all else that Spring Boot adds. */
 @SpringBootTest(
-    classes = ContractIT.Application.class,
+    classes = {ContractIT.Application.class, Seen.class},
     webEnvironment = SpringBootTest.WebEnvironment.RANDOM_PORT,
     properties = {
       "server.address=127.0.0.1",
@@ -31,7 +32,7 @@ import org.springframework.web.bind.annotation.RestController;
       "weir.config=classpath:" + HttpContract.RULES
     })
 @DirtiesContext
-class ContractIT implements HttpContract {
+class ContractIT implements HttpContract, ValueContract {
   @Value("${local.server.port}")
   int port;
 

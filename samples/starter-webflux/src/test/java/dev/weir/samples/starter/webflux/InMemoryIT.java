@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.weir.testkit.http.NamedHost;
 import dev.weir.testkit.http.Request;
 import dev.weir.testkit.http.Response;
+import dev.weir.testkit.http.ValueContract;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Path;
@@ -16,7 +17,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** WebFlux with the counts in memory. */
-class InMemoryIT extends MethodScenario {
+class InMemoryIT extends MethodScenario implements ValueContract {
   @BeforeAll
   void start(@TempDir Path folder) throws IOException {
     start(

@@ -120,9 +120,9 @@ abstract class RouteScenario extends RunningShop {
   }
 
   @Test
-  void aMultipartFormCannotEscapeALimitOnItsField() {
+  void aMultipartFormCannotEscapeAMethodsLimitOnItsField() {
     String body = "--b\r\nContent-Disposition: form-data; name=\"user\"\r\n\r\nann\r\n--b--\r\n";
-    Response response = post("/form/parts", "multipart/form-data; boundary=b", body).send();
+    Response response = post("/limited/form", "multipart/form-data; boundary=b", body).send();
 
     assertThat(response.status()).isEqualTo(400);
     assertThat(response.body()).contains("parameters could not be read");

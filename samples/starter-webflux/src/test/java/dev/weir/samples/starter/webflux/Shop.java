@@ -50,7 +50,8 @@ import reactor.netty.http.server.HttpServer;
   Controllers.Advised.class,
   Controllers.CatchAll.class,
   Controllers.Naming.class,
-  Reports.class
+  Reports.class,
+  Seen.class
 })
 class Shop {
   /** The requests that have had their principal looked up, by path. */

@@ -67,6 +67,9 @@ public final class Shop implements ServletContextListener {
     addTenants(context);
     add(context, "/echo/*", Echo::handle).setMultipartConfig(new MultipartConfigElement(""));
     add(context, "/contract/*", Shop::serveContract);
+    add(context, "/contract/seen/*", Seen::handle)
+        .setMultipartConfig(new MultipartConfigElement("", -1, 5000, 0));
+    add(context, "/unparsed/*", Seen::handle);
     add(context, "/attempt/*", Attempts::handle);
     addHeldRequests(context);
   }

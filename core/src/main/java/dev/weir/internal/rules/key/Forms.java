@@ -1,0 +1,121 @@
+package dev.weir.internal.rules.key;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.weir.adapter.Call;
+import dev.weir.internal.rules.request.ContentType;
+import dev.weir.internal.rules.request.Multipart;
+import java.nio.charset.Charset;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a field of a form, URL-encoded or multipart. */
+final class Forms {
+  private static final Pattern COMPRESSION = Pattern.compile("(?i)gzip|deflate|compress|br|zstd");
+  private static final String GZIP_START = "\u001f\u008b";
+
+  private Forms() {}
+
+  /** All values that the application could be given, the query's included. */
+  static List<String> values(InvocationContext invocation, Parameter field) {
+    return read(invocation, field, true);
+  }
+
+  /** The same without a multipart body that the server leaves, so an upload may be of any size. */
+  static List<String> parameters(InvocationContext invocation, Parameter field) {
+    return read(invocation, field, false);
+  }
+
+  private static List<String> read(
+      InvocationContext invocation, Parameter field, boolean parsesParts) {
+    Call request = invocation.request();
+    if (request == null) {
+      return List.of();
+    }
+    ContentType type = Bodies.type(request);
+    List<String> values = new ArrayList<>(field.values(request.query(), UTF_8));
+    // By the time a method is called, the body is the application's.
+    boolean mayRead = invocation.arguments() == null;
+    Charset charset = type.isForm() || type.isMultipart() ? checked(type.charset()) : UTF_8;
+    byte[] body = mayRead && type.isForm() ? Bodies.read(invocation, request) : new byte[0];
+    if (body.length > 0) {
+      String form = uncompressed(request, new String(body, ISO_8859_1));
+      values.addAll(Charsets.inEither(charset, each -> field.values(form, each)));
+      return values;
+    }
+    List<String> parsed = parsedByServer(request, field);
+    if (parsed == null && parsesParts && mayRead && type.isMultipart()) {
+      values.addAll(inParts(request, Bodies.read(invocation, request), field, charset));
+    }
+    return parsed == null || parsed.isEmpty() ? values : parsed;
+  }
+
+  private static @Nullable List<String> parsedByServer(Call request, Parameter field) {
+    List<String> values = new ArrayList<>(1);
+    try {
+      for (String name : field.names()) {
+        List<String> named = request.parameters(name);
+        if (named == null) {
+          return null;
+        }
+        named.forEach(value -> values.add(Parameter.usualForm(value)));
+      }
+    } catch (RuntimeException e) {
+      throw new InvalidKeyException(400, "The request's parameters could not be read.");
+    }
+    return values;
+  }
+
+  private static List<String> inParts(Call request, byte[] body, Parameter field, Charset usual) {
+    List<String> values = new ArrayList<>(1);
+    for (Multipart.Part part :
+        body.length == 0 ? List.<Multipart.Part>of() : parts(request, body)) {
+      if (field.names().contains(part.name().trim())) {
+        ContentType type = part.type();
+        if (!part.isLiteral() || !type.isClear()) {
+          throw new InvalidKeyException(400, "The field " + field + " must be plain text.");
+        }
+        values.addAll(
+            Charsets.inEither(
+                type.charset().isPresent() ? checked(type.charset()) : usual,
+                charset -> List.of(Parameter.usualForm(new String(part.content(), charset)))));
+      }
+    }
+    return values;
+  }
+
+  private static List<Multipart.Part> parts(Call request, byte[] body) {
+    try {
+      return Multipart.parse(request.headers("Content-Type").get(0), body);
+    } catch (IllegalArgumentException malformed) {
+      throw new InvalidKeyException(400, "The multipart form is malformed.");
+    }
+  }
+
+  /**
+   * Some hosts decode a form before they split it, and others after. Only ASCII is safe in both.
+   */
+  private static Charset checked(Optional<Charset> declared) {
+    Charset charset = declared.orElse(UTF_8);
+    if (!Charsets.keepsAscii(charset)) {
+      throw new InvalidKeyException(400, "A form's charset must be one that extends ASCII.");
+    }
+    return charset;
+  }
+
+  /** WireMock unpacks a body that starts as gzip does, whatever its headers say. */
+  private static String uncompressed(Call request, String form) {
+    boolean compressed = form.startsWith(GZIP_START);
+    for (String coding : request.headers("Content-Encoding")) {
+      compressed |= COMPRESSION.matcher(coding).find();
+    }
+    if (compressed) {
+      throw new InvalidKeyException(400, "A form must not be compressed.");
+    }
+    return form;
+  }
+}
