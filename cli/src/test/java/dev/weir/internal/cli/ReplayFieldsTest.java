@@ -197,8 +197,9 @@ class ReplayFieldsTest {
   void aFieldCanStandForAnyKeySource(String source) throws IOException {
     String log = threeOf(JSON_START + "\"app\":{\"who\":\"é@\"}}");
 
-    assertOneRefusalOf(
-        "é192.0.2.10", replay(0, keyedBy(source), log, "--field", source + "=app.who"));
+    String key = source.startsWith("cookie:") ? "%C3%A9192.0.2.10" : "é192.0.2.10";
+
+    assertOneRefusalOf(key, replay(0, keyedBy(source), log, "--field", source + "=app.who"));
   }
 
   @Test

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.weir.adapter.Call;
 import dev.weir.internal.rules.request.UrlEncoded;
+import java.net.URLDecoder;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
@@ -47,9 +48,14 @@ final class Cookies {
     if (isPlain(written)) {
       return written;
     }
-    String decoded = UrlEncoded.decode(written.replace("+", "%2B"), UTF_8);
+    String escaped = written.replace("+", "%2B");
+    String decoded = UrlEncoded.decode(escaped, UTF_8);
     if (decoded == null) {
       return unquoted(written);
+    }
+    if (decoded.indexOf('\ufffd') >= 0) {
+      // A header has a character for each byte, but Tomcat's parser has made text of them already.
+      decoded = URLDecoder.decode(escaped, UTF_8);
     }
     StringBuilder usual = new StringBuilder();
     for (byte octet : unquoted(decoded).getBytes(UTF_8)) {

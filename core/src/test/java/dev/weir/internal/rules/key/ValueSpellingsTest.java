@@ -44,7 +44,15 @@ class ValueSpellingsTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"%61bc, abc", "%22abc%22, abc", "a%2bb, a+b", "a b, a%20b", "%c3%b6, %C3%B6"})
+  @CsvSource({
+    "%61bc, abc",
+    "%22abc%22, abc",
+    "a%2bb, a+b",
+    "a b, a%20b",
+    "%c3%b6, %C3%B6",
+    "ö, %C3%B6",
+    "\u00c3\u00b6, %C3%B6"
+  })
   void anyOtherCookieIsBroughtIntoThatSpelling(String sent, String key) {
     assertThat(read("cookie:k", cookie(sent))).isEqualTo(key);
     assertThat(ValueExtractor.parse("cookie:k").usualForm(sent)).isEqualTo(key);
