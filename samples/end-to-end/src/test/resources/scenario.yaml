@@ -32,7 +32,7 @@ limits:
     algorithm: fixed-window
     key: resolver:tenant
   by-form:
-    http: /echo/form
+    http: [/echo/form, /unparsed/**]
     rate: 1000/h
     algorithm: fixed-window
     key: form:user

@@ -67,10 +67,16 @@ public interface Call {
   }
 
   /**
-   * A form field's values, with those in the query, if the server itself parses the form. Weir asks
-   * when it cannot parse the body: for a multipart form, or one that has been read before.
+   * A form field's values, with those in the query, or null if the server does not parse this
+   * request's form. Weir asks about a multipart form, and one that has been read before. After a
+   * null it parses a multipart {@link #body} itself.
    */
-  default List<String> parameters(String name) {
+  default @Nullable List<String> parameters(String name) {
+    return null;
+  }
+
+  /** A cookie's values, as the server gives them out. If it has none, Weir reads the header. */
+  default List<String> cookies(String name) {
     return List.of();
   }
 

@@ -11,6 +11,13 @@ limits:
   path: {http: "/contract/path/{user}/**", rate: 2/h, algorithm: fixed-window, key: "path:user"}
   form: {http: /contract/form, rate: 2/h, algorithm: fixed-window, key: "form:user"}
   json: {http: /contract/json, rate: 2/h, algorithm: fixed-window, key: "json:user.name"}
+  seen-query: {http: /contract/seen/query, rate: 2/h, key: "query:user", on-missing-key: skip}
+  seen-header: {http: /contract/seen/header, rate: 2/h, key: "header:X-User", on-missing-key: skip}
+  seen-cookie: {http: /contract/seen/cookie, rate: 2/h, key: "cookie:user", on-missing-key: skip}
+  seen-path: {http: "/contract/seen/path/{user}/**", rate: 2/h, key: "path:user", on-missing-key: skip}
+  seen-form: {http: [/contract/seen/form, /contract/seen/multipart], rate: 2/h, key: "form:user", on-missing-key: skip}
+  seen-json: {http: /contract/seen/json, rate: 2/h, key: "json:user", on-missing-key: skip}
+  seen-cost: {http: /contract/seen/cost, rate: 4000/h, cost: "query:user"}
   shadow: {http: /contract/shadow, rate: 1/h, key: "json:user.name", shadow: true}
   read:
     http: GET /contract/read

@@ -135,13 +135,22 @@ final class ServletExchange implements Exchange {
   }
 
   @Override
-  public List<String> parameters(String name) {
-    String[] values = request.getParameterValues(name);
-    if (ContentType.of(this).isMultipart() && request.getAttribute(PARTS) == null) {
+  public @Nullable List<String> parameters(String name) {
+    if (!ContentType.of(this).isMultipart()) {
+      return ParsedValues.parameters(request, name);
+    }
+    List<String> values =
+        request.getAttribute(REPLAYED) == null ? ParsedValues.inParts(request, name) : null;
+    if (values != null && request.getAttribute(PARTS) == null) {
       request.setAttribute(PARTS, true);
       request = new MultipartRequest(request, response);
     }
-    return values == null ? List.of() : List.of(values);
+    return values;
+  }
+
+  @Override
+  public List<String> cookies(String name) {
+    return ParsedValues.cookies(request, name);
   }
 
   @Override
@@ -279,7 +288,7 @@ final class ServletExchange implements Exchange {
       request.setAttribute(BODY, body);
     }
     ReplayedBody replay = new ReplayedBody(request, body, body.length > most ? stream : null);
-    request = new ReplayedRequest(request, response, replay, ContentType.of(this).isForm());
+    request = new ReplayedRequest(request, response, replay, ContentType.of(this));
     request.setAttribute(REPLAYED, request);
     return body;
   }
