@@ -23,6 +23,7 @@
     <module>starter-host</module>
     <module>starter-mvc</module>
     <module>starter-webflux</module>
+    <module>starter-servers</module>
     <module>redeploy</module>
     <module>scenario</module>
     <module>end-to-end</module>

@@ -6,6 +6,7 @@ import dev.weir.internal.spring.config.WeirConfiguration;
 import dev.weir.internal.spring.method.MethodConfiguration;
 import dev.weir.internal.spring.reactive.ReactiveConfiguration;
 import dev.weir.internal.spring.servlet.ServletConfiguration;
+import dev.weir.internal.spring.tomcat.TomcatConfiguration;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.context.annotation.Conditional;
 import org.springframework.context.annotation.Import;
@@ -21,6 +22,7 @@ import org.springframework.context.annotation.Import;
   MethodConfiguration.class,
   ServletConfiguration.class,
   ReactiveConfiguration.class,
+  TomcatConfiguration.class,
   ActuatorConfiguration.class
 })
 public final class WeirAutoConfiguration {

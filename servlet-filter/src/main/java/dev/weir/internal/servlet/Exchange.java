@@ -41,6 +41,7 @@ public interface Exchange extends Call {
   Object nativeRequest();
 
   /** The container's own request, without any wrapper. */
+  @Override
   Object containerRequest();
 
   /**

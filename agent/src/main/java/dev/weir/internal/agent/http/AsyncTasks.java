@@ -65,7 +65,7 @@ public final class AsyncTasks implements Pointcut {
   }
 
   /**
-   * A context may have the request without the wrappers of filters, which can change its address
+   * A context may have the request without the wrappers of filters, which can change its headers
    * and its user. The starting thread has those, unless it serves some other request.
    */
   @SuppressWarnings("ReferenceEquality") // it must be the very same request

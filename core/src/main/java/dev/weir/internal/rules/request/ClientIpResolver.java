@@ -5,6 +5,8 @@ import static dev.weir.internal.support.Log.LOG;
 import dev.weir.adapter.Call;
 import dev.weir.internal.support.LogThrottle;
 import java.util.List;
+import java.util.Objects;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,6 +19,7 @@ public final class ClientIpResolver {
   private static final int MAX_HOPS = 64;
 
   private final LogThrottle untrustedWarning = LogThrottle.once();
+  private final Arrivals arrivals = new Arrivals();
   private final List<Cidr> trusted;
   private final String header;
   private final int ipv6Prefix;
@@ -30,13 +33,14 @@ public final class ClientIpResolver {
 
   /** The client as a key. */
   public String client(Call request) {
-    String peer = request.peer();
-    warnIfForwarded(request);
-    if (trusted.isEmpty() && peer.indexOf(':') < 0) {
-      return peer;
+    Arrival arrival = arrivals.of(request);
+    warnIfForwarded(request, arrival);
+    String nearest = nearest(arrival);
+    if (trusted.isEmpty() && !nearest.isEmpty() && nearest.indexOf(':') < 0) {
+      return nearest;
     }
-    IpAddress address = address(request);
-    return address == null ? peer : address.client(ipv6Prefix);
+    IpAddress address = address(request, arrival);
+    return address == null ? nearest : address.client(ipv6Prefix);
   }
 
   /** The proxies whose word is taken. */
@@ -56,14 +60,35 @@ public final class ClientIpResolver {
 
   /** The client's address, or null if the connection has none, as a Unix socket does not. */
   public @Nullable IpAddress address(Call request) {
-    IpAddress nearest = IpAddress.parse(request.peer());
-    if (nearest == null || !Cidr.anyHolds(trusted, nearest)) {
-      return nearest;
+    return address(request, arrivals.of(request));
+  }
+
+  /** Without a list of its own, Weir goes by Tomcat's. */
+  private String nearest(Arrival arrival) {
+    String resolved = arrival.resolved();
+    return trusted.isEmpty() && resolved != null ? resolved : arrival.peer();
+  }
+
+  private @Nullable IpAddress address(Call request, Arrival arrival) {
+    IpAddress nearest = IpAddress.parse(nearest(arrival));
+    if (nearest == null) {
+      return isLocalProxy(request, arrival) ? firstUntrustedHop(arrival, null) : null;
     }
-    String hops = String.join(",", request.headers(header));
+    if (Cidr.anyHolds(trusted, nearest)) {
+      return firstUntrustedHop(arrival, nearest);
+    }
+    if (!trusted.isEmpty() && untrustedWarning.isPending() && isShownAsAnother(request, arrival)) {
+      warnOfIgnoredProxy(arrival);
+    }
+    return nearest;
+  }
+
+  private @Nullable IpAddress firstUntrustedHop(Arrival arrival, @Nullable IpAddress proxy) {
+    IpAddress nearest = proxy;
+    String hops = String.join(",", arrival.headers().apply(header));
     boolean standard = header.equalsIgnoreCase(Forwarded.HEADER);
     int end = hops.length();
-    for (int read = 0; end > 0 && read < MAX_HOPS && Cidr.anyHolds(trusted, nearest); read++) {
+    for (int read = 0; end > 0 && read < MAX_HOPS; read++) {
       int comma =
           standard ? Forwarded.separatorBefore(hops, ',', end) : hops.lastIndexOf(',', end - 1);
       String hop = hops.substring(comma + 1, end);
@@ -75,6 +100,9 @@ public final class ClientIpResolver {
           break;
         }
         nearest = address;
+        if (!Cidr.anyHolds(trusted, address)) {
+          break;
+        }
       }
     }
     return nearest;
@@ -88,14 +116,50 @@ public final class ClientIpResolver {
 
   /** Warns once if the request seems to have come through a proxy, and none is trusted. */
   public void warnIfForwarded(Call request) {
-    if (trusted.isEmpty()
-        && untrustedWarning.isPending()
-        && !(request.headers(header).isEmpty() && request.headers(Forwarded.HEADER).isEmpty())
-        && untrustedWarning.due()) {
+    if (trusted.isEmpty() && untrustedWarning.isPending()) {
+      warnIfForwarded(request, arrivals.of(request));
+    }
+  }
+
+  private void warnIfForwarded(Call request, Arrival arrival) {
+    if (trusted.isEmpty() && untrustedWarning.isPending() && hasUnreadHops(request, arrival)) {
+      warnOfIgnoredProxy(arrival);
+    }
+  }
+
+  private boolean hasUnreadHops(Call request, Arrival arrival) {
+    String resolved = arrival.resolved();
+    if (resolved == null) {
+      return !isLocalProxy(request, arrival)
+          && (hasHops(arrival.headers()) || isShownAsAnother(request, arrival));
+    }
+    return resolved.equals(arrival.peer())
+        ? hasHops(request::headers)
+        : !header.equalsIgnoreCase(DEFAULT_HEADER) && !request.headers(header).isEmpty();
+  }
+
+  private boolean hasHops(Function<String, List<String>> headers) {
+    return !headers.apply(header).isEmpty() || !headers.apply(Forwarded.HEADER).isEmpty();
+  }
+
+  private void warnOfIgnoredProxy(Arrival arrival) {
+    if (untrustedWarning.due()) {
       LOG.warn(
           "Weir got a forwarded header from {}, and ignores it. If that is your proxy, list it"
               + " under http.trusted-proxies, or all of its clients share one budget",
-          request.peer());
+          arrival.peer());
     }
+  }
+
+  /** No list can name a proxy on a Unix socket, so it is trusted if the host trusts it. */
+  private static boolean isLocalProxy(Call request, Arrival arrival) {
+    return arrival.peer().isEmpty() && isShownAsAnother(request, arrival);
+  }
+
+  /** Whether the host takes the peer for a proxy, and shows its application another address. */
+  private static boolean isShownAsAnother(Call request, Arrival arrival) {
+    String shown = request.peer();
+    return !shown.equals(arrival.peer())
+        && !Objects.equals(IpAddress.parse(shown), IpAddress.parse(arrival.peer()));
   }
 }

@@ -6,6 +6,8 @@ import java.util.List;
 import org.eclipse.jetty.ee10.webapp.WebAppContext;
 import org.eclipse.jetty.security.HashLoginService;
 import org.eclipse.jetty.security.UserStore;
+import org.eclipse.jetty.server.ForwardedRequestCustomizer;
+import org.eclipse.jetty.server.HttpConnectionFactory;
 import org.eclipse.jetty.server.Server;
 import org.eclipse.jetty.util.security.Credential;
 
@@ -26,6 +28,13 @@ public final class JettyShop {
     shop.setThrowUnavailableOnStartupException(true);
     int port = Integer.parseInt(arguments[0]);
     Server server = new Server(new InetSocketAddress(InetAddress.getLoopbackAddress(), port));
+    if (Boolean.getBoolean("shop.forwarded")) {
+      server
+          .getConnectors()[0]
+          .getConnectionFactory(HttpConnectionFactory.class)
+          .getHttpConfiguration()
+          .addCustomizer(new ForwardedRequestCustomizer());
+    }
     server.addBean(login);
     server.setHandler(shop);
     server.start();

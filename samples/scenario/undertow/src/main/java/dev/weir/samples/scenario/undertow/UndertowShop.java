@@ -7,6 +7,7 @@ import io.undertow.security.idm.Account;
 import io.undertow.security.idm.Credential;
 import io.undertow.security.idm.IdentityManager;
 import io.undertow.security.idm.PasswordCredential;
+import io.undertow.server.HttpHandler;
 import io.undertow.servlet.Servlets;
 import io.undertow.servlet.api.DeploymentInfo;
 import io.undertow.servlet.api.DeploymentManager;
@@ -32,9 +33,10 @@ public final class UndertowShop {
             .addListener(Servlets.listener(Shop.class));
     DeploymentManager deployment = Servlets.defaultContainer().addDeployment(shop);
     deployment.deploy();
+    HttpHandler paths = Handlers.path().addPrefixPath("/shop", deployment.start());
     Undertow.builder()
         .addHttpListener(Integer.parseInt(arguments[0]), "127.0.0.1")
-        .setHandler(Handlers.path().addPrefixPath("/shop", deployment.start()))
+        .setHandler(Boolean.getBoolean("shop.forwarded") ? Handlers.proxyPeerAddress(paths) : paths)
         .build()
         .start();
     System.err.println("The shop is open");
