@@ -7,6 +7,7 @@ import dev.weir.internal.spring.method.MethodConfiguration;
 import dev.weir.internal.spring.reactive.ReactiveConfiguration;
 import dev.weir.internal.spring.reactive.ReactorConfiguration;
 import dev.weir.internal.spring.servlet.ServletConfiguration;
+import dev.weir.internal.spring.tomcat.TomcatConfiguration;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.context.annotation.Conditional;
 import org.springframework.context.annotation.Import;
@@ -23,6 +24,7 @@ import org.springframework.context.annotation.Import;
   ReactorConfiguration.class,
   ServletConfiguration.class,
   ReactiveConfiguration.class,
+  TomcatConfiguration.class,
   ActuatorConfiguration.class
 })
 public final class WeirAutoConfiguration {
