@@ -59,6 +59,16 @@ public interface Call {
   }
 
   /**
+   * The request of a servlet container, or of Jetty, Undertow or Reactor Netty, beneath whatever a
+   * framework has put around it. These can show an address that the client has chosen, so Weir asks
+   * this object for the connection's peer and the forwarded header. If it is null or of another
+   * kind, {@link #peer} and {@link #headers} are taken at their word.
+   */
+  default @Nullable Object containerRequest() {
+    return null;
+  }
+
+  /**
    * The body, which the application must still be able to read afterwards; null if it is longer
    * than this. Weir asks only if {@link Guard#bodyBytesNeeded} is above zero.
    */

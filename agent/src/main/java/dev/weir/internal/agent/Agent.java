@@ -5,6 +5,7 @@ import static dev.weir.internal.support.Log.LOG;
 import dev.weir.annotation.RateLimitAgent;
 import dev.weir.internal.agent.http.AsyncTasks;
 import dev.weir.internal.agent.http.JerseyMappers;
+import dev.weir.internal.agent.http.RemoteIpValves;
 import dev.weir.internal.agent.http.RequestScopes;
 import dev.weir.internal.agent.http.ServletContainers;
 import dev.weir.internal.agent.http.ServletEntries;
@@ -77,6 +78,7 @@ public final class Agent {
     weaver.reportTo(runtime.unapplied());
     weaver.add(methods);
     weaver.add(new ServletEntries(scopes));
+    weaver.add(new RemoteIpValves());
     weaver.add(new AsyncTasks(scopes));
     weaver.add(new SpringCallables(scopes));
     weaver.add(new SpringHandlers());

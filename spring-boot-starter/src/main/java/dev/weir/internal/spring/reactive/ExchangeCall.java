@@ -16,6 +16,7 @@ import org.springframework.http.HttpCookie;
 import org.springframework.http.HttpHeaders;
 import org.springframework.http.server.PathContainer;
 import org.springframework.http.server.reactive.ServerHttpRequest;
+import org.springframework.http.server.reactive.ServerHttpRequestDecorator;
 import org.springframework.util.ClassUtils;
 import org.springframework.util.ReflectionUtils;
 import org.springframework.web.reactive.HandlerMapping;
@@ -142,6 +143,15 @@ final class ExchangeCall implements Call {
       return "";
     }
     return peer.isUnresolved() ? peer.getHostString() : peer.getAddress().getHostAddress();
+  }
+
+  @Override
+  public @Nullable Object containerRequest() {
+    try {
+      return ServerHttpRequestDecorator.getNativeRequest(arrived);
+    } catch (IllegalArgumentException | IllegalStateException mock) {
+      return null;
+    }
   }
 
   @Override

@@ -1,4 +1,5 @@
 package dev.weir.internal.spring.reactive;
+import org.springframework.context.annotation.Lazy;
 
 import dev.weir.Weir;
 import dev.weir.internal.spring.method.GuardedMethods;
@@ -27,8 +28,10 @@ public class ReactiveConfiguration {
     return new ReactiveInvoker(current);
   }
 
-  @Bean
-  LimitingWebFilter weirWebFilterBeforeAuthentication(
+  /** It is never lazy, or start-up would report that nothing hands the limits requests. */
+@Bean
+@Lazy(false)
+LimitingWebFilter weirWebFilterBeforeAuthentication(
       Weir weir, CurrentRequest current, ObjectProvider<ServerCodecConfigurer> codecs) {
     return new LimitingWebFilter(LimitingWebFilter.BEFORE_SECURITY, weir, current, orUsual(codecs));
   }
