@@ -76,3 +76,14 @@ limits:
     rate: 1/h
     algorithm: fixed-window
     key: principal
+  download-slot:
+    http: [/attempt/download, /attempt/download-slot]
+    algorithm: concurrency
+    max: 1
+    key: header:X-Api-Key
+  download:
+    http: [/attempt/download, /attempt/downloaded]
+    rate: 100/h
+    algorithm: fixed-window
+    key: header:X-Api-Key
+    count: [success]

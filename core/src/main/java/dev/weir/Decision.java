@@ -62,7 +62,8 @@ public interface Decision {
    * Ends the call as {@link #release} does, and reports its outcome to a limit that has {@code
    * count}. If that outcome is not counted, the charge is refunded; if it is, it can lead to a ban.
    * Without this the charge stays, and leads to none. So it does if the error is a {@link
-   * java.util.concurrent.CancellationException}, which leaves the outcome unknown. Only the first report counts.
+   * java.util.concurrent.CancellationException}, which leaves the outcome unknown. Only the first
+   * report counts.
    *
    * @param status the HTTP status that the outcome amounts to, such as 401; zero for none. Only a
    *     limit that also has {@code http} can count statuses

@@ -26,7 +26,8 @@ public interface Permit {
    *
    * <p>The outcome is unknown if a request ends with the status zero, or if the error is a {@link
    * java.util.concurrent.CancellationException}, which says that the caller has left. Such work
-   * clears nothing, and keeps its charge unless a status that was sent shows that it is not counted.
+   * clears nothing, and keeps its charge unless a status that was sent shows that it is not
+   * counted.
    *
    * @param status the HTTP status of the response, or zero if there is none, as for a method
    * @param error what the work has thrown, if anything

@@ -191,6 +191,13 @@ class ReplayTest {
   }
 
   @Test
+  void aRequestWithoutAnAnswerStaysCharged() throws IOException {
+    limits("work: {http: /api, rate: 2/h, count: 2xx}");
+
+    assertThat(json(log(line(BOB, 0, "/api", 499).repeat(5)))).startsWith(totals(5, 3));
+  }
+
+  @Test
   void itRanksOffendersAndFindsTheRatesThatSpareNearlyAll() throws IOException {
     StringBuilder lines = new StringBuilder(line(ANN, 0).repeat(20) + line(BOB, 0).repeat(50));
     for (int i = 0; i < 998; i++) {

@@ -23,10 +23,11 @@ public final class Abandonment {
               + "|org.eclipse.jetty.*(Eof|EOF)(Exception)?"
               + "|org.springframework.web.*.AsyncRequestNotUsableException");
 
-  /** Undertow and the JDK's server throw a plain one, which is known by where it comes from. */
+  /** A plain {@code IOException} is such a sign if it comes from one of these. */
   private static final Pattern CLIENT_STREAMS =
       Pattern.compile(
-          "io.undertow.servlet.spec.Servlet(In|Out)putStreamImpl|sun.net.httpserver.\\w+Stream");
+          "org.apache.catalina.connector.(In|Out)putBuffer"
+              + "|io.undertow.servlet.spec.Servlet(In|Out)putStreamImpl|sun.net.httpserver.\\w+Stream");
 
   /** What a server records for a lost connection, although no client gets it. */
   private static final Set<Integer> SERVERS_OWN_STATUSES = Set.of(400, 408, 500);
@@ -47,22 +48,21 @@ public final class Abandonment {
    */
   static Outcome outcome(
       int status, @Nullable String location, @Nullable Throwable error, boolean unanswered) {
-    if (error != null && Futures.unwrap(error) instanceof CancellationException) {
-      return new Outcome(status, location, null, true);
-    }
-    if (error != null && isDisconnect(error)) {
+    if (Futures.unwrap(error) instanceof CancellationException || isDisconnect(error)) {
       return new Outcome(SERVERS_OWN_STATUSES.contains(status) ? 0 : status, location, null, true);
     }
     return new Outcome(status, location, error, unanswered);
   }
 
-  private static boolean isDisconnect(Throwable error) {
-    return Causes.of(error).stream()
-        .filter(IOException.class::isInstance)
-        .anyMatch(
-            cause ->
-                DISCONNECTS.matcher(cause.getClass().getName()).matches()
-                    || Stream.of(cause.getStackTrace())
-                        .anyMatch(frame -> CLIENT_STREAMS.matcher(frame.getClassName()).matches()));
+  private static boolean isDisconnect(@Nullable Throwable error) {
+    return error != null
+        && Causes.of(error).stream()
+            .filter(IOException.class::isInstance)
+            .anyMatch(
+                cause ->
+                    DISCONNECTS.matcher(cause.getClass().getName()).matches()
+                        || Stream.of(cause.getStackTrace())
+                            .anyMatch(
+                                frame -> CLIENT_STREAMS.matcher(frame.getClassName()).matches()));
   }
 }

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Future;
 import java.util.function.Consumer;
@@ -108,11 +109,17 @@ final class CallLifetime {
   private static boolean endsWith(Call request, Consumer<@Nullable Throwable> end) {
     CompletionStage<?> completion = request.completion();
     if (completion != null) {
-      completion.whenComplete(
-          (done, failure) ->
-              end.accept(request.attribute(Abandonment.HANDLED) instanceof Throwable known ? known : failure));
+      completion.whenComplete((done, failure) -> end.accept(errorOf(request, failure)));
     }
     return completion != null;
+  }
+
+  /** A request that was cancelled may be another's by now, so it is not asked. */
+  private static @Nullable Throwable errorOf(Call request, @Nullable Throwable failure) {
+    return !(failure instanceof CancellationException)
+            && request.attribute(Abandonment.HANDLED) instanceof Throwable handled
+        ? handled
+        : failure;
   }
 
   private static Callable<?> reporting(Callable<?> task, Consumer<@Nullable Throwable> end) {

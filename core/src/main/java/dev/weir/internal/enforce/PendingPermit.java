@@ -101,13 +101,23 @@ public final class PendingPermit implements Permit {
     }
   }
 
+  /**
+   * Frees its slots, and leaves its charges as an unknown outcome does. It neither blocks nor reads
+   * the request, which the server may be reusing.
+   */
+  @SuppressWarnings("FutureReturnValueIgnored") // a release that fails is left to expire
+  public void drop() {
+    reservation.release();
+  }
+
   private void settle(int status, @Nullable Throwable error, boolean unanswered, boolean waiting) {
     try {
       List<String> location =
           request == null || status / 100 != 3 ? List.of() : request.responseHeaders("Location");
       CompletableFuture<?> settled =
           reservation.settle(
-              Abandonment.outcome(status, location.isEmpty() ? null : location.get(0), error, unanswered));
+              Abandonment.outcome(
+                  status, location.isEmpty() ? null : location.get(0), error, unanswered));
       if (waiting) {
         settled.join();
       }

@@ -136,9 +136,13 @@ public final class Permits {
   private Permit issue(@Nullable Call request, Reservation reservation, boolean blocking) {
     LimitResult result = reservation.result();
     Permit permit = issue(request, chargeOf(result, reservation.charges()), result);
-    return result.allowed() && result.openCall() != null
-        ? new PendingPermit(this, permit.headers(), reservation, request, blocking)
-        : permit;
+    if (!result.allowed() || result.openCall() == null) {
+      return permit;
+    }
+    if (request instanceof Watchlist.Watched watched) {
+      watched.watchOn(watchlist);
+    }
+    return new PendingPermit(this, permit.headers(), reservation, request, blocking);
   }
 
   @SuppressWarnings("ReferenceEquality") // a limit in the file may be equal to the preflights' own

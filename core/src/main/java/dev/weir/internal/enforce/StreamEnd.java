@@ -31,10 +31,19 @@ record StreamEnd(Consumer<@Nullable Throwable> end) {
           "doOnDispose(Action)");
 
   private static final List<String> MUTINY_OPERATORS =
-      List.of("onFailure()", "invoke(Consumer)", "onTermination()", "invoke(Runnable)", "onCancellation()", "invoke(Runnable)");
+      List.of(
+          "onFailure()",
+          "invoke(Consumer)",
+          "onTermination()",
+          "invoke(Runnable)",
+          "onCancellation()",
+          "invoke(Runnable)");
 
-  /** They come last in a chain, since a cancellation travels upstream and the first report counts. */
-  private static final Set<String> CANCELLATIONS = Set.of("doOnCancel", "doOnDispose", "onCancellation");
+  /**
+   * They come last in a chain, since a cancellation travels upstream and the first report counts.
+   */
+  private static final Set<String> CANCELLATIONS =
+      Set.of("doOnCancel", "doOnDispose", "onCancellation");
 
   /** For each type of stream, those of the operators that it has. */
   private static final ClassValue<List<Method>> CHAINS =

@@ -6,10 +6,16 @@ import java.util.function.BooleanSupplier;
 
 /** Conditions of which nobody gives notice, so that Weir must keep looking. */
 public final class Watchlist {
+  /** A request whose server may end it without notice. */
+  public interface Watched {
+    /** Says that something waits for the request's end, and where to keep looking for it. */
+    void watchOn(Watchlist watchlist);
+  }
+
   private final Map<BooleanSupplier, Runnable> awaited = new ConcurrentHashMap<>();
 
   /** Runs an action once a condition holds. The condition must be quick, and must not throw. */
-  void await(BooleanSupplier condition, Runnable action) {
+  public void await(BooleanSupplier condition, Runnable action) {
     awaited.put(condition, action);
   }
 

@@ -45,6 +45,10 @@ class CallLifetimeTest {
   private static final Map<String, String> ONE_AT_A_TIME =
       Map.of("algorithm", "concurrency", "max", "1", "key", "global");
 
+  private static final Map<String, String> LOGINS =
+      Map.of(
+          "value", "2/d", "key", "global", "count", "exception:IOException", "clear-on", "success");
+
   /** A type of stream, and the ways to it from a Mono and back. */
   record Kind<T>(
       Class<T> type, Function<Mono<String>, T> from, Function<T, Publisher<?>> toPublisher) {
@@ -138,6 +142,38 @@ class CallLifetimeTest {
     assertThat(passes(failures)).isTrue();
     kind.returnedBy(failures, Mono.error(new IOException())).onErrorComplete().blockLast();
     assertThat(passes(failures)).isFalse();
+  }
+
+  @ParameterizedTest
+  @MethodSource("kinds")
+  void cancelledStreamKeepsItsChargeAndClearsNothing(Kind<?> kind) {
+    MethodGuard logins = guard(LOGINS);
+    acquire(logins).complete(0, new IOException());
+
+    kind.returnedBy(logins, work.asMono()).subscribe().dispose();
+
+    assertThat(passes(logins)).isFalse();
+  }
+
+  @Test
+  void cancelledFutureKeepsItsChargeAndClearsNothing() {
+    MethodGuard logins = guard(LOGINS);
+    acquire(logins).complete(0, new IOException());
+
+    call(logins, Future.class, new CompletableFuture<>()).cancel(false);
+
+    assertThat(passes(logins)).isFalse();
+  }
+
+  @Test
+  void monoThatIsCancelledOnceItHasGivenItsValueHasSucceeded() {
+    MethodGuard logins = guard(LOGINS);
+    acquire(logins).complete(0, new IOException());
+
+    Mono<?> login = call(logins, Mono.class, Mono.just("welcome").hide());
+    login.flux().take(1, false).blockLast();
+
+    assertThat(passes(logins)).isTrue();
   }
 
   @Test

@@ -1,6 +1,7 @@
 package dev.weir.testkit.http;
 
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -68,6 +69,14 @@ public final class Request {
       Thread.currentThread().interrupt();
       throw new AssertionError(e);
     }
+  }
+
+  /** Sends it, and hangs up as soon as the response has begun. Gives its status. */
+  public int leaveDuringResponse() throws IOException {
+    HttpResponse<InputStream> response =
+        CLIENT.sendAsync(builder.build(), BodyHandlers.ofInputStream()).join();
+    response.body().close();
+    return response.statusCode();
   }
 
   /** Sends it several times in turn, and gives the status of each response. */

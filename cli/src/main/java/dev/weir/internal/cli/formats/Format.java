@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Format {
   /** The status that nginx gives to a request without an answer. Others write 0, -1 or nothing. */
-  private static final int UNANSWERED = 499;
+  public static final int UNANSWERED = 499;
 
   private static final int MAX_NAMES_SHOWN = 40;
 

@@ -57,11 +57,11 @@ final class LimitStats {
       refused++;
       top.count(request.key());
     }
-    Outcome outcome = new Outcome(status, null, null);
+    Outcome outcome = new Outcome(status, null, null, status == 0);
     clients.add(
         request,
         ofOtherPlans.isEmpty() || !ofOtherPlans.contains(request.spec()),
-        rule.outcomes().count(outcome),
+        rule.outcomes().keepCharge(outcome),
         !fits,
         now);
     if (rule.outcomes().clear(outcome)) {

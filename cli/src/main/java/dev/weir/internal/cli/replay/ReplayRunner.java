@@ -3,6 +3,7 @@ package dev.weir.internal.cli.replay;
 import dev.weir.adapter.Guard;
 import dev.weir.adapter.Permit;
 import dev.weir.internal.cli.formats.Entry;
+import dev.weir.internal.cli.formats.Format;
 import dev.weir.internal.cli.formats.Mapping;
 import dev.weir.internal.cli.logs.Logs;
 import dev.weir.internal.cli.logs.ReadAhead;
@@ -144,7 +145,7 @@ public final class ReplayRunner {
 
   private boolean passes(Entry entry, DescribedRequest.Target target) {
     present.millis = Math.max(present.millis, entry.time());
-    present.status = entry.status();
+    present.status = entry.status() == Format.UNANSWERED ? 0 : entry.status();
     for (LimitStats limit : stats.values()) {
       limit.missing.add(entry);
     }
@@ -160,7 +161,7 @@ public final class ReplayRunner {
             entry::given);
     clients.add(logged);
     Permit permit = guard.acquire(logged);
-    permit.complete(entry.status(), null);
+    permit.complete(present.status, null);
     return permit.refusal() == null;
   }
 

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.testkit.Await;
 import dev.weir.testkit.http.Request;
+import java.io.IOException;
 import java.time.Duration;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -52,6 +53,18 @@ interface OutcomeScenario {
         "the 60 rows are charged",
         SETTLING,
         () -> cheap.send().number("X-RateLimit-Remaining") == 40 - ++looks[0]);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"now", "async", "dispatched"})
+  default void aDownloadThatItsClientBreaksOffStaysCharged(String when) throws IOException {
+    Request download = attempt("download", when, "gigabyte").apiKey(when);
+    assertThat(download.leaveDuringResponse()).isEqualTo(200);
+
+    Request slot = attempt("download-slot", "now", "well").apiKey(when);
+    Await.until("the slot is free", SETTLING, () -> slot.send().status() == 200);
+    assertThat(attempt("downloaded", "now", "well").apiKey(when).send().allowance())
+        .isEqualTo("98 of 100");
   }
 
   private static Request attempt(String what, String when, String end) {

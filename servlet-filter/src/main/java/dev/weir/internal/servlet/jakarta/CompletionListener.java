@@ -1,8 +1,13 @@
 package dev.weir.internal.servlet.jakarta;
 
+import dev.weir.internal.enforce.Watchlist;
+import dev.weir.internal.servlet.DroppedRequests;
+import jakarta.servlet.AsyncContext;
 import jakarta.servlet.AsyncEvent;
 import jakarta.servlet.AsyncListener;
 import jakarta.servlet.ServletRequest;
+import jakarta.servlet.http.HttpServletRequest;
+import java.lang.ref.WeakReference;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -11,17 +16,50 @@ final class CompletionListener implements AsyncListener {
   /** The API's constant would be compiled in, and keep its namespace under the agent. */
   private static final String THROWN = ServletRequest.class.getPackageName() + ".error.exception";
 
-  private final ServletRequest request;
+  private final HttpServletRequest request;
   private final Consumer<@Nullable Throwable> end;
+  private final Runnable dropped;
+  private final AsyncContext containersOwn;
   private volatile @Nullable Throwable error;
+  private volatile boolean completed;
 
-  CompletionListener(ServletRequest request, Consumer<@Nullable Throwable> end) {
+  /**
+   * Makes one for a request that is asynchronous.
+   *
+   * @param dropped what to run in place of the end if the request is {@linkplain DroppedRequests
+   *     dropped}
+   */
+  CompletionListener(
+      HttpServletRequest request, Consumer<@Nullable Throwable> end, Runnable dropped) {
     this.request = request;
+    this.containersOwn = InspectedRequest.unwrap(request).getAsyncContext();
     this.end = end;
+    this.dropped = dropped;
+  }
+
+  /** Begins to listen and, given a watchlist, to look out for an end of which it is not told. */
+  void listen(@Nullable Watchlist watchlist) {
+    request.getAsyncContext().addListener(this);
+    if (watchlist != null) {
+      // A request that is lost in some other way must still be collected, which frees its slots.
+      WeakReference<CompletionListener> listener = new WeakReference<>(this);
+      watchlist.await(
+          () -> {
+            CompletionListener alive = listener.get();
+            return alive == null || alive.completed || isOver(alive.containersOwn);
+          },
+          () -> {
+            CompletionListener alive = listener.get();
+            if (alive != null && !alive.completed) {
+              alive.dropped.run();
+            }
+          });
+    }
   }
 
   @Override
   public void onComplete(AsyncEvent event) {
+    completed = true;
     // Jetty tells no listener of an exception in a dispatch.
     end.accept(
         error == null && request.getAttribute(THROWN) instanceof Throwable thrown ? thrown : error);
@@ -41,5 +79,14 @@ final class CompletionListener implements AsyncListener {
   @Override
   public void onStartAsync(AsyncEvent event) {
     event.getAsyncContext().addListener(this);
+  }
+
+  private static boolean isOver(AsyncContext async) {
+    try {
+      async.getTimeout();
+      return DroppedRequests.isOverInJetty(async);
+    } catch (IllegalStateException recycled) {
+      return true;
+    }
   }
 }

@@ -48,6 +48,7 @@ final class LimitingWebFilter implements WebFilter, Ordered {
       CompletableFuture<Boolean> completion = request.call().completion();
       return limit(request, chain)
           .doOnError(completion::completeExceptionally)
+          .doOnCancel(() -> completion.cancel(false))
           .doFinally(any -> completion.complete(true))
           .contextWrite(context -> context.put(ServedExchange.class, request));
     }

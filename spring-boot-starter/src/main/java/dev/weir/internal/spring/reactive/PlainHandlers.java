@@ -6,6 +6,7 @@ import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.aopalliance.intercept.MethodInterceptor;
@@ -66,7 +67,8 @@ final class PlainHandlers {
     Runnable neverCalled =
         () -> {
           if (!claimed.getAndSet(true)) {
-            awaited.complete(0, null);
+            // A method that never ran has had no success, which might clear its key.
+            awaited.complete(0, new CancellationException());
           }
         };
     return awaited

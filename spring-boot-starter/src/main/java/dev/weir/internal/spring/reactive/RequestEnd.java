@@ -1,12 +1,14 @@
 package dev.weir.internal.spring.reactive;
 
 import dev.weir.adapter.Coverage;
-import java.time.Duration;
 import java.util.Objects;
+import java.util.concurrent.CancellationException;
+import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpStatus;
 import org.springframework.http.server.reactive.ServerHttpResponse;
-import reactor.core.Disposable;
+import org.springframework.web.util.DisconnectedClientHelper;
 import reactor.core.publisher.Mono;
+import reactor.util.context.ContextView;
 
 /**
  * Completes a request's permit when the request has ended, with the status that the client gets.
@@ -14,18 +16,30 @@ import reactor.core.publisher.Mono;
 record RequestEnd(Coverage coverage) {
   private static final int SWITCHING_PROTOCOLS = 101;
 
-  /** A handler of errors that is cancelled sends nothing, and no filter is told so. */
-  private static final Duration ERROR_HANDLER_TIMEOUT = Duration.ofSeconds(10);
-
   Mono<Void> watch(Mono<Void> request, ServerHttpResponse response, AwaitedPermit permit) {
-    return request
-        .doOnSuccess(nothing -> ended(response, permit, status(response)))
-        .doOnCancel(() -> ended(response, permit, response.isCommitted() ? status(response) : 0))
-        .doOnError(error -> failed(response, permit, error));
+    return Mono.deferContextual(
+        context ->
+            request
+                .doOnSuccess(nothing -> ended(response, permit, null))
+                .doOnCancel(() -> left(response, permit))
+                .doOnError(error -> failed(response, permit, error, context)));
+  }
+
+  /**
+   * A body whose length has been sent was there whole, so its work has ended. A client that has
+   * read such a body often hangs up before the server has noticed that it is written.
+   */
+  private void left(ServerHttpResponse response, AwaitedPermit permit) {
+    if (!response.isCommitted()) {
+      permit.complete(0, null);
+    } else {
+      boolean whole = response.getHeaders().getContentLength() >= 0;
+      ended(response, permit, whole ? null : new CancellationException());
+    }
   }
 
   /** The filters end with a WebSocket's handshake, but its slots are held until it closes. */
-  private void ended(ServerHttpResponse response, AwaitedPermit permit, int status) {
+  private void ended(ServerHttpResponse response, AwaitedPermit permit, @Nullable Throwable error) {
     NettyConnection connection = NettyConnection.of(response);
     if (connection != null && connection.isWebSocket()) {
       connection
@@ -35,28 +49,27 @@ record RequestEnd(Coverage coverage) {
           .subscribe();
       return;
     }
+    int status = status(response);
     if (status == SWITCHING_PROTOCOLS) {
       coverage.reportUnapplied(
           "concurrency limits on WebSockets",
           "only Reactor Netty tells it when one closes, so a slot is freed after the handshake");
     }
-    permit.complete(status, null);
+    permit.complete(status, error);
   }
 
   /** The status is chosen by a {@code WebExceptionHandler}, which runs after every filter. */
-  private static void failed(ServerHttpResponse response, AwaitedPermit permit, Throwable error) {
-    if (response.isCommitted()) {
+  private static void failed(
+      ServerHttpResponse response, AwaitedPermit permit, Throwable error, ContextView context) {
+    if (DisconnectedClientHelper.isClientDisconnectedException(error)) {
+      permit.complete(response.isCommitted() ? status(response) : 0, new CancellationException());
+    } else if (response.isCommitted()) {
       permit.complete(status(response), error);
-      return;
+    } else {
+      response.beforeCommit(
+          () -> Mono.fromRunnable(() -> permit.complete(status(response), error)));
+      ExchangeEnd.then(context, () -> permit.complete(0, error));
     }
-    Disposable timeout =
-        Mono.delay(ERROR_HANDLER_TIMEOUT).subscribe(late -> permit.complete(0, error));
-    response.beforeCommit(
-        () -> {
-          timeout.dispose();
-          permit.complete(status(response), error);
-          return Mono.empty();
-        });
   }
 
   private static int status(ServerHttpResponse response) {

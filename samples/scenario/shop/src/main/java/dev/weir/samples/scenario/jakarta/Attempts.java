@@ -52,6 +52,11 @@ final class Attempts {
       case "denied" -> throw new SecurityException("wrong password");
       case "broken" -> throw new IllegalStateException("no database");
       case "rows" -> request.setAttribute("rows", 60);
+      case "gigabyte" -> {
+        for (int i = 0; i < 1 << 17; i++) {
+          response.getOutputStream().write(new byte[8192]);
+        }
+      }
       default -> response.getWriter().print("welcome");
     }
   }
