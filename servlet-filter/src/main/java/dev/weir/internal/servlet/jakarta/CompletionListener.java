@@ -1,5 +1,7 @@
 package dev.weir.internal.servlet.jakarta;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.weir.internal.enforce.Watchlist;
 import dev.weir.internal.servlet.DroppedRequests;
 import jakarta.servlet.AsyncContext;
@@ -19,8 +21,8 @@ final class CompletionListener implements AsyncListener {
   private final HttpServletRequest request;
   private final Consumer<@Nullable Throwable> end;
   private final Runnable dropped;
-  private final AsyncContext containersOwn;
   private volatile @Nullable Throwable error;
+  private volatile @Nullable AsyncContext containersOwn;
   private volatile boolean completed;
 
   /**
@@ -32,21 +34,27 @@ final class CompletionListener implements AsyncListener {
   CompletionListener(
       HttpServletRequest request, Consumer<@Nullable Throwable> end, Runnable dropped) {
     this.request = request;
-    this.containersOwn = InspectedRequest.unwrap(request).getAsyncContext();
     this.end = end;
     this.dropped = dropped;
   }
 
   /** Begins to listen and, given a watchlist, to look out for an end of which it is not told. */
   void listen(@Nullable Watchlist watchlist) {
-    request.getAsyncContext().addListener(this);
+    try {
+      containersOwn = InspectedRequest.unwrap(request).getAsyncContext();
+      request.getAsyncContext().addListener(this);
+    } catch (IllegalStateException completedMeanwhile) {
+      // Undertow withdraws the context as soon as another thread has completed it.
+      end.accept(null);
+      return;
+    }
     if (watchlist != null) {
       // A request that is lost in some other way must still be collected, which frees its slots.
       WeakReference<CompletionListener> listener = new WeakReference<>(this);
       watchlist.await(
           () -> {
             CompletionListener alive = listener.get();
-            return alive == null || alive.completed || isOver(alive.containersOwn);
+            return alive == null || alive.completed || isOver(requireNonNull(alive.containersOwn));
           },
           () -> {
             CompletionListener alive = listener.get();
