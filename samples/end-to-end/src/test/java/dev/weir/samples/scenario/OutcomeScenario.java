@@ -56,7 +56,7 @@ interface OutcomeScenario {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"now", "async", "dispatched"})
+  @ValueSource(strings = {"now", "own-thread", "dispatched"})
   default void aDownloadThatItsClientBreaksOffStaysCharged(String when) throws IOException {
     Request download = attempt("download", when, "gigabyte").apiKey(when);
     assertThat(download.leaveDuringResponse()).isEqualTo(200);

@@ -21,6 +21,12 @@ final class Attempts {
     boolean first = request.getDispatcherType() == DispatcherType.REQUEST;
     switch (first ? request.getParameter("when") : "now") {
       case "dispatched" -> request.startAsync().dispatch();
+      case "own-thread" -> {
+        // Tomcat sets the failure of a task from AsyncContext.start on a response it may have
+        // reused.
+        AsyncContext async = request.startAsync();
+        new Thread(() -> endAndComplete(end, async, request, response)).start();
+      }
       case "async" -> {
         AsyncContext async = request.startAsync();
         async.start(
@@ -39,6 +45,19 @@ final class Attempts {
         work.run();
         end(end, request, response);
       }
+    }
+  }
+
+  private static void endAndComplete(
+      String how, AsyncContext async, HttpServletRequest request, HttpServletResponse response) {
+    try {
+      try {
+        end(how, request, response);
+      } finally {
+        async.complete();
+      }
+    } catch (IOException | IllegalStateException clientGone) {
+      // Nobody is left to tell.
     }
   }
 
