@@ -21,6 +21,12 @@ final class Attempts {
     boolean first = request.getDispatcherType() == DispatcherType.REQUEST;
     switch (first ? request.getParameter("when") : "now") {
       case "dispatched" -> request.startAsync().dispatch();
+      case "own-thread" -> {
+        // Tomcat sets the failure of a task from AsyncContext.start on a response it may have
+        // reused.
+        AsyncContext async = request.startAsync();
+        new Thread(() -> endAndComplete(end, async, request, response)).start();
+      }
       case "async" -> {
         AsyncContext async = request.startAsync();
         async.start(
@@ -42,6 +48,19 @@ final class Attempts {
     }
   }
 
+  private static void endAndComplete(
+      String how, AsyncContext async, HttpServletRequest request, HttpServletResponse response) {
+    try {
+      try {
+        end(how, request, response);
+      } finally {
+        async.complete();
+      }
+    } catch (IOException | IllegalStateException clientGone) {
+      // Nobody is left to tell.
+    }
+  }
+
   private static void end(String how, HttpServletRequest request, HttpServletResponse response)
       throws IOException {
     switch (how) {
@@ -52,6 +71,11 @@ final class Attempts {
       case "denied" -> throw new SecurityException("wrong password");
       case "broken" -> throw new IllegalStateException("no database");
       case "rows" -> request.setAttribute("rows", 60);
+      case "gigabyte" -> {
+        for (int i = 0; i < 1 << 17; i++) {
+          response.getOutputStream().write(new byte[8192]);
+        }
+      }
       default -> response.getWriter().print("welcome");
     }
   }
