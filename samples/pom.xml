@@ -21,6 +21,7 @@
     <module>flash-sale</module>
     <module>frameworks</module>
     <module>starter-host</module>
+    <module>starter-kotlin</module>
     <module>starter-mvc</module>
     <module>starter-webflux</module>
     <module>starter-servers</module>

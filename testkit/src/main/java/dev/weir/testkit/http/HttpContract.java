@@ -30,7 +30,7 @@ import org.junit.jupiter.params.provider.ValueSource;
  *   <li>Otherwise it sends the same bytes back, with the status in {@code X-Status}, or 200.
  * </ul>
  */
-public interface HttpContract {
+public interface HttpContract extends LeavingContract {
   /** The rules file on the class path, as in {@code "weir.config=classpath:" + RULES}. */
   String RULES = "dev/weir/testkit/http/contract.yaml";
 
@@ -42,6 +42,7 @@ public interface HttpContract {
   }
 
   /** Where the application is, without a final slash, as in {@code http://127.0.0.1:8080/shop}. */
+  @Override
   String baseUrl();
 
   @Test

@@ -44,6 +44,18 @@ limits:
     algorithm: fixed-window
     key: header:X-Api-Key
     count: [401, "exception:IllegalStateException"]
+  leaving: {http: /contract/leaving/*, algorithm: concurrency, max: 1, key: "header:X-Api-Key"}
+  left-login:
+    http: [/contract/leaving/login, /contract/left/login]
+    rate: 100/h
+    algorithm: fixed-window
+    count: [401]
+    clear-on: [success]
+  left-download:
+    http: [/contract/leaving/download, /contract/left/download]
+    rate: 100/h
+    algorithm: fixed-window
+    count: [success]
   paced: {http: /contract/paced, rate: 10/s, algorithm: leaky-bucket, key: "json:user.name"}
   slow: {http: /contract/slow, rate: 1/h, algorithm: leaky-bucket, key: "header:X-Api-Key"}
   concurrency: {http: /contract/concurrency, algorithm: concurrency, max: 1, key: "header:X-Api-Key"}

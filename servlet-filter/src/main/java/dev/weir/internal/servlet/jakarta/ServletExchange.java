@@ -2,8 +2,10 @@ package dev.weir.internal.servlet.jakarta;
 
 import dev.weir.adapter.Permit;
 import dev.weir.adapter.Refusal;
+import dev.weir.internal.enforce.Abandonment;
 import dev.weir.internal.enforce.PendingPermit;
 import dev.weir.internal.enforce.TimedPermit;
+import dev.weir.internal.enforce.Watchlist;
 import dev.weir.internal.rules.request.ContentType;
 import dev.weir.internal.servlet.Exchange;
 import dev.weir.internal.servlet.UpgradedConnections;
@@ -24,7 +26,7 @@ import java.util.concurrent.CompletionStage;
 import org.jspecify.annotations.Nullable;
 
 /** A servlet request and its response, as Weir sees them. */
-final class ServletExchange implements Exchange {
+final class ServletExchange implements Exchange, Watchlist.Watched {
   /** Holds the body once it has been read whole, for later stages and other copies of Weir. */
   private static final String BODY = "dev.weir.body";
 
@@ -53,6 +55,7 @@ final class ServletExchange implements Exchange {
   private final boolean beforeAuthentication;
   private HttpServletRequest request;
   private @Nullable CompletableFuture<Boolean> completion;
+  private @Nullable Watchlist watchlist;
 
   ServletExchange(
       HttpServletRequest request, HttpServletResponse response, boolean beforeAuthentication) {
@@ -96,14 +99,18 @@ final class ServletExchange implements Exchange {
   }
 
   @Override
+  public void watchOn(Watchlist list) {
+    watchlist = list;
+  }
+
+  @Override
   public void leave(@Nullable Permit permit, @Nullable Throwable thrown) {
     if (completion == null && (permit == null || !permit.awaitsCompletion())) {
       return;
     }
     if (thrown == null && isAsync()) {
-      request
-          .getAsyncContext()
-          .addListener(new CompletionListener(request, error -> end(permit, error)));
+      new CompletionListener(request, error -> end(permit, error), () -> drop(permit))
+          .listen(watchlist);
     } else {
       end(permit, thrown);
     }
@@ -260,7 +267,8 @@ final class ServletExchange implements Exchange {
     }
   }
 
-  private void end(@Nullable Permit permit, @Nullable Throwable error) {
+  private void end(@Nullable Permit permit, @Nullable Throwable thrown) {
+    Throwable error = thrown == null ? Abandonment.handledIn(this) : thrown;
     if (completion != null && error == null) {
       completion.complete(true);
     } else if (completion != null) {
@@ -273,6 +281,16 @@ final class ServletExchange implements Exchange {
       pending.completeUpgraded(UpgradedConnections.closed(InspectedRequest.unwrap(request)));
     } else if (permit != null) {
       permit.complete(status, error);
+    }
+  }
+
+  private void drop(@Nullable Permit permit) {
+    Permit held = permit instanceof TimedPermit timed ? timed.endTiming(true) : permit;
+    if (held instanceof PendingPermit pending) {
+      pending.drop();
+    }
+    if (completion != null) {
+      completion.cancel(false);
     }
   }
 

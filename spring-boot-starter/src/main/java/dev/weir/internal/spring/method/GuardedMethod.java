@@ -7,6 +7,8 @@ import dev.weir.annotation.RateLimitExceededException;
 import java.lang.reflect.Method;
 import org.aopalliance.intercept.MethodInvocation;
 import org.jspecify.annotations.Nullable;
+import org.reactivestreams.Publisher;
+import org.springframework.core.KotlinDetector;
 
 /**
  * A method that has limits.
@@ -52,7 +54,10 @@ public record GuardedMethod(Method method, MethodGuard guard) {
       permit.complete(0, thrown);
       throw thrown;
     }
-    return permit.completeAfter(result, method.getReturnType());
+    // Spring's proxies take and give a publisher in place of a suspending function's result.
+    return permit.completeAfter(
+        result,
+        KotlinDetector.isSuspendingFunction(method) ? Publisher.class : method.getReturnType());
   }
 
   /** As in {@code com.shop.Reports#export}. */

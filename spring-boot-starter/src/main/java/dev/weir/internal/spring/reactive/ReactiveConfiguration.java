@@ -1,5 +1,4 @@
 package dev.weir.internal.spring.reactive;
-import org.springframework.context.annotation.Lazy;
 
 import dev.weir.Weir;
 import dev.weir.internal.spring.method.GuardedMethods;
@@ -9,6 +8,7 @@ import org.springframework.boot.autoconfigure.condition.ConditionalOnWebApplicat
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
+import org.springframework.context.annotation.Lazy;
 import org.springframework.core.Ordered;
 import org.springframework.http.codec.ServerCodecConfigurer;
 import org.springframework.web.reactive.DispatcherHandler;
@@ -28,10 +28,15 @@ public class ReactiveConfiguration {
     return new ReactiveInvoker(current);
   }
 
+  @Bean
+  ExchangeEnd weirExchangeEnd() {
+    return new ExchangeEnd();
+  }
+
   /** It is never lazy, or start-up would report that nothing hands the limits requests. */
-@Bean
-@Lazy(false)
-LimitingWebFilter weirWebFilterBeforeAuthentication(
+  @Bean
+  @Lazy(false)
+  LimitingWebFilter weirWebFilterBeforeAuthentication(
       Weir weir, CurrentRequest current, ObjectProvider<ServerCodecConfigurer> codecs) {
     return new LimitingWebFilter(LimitingWebFilter.BEFORE_SECURITY, weir, current, orUsual(codecs));
   }

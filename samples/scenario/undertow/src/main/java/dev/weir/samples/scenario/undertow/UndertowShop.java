@@ -3,6 +3,7 @@ package dev.weir.samples.scenario.undertow;
 import dev.weir.samples.scenario.jakarta.Shop;
 import io.undertow.Handlers;
 import io.undertow.Undertow;
+import io.undertow.UndertowOptions;
 import io.undertow.security.idm.Account;
 import io.undertow.security.idm.Credential;
 import io.undertow.security.idm.IdentityManager;
@@ -36,6 +37,7 @@ public final class UndertowShop {
     HttpHandler paths = Handlers.path().addPrefixPath("/shop", deployment.start());
     Undertow.builder()
         .addHttpListener(Integer.parseInt(arguments[0]), "127.0.0.1")
+        .setServerOption(UndertowOptions.MAX_ENTITY_SIZE, 32L << 20)
         .setHandler(Boolean.getBoolean("shop.forwarded") ? Handlers.proxyPeerAddress(paths) : paths)
         .build()
         .start();
