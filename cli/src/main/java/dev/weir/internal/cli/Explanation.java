@@ -144,7 +144,7 @@ final class Explanation {
             + match.readings().get(0).route()
             + (shadow ? ", as a shadow" : ""));
     InvocationContext invocation =
-        InvocationContext.ofRequest(rules.http().callers(), request, match::variable);
+        InvocationContext.ofRequest(rules.http().callers(), request).matching(match);
     if (!explain(rule.scope().when(), invocation, json)) {
       return;
     }
@@ -152,7 +152,7 @@ final class Explanation {
       Charge charge = plans.charge(rule, invocation);
       if (charge != null) {
         met.addAll(changes.about(rule.name(), weir.handles().of(charge.key())));
-        charge = charge.under(plans.overlay().revise(rule, charge.key(), charge.plan()));
+        charge = plans.ranked(charge);
       }
       json.with("applies", charge != null && !charge.plan().specs().isEmpty());
       if (charge == null || charge.plan().specs().isEmpty()) {

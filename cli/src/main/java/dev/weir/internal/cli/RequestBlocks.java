@@ -15,11 +15,12 @@ final class RequestBlocks {
   private RequestBlocks() {}
 
   static List<Change> of(WeirRuntime weir, ChangesInForce changes, Call request) {
-    if (weir.configuration().http().exemptions().coverRoute(request)) {
+
+    InvocationContext caller =
+        InvocationContext.ofRequest(weir.configuration().http().callers(), request);
+    if (weir.configuration().http().exemptions().coverRoute(caller)) {
       return List.of();
     }
-    InvocationContext caller =
-        InvocationContext.ofRequest(weir.configuration().http().callers(), request, name -> null);
     List<Change> blocks = new ArrayList<>(changes.blocking(caller.address()));
     for (Rule rule : weir.limits().values()) {
       String key = Blocks.keyOf(rule, caller, request);

@@ -3,9 +3,12 @@ package dev.weir.internal.enforce;
 import dev.weir.adapter.Call;
 import dev.weir.internal.rules.Charge;
 import dev.weir.internal.rules.Rule;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The limits that a request has been charged to, and the least that its client has been told
@@ -13,12 +16,13 @@ import java.util.concurrent.atomic.AtomicReference;
  * types, so that a filter and the agent can read each other's entries.
  *
  * <p>It is one array, which is copied to change it: that least, and then the definition, the key
- * and the cost of each limit. The other copy of Weir may be another release, so the form must not
- * change.
+ * and the cost of each limit. In place of a definition there may be a {@code Runnable} that gives
+ * charges back, with the path that they were made for. The other copy of Weir may be another
+ * release, so the form must not change.
  */
 final class AppliedLimits {
   private static final String ATTRIBUTE = "dev.weir.charged";
-  private static final Object[] BLANK = {Long.MAX_VALUE};
+  private static final Long NOTHING_REPORTED = Long.MAX_VALUE;
   private static final int KEY = 1;
   private static final int COST = 2;
   private static final int WIDTH = 3;
@@ -34,7 +38,7 @@ final class AppliedLimits {
     if (request.attribute(ATTRIBUTE) instanceof AtomicReference<?> cells) {
       return new AppliedLimits((AtomicReference<Object[]>) cells);
     }
-    AtomicReference<Object[]> cells = new AtomicReference<>(BLANK);
+    AtomicReference<Object[]> cells = new AtomicReference<>(new Object[] {NOTHING_REPORTED});
     request.setAttribute(ATTRIBUTE, cells);
     return new AppliedLimits(cells);
   }
@@ -43,15 +47,39 @@ final class AppliedLimits {
     return find(rule, read()) >= 0;
   }
 
-  void add(Charge charge) {
-    cells.updateAndGet(
-        old -> {
-          Object[] grown = Arrays.copyOf(old, old.length + WIDTH);
-          grown[old.length] = charge.rule().definition();
-          grown[old.length + KEY] = charge.key();
-          grown[old.length + COST] = charge.cost();
-          return grown;
-        });
+  /** Notes the charges of a decision that has passed, and what gives them back if anything does. */
+  void add(List<Charge> charges, @Nullable Runnable refund, String path) {
+    Object[] old;
+    Object[] grown;
+    do {
+      old = read();
+      int at = old.length;
+      grown = Arrays.copyOf(old, at + WIDTH * (charges.size() + (refund == null ? 0 : 1)));
+      for (int i = 0; i < charges.size(); i++, at += WIDTH) {
+        grown[at] = charges.get(i).rule().definition();
+        grown[at + KEY] = charges.get(i).key();
+        grown[at + COST] = charges.get(i).cost();
+      }
+      if (refund != null) {
+        grown[at] = refund;
+        grown[at + KEY] = path;
+        grown[at + COST] = 1L;
+      }
+    } while (!cells.compareAndSet(old, grown));
+  }
+
+  /** Takes what gives back the charges that were made for a path. Each can be taken only once. */
+  List<Runnable> takeRefunds(String path) {
+    Object[] known = read();
+    List<Runnable> refunds = new ArrayList<>(0);
+    for (int at = 1; at < known.length; at += WIDTH) {
+      if (known[at] instanceof Runnable refund
+          && known[at + KEY].equals(path)
+          && swap(at + COST, 0) > 0) {
+        refunds.add(refund);
+      }
+    }
+    return refunds;
   }
 
   /** What has been paid toward a charge. It can be redeemed only once. */
@@ -67,7 +95,8 @@ final class AppliedLimits {
   }
 
   void report(long remaining) {
-    swap(0, remaining);
+    // Only headers depend on it, so a race between two threads of one request does no harm.
+    read()[0] = remaining;
   }
 
   private Object[] read() {

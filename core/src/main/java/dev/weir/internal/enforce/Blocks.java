@@ -44,28 +44,26 @@ public final class Blocks {
   }
 
   /** The 403 for a request, or null if its client is not blocked. */
-  @Nullable Permit refusal(Call call) {
+  @Nullable Permit refusal(Call call, InvocationContext request) {
     Overlay overlay = permits.plans.overlay();
     try {
-      return overlay.hasBlocks() ? refusal(call, overlay) : null;
+      return overlay.hasBlocks() ? refusal(call, request, overlay) : null;
     } catch (RuntimeException e) {
       permits.reportFault(e);
       return null;
     }
   }
 
-  private @Nullable Permit refusal(Call call, Overlay overlay) {
-    InvocationContext request =
-        InvocationContext.ofRequest(permits.settings().callers(), call, name -> null);
+  private @Nullable Permit refusal(Call call, InvocationContext request, Overlay overlay) {
     if (overlay.blocksAddressOf(request)) {
-      return refuse(call, OF_ADDRESSES, String.valueOf(request.client()));
+      return refuse(call, request, OF_ADDRESSES, String.valueOf(request.client()));
     }
     List<String> names = overlay.limitsWithBlocks();
     for (int i = 0; i < names.size(); i++) {
       Rule rule = limits.apply(names.get(i));
       String key = rule == null ? null : keyOf(rule, request, call);
       if (key != null && overlay.blocks(names.get(i), key)) {
-        return refuse(call, names.get(i), key);
+        return refuse(call, request, names.get(i), key);
       }
     }
     return null;
@@ -83,8 +81,8 @@ public final class Blocks {
     return rule.key().ifPresentIn(request);
   }
 
-  private @Nullable Permit refuse(Call call, String limit, String key) {
-    if (permits.settings().exemptions().coverRoute(call)) {
+  private @Nullable Permit refuse(Call call, InvocationContext request, String limit, String key) {
+    if (permits.settings().exemptions().coverRoute(request)) {
       return null;
     }
     metrics.decided(limit, key, Outcome.REFUSED, false, null);

@@ -13,6 +13,7 @@ import dev.weir.internal.rules.ProvidedPlan;
 import dev.weir.internal.rules.ResolvedPlan;
 import dev.weir.internal.rules.Rule;
 import dev.weir.internal.rules.key.ResolvedKey;
+import dev.weir.internal.rules.key.ValueExtractor.Kind;
 import dev.weir.internal.store.Action;
 import dev.weir.internal.store.Keys;
 import dev.weir.internal.store.LimitResult;
@@ -182,7 +183,13 @@ public final class DirectRateLimiter {
     Objects.requireNonNull(key, "key");
     int sources = rule.key().sources().size();
     if (sources == 1) {
-      return rule.key().of(key);
+      boolean mayBeIpv6 =
+          rule.key().isOnly(Kind.IP)
+              && !rule.isFromCode()
+              && key.indexOf(':') != key.lastIndexOf(':');
+      return mayBeIpv6 || rule.key().isOnly(Kind.GLOBAL)
+          ? rule.key().of(List.of(key), permits.settings().callers().proxies())
+          : rule.key().of(key);
     }
     List<String> values = Keys.parts(key);
     if (values.isEmpty()) {

@@ -21,7 +21,6 @@ import org.jspecify.annotations.Nullable;
 /** Works out which limits a request owes something to. */
 public record HttpRateLimiter(
     Supplier<Rules> rules, Permits permits, Blocks blocks, OverloadGate overload) implements Guard {
-  private static final String PREFLIGHT_CHARGED = "dev.weir.preflight";
 
   /** Makes one outside a running Weir, where nobody is blocked or shed. */
   public HttpRateLimiter(Supplier<Rules> rules, Permits permits) {
@@ -34,24 +33,25 @@ public record HttpRateLimiter(
 
   @Override
   public Permit acquire(Call call) {
+    InvocationContext context = InvocationContext.ofRequest(permits.settings().callers(), call);
     boolean timed = overload.takes(call);
-    Permit turnedAway = turnAway(call, timed);
-    if (turnedAway != null) {
-      return turnedAway;
-    }
-    Permit permit = permits.acquire(call, () -> charges(call));
-    return timed ? overload.timing(call, permit) : permit;
+    Permit turnedAway = turnAway(call, context, timed);
+    return finish(
+        call,
+        turnedAway == null ? permits.acquire(call, () -> charges(call, context)) : turnedAway,
+        timed);
   }
 
   @Override
   public CompletionStage<Permit> acquireAsync(Call call) {
+    InvocationContext context = InvocationContext.ofRequest(permits.settings().callers(), call);
     boolean timed = overload.takes(call);
-    Permit turnedAway = turnAway(call, timed);
-    if (turnedAway != null) {
-      return CompletableFuture.completedFuture(turnedAway);
-    }
-    CompletableFuture<Permit> permit = permits.acquireAsync(call, () -> charges(call));
-    return timed ? permit.thenApply(given -> overload.timing(call, given)) : permit;
+    Permit turnedAway = turnAway(call, context, timed);
+    CompletableFuture<Permit> permit =
+        turnedAway == null
+            ? permits.acquireAsync(call, () -> charges(call, context))
+            : CompletableFuture.completedFuture(turnedAway);
+    return permit.thenApply(given -> finish(call, given, timed));
   }
 
   @Override
@@ -81,31 +81,39 @@ public record HttpRateLimiter(
     }
   }
 
-  private @Nullable Permit turnAway(Call call, boolean mayShed) {
-    Permit blocked = blocks.refusal(call);
-    return blocked == null && mayShed ? overload.refusal(call) : blocked;
+  private Permit finish(Call call, Permit permit, boolean timed) {
+    if (permit.refusal() != null) {
+      EarlierCharges.giveBack(call, permits);
+    }
+    return timed ? overload.timing(call, permit) : permit;
   }
 
-  private List<Charge> charges(Call call) {
+  private @Nullable Permit turnAway(Call call, InvocationContext context, boolean mayShed) {
+    Permit blocked = blocks.refusal(call, context);
+    return blocked == null && mayShed ? overload.refusal(call, context) : blocked;
+  }
+
+  private List<Charge> charges(Call call, InvocationContext context) {
     String preflight = Cors.preflightFor(call);
     if (preflight != null) {
-      return preflightCharge(call, preflight);
+      return preflightCharge(call, context, preflight);
     }
-    List<Rules.Match> matches = rules.get().matching(call.method(), call);
-    if (matches.isEmpty() || permits.settings().exemptions().cover(context(call, null))) {
+    List<Rules.Match> matches = rules.get().matching(call.method(), call, context.paths());
+    if (matches.isEmpty() || permits.settings().exemptions().cover(context)) {
       return List.of();
     }
     AppliedLimits applied = AppliedLimits.of(call);
     List<Charge> charges = new ArrayList<>(matches.size());
-    for (Rules.Match match : matches) {
+    for (int i = 0; i < matches.size(); i++) {
+      Rules.Match match = matches.get(i);
       Rule rule = match.rule();
-      InvocationContext context = context(call, match);
+      context.matching(match);
       boolean due =
           !applied.has(rule)
               && !(rule.late() && LateLimits.mustWait(rule, context, call, permits.unapplied));
       Charge charge = due ? permits.plans.charge(rule, context) : null;
       if (charge != null) {
-        applied.add(charge);
+
         charges.add(charge);
       }
     }
@@ -113,25 +121,19 @@ public record HttpRateLimiter(
   }
 
   /** A preflight carries no credentials, and a browser sends it unasked. It has its own budget. */
-  private List<Charge> preflightCharge(Call call, String askedMethod) {
+  private List<Charge> preflightCharge(Call call, InvocationContext context, String askedMethod) {
 
-    InvocationContext context = context(call, null);
     boolean limited =
         Stream.of(askedMethod, call.method())
             .flatMap(method -> rules.get().matching(method, call).stream())
             .anyMatch(match -> !match.rule().isShadow() && match.rule().scope().includes(context));
     if (!limited
         || permits.settings().exemptions().cover(context)
-        || call.attribute(PREFLIGHT_CHARGED) != null) {
+        || AppliedLimits.of(call).has(permits.settings().preflights())) {
       return List.of();
     }
-    call.setAttribute(PREFLIGHT_CHARGED, true);
+
     Rule preflights = permits.settings().preflights();
     return List.of(preflights.charge(preflights.key().of(String.valueOf(context.client())), 1));
-  }
-
-  private InvocationContext context(Call call, Rules.@Nullable Match match) {
-    return InvocationContext.ofRequest(
-        permits.settings().callers(), call, match == null ? name -> null : match::variable);
   }
 }

@@ -23,12 +23,14 @@ import org.jspecify.annotations.Nullable;
  * @param title tells the method from every other
  * @param name the method's own
  * @param parameterNames the method's, if they are known
+ * @param handler whether it answers a request, which has therefore done no work before it
  * @param limits its limits, as they are now
  */
 public record MethodRateLimiter(
     String title,
     String name,
     List<String> parameterNames,
+    boolean handler,
     Supplier<MethodLimits> limits,
     Permits permits,
     RunningCalls calls)
@@ -51,7 +53,8 @@ public record MethodRateLimiter(
     }
     RunningCalls.Frame frame = calls.frameFor(this);
     Permit permit = permits.acquire(request, () -> frame.unpaid(unpaid(request, charges.get())));
-    return permit.refusal() == null ? frame.enter(permit) : noted(request, permit);
+    noted(request, permit);
+    return permit.refusal() == null ? frame.enter(permit) : permit;
   }
 
   @Override
@@ -91,7 +94,7 @@ public record MethodRateLimiter(
   }
 
   MethodRateLimiter under(MethodLimits fixed) {
-    return new MethodRateLimiter(title, name, parameterNames, () -> fixed, permits, calls);
+    return new MethodRateLimiter(title, name, parameterNames, handler, () -> fixed, permits, calls);
   }
 
   @Override
@@ -100,6 +103,11 @@ public record MethodRateLimiter(
   }
 
   private Permit noted(@Nullable Call request, Permit permit) {
+    if (handler && permit.refusal() == null) {
+      EarlierCharges.keep(request, permits);
+    } else if (handler) {
+      EarlierCharges.giveBack(request, permits);
+    }
     try {
       ThrownRefusals.note(request, permit.refusal());
     } catch (RuntimeException e) {

@@ -74,18 +74,23 @@ public final class OverloadGate {
 
   /** Whether it is on, and has not met the request before, as at an earlier filter or dispatch. */
   boolean takes(Call call) {
-    if (settings.get().isEmpty() || call.attribute(SEEN) != null) {
+    try {
+      if (settings.get().isEmpty() || call.attribute(SEEN) != null) {
+        return false;
+      }
+      call.setAttribute(SEEN, true);
+      return true;
+    } catch (RuntimeException e) {
+      permits.reportFault(e);
       return false;
     }
-    call.setAttribute(SEEN, true);
-    return true;
   }
 
   /** The 503 for a request that it has taken, or null if that is to be served. */
-  @Nullable Permit refusal(Call call) {
+  @Nullable Permit refusal(Call call, InvocationContext request) {
     try {
       return shedder.get().isLimiting()
-          ? settings.get().map(on -> judge(call, on)).orElse(null)
+          ? settings.get().map(on -> judge(call, request, on)).orElse(null)
           : null;
     } catch (RuntimeException e) {
       permits.reportFault(e);
@@ -106,9 +111,9 @@ public final class OverloadGate {
     }
   }
 
-  private @Nullable Permit judge(Call call, OverloadSettings on) {
+  private @Nullable Permit judge(Call call, InvocationContext request, OverloadSettings on) {
     HttpSettings http = permits.settings();
-    InvocationContext request = InvocationContext.ofRequest(http.callers(), call, name -> null);
+
     if (http.exemptions().cover(request) || Cors.preflightFor(call) != null) {
       return null;
     }

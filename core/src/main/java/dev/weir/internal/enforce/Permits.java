@@ -109,7 +109,12 @@ public final class Permits {
       Charge first = charges.get(0);
       if (charges.size() == 1 && first.needsNoReservation()) {
         LimitSpec rate = first.plan().specs().get(0);
-        return issue(request, first, decider.acquire(rate, first.key(), first.cost()));
+        LimitResult result = decider.acquire(rate, first.key(), first.cost());
+        if (forRequests && request != null && result.allowed()) {
+          EarlierCharges.note(
+              request, charges, () -> Reservation.of(decider, charges, List.of(result)).giveBack());
+        }
+        return issue(request, first, result);
       }
       return issue(request, Reservation.make(decider, charges), true);
     } catch (RuntimeException e) {
@@ -135,6 +140,9 @@ public final class Permits {
 
   private Permit issue(@Nullable Call request, Reservation reservation, boolean blocking) {
     LimitResult result = reservation.result();
+    if (forRequests && request != null && result.allowed()) {
+      EarlierCharges.note(request, reservation.charges(), reservation::giveBack);
+    }
     Permit permit = issue(request, chargeOf(result, reservation.charges()), result);
     if (!result.allowed() || result.openCall() == null) {
       return permit;

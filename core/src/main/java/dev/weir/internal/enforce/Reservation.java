@@ -49,6 +49,11 @@ public final class Reservation implements OpenCall {
     return new Reservation(decider, charges, requests, decider.decide(Action.ACQUIRE, requests));
   }
 
+  /** The decision that has had these results. */
+  static Reservation of(Decider decider, List<Charge> charges, List<LimitResult> results) {
+    return new Reservation(decider, charges, Charge.requests(charges), results);
+  }
+
   /** Like {@link #make}, without blocking. */
   public static CompletableFuture<Reservation> makeAsync(Decider decider, List<Charge> charges) {
     List<PermitRequest> requests = Charge.requests(charges);
@@ -88,6 +93,13 @@ public final class Reservation implements OpenCall {
         ? forEachSettlement(
             each -> each.charge().isProvisional() ? each.end(outcome) : completedFuture(this))
         : CompletableFuture.completedFuture(this);
+  }
+
+  /** Undoes its charges for good, but for those to an address alone. It does not wait. */
+  @SuppressWarnings("FutureReturnValueIgnored") // a refund that fails errs on the side of the limit
+  void giveBack() {
+    forEachSettlement(
+        each -> each.charge().isByAddress() ? completedFuture(this) : each.giveBack());
   }
 
   /** Replaces the cost of a decision that has one charge. */

@@ -20,7 +20,8 @@ final class Settlement {
     OPEN,
     COUNTED,
     NOT_COUNTED,
-    CLEARED
+    CLEARED,
+    GIVEN_BACK
   }
 
   private final Charge charge;
@@ -57,6 +58,11 @@ final class Settlement {
     return judge(outcomes.count(outcome) ? Verdict.COUNTED : Verdict.OPEN);
   }
 
+  /** Refunds it, whatever is reported afterwards. */
+  CompletableFuture<?> giveBack() {
+    return judge(Verdict.GIVEN_BACK);
+  }
+
   /** Takes the actual cost. */
   synchronized CompletableFuture<?> cost(long actual) {
     cost = actual;
@@ -64,6 +70,9 @@ final class Settlement {
   }
 
   private synchronized CompletableFuture<?> judge(Verdict reached) {
+    if (verdict == Verdict.GIVEN_BACK) {
+      return completedFuture(this);
+    }
     verdict = reached;
     return forEachAccount(reached == Verdict.CLEARED ? Account::reset : this::adjust);
   }

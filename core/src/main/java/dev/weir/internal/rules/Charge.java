@@ -2,6 +2,7 @@ package dev.weir.internal.rules;
 
 import dev.weir.internal.rules.key.InvocationContext;
 import dev.weir.internal.rules.key.ResolvedKey;
+import dev.weir.internal.rules.key.ValueExtractor;
 import dev.weir.internal.store.PermitRequest;
 import java.util.ArrayList;
 import java.util.List;
@@ -34,6 +35,22 @@ public record Charge(
   /** The same charge under another plan. */
   public Charge under(ResolvedPlan other) {
     return new Charge(rule, caller, resolved, other, costSource, cost);
+  }
+
+  /** The same charge, whose estimate is no more than its plan allows at once. */
+  public Charge withinPlan() {
+    if (caller == null) {
+      return this;
+    }
+    long most = plan.specs().stream().mapToLong(spec -> spec.rate().permits()).min().orElse(cost);
+    return cost > most && most > 0 && costSource.isEstimatedIn(caller)
+        ? new Charge(rule, caller, resolved, plan, costSource, most)
+        : this;
+  }
+
+  /** Whether its key is the client's address and nothing else. */
+  public boolean isByAddress() {
+    return resolved.value().isEmpty() || rule.key().isOnly(ValueExtractor.Kind.IP);
   }
 
   /** Whether it may change once the outcome is known. */

@@ -74,6 +74,11 @@ public record Cost(
         : CompletableFuture.completedFuture(text).thenApply(given -> Math.max(1, amount(given)));
   }
 
+  /** Whether the application has yet to tell the cost, so that an estimate stands in. */
+  boolean isEstimatedIn(InvocationContext invocation) {
+    return isRevised() && read(invocation) == null;
+  }
+
   /** Where it is read from. */
   Stream<ValueExtractor> sources() {
     return Stream.concat(source.stream(), Stream.ofNullable(estimate).flatMap(Cost::sources));

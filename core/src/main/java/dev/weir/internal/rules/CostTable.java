@@ -3,7 +3,6 @@ package dev.weir.internal.rules;
 import dev.weir.adapter.Call;
 import dev.weir.internal.rules.key.InvocationContext;
 import dev.weir.internal.rules.key.ValueExtractor;
-import dev.weir.internal.rules.request.Paths;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -45,7 +44,7 @@ public final class CostTable {
       return defaultCost;
     }
     Cost highest = null;
-    for (List<String> path : Paths.readings(request)) {
+    for (List<String> path : invocation.paths()) {
       List<Router.Match<Cost>> matches = router.find(request.method(), path, request);
       Cost costSource = matches.isEmpty() ? defaultCost : matches.get(0).target();
       if (highest == null || costSource.of(invocation) > highest.of(invocation)) {

@@ -4,7 +4,6 @@ import dev.weir.adapter.Call;
 import dev.weir.internal.rules.key.InvocationContext;
 import dev.weir.internal.rules.request.Cidr;
 import dev.weir.internal.rules.request.IpAddress;
-import dev.weir.internal.rules.request.Paths;
 import java.util.List;
 import java.util.Set;
 
@@ -32,7 +31,7 @@ public final class Exemptions {
       return false;
     }
     IpAddress address = ranges.isEmpty() ? null : invocation.address();
-    return (address != null && Cidr.anyHolds(ranges, address)) || coverRoute(request);
+    return (address != null && Cidr.anyHolds(ranges, address)) || coverRoute(invocation);
   }
 
   /** The key values that are exempt. */
@@ -45,11 +44,12 @@ public final class Exemptions {
   }
 
   /** Whether a request's path is exempt, however that is read. */
-  public boolean coverRoute(Call request) {
-    if (!hasRoutes) {
+  public boolean coverRoute(InvocationContext invocation) {
+    Call request = invocation.request();
+    if (!hasRoutes || request == null) {
       return false;
     }
-    for (List<String> path : Paths.readings(request)) {
+    for (List<String> path : invocation.paths()) {
       if (router.find(request.method(), path, request).isEmpty()) {
         return false;
       }

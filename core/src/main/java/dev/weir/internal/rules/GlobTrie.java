@@ -1,6 +1,7 @@
 package dev.weir.internal.rules;
 
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -17,21 +18,32 @@ import org.jspecify.annotations.Nullable;
 final class GlobTrie<V> {
   private final State<V> start = new State<>();
 
+  /** What the patterns end in, so that most texts are dismissed by their last character. */
+  private final BitSet endings = new BitSet();
+
   /** The pattern's value, which is made if the pattern is new. */
   V add(String pattern, Supplier<V> make) {
     State<V> state = start;
     for (int i = 0; i < pattern.length(); i++) {
       state = state.child(pattern.charAt(i));
     }
+    endings.set(pattern.charAt(pattern.length() - 1));
     state.value = state.value == null ? make.get() : state.value;
     return state.value;
   }
 
-  /** Hands over the value of each pattern that matches, and gives the number of steps taken. */
+  /**
+   * Hands over the value of each pattern that matches a text which is not empty, and gives the
+   * number of steps taken.
+   */
   int match(String text, Consumer<V> found) {
+    if (!endings.get('*') && !endings.get(text.charAt(text.length() - 1))) {
+      return 1;
+    }
     // A star that has been reached matches all the rest, so it stays.
     Set<State<V>> stars = new LinkedHashSet<>();
     List<State<V>> states = new ArrayList<>(List.of(start));
+    List<State<V>> next = new ArrayList<>();
     int steps = 0;
     for (int i = 0; ; i++) {
       for (State<V> state : states) {
@@ -44,7 +56,9 @@ final class GlobTrie<V> {
       if (i == text.length() || states.isEmpty()) {
         break;
       }
-      states = after(states, text.charAt(i));
+      List<State<V>> before = states;
+      states = after(before, text.charAt(i), next);
+      next = before;
     }
     for (State<V> state : states) {
       if (state.value != null) {
@@ -54,8 +68,8 @@ final class GlobTrie<V> {
     return steps;
   }
 
-  private List<State<V>> after(List<State<V>> states, char c) {
-    List<State<V>> next = new ArrayList<>(states.size());
+  private List<State<V>> after(List<State<V>> states, char c, List<State<V>> next) {
+    next.clear();
     for (State<V> state : states) {
       State<V> child = state.characters.get(c);
       if (child != null) {

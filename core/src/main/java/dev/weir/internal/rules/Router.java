@@ -30,8 +30,10 @@ public final class Router<T> {
   /** Adds a route. */
   public void add(Route route, T target) {
     Node<T> node = root;
+    int below = route.segments().size();
     for (String segment : route.segments()) {
       node = node.child(segment);
+      node.height = Math.max(node.height, --below);
     }
     node.matches.add(new Match<>(route, target, size++, 0));
   }
@@ -79,6 +81,9 @@ public final class Router<T> {
     private @Nullable Node<T> any;
     private @Nullable Node<T> rest;
 
+    /** The most segments that any route has after this one. */
+    private int height;
+
     Node<T> child(String segment) {
       if (segment.equals(Route.REST)) {
         rest = rest == null ? new Node<>() : rest;
@@ -93,10 +98,6 @@ public final class Router<T> {
         return wildcards.add(segment, Node::new);
       }
       return literals.computeIfAbsent(segment, literal -> new Node<>());
-    }
-
-    boolean isLeaf() {
-      return literals.isEmpty() && wildcards == null && any == null;
     }
   }
 
@@ -135,7 +136,9 @@ public final class Router<T> {
       }
       steps++;
       if (node.rest != null) {
-        for (int next = node.rest.isLeaf() ? path.size() : depth; next <= path.size(); next++) {
+        for (int next = Math.max(depth, path.size() - node.rest.height);
+            next <= path.size();
+            next++) {
           visit(node.rest, next);
         }
       }

@@ -9,6 +9,7 @@ import dev.weir.internal.rules.key.ResolvedKey;
 import dev.weir.internal.rules.key.ValueExtractor;
 import dev.weir.internal.store.LimitSpec;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -86,6 +87,12 @@ public record Rule(
         .toList();
   }
 
+  /** Whether code has made it from limits alone, so that its keys are whatever code passes. */
+  @SuppressWarnings("ReferenceEquality") // the scope of a limit in a file is never the constant
+  public boolean isFromCode() {
+    return scope == Scope.NOWHERE;
+  }
+
   /** Whether it never refuses. */
   public boolean isShadow() {
     return plans.base().specs().get(0).isShadow();
@@ -112,27 +119,31 @@ public record Rule(
    * @throws InvalidKeyException if the key cannot be determined, unless this is a shadow limit
    */
   public @Nullable Charge charge(InvocationContext invocation) {
-    Charge charge = chargeOnAnyPlan(invocation, isShadow());
-    return charge == null || charge.plan().specs().isEmpty() ? null : charge;
+    return charge(invocation, isShadow(), key -> false);
   }
 
   /**
-   * Like {@link #charge(InvocationContext)}, but also for a caller whose plan is unlimited.
+   * Like {@link #charge(InvocationContext)}, under an operator's changes.
    *
    * @param lenient whether a caller whose key cannot be determined is to pass
+   * @param changed whether a key is blocked or overridden, and so may owe something although it is
+   *     exempt or its own plan is unlimited
    */
-  public @Nullable Charge chargeOnAnyPlan(InvocationContext invocation, boolean lenient) {
+  public @Nullable Charge charge(
+      InvocationContext invocation, boolean lenient, Predicate<String> changed) {
     try {
       ResolvedKey resolved = scope.includes(invocation) ? key.of(invocation) : null;
-      if (resolved == null || scope.exemptions().coverKey(resolved.value())) {
+      if (resolved == null) {
         return null;
       }
-      ResolvedPlan plan = plans.choose(resolved, invocation);
+      ResolvedPlan plan = plan(resolved, invocation);
+      // What nothing counts need not be a number, so the cost is read after the plan.
+      if (plan.specs().isEmpty() && !changed.test(resolved.key())) {
+        return null;
+      }
       Cost costSource = costs.of(invocation);
       InvocationContext readAgain = costSource.isRevised() ? invocation : null;
-      // What nothing counts need not be a number.
-      long cost = plan.specs().isEmpty() ? 1 : costSource.of(invocation);
-      return new Charge(this, readAgain, resolved, plan, costSource, cost);
+      return new Charge(this, readAgain, resolved, plan, costSource, costSource.of(invocation));
     } catch (InvalidKeyException e) {
       if (lenient) {
         return null;
@@ -148,9 +159,13 @@ public record Rule(
 
   /** The plan of a key that was passed to the Java API, which has no request to read it from. */
   public ResolvedPlan plan(ResolvedKey resolved) {
+    return plan(resolved, null);
+  }
+
+  private ResolvedPlan plan(ResolvedKey resolved, @Nullable InvocationContext invocation) {
     return scope.exemptions().coverKey(resolved.value())
         ? ResolvedPlan.UNLIMITED
-        : plans.choose(resolved, null);
+        : plans.choose(resolved, invocation);
   }
 
   private static Stream<ValueExtractor> sources(KeyResolver key, Plans plans, CostTable costs) {

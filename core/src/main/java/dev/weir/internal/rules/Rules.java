@@ -10,12 +10,19 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The limits in force. */
 public final class Rules {
   /** A rule, and the route by which each reading of a path matched it. */
-  public record Match(Rule rule, List<Reading> readings) {
+  public record Match(Rule rule, List<Reading> readings)
+      implements Function<String, @Nullable String> {
+    @Override
+    public @Nullable String apply(String name) {
+      return variable(name);
+    }
+
     /**
      * The path's value for one of the route's variables.
      *
@@ -78,14 +85,16 @@ public final class Rules {
 
   /** The rules that apply to any reading of a request's path, each once. */
   public List<Match> matching(String method, Call request) {
-    List<List<String>> paths = Paths.readings(request);
+    return matching(method, request, Paths.readings(request));
+  }
+
+  /** The same, given those readings. */
+  public List<Match> matching(String method, Call request, List<List<String>> paths) {
     List<Match> matches = new ArrayList<>(2);
     for (List<String> path : paths) {
       List<Router.Match<Rule>> routes = router.find(method, path, request);
-      if (paths.size() == 1 && routes.size() == 1) {
-        Router.Match<Rule> only = routes.get(0);
-        return List.of(
-            new Match(only.target(), List.of(new Reading(only.route(), path, only.lead()))));
+      if (paths.size() == 1) {
+        return matchesOf(routes, path);
       }
       for (Router.Match<Rule> found : routes) {
         List<Reading> readings = matchOf(found.target(), matches).readings();
@@ -103,6 +112,20 @@ public final class Rules {
   @Override
   public String toString() {
     return byName.size() + (byName.size() == 1 ? " limit" : " limits");
+  }
+
+  /** A rule's routes are next to each other, and the first of them that matches counts. */
+  @SuppressWarnings("ReferenceEquality")
+  private static List<Match> matchesOf(List<Router.Match<Rule>> routes, List<String> path) {
+    List<Match> matches = new ArrayList<>(routes.size());
+    for (int i = 0; i < routes.size(); i++) {
+      Router.Match<Rule> found = routes.get(i);
+      if (i == 0 || routes.get(i - 1).target() != found.target()) {
+        matches.add(
+            new Match(found.target(), List.of(new Reading(found.route(), path, found.lead()))));
+      }
+    }
+    return matches;
   }
 
   /** The rule's match, which is added if there is none. */

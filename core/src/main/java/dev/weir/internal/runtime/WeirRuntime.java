@@ -164,7 +164,13 @@ public final class WeirRuntime implements AdminView, AutoCloseable {
     BoundLimits limits = Objects.requireNonNullElse(methods.putIfAbsent(method, fresh), fresh);
     String title = method.title();
     return new MethodRateLimiter(
-        title, method.name(), method.parameterNames(), limits, new Permits(permits, title), calls);
+        title,
+        method.name(),
+        method.parameterNames(),
+        method.handler(),
+        limits,
+        new Permits(permits, title),
+        calls);
   }
 
   private List<String> methodsBrokenBy(Configuration next) {

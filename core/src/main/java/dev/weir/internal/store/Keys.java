@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 public final class Keys {
   private static final char MARK = '\0';
 
-  private static final int MAX_BRIEF = 40;
+  private static final int MAX_BRIEF = 80;
   private static final Pattern LENGTH = Pattern.compile("(\\d{1,9}):");
 
   private Keys() {}

@@ -1,4 +1,5 @@
 package dev.weir.internal.rules;
+import dev.weir.internal.rules.key.InvocationContext;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -43,9 +44,9 @@ class AccentsTest {
         new Exemptions(
             List.of(Route.parse("/" + written), Route.parse("/OK")), List.of(), Set.of());
 
-    assertThat(exemptions.coverRoute(escaped("/" + COMPOSED))).isTrue();
-    assertThat(exemptions.coverRoute(escaped("/" + DECOMPOSED))).isFalse();
-    assertThat(exemptions.coverRoute(escaped("/O" + KELVIN))).isFalse();
+    assertThat(exemptions.coverRoute(InvocationContext.ofRequest(Configuration.empty().http().callers(), escaped("/" + COMPOSED)))).isTrue();
+    assertThat(exemptions.coverRoute(InvocationContext.ofRequest(Configuration.empty().http().callers(), escaped("/" + DECOMPOSED)))).isFalse();
+    assertThat(exemptions.coverRoute(InvocationContext.ofRequest(Configuration.empty().http().callers(), escaped("/O" + KELVIN)))).isFalse();
   }
 
   @ParameterizedTest

@@ -21,6 +21,7 @@ import java.util.function.UnaryOperator;
  * @param title as in {@code com.shop.Reports#export(String,int)}
  * @param name the method's own
  * @param parameterNames none if they were not compiled in
+ * @param handler whether a web framework calls it to answer a request
  * @param misspelt the mistake in each {@code arg:} whose property the method's types cannot have
  */
 public record LimitedMethod(
@@ -28,21 +29,22 @@ public record LimitedMethod(
     String name,
     List<String> parameterNames,
     List<Declared> limits,
+    boolean handler,
     Map<String, String> misspelt) {
-  /** Makes one whose properties have not been checked. */
+  /** Makes one that is no handler, and whose properties have not been checked. */
   public LimitedMethod(
       String title, String name, List<String> parameterNames, List<Declared> limits) {
-    this(title, name, parameterNames, limits, Map.of());
+    this(title, name, parameterNames, limits, false, Map.of());
   }
 
   /** The same method under another title. */
   public LimitedMethod titled(String other) {
-    return new LimitedMethod(other, name, parameterNames, limits, misspelt);
+    return new LimitedMethod(other, name, parameterNames, limits, handler, misspelt);
   }
 
   /** The same method with other limits. */
   public LimitedMethod with(List<Declared> others) {
-    return new LimitedMethod(title, name, parameterNames, others, misspelt);
+    return new LimitedMethod(title, name, parameterNames, others, handler, misspelt);
   }
 
   /**
@@ -60,7 +62,7 @@ public record LimitedMethod(
             .ifPresent(mistake -> found.put(argument.toString(), mistake));
       }
     }
-    return new LimitedMethod(title, name, parameterNames, limits, found);
+    return new LimitedMethod(title, name, parameterNames, limits, handler, found);
   }
 
   /**

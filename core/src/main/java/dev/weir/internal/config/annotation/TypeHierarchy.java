@@ -134,7 +134,12 @@ public final class TypeHierarchy {
       }
     }
     return new LimitedMethod(
-        limits.isEmpty() ? "" : own.title(), own.method().name(), names, limits);
+        limits.isEmpty() ? "" : own.title(),
+        own.method().name(),
+        names,
+        limits,
+        !limits.isEmpty() && Handlers.include(declarations, types()),
+        Map.of());
   }
 
   private static Declared declared(String title, int index, Map<String, String> attributes) {

@@ -37,8 +37,8 @@ public record KeyPlans(ProvidedPlans provided, Supplier<Overlay> overlays) {
     if (changed == null) {
       return rule.charge(invocation);
     }
-    return rule.chargeOnAnyPlan(
-        invocation, changed.mode == null ? rule.isShadow() : changed.mode != Mode.ENFORCE);
+    boolean lenient = changed.mode == null ? rule.isShadow() : changed.mode != Mode.ENFORCE;
+    return rule.charge(invocation, lenient, changed::names);
   }
 
   /** The plan of a key that comes without a request. It may wait for the provider. */
@@ -59,27 +59,27 @@ public record KeyPlans(ProvidedPlans provided, Supplier<Overlay> overlays) {
     return provided.applyAsync(charges, request).thenApply(this::revise);
   }
 
+  /** A charge under its key's final plan, once any provider has had its say. */
+  @SuppressWarnings("ReferenceEquality") // most plans stay as they are, and need no new charge
+  public Charge ranked(Charge charge) {
+    ResolvedPlan plan = overlay().revise(charge.rule(), charge.key(), charge.plan());
+    return (plan == charge.plan() ? charge : charge.under(plan)).withinPlan();
+  }
+
+  /** The list is copied only from the first charge on that changes. */
+  @SuppressWarnings("ReferenceEquality")
   private List<Charge> revise(List<Charge> charges) {
-    Overlay overlay = overlay();
-    if (!overlay.changesLimits() && allAreLimited(charges)) {
-      return charges;
-    }
-    List<Charge> revised = new ArrayList<>(charges.size());
-    for (Charge charge : charges) {
-      ResolvedPlan plan = overlay.revise(charge.rule(), charge.key(), charge.plan());
-      if (!plan.specs().isEmpty()) {
-        revised.add(charge.under(plan));
+    List<Charge> revised = charges;
+    for (int i = 0; i < charges.size(); i++) {
+      Charge charge = ranked(charges.get(i));
+      boolean limited = !charge.plan().specs().isEmpty();
+      if (revised == charges && !(limited && charge == charges.get(i))) {
+        revised = new ArrayList<>(charges.subList(0, i));
+      }
+      if (revised != charges && limited) {
+        revised.add(charge);
       }
     }
     return revised;
-  }
-
-  private static boolean allAreLimited(List<Charge> charges) {
-    for (int i = 0; i < charges.size(); i++) {
-      if (charges.get(i).plan().specs().isEmpty()) {
-        return false;
-      }
-    }
-    return true;
   }
 }

@@ -111,10 +111,6 @@ public final class Overlay {
     return changed != null && changed.names(key);
   }
 
-  boolean changesLimits() {
-    return !byLimit.isEmpty();
-  }
-
   @Nullable LimitOverlay of(String limit) {
     return byLimit.isEmpty() ? null : byLimit.get(limit);
   }

@@ -90,9 +90,12 @@ public final class KeyResolver {
     List<String> parts = new ArrayList<>(values.size());
     for (int i = 0; i < values.size(); i++) {
       ValueExtractor source = sources.get(i);
-      IpAddress address =
-          source.kind() == ValueExtractor.Kind.IP ? IpAddress.parse(values.get(i)) : null;
-      parts.add(address == null ? normalize(source, values.get(i)) : proxies.client(address));
+      String value =
+          source.kind() == ValueExtractor.Kind.GLOBAL
+              ? ValueExtractor.GLOBAL.toString()
+              : values.get(i);
+      IpAddress address = source.kind() == ValueExtractor.Kind.IP ? IpAddress.parse(value) : null;
+      parts.add(address == null ? normalize(source, value) : proxies.client(address));
     }
     return new ResolvedKey(
         parts.get(0), parts.size() == 1 ? Keys.of(parts.get(0)) : Keys.combined(parts));
@@ -119,6 +122,11 @@ public final class KeyResolver {
   /** What becomes of a caller who lacks it. */
   public IfMissing ifMissing() {
     return ifMissing;
+  }
+
+  /** Whether it has one source, of this kind. */
+  public boolean isOnly(ValueExtractor.Kind kind) {
+    return sources.size() == 1 && sources.get(0).kind() == kind;
   }
 
   /** Where its parts are read from. */

@@ -40,7 +40,8 @@ public record Cidr(IpAddress network, int bits) {
 
   /** Whether any of the ranges holds the address. An IPv6 range holds no IPv4 address. */
   public static boolean anyHolds(List<Cidr> ranges, IpAddress address) {
-    for (Cidr range : ranges) {
+    for (int i = 0; i < ranges.size(); i++) {
+      Cidr range = ranges.get(i);
       if (address.isV4() == range.network.isV4()
           && address.masked(range.bits).equals(range.network)) {
         return true;

@@ -85,16 +85,21 @@ public final class ClientIpResolver {
 
   private @Nullable IpAddress firstUntrustedHop(Arrival arrival, @Nullable IpAddress proxy) {
     IpAddress nearest = proxy;
-    String hops = String.join(",", arrival.headers().apply(header));
+    List<String> lines = arrival.headers().apply(header);
+    String hops = lines.size() == 1 ? lines.get(0) : String.join(",", lines);
     boolean standard = header.equalsIgnoreCase(Forwarded.HEADER);
     int end = hops.length();
     for (int read = 0; end > 0 && read < MAX_HOPS; read++) {
       int comma =
           standard ? Forwarded.separatorBefore(hops, ',', end) : hops.lastIndexOf(',', end - 1);
-      String hop = hops.substring(comma + 1, end);
+      IpAddress plain = standard ? null : IpAddress.dottedQuad(hops, comma + 1, end);
+      String hop = plain == null ? hops.substring(comma + 1, end) : "";
       end = comma;
-      if (!hop.isBlank()) {
-        IpAddress address = IpAddress.parse(unquoted(standard ? Forwarded.node(hop) : hop.strip()));
+      if (plain != null || !hop.isBlank()) {
+        IpAddress address =
+            plain != null
+                ? plain
+                : IpAddress.parse(unquoted(standard ? Forwarded.node(hop) : hop.strip()));
         if (address == null) {
           // To go past it would be to believe the client.
           break;

@@ -21,6 +21,10 @@ public record IpAddress(long high, long low) {
 
   /** Reads an address that stands alone. */
   static @Nullable IpAddress literal(String text) {
+    IpAddress usual = dottedQuad(text, 0, text.length());
+    if (usual != null) {
+      return usual;
+    }
     byte[] bytes = isPlain(text) ? NetUtil.createByteArrayFromIpAddressString(text) : null;
     if (bytes == null) {
       return null;
@@ -29,6 +33,28 @@ public record IpAddress(long high, long low) {
     return bytes.length == 4
         ? new IpAddress(0, MAPPED | Integer.toUnsignedLong(bits.getInt()))
         : new IpAddress(bits.getLong(), bits.getLong());
+  }
+
+  /** Reads four numbers with dots between them, after any spaces, or gives null for other text. */
+  static @Nullable IpAddress dottedQuad(String text, int from, int to) {
+    int at = from;
+    while (from > 0 && at < to && text.charAt(at) == ' ') {
+      at++;
+    }
+    long bits = 0;
+    for (int part = 0; part < 4; part++, at++) {
+      int start = at;
+      int number = 0;
+      for (char c; at < to && at - start < 3 && (c = text.charAt(at)) >= '0' && c <= '9'; at++) {
+        number = 10 * number + c - '0';
+      }
+      boolean ends = part == 3 ? at == to : at < to && text.charAt(at) == '.';
+      if (at == start || number > 255 || !ends) {
+        return null;
+      }
+      bits = bits << 8 | number;
+    }
+    return new IpAddress(0, MAPPED | bits);
   }
 
   /** Whether it is an IPv4 address. */

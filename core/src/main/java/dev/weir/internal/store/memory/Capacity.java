@@ -8,6 +8,9 @@ final class Capacity {
   /** A key of 40 characters, its place in a table, and a state that has not grown. */
   private static final int BYTES_PER_KEY = 200;
 
+  /** The characters of a key that those bytes allow for. */
+  private static final int USUAL_KEY_LENGTH = 40;
+
   final AtomicInteger keys = new AtomicInteger();
 
   /** The bytes by which the states have grown. */
@@ -19,6 +22,11 @@ final class Capacity {
   Capacity(int maxKeys, long maxBytes) {
     this.maxKeys = maxKeys;
     this.maxBytes = maxBytes;
+  }
+
+  /** The most bytes that a key takes beyond a usual one. */
+  static long surplusOf(String key) {
+    return 2L * Math.max(0, key.length() - USUAL_KEY_LENGTH);
   }
 
   /** Whether it is within both bounds, with so many keys more. */

@@ -85,6 +85,7 @@ final class StateMap {
       return first;
     }
     capacity.keys.incrementAndGet();
+    grow(Capacity.surplusOf(key));
     return state;
   }
 
@@ -168,7 +169,7 @@ final class StateMap {
       state.refusedUntil = DROPPED;
       size.decrementAndGet();
       capacity.keys.decrementAndGet();
-      grow(-state.growthTaken());
+      grow(-state.growthTaken() - Capacity.surplusOf(key));
     }
   }
 }

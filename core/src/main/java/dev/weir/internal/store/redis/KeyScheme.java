@@ -23,6 +23,10 @@ public final class KeyScheme {
   private final String prefix;
   private final byte[] secret;
 
+  /** To make one costs more than a hash. It is a class of the JDK, so it holds none of Weir's. */
+  @SuppressWarnings("ThreadLocalUsage") // each scheme has its own secret
+  private final ThreadLocal<Mac> macs = ThreadLocal.withInitial(this::newMac);
+
   /** Makes one whose hashes are keyed, unless the secret is empty. */
   public KeyScheme(String prefix, String secret) {
     this.prefix = prefix;
@@ -60,13 +64,14 @@ public final class KeyScheme {
   }
 
   private byte[] hash(byte[] key) {
-    if (secret.length == 0) {
-      return Digests.sha256(key);
-    }
+    return secret.length == 0 ? Digests.sha256(key) : macs.get().doFinal(key);
+  }
+
+  private Mac newMac() {
     try {
       Mac mac = Mac.getInstance("HmacSHA256");
       mac.init(new SecretKeySpec(secret, "HmacSHA256"));
-      return mac.doFinal(key);
+      return mac;
     } catch (GeneralSecurityException e) {
       throw new IllegalStateException("every Java has HmacSHA256", e);
     }

@@ -133,8 +133,7 @@ class ValueSpellingsTest {
   private static String read(String source, PlainRequest request) {
     InvocationContext.Settings settings = Configuration.empty().http().callers();
     try {
-      return ValueExtractor.parse(source)
-          .read(InvocationContext.ofRequest(settings, request, name -> null));
+      return ValueExtractor.parse(source).read(InvocationContext.ofRequest(settings, request));
     } catch (InvalidKeyException refused) {
       return Integer.toString(refused.status());
     }
