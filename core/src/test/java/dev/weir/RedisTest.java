@@ -213,8 +213,8 @@ class RedisTest {
       Set<Thread> left = new HashSet<>(Thread.getAllStackTraces().keySet());
       left.removeAll(before);
       for (Thread thread : left) {
-        // An executor reports its end a moment before its last thread has died.
-        thread.join(500);
+        // An executor's last thread dies just after it reports its end, and Netty's a second later.
+        thread.join(10_000);
       }
       System.out.println("left " + left.stream().filter(Thread::isAlive).toList());
       weir.close();

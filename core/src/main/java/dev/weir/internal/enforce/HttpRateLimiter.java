@@ -57,11 +57,13 @@ public record HttpRateLimiter(
   @Override
   public int bodyBytesNeeded(Call call) {
     try {
-      boolean needed =
-          rules.get().matching(call.method(), call).stream()
-              .flatMap(match -> match.rule().sources().stream())
-              .anyMatch(source -> source.readsBody(call));
-      return needed ? permits.settings().callers().maxBody() : 0;
+      int maxBody = permits.settings().callers().maxBody();
+      return rules.get().matching(call.method(), call).stream()
+          .flatMap(match -> match.rule().sources().stream())
+          .filter(source -> source.readsBody(call))
+          .mapToInt(source -> source.bodyBytes(maxBody))
+          .max()
+          .orElse(0);
     } catch (RuntimeException e) {
       // The same fault meets the acquisition that follows, which reports it.
       return 0;

@@ -22,7 +22,9 @@ public record Outcomes(List<OutcomeMatcher> counted, List<OutcomeMatcher> cleari
   public boolean countFailedLogins() {
     for (OutcomeMatcher kind : counted) {
       if (kind instanceof OutcomeMatcher.Redirect
-          || (kind instanceof OutcomeMatcher.Statuses statuses && statuses.least() == 401)) {
+          || (kind instanceof OutcomeMatcher.Statuses statuses
+              && statuses.least() <= 401
+              && statuses.most() >= 401)) {
         return true;
       }
     }

@@ -56,6 +56,15 @@ public record Route(String method, List<String> segments) {
         rest >= 0 && rest < index ? path.size() - segments.size() + index : index - lead);
   }
 
+  /** Whether it has a variable, and none after so many segments or after {@code **}. */
+  boolean hasOnlyVariablesAmongFirst(int count) {
+    int last = segments.size() - 1;
+    while (last >= 0 && !segments.get(last).startsWith("{")) {
+      last--;
+    }
+    return last >= 0 && last < count && !segments.subList(0, last).contains(REST);
+  }
+
   /** GET covers HEAD, which runs the same handler. */
   boolean covers(String requested) {
     return method.isEmpty()

@@ -114,9 +114,25 @@ public final class Router<T> {
       this.path = path;
     }
 
+    /**
+     * A route that matches in two ways counts once. If its one variable would stand for the base
+     * path, which is the same for every request, it is meant as the framework's mapping is.
+     */
+    private boolean keepsEarlier(Match<T> added) {
+      List<Match<T>> others =
+          found.stream().filter(earlier -> earlier.order() != added.order()).toList();
+      if (others.size() == found.size()) {
+        return false;
+      }
+      if (added.route().hasOnlyVariablesAmongFirst(-lead)) {
+        found = new ArrayList<>(others);
+        return false;
+      }
+      return true;
+    }
+
     private void addIfCovered(Match<T> added) {
-      if (!added.route().covers(method)
-          || (lead != 0 && found.stream().anyMatch(earlier -> earlier.order() == added.order()))) {
+      if (!added.route().covers(method) || (lead != 0 && keepsEarlier(added))) {
         return;
       }
       Match<T> match =

@@ -34,6 +34,15 @@ class MountedRoutesTest {
     assertThat(site.statuses(get("/users/1"))).containsExactly(200);
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"/{tenant}/**", "/{base}/{tenant}/**"})
+  void aVariableThatCouldStandForTheBasePathTellsTenantsApart(String route) {
+    Site site =
+        new Site("limits: {api: {http: '%s', rate: 1/h, key: 'path:tenant'}}".formatted(route));
+
+    assertThat(site.statuses(get("/a/1"), get("/b/1"), get("/a/2"))).containsExactly(200, 200, 429);
+  }
+
   @Test
   void soDoExemptionsAndCosts() {
     Site site =

@@ -61,7 +61,11 @@ final class Bodies {
 
   /** The bytes of the body; none if the adapter cannot supply them. */
   static byte[] read(InvocationContext invocation, Call request) {
-    int most = invocation.settings().maxBody();
+    return read(request, invocation.settings().maxBody());
+  }
+
+  /** The same with another bound. */
+  static byte[] read(Call request, int most) {
     byte[] body;
     try {
       body = request.body(most);

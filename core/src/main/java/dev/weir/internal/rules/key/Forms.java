@@ -18,7 +18,15 @@ final class Forms {
   private static final Pattern COMPRESSION = Pattern.compile("(?i)gzip|deflate|compress|br|zstd");
   private static final String GZIP_START = "\u001f\u008b";
 
+  /** The largest form that Tomcat parses by default. */
+  private static final int USUAL_FORM_BYTES = 2 << 20;
+
   private Forms() {}
+
+  /** A limit that names only the query must not turn away a form that its server would take. */
+  static int mostForParameters(int maxBody) {
+    return Math.max(maxBody, USUAL_FORM_BYTES);
+  }
 
   /** All values that the application could be given, the query's included. */
   static List<String> values(InvocationContext invocation, Parameter field) {
@@ -41,30 +49,41 @@ final class Forms {
     // By the time a method is called, the body is the application's.
     boolean mayRead = invocation.arguments() == null;
     Charset charset = type.isForm() || type.isMultipart() ? checked(type.charset()) : UTF_8;
-    byte[] body = mayRead && type.isForm() ? Bodies.read(invocation, request) : new byte[0];
+    int maxBody = invocation.settings().maxBody();
+    int most = parsesParts ? maxBody : mostForParameters(maxBody);
+    byte[] body = mayRead && type.isForm() ? Bodies.read(request, most) : new byte[0];
     if (body.length > 0) {
       String form = uncompressed(request, new String(body, ISO_8859_1));
       values.addAll(Charsets.inEither(charset, each -> field.values(form, each)));
       return values;
     }
-    List<String> parsed = parsedByServer(request, field);
+    List<String> parsed = parsedByServer(request, field, parsesParts);
     if (parsed == null && parsesParts && mayRead && type.isMultipart()) {
       values.addAll(inParts(request, Bodies.read(invocation, request), field, charset));
     }
     return parsed == null || parsed.isEmpty() ? values : parsed;
   }
 
-  private static @Nullable List<String> parsedByServer(Call request, Parameter field) {
+  private static @Nullable List<String> parsedByServer(
+      Call request, Parameter field, boolean needed) {
     List<String> values = new ArrayList<>(1);
+    boolean isCertain = false;
     try {
       for (String name : field.names()) {
         List<String> named = request.parameters(name);
         if (named == null) {
           return null;
         }
-        named.forEach(value -> values.add(Parameter.usualForm(value)));
+        isCertain |= !named.isEmpty() && name.equals(field.toString());
+        if (!(isCertain && Parameter.isDefault(name))) {
+          named.forEach(value -> values.add(Parameter.usualForm(value)));
+        }
       }
     } catch (RuntimeException e) {
+      if (!needed) {
+        // The application meets the same failure, and has its own answer, as to a large upload.
+        return null;
+      }
       throw new InvalidKeyException(400, "The request's parameters could not be read.");
     }
     return values;

@@ -2,6 +2,7 @@ package dev.weir.internal.rules.key;
 
 import dev.weir.internal.rules.request.UrlEncoded;
 import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -12,19 +13,33 @@ import java.util.stream.Stream;
  * therefore counts on all, and must agree with any other.
  */
 final class Parameter {
+  /** Before a name, it marks the value that Spring takes only if the parameter itself is absent. */
+  private static final String DEFAULT = "!";
+
   private final List<String> names;
 
   Parameter(String name) {
     // Spring binds each of these to a handler's parameter or to a form object's property.
     String capitalized = Character.toUpperCase(name.charAt(0)) + name.substring(1);
+    List<String> plain = Stream.of(name, capitalized).distinct().toList();
     names =
-        Stream.of(name, capitalized)
-            .distinct()
-            .flatMap(each -> Stream.of(each, each + "[]", "!" + each))
+        Stream.concat(
+                plain.stream().flatMap(each -> Stream.of(each, each + "[]")),
+                plain.stream().map(each -> DEFAULT + each))
             .toList();
   }
 
-  /** The names under which an application may be given it. */
+  /** Whether one of its names only gives a default. */
+  static boolean isDefault(String name) {
+    return name.startsWith(DEFAULT);
+  }
+
+  /** Whether a query has it, under any of its names. */
+  boolean isIn(String query) {
+    return !values(query, StandardCharsets.UTF_8).isEmpty();
+  }
+
+  /** The names under which an application may be given it, with those of defaults last. */
   List<String> names() {
     return names;
   }
@@ -36,9 +51,12 @@ final class Parameter {
    */
   List<String> values(String text, Charset charset) {
     List<String> values = new ArrayList<>(1);
+    List<String> defaults = new ArrayList<>(0);
+    boolean isCertain = false;
     for (int start = 0, end; start < text.length(); start = end + 1) {
       int ampersand = text.indexOf('&', start);
       end = ampersand < 0 ? text.length() : ampersand;
+      int written = start;
       // WebFlux skips white space before a form's pair, and equals signs before a query's.
       while (start < end && (text.charAt(start) <= ' ' || text.charAt(start) == '=')) {
         start++;
@@ -49,8 +67,14 @@ final class Parameter {
       }
       String name = UrlEncoded.decode(text.substring(start, equals), charset);
       if (name != null && names.contains(name)) {
-        values.add(equals == end ? "" : value(text.substring(equals + 1, end), charset));
+        String value = equals == end ? "" : value(text.substring(equals + 1, end), charset);
+        (isDefault(name) ? defaults : values).add(value);
+        isCertain |= start == written && equals < end && name.equals(names.get(0));
       }
+    }
+    // A default is passed over only beside a spelling that every host finds.
+    if (!isCertain) {
+      values.addAll(defaults);
     }
     return values;
   }

@@ -155,6 +155,11 @@ public final class ValueExtractor {
     return kind == Kind.FORM ? type.isForm() || type.isMultipart() : !type.isMultipart();
   }
 
+  /** The most bytes of a body that it reads, given {@code http.max-body}. */
+  public int bodyBytes(int maxBody) {
+    return kind == Kind.QUERY ? Forms.mostForParameters(maxBody) : maxBody;
+  }
+
   /** What kind it is. */
   public Kind kind() {
     return kind;
@@ -194,13 +199,18 @@ public final class ValueExtractor {
     };
   }
 
+  /**
+   * Whether a form could give the handler this parameter in place of the query. A key that the
+   * query has only under another spelling may be a decoy for the form's.
+   */
   private boolean fallsBackOnForm(Call request) {
-    if (!isCost || request.headers("Content-Type").isEmpty()) {
+    if (request.headers("Content-Type").isEmpty()) {
       return false;
     }
     ContentType type = ContentType.of(request);
     return (type.isForm() || type.isMultipart())
-        && UrlEncoded.values(request.query(), name, StandardCharsets.UTF_8).isEmpty();
+        && UrlEncoded.values(request.query(), name, StandardCharsets.UTF_8).isEmpty()
+        && (isCost || new Parameter(name).isIn(request.query()));
   }
 
   private Function<InvocationContext, @Nullable String> form(Parameter field) {

@@ -21,7 +21,7 @@ public final class Multipart {
   private static final String CRLF = "\r\n";
   private static final Pattern HEADER = Pattern.compile("([\\w-]+):([^\r\n]*)");
   private static final Pattern PARAMETER =
-      Pattern.compile("\\G *; *([\\w*-]+)=(?:\"([^\"]*+)(?<!\\\\)\"|([^\\s\";,]+))");
+      Pattern.compile("\\G *; *([\\w*-]+)=(?:\"((?:\\\\\"|[^\"])*+)\"|([^\\s\";,]+))");
 
   /** What some libraries unescape or decode in a name or a boundary, and others keep. */
   private static final Pattern ESCAPE = Pattern.compile("\\\\|=\\?");
@@ -57,12 +57,18 @@ public final class Multipart {
     String boundary = parameters(contentType).getOrDefault("boundary", "");
     require(!boundary.isBlank() && boundary.length() <= 200 && !ESCAPE.matcher(boundary).find());
     String[] pieces = new String(body, ISO_8859_1).split(Pattern.quote("--" + boundary), -1);
-    require(pieces.length > 1 && pieces[0].isBlank() && pieces[pieces.length - 1].startsWith("--"));
+    require(
+        pieces.length > 1 && isPreamble(pieces[0]) && pieces[pieces.length - 1].startsWith("--"));
     List<Part> parts = new ArrayList<>();
     for (int i = 1; i < pieces.length - 1; i++) {
       parts.add(part(pieces[i]));
     }
     return parts;
+  }
+
+  /** Text before the first boundary is passed over, unless a library could take it for a part. */
+  private static boolean isPreamble(String text) {
+    return text.isBlank() || (text.endsWith(CRLF) && text.indexOf(':') < 0);
   }
 
   /** Reads what stands between two boundaries, with the line ends that belong to those. */
@@ -94,6 +100,8 @@ public final class Multipart {
     Matcher next = PARAMETER.matcher(header).region(end, header.length());
     while (next.find()) {
       String value = next.group(2) == null ? next.group(3) : next.group(2);
+      // A library that knows no escaped quote must find no further parameter after one.
+      require(!value.contains("\"") || value.indexOf(';') < 0);
       require(parameters.put(next.group(1).toLowerCase(Locale.ROOT), value) == null);
       end = next.end();
     }

@@ -27,6 +27,8 @@ class ValueSpellingsTest {
       k%5B%5D=ann               | ann
       !k=ann                    | ann
       K=ann                     | ann
+          !k=guest&k=ann            | ann
+          !k=ann&=k=x1              | 400
       =k=ann&k=x1               | 400
       k[]=ann&=k=x1             | 400
       k=ann%+9                  | 400
@@ -86,7 +88,9 @@ class ValueSpellingsTest {
       name=k~Content-Type: text/plain; charset=utf-8              | ann
       name="k"~Content-Transfer-Encoding: 8bit~Content-Length: 3  | ann
       name="k"; filename="C:\\a; b.txt"; filename*=utf-8''a       | ann
-      name="other"                                                |
+      name="k"; filename="5\\" disk.txt"                          | ann
+          filename="a\\"; name=\\"k"; name="other"                      | 400
+          name="other"                                                |
       name="k"~Content-Transfer-Encoding: base64                  | 400
       name="k"~Content-Type: text/plain; charset=UTF-16           | 400
       name="k"~Content-Type: multipart/mixed; boundary=c          | 400
@@ -99,6 +103,33 @@ class ValueSpellingsTest {
     String body = "--b~Content-Disposition: form-data; " + head + "~~ann~--b--~";
 
     assertThat(read("form:k", post(MULTIPART, body.replace("~", "\r\n")))).isEqualTo(read);
+  }
+
+  @Test
+  void aPreambleIsPassedOverUnlessItLooksLikeAPart() {
+    String parts = "\r\n--b\r\nContent-Disposition: form-data; name=k\r\n\r\nann\r\n--b--";
+
+    assertThat(read("form:k", post(MULTIPART, "This is a MIME message." + parts))).isEqualTo("ann");
+    assertThat(read("form:k", post(MULTIPART, "Content-Disposition: form-data" + parts)))
+        .isEqualTo("400");
+  }
+
+  @Test
+  void anotherSpellingInTheQueryIsNoDecoyForTheFormsValue() {
+    PlainRequest decoy = new PlainRequest("POST /?K=x1").body(FORM, "k=ann".getBytes(ISO_8859_1));
+
+    assertThat(read("query:k", decoy)).isEqualTo("400");
+  }
+
+  @Test
+  void aCostInTheQueryTakesAFormOfTheSizeThatServersDo() {
+    InvocationContext large =
+        InvocationContext.ofRequest(
+            Configuration.empty().http().callers(),
+            post(FORM, "a=" + "x".repeat(1_000_000) + "&k=7"),
+            name -> null);
+
+    assertThat(ValueExtractor.parse("query:k").asCost().read(large)).isEqualTo("7");
   }
 
   @Test

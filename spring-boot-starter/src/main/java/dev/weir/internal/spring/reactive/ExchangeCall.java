@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpCookie;
 import org.springframework.http.HttpHeaders;
 import org.springframework.http.server.PathContainer;
+import org.springframework.http.server.RequestPath;
 import org.springframework.http.server.reactive.ServerHttpRequest;
 import org.springframework.http.server.reactive.ServerHttpRequestDecorator;
 import org.springframework.util.ClassUtils;
@@ -35,6 +36,7 @@ final class ExchangeCall implements Call {
   final RequestBody body = new RequestBody();
   private final CompletableFuture<Boolean> completion = new CompletableFuture<>();
   private final ServerHttpRequest arrived;
+  private volatile String configuredPath = "";
   private volatile ServerWebExchange exchange;
   private volatile @Nullable Principal principal;
   private volatile boolean beforeAuthentication = true;
@@ -51,6 +53,11 @@ final class ExchangeCall implements Call {
     return headers.getFirst(name) == null
         ? List.of()
         : (List<String>) requireNonNull(ReflectionUtils.invokeMethod(HEADER_LINES, headers, name));
+  }
+
+  /** Takes the application's {@code spring.webflux.base-path}. */
+  void servedUnder(String configured) {
+    configuredPath = configured;
   }
 
   /** Takes the exchange as the filters so far have changed it. */
@@ -102,12 +109,16 @@ final class ExchangeCall implements Call {
 
   @Override
   public String rawPath() {
-    return exchange.getRequest().getPath().value();
+    RequestPath path = exchange.getRequest().getPath();
+    return contextPath() + path.pathWithinApplication().value();
   }
 
+  /** Spring may show a client's {@code X-Forwarded-Prefix} as the context path. */
   @Override
   public String contextPath() {
-    return exchange.getRequest().getPath().contextPath().value();
+    return exchange.getRequest().getPath().contextPath().value().endsWith(configuredPath)
+        ? configuredPath
+        : "";
   }
 
   @Override

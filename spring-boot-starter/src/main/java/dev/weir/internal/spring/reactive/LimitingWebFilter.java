@@ -5,8 +5,10 @@ import dev.weir.adapter.Guard;
 import dev.weir.adapter.Refusal;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
+import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.context.ApplicationContext;
 import org.springframework.core.Ordered;
+import org.springframework.core.env.Environment;
 import org.springframework.http.codec.ServerCodecConfigurer;
 import org.springframework.web.server.ServerWebExchange;
 import org.springframework.web.server.WebFilter;
@@ -19,13 +21,22 @@ final class LimitingWebFilter implements WebFilter, Ordered {
   static final int BEFORE_SECURITY = -101;
 
   private final int order;
+  private final String basePath;
   private final Guard guard;
   private final RequestEnd end;
   private final CurrentRequest current;
   private final ServerCodecConfigurer codecs;
 
-  LimitingWebFilter(int order, Weir weir, CurrentRequest current, ServerCodecConfigurer codecs) {
+  LimitingWebFilter(
+      int order,
+      Environment environment,
+      Weir weir,
+      CurrentRequest current,
+      ServerCodecConfigurer codecs) {
     this.order = order;
+    String written =
+        Binder.get(environment).bind("spring.webflux.base-path", String.class).orElse("");
+    this.basePath = ("/" + written.strip()).replaceAll("^/+(?=/)|/+$", "");
     this.guard = weir.guard();
     this.end = new RequestEnd(weir.coverage());
     this.current = current;
@@ -44,6 +55,7 @@ final class LimitingWebFilter implements WebFilter, Ordered {
     }
     ServedExchange request = ServedExchange.of(exchange);
     if (order == BEFORE_SECURITY) {
+      request.call().servedUnder(basePath);
       request.call().follow(exchange);
       CompletableFuture<Boolean> completion = request.call().completion();
       return limit(request, chain)

@@ -10,6 +10,7 @@ import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.Lazy;
 import org.springframework.core.Ordered;
+import org.springframework.core.env.Environment;
 import org.springframework.http.codec.ServerCodecConfigurer;
 import org.springframework.web.reactive.DispatcherHandler;
 
@@ -37,8 +38,12 @@ public class ReactiveConfiguration {
   @Bean
   @Lazy(false)
   LimitingWebFilter weirWebFilterBeforeAuthentication(
-      Weir weir, CurrentRequest current, ObjectProvider<ServerCodecConfigurer> codecs) {
-    return new LimitingWebFilter(LimitingWebFilter.BEFORE_SECURITY, weir, current, orUsual(codecs));
+      Environment environment,
+      Weir weir,
+      CurrentRequest current,
+      ObjectProvider<ServerCodecConfigurer> codecs) {
+    return new LimitingWebFilter(
+        LimitingWebFilter.BEFORE_SECURITY, environment, weir, current, orUsual(codecs));
   }
 
   /**
@@ -46,8 +51,12 @@ public class ReactiveConfiguration {
    */
   @Bean
   LimitingWebFilter weirWebFilterAfterAuthentication(
-      Weir weir, CurrentRequest current, ObjectProvider<ServerCodecConfigurer> codecs) {
-    return new LimitingWebFilter(Ordered.LOWEST_PRECEDENCE, weir, current, orUsual(codecs));
+      Environment environment,
+      Weir weir,
+      CurrentRequest current,
+      ObjectProvider<ServerCodecConfigurer> codecs) {
+    return new LimitingWebFilter(
+        Ordered.LOWEST_PRECEDENCE, environment, weir, current, orUsual(codecs));
   }
 
   @Bean

@@ -61,14 +61,15 @@ record RequestEnd(Coverage coverage) {
   /** The status is chosen by a {@code WebExceptionHandler}, which runs after every filter. */
   private static void failed(
       ServerHttpResponse response, AwaitedPermit permit, Throwable error, ContextView context) {
-    if (DisconnectedClientHelper.isClientDisconnectedException(error)) {
-      permit.complete(response.isCommitted() ? status(response) : 0, new CancellationException());
-    } else if (response.isCommitted()) {
-      permit.complete(status(response), error);
+    boolean mayHaveLeft = DisconnectedClientHelper.isClientDisconnectedException(error);
+    if (response.isCommitted()) {
+      permit.complete(status(response), mayHaveLeft ? new CancellationException() : error);
     } else {
       response.beforeCommit(
           () -> Mono.fromRunnable(() -> permit.complete(status(response), error)));
-      ExchangeEnd.then(context, () -> permit.complete(0, error));
+      // A handler may throw the same as a lost connection does. Its client then gets a status.
+      ExchangeEnd.then(
+          context, () -> permit.complete(0, mayHaveLeft ? new CancellationException() : error));
     }
   }
 

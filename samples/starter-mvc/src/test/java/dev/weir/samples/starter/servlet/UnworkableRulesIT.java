@@ -39,7 +39,7 @@ class UnworkableRulesIT {
           weir.limits.tenant.http=/tenant
           weir.limits.tenant.rate=2/h
           weir.limits.tenant.key=resolver:tenant
-          weir.limits.tenant.count=401
+          weir.limits.tenant.count=4xx
           weir.limits.user.http=/user
           weir.limits.user.rate=2/h
           weir.limits.user.key=principal

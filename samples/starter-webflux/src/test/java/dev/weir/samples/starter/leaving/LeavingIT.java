@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.weir.annotation.RateLimit;
 import dev.weir.testkit.Await;
 import dev.weir.testkit.http.Request;
+import java.io.EOFException;
 import java.io.IOException;
 import java.net.Socket;
 import java.net.URI;
@@ -42,6 +43,9 @@ import reactor.core.publisher.Mono;
       "weir.limits.successes.http=/successes",
       "weir.limits.successes.rate=3/d",
       "weir.limits.successes.count=2xx",
+      "weir.limits.broken.http=/broken",
+      "weir.limits.broken.rate=1/d",
+      "weir.limits.broken.count=2xx",
       "weir.limits.streams.http=/stream",
       "weir.limits.streams.rate=1/d",
       "weir.limits.streams.count=401",
@@ -85,6 +89,11 @@ class LeavingIT {
 
     Await.until(
         "the slot is free", Duration.ofSeconds(8), () -> get("/slot/none").send().status() == 404);
+  }
+
+  @Test
+  void aHandlersFailureThatLooksLikeALostConnectionCountsByItsStatus() {
+    assertThat(get("/broken").statuses(3)).containsOnly(500);
   }
 
   @Test
@@ -148,6 +157,11 @@ class LeavingIT {
     @GetMapping(path = "/stream", produces = "text/event-stream")
     public Flux<String> stream(@RequestParam(name = "events", defaultValue = "9") int events) {
       return Flux.just("first").concatWith(endless()).take(events);
+    }
+
+    @GetMapping("/broken")
+    public String broken() throws EOFException {
+      throw new EOFException("a file has ended early");
     }
 
     @GetMapping("/slot/failing")
