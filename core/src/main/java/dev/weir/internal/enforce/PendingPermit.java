@@ -7,6 +7,7 @@ import dev.weir.adapter.Permit;
 import dev.weir.adapter.Refusal;
 import dev.weir.internal.rules.Outcome;
 import dev.weir.internal.store.LimitSpec;
+import dev.weir.internal.store.OpenCall;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -36,6 +37,14 @@ public final class PendingPermit implements Permit {
     this.reservation = reservation;
     this.request = request;
     this.blocking = blocking;
+  }
+
+  /** What frees the slots of a permit, if it has any, and does not keep its request reachable. */
+  @SuppressWarnings("FutureReturnValueIgnored") // a release that fails is left to expire
+  public static Runnable slotReleaseOf(@Nullable Permit permit) {
+    Permit held = permit instanceof TimedPermit timed ? timed.limits() : permit;
+    OpenCall slots = held instanceof PendingPermit pending ? pending.reservation.slots() : null;
+    return slots == null ? () -> {} : slots::release;
   }
 
   @Override

@@ -34,6 +34,10 @@ public final class TimedPermit implements Permit {
     return limits;
   }
 
+  Permit limits() {
+    return limits;
+  }
+
   @Override
   public Map<String, String> headers() {
     return limits.headers();

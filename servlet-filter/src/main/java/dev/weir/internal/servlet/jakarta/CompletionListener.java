@@ -10,6 +10,7 @@ import jakarta.servlet.AsyncListener;
 import jakarta.servlet.ServletRequest;
 import jakarta.servlet.http.HttpServletRequest;
 import java.lang.ref.WeakReference;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -21,9 +22,9 @@ final class CompletionListener implements AsyncListener {
   private final HttpServletRequest request;
   private final Consumer<@Nullable Throwable> end;
   private final Runnable dropped;
+  private final AtomicBoolean completed = new AtomicBoolean();
   private volatile @Nullable Throwable error;
   private volatile @Nullable AsyncContext containersOwn;
-  private volatile boolean completed;
 
   /**
    * Makes one for a request that is asynchronous.
@@ -38,8 +39,13 @@ final class CompletionListener implements AsyncListener {
     this.dropped = dropped;
   }
 
-  /** Begins to listen and, given a watchlist, to look out for an end of which it is not told. */
-  void listen(@Nullable Watchlist watchlist) {
+  /**
+   * Begins to listen and, given a watchlist, to look out for an end of which it is not told.
+   *
+   * @param forgotten what to run if the container lets go of this listener without having called
+   *     it, and it is collected before the next look. It must not refer to the request.
+   */
+  void listen(@Nullable Watchlist watchlist, Runnable forgotten) {
     try {
       containersOwn = InspectedRequest.unwrap(request).getAsyncContext();
       request.getAsyncContext().addListener(this);
@@ -49,17 +55,19 @@ final class CompletionListener implements AsyncListener {
       return;
     }
     if (watchlist != null) {
-      // A request that is lost in some other way must still be collected, which frees its slots.
+      // Being collected is the only sign of a request that is lost in some other way. Its permit
+      // is older than this listener, and so may outlive it until a full collection.
       WeakReference<CompletionListener> listener = new WeakReference<>(this);
+      AtomicBoolean told = completed;
       watchlist.await(
           () -> {
             CompletionListener alive = listener.get();
-            return alive == null || alive.completed || isOver(requireNonNull(alive.containersOwn));
+            return told.get() || alive == null || isOver(requireNonNull(alive.containersOwn));
           },
           () -> {
             CompletionListener alive = listener.get();
-            if (alive != null && !alive.completed) {
-              alive.dropped.run();
+            if (!told.get()) {
+              (alive == null ? forgotten : alive.dropped).run();
             }
           });
     }
@@ -67,7 +75,7 @@ final class CompletionListener implements AsyncListener {
 
   @Override
   public void onComplete(AsyncEvent event) {
-    completed = true;
+    completed.set(true);
     // Jetty tells no listener of an exception in a dispatch.
     end.accept(
         error == null && request.getAttribute(THROWN) instanceof Throwable thrown ? thrown : error);

@@ -110,7 +110,7 @@ final class ServletExchange implements Exchange, Watchlist.Watched {
     }
     if (thrown == null && isAsync()) {
       new CompletionListener(request, error -> end(permit, error), () -> drop(permit))
-          .listen(watchlist);
+          .listen(watchlist, PendingPermit.slotReleaseOf(permit));
     } else {
       end(permit, thrown);
     }
