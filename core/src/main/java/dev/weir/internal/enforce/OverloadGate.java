@@ -96,10 +96,12 @@ public final class OverloadGate {
   /** The permit that the limits have given a request which it has taken, made to time the work. */
   Permit timing(Call call, Permit permit) {
     try {
-      return permit.refusal() != null || isUpload(call)
-          ? permit
-          : new TimedPermit(
-              permit, shedder.get().begin(call.method(), call.path(), System.nanoTime()));
+      if (permit.refusal() != null || isUpload(call)) {
+        return permit;
+      }
+      permits.watch(call);
+      return new TimedPermit(
+          permit, shedder.get().begin(call.method(), call.path(), System.nanoTime()));
     } catch (RuntimeException e) {
       permits.reportFault(e);
       return permit;

@@ -139,10 +139,15 @@ public final class Permits {
     if (!result.allowed() || result.openCall() == null) {
       return permit;
     }
+    watch(request);
+    return new PendingPermit(this, permit.headers(), reservation, request, blocking);
+  }
+
+  /** To be called for each request whose end something waits for. */
+  void watch(@Nullable Call request) {
     if (request instanceof Watchlist.Watched watched) {
       watched.watchOn(watchlist);
     }
-    return new PendingPermit(this, permit.headers(), reservation, request, blocking);
   }
 
   @SuppressWarnings("ReferenceEquality") // a limit in the file may be equal to the preflights' own

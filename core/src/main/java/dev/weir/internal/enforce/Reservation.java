@@ -68,7 +68,7 @@ public final class Reservation implements OpenCall {
 
   @Override
   public CompletableFuture<?> release() {
-    OpenCall slots = results.get(0).openCall();
+    OpenCall slots = slots();
     return slots == null ? CompletableFuture.completedFuture(this) : slots.release();
   }
 
@@ -93,6 +93,11 @@ public final class Reservation implements OpenCall {
   /** Replaces the cost of a decision that has one charge. */
   CompletableFuture<?> settleCost(long actual) {
     return forEachSettlement(each -> each.cost(actual));
+  }
+
+  /** The handle of its slots, if it has any. Unlike its charges, that refers to no request. */
+  @Nullable OpenCall slots() {
+    return results.get(0).openCall();
   }
 
   List<Charge> charges() {
