@@ -10,14 +10,21 @@ final class BlockingCalls {
   private static final List<String> SEEN = new CopyOnWriteArrayList<>();
 
   static {
-    BlockHound.install(
-        builder ->
-            builder.blockingMethodCallback(
-                method ->
-                    SEEN.add(method + " in " + Arrays.toString(new Throwable().getStackTrace()))));
+    BlockHound.install(builder -> builder.blockingMethodCallback(BlockingCalls::note));
   }
 
   private BlockingCalls() {}
+
+  /**
+   * A thread that an earlier test left waiting for work runs the pool's code from before BlockHound
+   * changed it, and so lacks the leave to wait.
+   */
+  private static void note(Object method) {
+    String stack = Arrays.toString(new Throwable().getStackTrace());
+    if (!stack.contains("ThreadPoolExecutor.getTask")) {
+      SEEN.add(method + " in " + stack);
+    }
+  }
 
   /** Those since the last time. The first time starts the watch. */
   static List<String> take() {
