@@ -126,8 +126,7 @@ class ValueSpellingsTest {
     InvocationContext large =
         InvocationContext.ofRequest(
             Configuration.empty().http().callers(),
-            post(FORM, "a=" + "x".repeat(1_000_000) + "&k=7"),
-            name -> null);
+            post(FORM, "a=" + "x".repeat(1_000_000) + "&k=7"));
 
     assertThat(ValueExtractor.parse("query:k").asCost().read(large)).isEqualTo("7");
   }
