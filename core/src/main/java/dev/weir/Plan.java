@@ -70,7 +70,10 @@ public final class Plan {
     return terms.hashCode();
   }
 
-  /** As in {@code pro} or {@code 20/s, 50000/month, renewing on 19}. */
+  /**
+   * As in {@code pro} or {@code 20/s, 50000/month, renewing on 19}. A name that could be taken for
+   * rates is in quotes, as in {@code "unlimited"}.
+   */
   @Override
   public String toString() {
     return terms.toString();

@@ -264,6 +264,10 @@ class PlanProviderTest {
         List.of(
             Plan.named("pro/annual").renewingOn(19),
             Plan.of("20/s", "1,000 per month").renewingOn(31),
+            Plan.named("unlimited").renewingOn(2),
+            Plan.named("100/h"),
+            Plan.named("pro, renewing on 40"),
+            Plan.named("\"pro\""),
             Plan.of("unlimited"))) {
       assertThat(ProvidedPlan.parse(plan.toString())).isEqualTo(plan.terms);
     }

@@ -107,7 +107,7 @@ public final class Plans {
    */
   public ResolvedPlan resolve(ProvidedPlan plan) {
     if (!plan.rates().isEmpty()) {
-      // As text, the name of a plan that is called so cannot be told from the lack of a limit.
+      // A provider that writes its own text gives the bare word for a plan that is called so.
       return plan.isUnlimited()
           ? named.getOrDefault("unlimited", ResolvedPlan.UNLIMITED)
           : ofRates.apply(plan.rates());

@@ -3,6 +3,7 @@ package dev.weir.internal.rules;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * What an application says of a customer, before a limit has made sense of it.
@@ -15,6 +16,9 @@ public record ProvidedPlan(String name, List<String> rates, int billingDay) {
   public static final ProvidedPlan BASE = named("");
 
   private static final Pattern WITH_DAY = Pattern.compile("(?s)(.*), renewing on (-?\\d{1,9})");
+  private static final Pattern RATES =
+      Pattern.compile("(?is) *(\\d.*(/| per | every ).*|unlimited *)");
+  private static final Pattern QUOTED = Pattern.compile("(?s)\"(.*)\"");
 
   /** Checks the day. */
   public ProvidedPlan {
@@ -40,8 +44,11 @@ public record ProvidedPlan(String name, List<String> rates, int billingDay) {
     if (withDay.matches()) {
       return parse(withDay.group(1)).renewingOn(Integer.parseInt(withDay.group(2)));
     }
-    boolean isRates = text.matches("(?is) *(\\d.*(/| per | every ).*|unlimited *)");
-    return isRates ? of(List.of(text.split(", ", -1))) : named(text);
+    Matcher quoted = QUOTED.matcher(text.strip());
+    if (quoted.matches()) {
+      return named(quoted.group(1));
+    }
+    return RATES.matcher(text).matches() ? of(List.of(text.split(", ", -1))) : named(text);
   }
 
   /** The same with another billing day. */
@@ -54,8 +61,13 @@ public record ProvidedPlan(String name, List<String> rates, int billingDay) {
     return rates.size() == 1 && rates.get(0).equalsIgnoreCase("unlimited");
   }
 
+  /** A name that {@link #parse} would take for anything else is in quotes. */
   @Override
   public String toString() {
-    return name + String.join(", ", rates) + (billingDay == 1 ? "" : ", renewing on " + billingDay);
+    boolean misleads =
+        Stream.of(RATES, WITH_DAY, QUOTED).anyMatch(form -> form.matcher(name).matches());
+    return (misleads ? '"' + name + '"' : name)
+        + String.join(", ", rates)
+        + (billingDay == 1 ? "" : ", renewing on " + billingDay);
   }
 }
