@@ -1,5 +1,6 @@
 package dev.weir;
 
+import java.time.Duration;
 import java.time.Instant;
 
 /**
@@ -12,6 +13,13 @@ public interface Usage {
 
   /** The permits of the rate, as {@link Decision#limit} has them. */
   long limit();
+
+  /**
+   * The period of the rate, which tells a plan's rates apart. A calendar's day, week and month are
+   * given as 1, 7 and 30 days, however long the present one is. A limit on calls in flight has a
+   * period of zero.
+   */
+  Duration period();
 
   /**
    * When the whole limit is available again, if nothing else is charged. For a calendar's day, week

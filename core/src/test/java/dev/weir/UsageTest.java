@@ -1,6 +1,9 @@
 package dev.weir;
 
+import static java.time.Duration.ofDays;
 import static java.time.Duration.ofHours;
+import static java.time.Duration.ofMinutes;
+import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
@@ -9,6 +12,7 @@ import static org.assertj.core.api.Assertions.tuple;
 import dev.weir.Bench.Store;
 import dev.weir.internal.rules.request.PlainRequest;
 import dev.weir.internal.support.Logged;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -36,6 +40,17 @@ class UsageTest {
         .extracting(Usage::used, Usage::limit, Usage::resetsAt)
         .containsExactly(
             tuple(6L, 10L, now.plus(decision.resetAfter())), tuple(6L, 50L, now.plus(ofHours(1))));
+  }
+
+  @Test
+  void itsPeriodTellsARateFromTheOthers() {
+    assertThat(limiter("rate: [20/s, 500/month, 90/15m]").usage("acme"))
+        .extracting(Usage::limit, Usage::period)
+        .containsExactly(
+            tuple(20L, ofSeconds(1)), tuple(500L, ofDays(30)), tuple(90L, ofMinutes(15)));
+    assertThat(limiter("algorithm: concurrency, max: 3").usage("acme"))
+        .extracting(Usage::period)
+        .containsExactly(Duration.ZERO);
   }
 
   @Test

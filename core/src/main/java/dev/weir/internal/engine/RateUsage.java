@@ -3,10 +3,11 @@ package dev.weir.internal.engine;
 import dev.weir.Usage;
 import dev.weir.internal.store.LimitResult;
 import dev.weir.internal.store.algorithm.Calendar;
+import java.time.Duration;
 import java.time.Instant;
 
 /** What a store's answer says of a key's usage. */
-public record RateUsage(long used, long limit, Instant resetsAt) implements Usage {
+public record RateUsage(long used, long limit, Duration period, Instant resetsAt) implements Usage {
   /** Reads an answer about one rate. */
   public static RateUsage of(LimitResult result) {
     Calendar calendar = result.spec().rate().calendar();
@@ -14,7 +15,9 @@ public record RateUsage(long used, long limit, Instant resetsAt) implements Usag
         calendar != null && result.resetMillis() == 0
             ? calendar.end(result.at())
             : result.at() + result.resetMillis();
-    return new RateUsage(result.used(), result.limit(), Instant.ofEpochMilli(reset));
+    long period = result.spec().isConcurrency() ? 0 : result.spec().rate().period();
+    return new RateUsage(
+        result.used(), result.limit(), Duration.ofMillis(period), Instant.ofEpochMilli(reset));
   }
 
   @Override

@@ -3,6 +3,8 @@ package dev.weir.samples.saas;
 import dev.weir.Usage;
 import dev.weir.Weir;
 import java.security.Principal;
+import java.util.Collections;
+import java.util.Comparator;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnProperty;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.RestController;
@@ -20,7 +22,9 @@ final class UsageController {
   @GetMapping("/usage")
   String tokens(Principal user) {
     String organisation = Account.named(user.getName()).orElseThrow().organisation();
-    Usage month = weir.limiter("tokens").usage(organisation).get(0);
+    Usage month =
+        Collections.max(
+            weir.limiter("tokens").usage(organisation), Comparator.comparing(Usage::period));
     return month.used() + " of " + month.limit() + " tokens until " + month.resetsAt() + "\n";
   }
 }
