@@ -18,6 +18,8 @@ import org.junit.jupiter.params.provider.EnumSource;
 @ParameterizedClass
 @EnumSource(Store.class)
 class AlertTest {
+  static final String MONTHLY = "rate: 10/month, plan: provider, alert-at: [80%, 100%]";
+
   private final Store store;
   private final Bench bench;
 
@@ -56,6 +58,21 @@ class AlertTest {
   }
 
   @Test
+  void anUpgradeBringsNewAlertsAndAMoveToAndFroBringsNone() {
+    Shop shop = new Shop(bench, MONTHLY);
+    spend(shop, 11);
+
+    shop.give("acme", Plan.of("100/month"));
+    spend(shop, 75);
+    shop.give("acme", Plan.of("10/month"));
+    spend(shop, 1);
+    shop.give("acme", Plan.of("100/month"));
+    spend(shop, 20);
+
+    assertThat(told(shop)).containsExactly("80% of 10", "100% of 10", "80% of 100", "100% of 100");
+  }
+
+  @Test
   void aSettlementCanPassSeveralThresholds() {
     Shop shop =
         new Shop(bench, "rate: 1000/h, key: ['header:A', 'header:B'], alert-at: [50%, 100%]");
@@ -91,5 +108,18 @@ class AlertTest {
 
     shop.close();
     assertThat(shop.alerted).isEmpty();
+  }
+
+  static void spend(Shop shop, int requests) {
+    for (int i = 0; i < requests; i++) {
+      shop.api.tryAcquire("acme");
+    }
+  }
+
+  static List<String> told(Shop shop) {
+    shop.close();
+    return shop.alerted.stream()
+        .map(event -> event.percent() + "% of " + event.usage().limit())
+        .toList();
   }
 }

@@ -11,11 +11,11 @@ import dev.weir.Usage;
 import dev.weir.internal.store.Keys;
 import dev.weir.internal.store.LimitResult;
 import dev.weir.internal.store.LimitSpec;
-import dev.weir.internal.store.algorithm.Algorithm;
 import dev.weir.internal.support.DaemonThreadFactory;
 import dev.weir.internal.support.LogThrottle;
+import java.util.HashMap;
 import java.util.List;
-import java.util.UUID;
+import java.util.Map;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.function.Consumer;
@@ -32,22 +32,19 @@ public final class Alerts implements AutoCloseable {
   private static final int MAX_NOTES = 200_000;
   private static final int MAX_PENDING = 10_000;
 
-  /** A TTL and the clock are read at different moments, so ends this close are one end. */
-  private static final long SLACK = 50;
-
   private record Event(String limit, String key, int percent, Usage usage)
       implements ThresholdEvent {}
 
   private record Subject(String state, String key) {}
 
-  /** The highest threshold that has been seen to, and the end of its period. */
-  private record Note(int percent, long until) {}
-
   private final DaemonThreadFactory daemons = new DaemonThreadFactory("weir-alerts");
   private final ScheduledThreadPoolExecutor thread =
       new ScheduledThreadPoolExecutor(1, daemons, new ThreadPoolExecutor.DiscardPolicy());
-  private final Cache<Subject, Note> notes =
+
+  /** What this server has seen to, by threshold. */
+  private final Cache<Subject, Map<Integer, AlertMark>> notes =
       Caffeine.newBuilder().maximumSize(MAX_NOTES).executor(Runnable::run).build();
+
   private final LogThrottle failureReport = LogThrottle.everyMinute();
   private final SharedTexts marks;
   private final Consumer<ThresholdEvent> listeners;
@@ -65,7 +62,7 @@ public final class Alerts implements AutoCloseable {
       return;
     }
     Subject subject = new Subject(result.spec().id(), Keys.brief(key));
-    if (told(notes.getIfPresent(subject), result) < reached
+    if (!isTold(notes.getIfPresent(subject), reached, result)
         && thread.getQueue().size() < MAX_PENDING) {
       notes.asMap().compute(subject, (same, note) -> raise(note, reached, key, result));
     }
@@ -84,22 +81,24 @@ public final class Alerts implements AutoCloseable {
     thread.shutdownNow();
   }
 
-  private @Nullable Note raise(@Nullable Note note, int reached, String key, LimitResult result) {
-    int told = told(note, result);
+  private Map<Integer, AlertMark> raise(
+      @Nullable Map<Integer, AlertMark> note, int reached, String key, LimitResult result) {
+    Map<Integer, AlertMark> raised = new HashMap<>(note == null ? Map.of() : note);
     for (int percent : result.spec().options().alertAt()) {
-      if (percent > told && percent <= reached) {
-        String mark = periodEnd(result) + " " + UUID.randomUUID();
+      if (percent <= reached && !isTold(note, percent, result)) {
+        AlertMark mark = AlertMark.of(result);
+        raised.put(percent, mark);
         thread.execute(() -> tell(key, percent, result, mark));
       }
     }
-    return told >= reached ? note : new Note(reached, periodEnd(result));
+    return Map.copyOf(raised);
   }
 
   /**
    * The mark is the same in each attempt, so one that Redis has kept but not confirmed is found.
    */
   @SuppressWarnings("FutureReturnValueIgnored") // the next attempt sees to its own failure
-  private void tell(String key, int percent, LimitResult result, String mark) {
+  private void tell(String key, int percent, LimitResult result, AlertMark mark) {
     LimitSpec spec = result.spec();
     try {
       String held =
@@ -108,13 +107,9 @@ public final class Alerts implements AutoCloseable {
               (spec.former().isEmpty() ? spec.id() : spec.former()) + ":alert:" + percent,
               key,
               "",
-              periodEnd(result) - result.at() + 1_000,
-              old ->
-                  old.matches("\\d{1,18} .*")
-                          && isOfPeriod(result, Long.parseLong(old.substring(0, old.indexOf(' '))))
-                      ? old
-                      : mark);
-      if (held.equals(mark)) {
+              mark.until() - result.at() + 1_000,
+              stored -> mark.over(stored, percent, result));
+      if (held.equals(mark.toString())) {
         listeners.accept(new Event(spec.name(), Keys.given(key), percent, RateUsage.of(result)));
       }
     } catch (StoreUnavailableException e) {
@@ -139,20 +134,9 @@ public final class Alerts implements AutoCloseable {
     return reached;
   }
 
-  private static int told(@Nullable Note note, LimitResult result) {
-    return note != null && isOfPeriod(result, note.until()) ? note.percent() : 0;
-  }
-
-  /** A fixed window is its own period. Any other rate's begins with the alert. */
-  private static long periodEnd(LimitResult result) {
-    return result.at() + (isFixed(result) ? result.resetMillis() : result.spec().rate().period());
-  }
-
-  private static boolean isOfPeriod(LimitResult result, long end) {
-    return isFixed(result) ? periodEnd(result) <= end + SLACK : result.at() < end;
-  }
-
-  private static boolean isFixed(LimitResult result) {
-    return result.spec().rate().algorithm() == Algorithm.FIXED_WINDOW;
+  private static boolean isTold(
+      @Nullable Map<Integer, AlertMark> note, int percent, LimitResult result) {
+    AlertMark mark = note == null ? null : note.get(percent);
+    return mark != null && mark.holdsFor(result);
   }
 }
