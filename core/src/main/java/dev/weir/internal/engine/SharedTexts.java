@@ -24,8 +24,7 @@ public record SharedTexts(Optional<RedisOperations> redis) {
     if (redis.isEmpty()) {
       return change.apply(known);
     }
-    KeyScheme scheme = redis.get().keys();
-    List<String> name = List.of(scheme.name(scheme.subject(key), id));
+    List<String> name = name(redis.get().keys(), id, key);
     String expected = known;
     while (true) {
       List<String> arguments = List.of(expected, change.apply(expected), Long.toString(lifetime));
@@ -35,5 +34,24 @@ public record SharedTexts(Optional<RedisOperations> redis) {
       }
       expected = held;
     }
+  }
+
+  /**
+   * The text that Redis has; empty if there is none, or no Redis. It blocks.
+   *
+   * @throws StoreUnavailableException if Redis gives no answer in time
+   */
+  public String read(String id, String key) {
+    return redis
+        .map(
+            shared ->
+                shared
+                    .call(new Operation("shared", "read", name(shared.keys(), id, key), List.of()))
+                    .get(0))
+        .orElse("");
+  }
+
+  private static List<String> name(KeyScheme scheme, String id, String key) {
+    return List.of(scheme.name(scheme.subject(key), id));
   }
 }

@@ -11,6 +11,7 @@ import dev.weir.internal.enforce.plan.BillingPeriods;
 import dev.weir.internal.enforce.plan.PlanLoader;
 import dev.weir.internal.enforce.plan.PlanSource;
 import dev.weir.internal.enforce.plan.ProvidedPlans;
+import dev.weir.internal.enforce.plan.ProvidedRates;
 import dev.weir.internal.engine.Alerts;
 import dev.weir.internal.engine.Decider;
 import dev.weir.internal.engine.Engine;
@@ -46,6 +47,7 @@ public final class Backend implements AutoCloseable {
   private final Decider decider;
   private final Lazy<Alerts> alerts;
   private final ProvidedPlans plans;
+  private final ProvidedRates providedRates;
   private final Waiters waiters;
   private final Optional<RedisOperations> remote;
   private final Optional<Census> census;
@@ -104,17 +106,27 @@ public final class Backend implements AutoCloseable {
     SharedTexts texts = new SharedTexts(remote);
     this.alerts = new Lazy<>(() -> new Alerts(texts, metrics::reached));
     metrics.watchStandings((key, result) -> alerts.get().check(key, result));
+    this.providedRates = new ProvidedRates(texts, clock);
     this.plans =
         new ProvidedPlans(
-            () ->
-                new PlanLoader(
-                    planProvider, new BillingPeriods(texts, clock), timeout, metrics.unapplied()));
+            () -> {
+              PlanLoader loader =
+                  new PlanLoader(
+                      planProvider, new BillingPeriods(texts, clock), timeout, metrics.unapplied());
+              loader.watchAnswers(providedRates::note);
+              return loader;
+            });
     scheduler.every(ProvidedPlans.TICK, plans::tick);
   }
 
   /** What the application has said of its customers. */
   public ProvidedPlans plans() {
     return plans;
+  }
+
+  /** The periods that the application has given its customers. */
+  ProvidedRates providedRates() {
+    return providedRates;
   }
 
   /** The way to Redis, if there is one. */

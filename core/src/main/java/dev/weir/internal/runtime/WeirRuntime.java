@@ -19,6 +19,7 @@ import dev.weir.internal.enforce.Watchlist;
 import dev.weir.internal.enforce.overload.LoadShedder;
 import dev.weir.internal.enforce.plan.KeyPlans;
 import dev.weir.internal.enforce.plan.PlanSource;
+import dev.weir.internal.enforce.plan.ProvidedRates;
 import dev.weir.internal.engine.Decider;
 import dev.weir.internal.engine.Metrics;
 import dev.weir.internal.engine.UnappliedLimits;
@@ -240,6 +241,11 @@ public final class WeirRuntime implements AdminView, AutoCloseable {
   @Override
   public Optional<ResolvedPlan> knownPlan(Rule rule, ResolvedKey key) {
     return backend.plans().known(rule, key);
+  }
+
+  @Override
+  public ProvidedRates providedRates() {
+    return backend.providedRates();
   }
 
   @Override

@@ -19,6 +19,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ThreadPoolExecutor;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Asks the provider, on a few threads of its own, and works out each answer's billing period. */
@@ -41,6 +42,7 @@ public final class PlanLoader implements AutoCloseable {
   private final BillingPeriods periods;
   private final Duration deadline;
   private final UnappliedLimits unapplied;
+  private volatile BiConsumer<Rule, ProvidedPlan> watcher = (rule, answer) -> {};
 
   /**
    * Makes one that starts its threads when they are needed.
@@ -58,6 +60,11 @@ public final class PlanLoader implements AutoCloseable {
     this.deadline = deadline;
     this.unapplied = unapplied;
     threads.allowCoreThreadTimeOut(true);
+  }
+
+  /** From now on, reports each answer once it is in force, on the thread that has asked. */
+  public void watchAnswers(BiConsumer<Rule, ProvidedPlan> answers) {
+    watcher = answers;
   }
 
   /** Whether it can ask without a request. */
@@ -190,6 +197,7 @@ public final class PlanLoader implements AutoCloseable {
       if (monthly.isPresent() && period != null && !period.confirmed() && customer.isOpen(inTime)) {
         customer.answer(inTime, apply(plan, periods.confirm(period, value, monthly.get())));
       }
+      watcher.accept(rule, plan);
     }
 
     private Terms.Applied apply(ProvidedPlan plan, @Nullable BillingPeriod period) {

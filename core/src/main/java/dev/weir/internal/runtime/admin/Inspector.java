@@ -16,6 +16,7 @@ import dev.weir.internal.store.redis.Handles;
 import dev.weir.internal.support.Quoting;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /**
@@ -41,7 +42,10 @@ public final class Inspector {
   public KeyStatus status(String limit, List<String> values) {
     Rule rule = targets.rule(limit);
     List<Target> candidates = targets.of(limit, values);
-    List<Target> stored = candidates.stream().filter(target -> isStored(rule, target)).toList();
+    // Without Redis the standings are this server's own, and say so.
+    List<ResolvedPlan> anyones = anyonesPlans(rule, outage -> {});
+    List<Target> stored =
+        candidates.stream().filter(target -> isStored(rule, target, anyones)).toList();
     List<Target> meant = stored.isEmpty() ? candidates.subList(0, 1) : stored;
     List<Standing> standings =
         meant.stream().flatMap(target -> standings(plans(rule, target), target)).toList();
@@ -138,29 +142,30 @@ public final class Inspector {
 
   /** It goes on after a failure, so that an outage leaves no local count behind. */
   private void clear(Rule rule, List<Target> candidates) {
-    StoreUnavailableException failure = null;
+    List<StoreUnavailableException> failures = new ArrayList<>();
+    List<ResolvedPlan> anyones = anyonesPlans(rule, failures::add);
     for (Target target : candidates) {
       // A handle's key in memory may be a shortened one, which Redis does not know.
       String shared = target.value().isPresent() ? target.key() : Handles.standIn(target.handle());
       for (String key :
           Stream.concat(target.local().stream(), Stream.of(shared)).distinct().toList()) {
         List<PermitRequest> requests = new ArrayList<>();
-        everyPlan(rule, target).forEach(plan -> plan.addRequests(key, 1, requests));
+        everyPlan(rule, target, anyones).forEach(plan -> plan.addRequests(key, 1, requests));
         try {
           weir.decider().decide(Action.RESET, requests);
         } catch (StoreUnavailableException e) {
-          failure = e;
+          failures.add(e);
         }
       }
     }
-    if (failure != null) {
-      throw failure;
+    if (!failures.isEmpty()) {
+      throw failures.get(failures.size() - 1);
     }
   }
 
-  private boolean isStored(Rule rule, Target target) {
+  private boolean isStored(Rule rule, Target target, List<ResolvedPlan> anyones) {
     List<PermitRequest> requests = new ArrayList<>();
-    everyPlan(rule, target).forEach(plan -> plan.addRequests(target.key(), 1, requests));
+    everyPlan(rule, target, anyones).forEach(plan -> plan.addRequests(target.key(), 1, requests));
     return weir.decider().decide(Action.PEEK, requests).stream()
         .anyMatch(result -> result.spec().isStock() ? result.remaining() > 0 : result.used() > 0);
   }
@@ -187,7 +192,19 @@ public final class Inspector {
   }
 
   /** Those under which anything may be stored for the key. */
-  private List<ResolvedPlan> everyPlan(Rule rule, Target target) {
-    return Stream.concat(plans(rule, target).stream(), rule.plans().all().stream()).toList();
+  private List<ResolvedPlan> everyPlan(Rule rule, Target target, List<ResolvedPlan> anyones) {
+    return Stream.concat(plans(rule, target).stream(), anyones.stream()).toList();
+  }
+
+  /** The plans of the rules, and one for each period that the provider has given any key. */
+  private List<ResolvedPlan> anyonesPlans(Rule rule, Consumer<StoreUnavailableException> onOutage) {
+    List<ResolvedPlan> plans = new ArrayList<>(rule.plans().all());
+    plans.addAll(weir.providedRates().own(rule));
+    try {
+      plans.addAll(weir.providedRates().shared(rule));
+    } catch (StoreUnavailableException e) {
+      onOutage.accept(e);
+    }
+    return plans;
   }
 }

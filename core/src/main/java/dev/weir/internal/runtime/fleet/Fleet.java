@@ -4,6 +4,7 @@ import static dev.weir.internal.support.Log.LOG;
 
 import dev.weir.StoreUnavailableException;
 import dev.weir.internal.config.Configuration;
+import dev.weir.internal.enforce.plan.ProvidedRates;
 import dev.weir.internal.engine.Metrics;
 import dev.weir.internal.engine.RedisOperations;
 import dev.weir.internal.rules.Rule;
@@ -42,6 +43,9 @@ public final class Fleet implements AutoCloseable {
 
     /** One of those. */
     @Nullable Rule limit(String name);
+
+    /** The periods that the application has given its customers under those. */
+    ProvidedRates providedRates();
 
     /** Why the rules file as it now is has not been applied. */
     Optional<String> rejection();
@@ -217,7 +221,7 @@ public final class Fleet implements AutoCloseable {
         member.rejection().isPresent(),
         !member.awaitingRestart().isEmpty(),
         List.copyOf(limits.keySet()),
-        ReportedStates.of(limits.values(), changes.overlay()),
+        ReportedStates.of(limits.values(), changes.overlay(), member.providedRates()),
         clients.heaviest(),
         clients.mostRefused());
   }

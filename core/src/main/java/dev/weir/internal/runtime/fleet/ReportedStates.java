@@ -1,6 +1,7 @@
 package dev.weir.internal.runtime.fleet;
 
 import dev.weir.internal.enforce.plan.Overlay;
+import dev.weir.internal.enforce.plan.ProvidedRates;
 import dev.weir.internal.rules.Rule;
 import dev.weir.internal.store.BanRole;
 import dev.weir.internal.store.Leasing;
@@ -25,11 +26,11 @@ final class ReportedStates {
   private ReportedStates() {}
 
   /** A spec for each state that a key may have under the limits. A stock is never reset. */
-  static List<LimitSpec> of(Collection<Rule> limits, Overlay overlay) {
+  static List<LimitSpec> of(Collection<Rule> limits, Overlay overlay, ProvidedRates provided) {
     Map<String, LimitSpec> byId = new LinkedHashMap<>();
     limits.stream()
-        .flatMap(
-            rule -> Stream.concat(rule.plans().all().stream(), overlay.overrides(rule).stream()))
+        .flatMap(rule -> Stream.of(rule.plans().all(), overlay.overrides(rule), provided.own(rule)))
+        .flatMap(List::stream)
         .flatMap(plan -> plan.specs().stream())
         .filter(spec -> !spec.isStock() && !spec.rate().isZero())
         .forEach(spec -> byId.putIfAbsent(spec.id(), spec));

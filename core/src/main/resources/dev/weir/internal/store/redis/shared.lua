@@ -11,4 +11,8 @@ function shared.swap(keys, expected, text, lifetime)
   return text
 end
 
+function shared.read(keys)
+  return redis.call('GET', keys[1]) or ''
+end
+
 return shared
