@@ -50,6 +50,9 @@ final class Settlement {
     }
     InvocationContext caller = charge.caller();
     if (caller != null) {
+      if (outcome.status() / 100 == 4 && !outcome.abandoned()) {
+        dropEstimate();
+      }
       charge.costSource().actual(caller).thenAccept(this::cost).exceptionally(this::keepCost);
     }
     // An unknown outcome is no failure, or a bad connection could get its user banned. To leave
@@ -61,6 +64,11 @@ final class Settlement {
   synchronized CompletableFuture<?> cost(long actual) {
     cost = actual;
     return verdict == Verdict.CLEARED ? completedFuture(this) : forEachAccount(this::adjust);
+  }
+
+  /** A request that the application has turned down costs 1, unless it is given a cost. */
+  private synchronized void dropEstimate() {
+    cost = Math.min(cost, 1);
   }
 
   private synchronized CompletableFuture<?> judge(Verdict reached) {
@@ -85,7 +93,7 @@ final class Settlement {
     if (Futures.unwrap(failure) instanceof InvalidKeyException e
         && charge.costSource().warning().due()) {
       LOG.warn(
-          "Weir limit \"{}\" keeps the cost that it charged first. {}",
+          "Weir limit \"{}\" charges a request as if it had been given no cost. {}",
           charge.rule().name(),
           e.getMessage());
     }

@@ -12,6 +12,7 @@ import java.math.RoundingMode;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -26,6 +27,8 @@ public record Cost(
   public static final Cost ONE = new Cost(1, Optional.empty(), null, LogThrottle.once());
 
   private static final BigDecimal MAX = BigDecimal.valueOf(Bounds.MAX_COUNT);
+  private static final Pattern NUMBER =
+      Pattern.compile("[-+]?[0-9]{1,40}(\\.[0-9]{1,40})?([eE][-+]?[0-9]{1,2})?");
 
   /** Reads a number or a source. */
   public static Cost parse(String text) {
@@ -60,8 +63,8 @@ public record Cost(
   }
 
   /**
-   * The cost after the work. The attribute may hold a stage, which can give it when the request is
-   * long gone. The result never completes if the application names no cost.
+   * The cost after the work, which may be zero. The attribute may hold a stage, which can give it
+   * when the request is long gone. The result never completes if the application names no cost.
    */
   public CompletionStage<Long> actual(InvocationContext invocation) {
     CompletionStage<?> promised = promise(invocation);
@@ -71,7 +74,7 @@ public record Cost(
     String text = read(invocation);
     return text == null
         ? new CompletableFuture<>()
-        : CompletableFuture.completedFuture(text).thenApply(given -> Math.max(1, amount(given)));
+        : CompletableFuture.completedFuture(text).thenApply(this::amount);
   }
 
   /** Where it is read from. */
@@ -94,7 +97,7 @@ public record Cost(
 
   /** A number, rounded up, and from zero to the highest cost. */
   private long amount(String text) {
-    if (!text.strip().matches("[-+]?[0-9]{1,40}(\\.[0-9]{1,40})?([eE][-+]?[0-9]{1,2})?")) {
+    if (!NUMBER.matcher(text.strip()).matches()) {
       throw new InvalidKeyException(
           400, "The cost in " + source.orElseThrow() + " is not a number.");
     }
