@@ -6,7 +6,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.weir.adapter.Call;
 import dev.weir.internal.rules.request.ContentType;
 import dev.weir.internal.support.LogThrottle;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.io.InputStreamReader;
+import java.io.Reader;
+import java.io.UncheckedIOException;
 import java.nio.charset.Charset;
 import java.util.List;
 
@@ -34,29 +38,34 @@ final class Bodies {
     ContentType type = type(request);
     byte[] body = type.isMultipart() ? new byte[0] : read(invocation, request);
     Charset declared = type.charset().orElse(UTF_8);
-    String text = new String(body, declared);
-    String inUtf8 = declared.equals(UTF_8) ? text : new String(body, UTF_8);
-    if (!(type.isJson() || looksLikeJson(text) || looksLikeJson(inUtf8))) {
+    if (!(type.isJson() || looksLikeJson(body, declared) || looksLikeJson(body, UTF_8))) {
       return List.of();
     }
     if (declared.name().startsWith("UTF-16") || declared.name().startsWith("UTF-32")) {
-      return field.values(text);
+      return field.values(text(body, declared));
     }
-    if (inUtf8.indexOf('\ufffd') >= 0 && Charsets.isLaxUtf8(body)) {
+    if (Charsets.isLaxUtf8(body)) {
       throw new InvalidKeyException(400, "The body is not well-formed UTF-8.");
     }
-    return Charsets.inEither(declared, each -> field.values(each.equals(UTF_8) ? inUtf8 : text));
+    return Charsets.inEither(declared, each -> field.values(text(body, each)));
+  }
+
+  /** A body may have megabytes, so it is decoded as it is read, and never copied. */
+  private static Reader text(byte[] body, Charset charset) {
+    return new InputStreamReader(new ByteArrayInputStream(body), charset);
   }
 
   /** It looks past what a byte order mark or a wide charset leaves before the first character. */
-  private static boolean looksLikeJson(String text) {
-    for (int i = 0; i < text.length(); i++) {
-      char next = text.charAt(i);
-      if (!Character.isWhitespace(next) && "\0\ufeff\ufffd".indexOf(next) < 0) {
-        return next == '{';
+  private static boolean looksLikeJson(byte[] body, Charset charset) {
+    try (Reader text = text(body, charset)) {
+      int next = text.read();
+      while (next >= 0 && (Character.isWhitespace(next) || "\0\ufeff\ufffd".indexOf(next) >= 0)) {
+        next = text.read();
       }
+      return next == '{';
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
     }
-    return false;
   }
 
   /** The bytes of the body; none if the adapter cannot supply them. */

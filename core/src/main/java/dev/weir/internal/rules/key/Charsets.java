@@ -3,9 +3,12 @@ package dev.weir.internal.rules.key;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.nio.ByteBuffer;
+import java.nio.CharBuffer;
 import java.nio.charset.Charset;
+import java.nio.charset.CharsetDecoder;
+import java.nio.charset.CoderResult;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -43,13 +46,26 @@ final class Charsets {
    */
   static boolean isLaxUtf8(byte[] bytes) {
     int toFollow = 0;
+    boolean ascii = true;
     for (byte next : bytes) {
       int leadingOnes = Integer.numberOfLeadingZeros(~next & 0xff) - 24;
       if ((leadingOnes == 1) != (toFollow > 0)) {
         return false;
       }
       toFollow = toFollow > 0 ? toFollow - 1 : Math.max(0, leadingOnes - 1);
+      ascii &= leadingOnes == 0;
     }
-    return !Arrays.equals(new String(bytes, UTF_8).getBytes(UTF_8), bytes);
+    return !ascii && !isUtf8(bytes);
+  }
+
+  private static boolean isUtf8(byte[] bytes) {
+    CharsetDecoder decoder = UTF_8.newDecoder();
+    ByteBuffer unread = ByteBuffer.wrap(bytes);
+    CharBuffer discarded = CharBuffer.allocate(512);
+    CoderResult result = CoderResult.OVERFLOW;
+    while (result.isOverflow()) {
+      result = decoder.decode(unread, discarded.clear(), true);
+    }
+    return !result.isError();
   }
 }

@@ -8,12 +8,17 @@ import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.util.JsonRecyclerPools;
 import dev.weir.internal.support.Quoting;
 import java.io.IOException;
+import java.io.PushbackReader;
+import java.io.Reader;
 import java.util.ArrayList;
 import java.util.List;
 
 /** A field of a JSON object, such as {@code user.phone}. */
 final class JsonField {
   private static final int MAX_DEPTH = 64;
+
+  /** Two that differ are a mistake already, and a large body could hold a million. */
+  private static final int MAX_VALUES = 16;
 
   /** It keeps nothing on the container's threads, and no table of the names that clients send. */
   private final JsonFactory parsers =
@@ -33,18 +38,22 @@ final class JsonField {
     }
   }
 
-  /** Every value that the field is given, in any letter case, since parsers differ on both. */
-  List<String> values(String json) {
+  /**
+   * The different values that the field is given, in any letter case, since parsers differ on both.
+   */
+  List<String> values(Reader json) {
     List<String> values = new ArrayList<>(1);
-    String unmarked = json.startsWith("\ufeff") ? json.substring(1) : json;
-    try (JsonParser parser = parsers.createParser(unmarked)) {
+    try (JsonParser parser = parsers.createParser(withoutByteOrderMark(json))) {
       for (JsonToken token = parser.nextToken(); token != null; token = parser.nextToken()) {
         if (token == JsonToken.FIELD_NAME && isAtField(parser.getParsingContext())) {
           JsonToken value = parser.nextToken();
           if (value == null || !value.isScalarValue()) {
             throw new InvalidKeyException(400, "The field " + this + " must be a single value.");
           }
-          values.add(value == JsonToken.VALUE_NULL ? "" : text(parser));
+          String text = value == JsonToken.VALUE_NULL ? "" : text(parser);
+          if (values.size() < MAX_VALUES && !values.contains(text)) {
+            values.add(text);
+          }
         }
       }
       return values;
@@ -57,6 +66,15 @@ final class JsonField {
   @Override
   public String toString() {
     return String.join(".", path);
+  }
+
+  private static Reader withoutByteOrderMark(Reader json) throws IOException {
+    PushbackReader text = new PushbackReader(json);
+    int first = text.read();
+    if (first >= 0 && first != '\ufeff') {
+      text.unread(first);
+    }
+    return text;
   }
 
   /** To an application 7, 7.0 and 0.7e1 are one number. */

@@ -1,6 +1,6 @@
 package dev.weir.internal.spring.reactive;
 
-import java.io.ByteArrayOutputStream;
+import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -119,9 +119,9 @@ final class RequestBody {
   }
 
   private static byte[] join(List<byte[]> chunks) {
-    ByteArrayOutputStream joined = new ByteArrayOutputStream();
-    chunks.forEach(joined::writeBytes);
-    return joined.toByteArray();
+    ByteBuffer joined = ByteBuffer.allocate(chunks.stream().mapToInt(chunk -> chunk.length).sum());
+    chunks.forEach(joined::put);
+    return joined.array();
   }
 
   /** An exchange reads its form from the request that it was made with, so a new one must do so. */
