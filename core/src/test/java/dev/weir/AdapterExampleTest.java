@@ -9,6 +9,7 @@ import dev.weir.adapter.Guard;
 import dev.weir.testkit.Await;
 import dev.weir.testkit.Manual;
 import dev.weir.testkit.http.HttpContract;
+import dev.weir.testkit.http.PromptContract;
 import dev.weir.testkit.http.Request;
 import java.io.IOException;
 import java.lang.reflect.Constructor;
@@ -25,6 +26,7 @@ import java.util.concurrent.Executors;
 import javax.tools.ToolProvider;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -35,6 +37,7 @@ class AdapterExampleTest implements HttpContract {
 
   private static final ExecutorService THREADS = Executors.newCachedThreadPool();
   private static Weir weir;
+  private static Weir withDefaults;
   private static HttpServer server;
 
   @BeforeAll
@@ -61,6 +64,12 @@ class AdapterExampleTest implements HttpContract {
         .createContext("/", AdapterExampleTest::echo)
         .getFilters()
         .add((Filter) adapter.newInstance(weir.guard()));
+    withDefaults =
+        Weir.builder().rules(PromptContract.class.getResource("/" + PromptContract.RULES)).build();
+    server
+        .createContext("/defaults/", AdapterExampleTest::echo)
+        .getFilters()
+        .add((Filter) adapter.newInstance(withDefaults.guard()));
     server.setExecutor(THREADS);
     server.start();
   }
@@ -70,6 +79,7 @@ class AdapterExampleTest implements HttpContract {
     server.stop(0);
     THREADS.shutdown();
     weir.close();
+    withDefaults.close();
   }
 
   @Override
@@ -86,6 +96,14 @@ class AdapterExampleTest implements HttpContract {
         "ann is banned",
         () -> login("ann").send().headers().firstValueAsLong("Retry-After").orElse(0) > 80_000);
     assertThat(login("cy").send().status()).isEqualTo(200);
+  }
+
+  @Nested
+  class Prompts implements PromptContract {
+    @Override
+    public String baseUrl() {
+      return AdapterExampleTest.this.baseUrl() + "/defaults";
+    }
   }
 
   private static void echo(HttpExchange exchange) throws IOException {

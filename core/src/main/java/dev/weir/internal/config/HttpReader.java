@@ -55,11 +55,11 @@ final class HttpReader {
                 .orElse(ClientIpResolver.DEFAULT_HEADER),
             http.parse("ipv6-prefix", text -> Counts.between(16, 128, text.replaceFirst("^/", "")))
                 .orElse(64));
-    int maxBody =
-        http.parse("max-body", text -> Counts.between(1, MAX_BODY_LIMIT, text))
-            .orElse(DEFAULT_MAX_BODY);
+    Optional<Integer> maxBody =
+        http.parse("max-body", text -> Counts.between(1, MAX_BODY_LIMIT, text));
     return new HttpSettings(
-        new InvocationContext.Settings(proxies, maxBody, resolvers),
+        new InvocationContext.Settings(
+            proxies, maxBody.orElse(DEFAULT_MAX_BODY), maxBody.orElse(MAX_BODY_LIMIT), resolvers),
         http.read("exempt", list -> ExemptionReader.read(list, Optional.empty()))
             .orElse(Exemptions.NONE),
         http.read("headers", HttpReader::formats).orElse(List.of(HeaderFormat.X_RATELIMIT)),

@@ -57,11 +57,10 @@ public record HttpRateLimiter(
   @Override
   public int bodyBytesNeeded(Call call) {
     try {
-      int maxBody = permits.settings().callers().maxBody();
       return rules.get().matching(call.method(), call).stream()
           .flatMap(match -> match.rule().sources().stream())
           .filter(source -> source.readsBody(call))
-          .mapToInt(source -> source.bodyBytes(maxBody))
+          .mapToInt(source -> source.maxBody(permits.settings().callers()))
           .max()
           .orElse(0);
     } catch (RuntimeException e) {

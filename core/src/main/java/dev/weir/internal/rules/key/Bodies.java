@@ -30,13 +30,13 @@ final class Bodies {
   }
 
   /** A body that looks like JSON is read whatever its type, as some applications do. */
-  static List<String> jsonField(InvocationContext invocation, JsonField field) {
+  static List<String> jsonField(InvocationContext invocation, JsonField field, int maxBytes) {
     Call request = invocation.request();
     if (request == null || invocation.arguments() != null) {
       return List.of();
     }
     ContentType type = type(request);
-    byte[] body = type.isMultipart() ? new byte[0] : read(invocation, request);
+    byte[] body = type.isMultipart() ? new byte[0] : read(request, maxBytes);
     Charset declared = type.charset().orElse(UTF_8);
     if (!(type.isJson() || looksLikeJson(body, declared) || looksLikeJson(body, UTF_8))) {
       return List.of();

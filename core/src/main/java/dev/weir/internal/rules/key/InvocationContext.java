@@ -20,10 +20,12 @@ public final class InvocationContext {
    * The settings by which every request is read.
    *
    * @param maxBody the most bytes of a body to read
+   * @param maxCostBody the same for a cost in JSON, whose body may be a long prompt
    */
   public record Settings(
       ClientIpResolver proxies,
       int maxBody,
+      int maxCostBody,
       Map<String, Function<Object, @Nullable Object>> resolvers) {}
 
   private final Settings settings;

@@ -155,9 +155,12 @@ public final class ValueExtractor {
     return kind == Kind.FORM ? type.isForm() || type.isMultipart() : !type.isMultipart();
   }
 
-  /** The most bytes of a body that it reads, given {@code http.max-body}. */
-  public int bodyBytes(int maxBody) {
-    return kind == Kind.QUERY ? Forms.mostForParameters(maxBody) : maxBody;
+  /** The most bytes of a body that it would ask for. */
+  public int maxBody(InvocationContext.Settings settings) {
+    if (kind == Kind.QUERY) {
+return Forms.mostForParameters(settings.maxBody());
+}
+return isCost && kind == Kind.JSON ? settings.maxCostBody() : settings.maxBody();
   }
 
   /** What kind it is. */
@@ -218,7 +221,7 @@ public final class ValueExtractor {
   }
 
   private Function<InvocationContext, @Nullable String> json(JsonField field) {
-    return invocation -> only(Bodies.jsonField(invocation, field));
+    return invocation -> only(Bodies.jsonField(invocation, field, maxBody(invocation.settings())));
   }
 
   private static List<String> hosts(Call request, String name) {
