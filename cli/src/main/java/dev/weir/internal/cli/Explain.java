@@ -49,7 +49,10 @@ final class Explain extends RulesCommand {
   @Option(names = "--from", paramLabel = "ADDRESS", description = "The peer; 127.0.0.1 by default.")
   private String peer = "127.0.0.1";
 
-  @Option(names = "--user", paramLabel = "NAME", description = "The authenticated principal.")
+  @Option(
+      names = "--user",
+      paramLabel = "NAME",
+      description = "The principal, and the basic-user unless a header gives credentials.")
   private @Nullable String user;
 
   @Option(names = "--attribute", paramLabel = "NAME=VALUE", description = "A request attribute.")
@@ -100,6 +103,8 @@ final class Explain extends RulesCommand {
         user,
         name -> headers.getOrDefault(name.toLowerCase(Locale.ROOT), List.of()),
         new HashMap<>(attributes),
-        body.getBytes(UTF_8));
+        body.getBytes(UTF_8),
+        source ->
+            source.equals("basic-user") && !headers.containsKey("authorization") ? user : null);
   }
 }

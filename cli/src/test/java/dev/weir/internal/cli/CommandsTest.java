@@ -101,6 +101,18 @@ class CommandsTest {
   }
 
   @Test
+  void explainTakesTheBasicUserFromItsHeaderOrElseFromTheOption() throws IOException {
+    write("limits: {login: {http: /**, rate: 5/15m, key: basic-user, count: 401}}");
+
+    assertThat(run("explain", "GET", "/", "--user", "bob").text())
+        .contains("basic-user = bob", "5 of 5 left");
+    assertThat(
+            run("explain", "GET", "/", "--user", "bob", "-H", "Authorization: Basic YW5uOng=")
+                .text())
+        .contains("basic-user = ann");
+  }
+
+  @Test
   void explainKnowsThatAPathMayStartWithAContextPath() throws IOException {
     write("limits: {whole: {http: /console/login, rate: 1/s}, within: {http: /login, rate: 1/s}}");
 

@@ -191,6 +191,16 @@ class ReplayTest {
   }
 
   @Test
+  void theLogsUserIsTheBasicUser() throws IOException {
+    limits("login: {http: /api, rate: 2/h, key: basic-user, count: 401}");
+    String wrong = line(ANN, 0, "/api", 401);
+    String asAnn = wrong.replace(" - - ", " - ann ");
+
+    assertThat(json(log(asAnn.repeat(3) + wrong.replace(" - - ", " - bob ").repeat(2))))
+        .startsWith(totals(5, 1));
+  }
+
+  @Test
   void aRequestWithoutAnAnswerStaysCharged() throws IOException {
     limits("work: {http: /api, rate: 2/h, count: 2xx}");
 

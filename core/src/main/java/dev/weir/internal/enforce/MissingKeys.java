@@ -52,6 +52,7 @@ public final class MissingKeys {
       case QUERY, FORM, JSON ->
           "Its name may be misspelt, or clients may send it in another part of the request";
       case PRINCIPAL -> "If users have logged in, Weir's filter may stand before authentication";
+      case BASIC_USER -> "Clients may log in another way, or a proxy may remove Authorization";
       case CLAIM -> "Its name may be misspelt, or Weir's filter may stand before authentication";
       case ATTRIBUTE ->
           "Its name may be misspelt, or it may be set only after Weir's filter has run";

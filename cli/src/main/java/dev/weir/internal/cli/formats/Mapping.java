@@ -22,6 +22,8 @@ public final class Mapping {
   private static final List<String> PARTS =
       Arrays.stream(Part.values()).map(Part::meaning).toList();
 
+  private static final ValueExtractor BASIC_USER = ValueExtractor.parse("basic-user");
+
   /**
    * One value. The first are those of {@link Part}, in its order.
    *
@@ -56,7 +58,7 @@ public final class Mapping {
             Stream.of(proxies.header(), ClientIpResolver.DEFAULT_HEADER, "User-Agent")
                 .map(Mapping::header),
             configuration.rules().all().stream().flatMap(Mapping::sources))
-        .filter(source -> !source.name().isEmpty())
+        .filter(source -> !source.name().isEmpty() || source.kind() == BASIC_USER.kind())
         .forEach(source -> add(meaning(source), source, Part.namesOf(source)));
   }
 
@@ -131,20 +133,24 @@ public final class Mapping {
     }
   }
 
+  /** A source, and the header that it can also be read from. */
+  public static Stream<ValueExtractor> withItsHeader(ValueExtractor source) {
+    return switch (source.kind()) {
+      case COOKIE -> Stream.of(source, header("Cookie"));
+      case BASIC_USER -> Stream.of(source, header("Authorization"));
+      default -> Stream.of(source);
+    };
+  }
+
   private static Stream<ValueExtractor> sources(Rule rule) {
     return Stream.concat(
-        rule.sources().stream()
-            .flatMap(
-                source ->
-                    source.kind() == ValueExtractor.Kind.COOKIE
-                        ? Stream.of(source, header("Cookie"))
-                        : Stream.of(source)),
+        rule.sources().stream().flatMap(Mapping::withItsHeader),
         rule.scope().when().onHeaders().stream().map(condition -> header(condition.name())));
   }
 
   private static String checked(String meaning) {
     String lower = meaning.toLowerCase(Locale.ROOT);
-    if (meaning.contains(":")) {
+    if (meaning.contains(":") || lower.equals(meaning(BASIC_USER))) {
       return meaning(ValueExtractor.parse(meaning));
     }
     if (!PARTS.contains(lower)) {

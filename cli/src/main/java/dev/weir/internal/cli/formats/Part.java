@@ -66,6 +66,7 @@ enum Part {
                       .getOrDefault(name.toLowerCase(Locale.ROOT), List.of())
                       .stream())
               .toList();
+      case BASIC_USER -> PRINCIPAL.names();
       case COOKIE -> List.of("cookie_" + name, "Cookies." + name);
       case QUERY -> List.of("arg_" + name);
       case ATTRIBUTE -> List.of("attribute_" + name);

@@ -75,8 +75,7 @@ final class UnsupportedRules {
   private boolean isMissing(ValueExtractor source) {
     return switch (source.kind()) {
       case IP, GLOBAL, PRINCIPAL, QUERY, PATH -> false;
-      case COOKIE -> !has(Mapping.meaning(source)) && !has("header:cookie");
-      default -> !has(Mapping.meaning(source));
+      default -> Mapping.withItsHeader(source).map(Mapping::meaning).noneMatch(this::has);
     };
   }
 

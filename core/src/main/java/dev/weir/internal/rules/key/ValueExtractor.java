@@ -19,6 +19,7 @@ public final class ValueExtractor {
     IP,
     GLOBAL,
     PRINCIPAL,
+    BASIC_USER,
     CLAIM,
     HEADER,
     QUERY,
@@ -36,7 +37,7 @@ public final class ValueExtractor {
     }
 
     private boolean isNamed() {
-      return this != IP && this != GLOBAL && this != PRINCIPAL;
+      return this != IP && this != GLOBAL && this != PRINCIPAL && this != BASIC_USER;
     }
   }
 
@@ -59,6 +60,7 @@ public final class ValueExtractor {
           case IP -> InvocationContext::client;
           case GLOBAL -> invocation -> "global";
           case PRINCIPAL -> ofRequest(request -> Values.text(request.principal()));
+          case BASIC_USER -> ofRequest(request -> only(BasicUser.namesIn(request)));
           case CLAIM -> new ApplicationValue(toString(), new Claim(name)::read)::read;
           case HEADER ->
               readsHost()
@@ -118,7 +120,8 @@ public final class ValueExtractor {
    */
   public @Nullable String read(InvocationContext invocation) {
     String given =
-        kind.isNamed() && invocation.request() instanceof DescribedRequest described
+        (kind.isNamed() || kind == Kind.BASIC_USER)
+                && invocation.request() instanceof DescribedRequest described
             ? described.given().apply(written)
             : null;
     String value = given == null ? reader.apply(invocation) : given;
