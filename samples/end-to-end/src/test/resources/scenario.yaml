@@ -54,7 +54,7 @@ limits:
     rate: 100/h
     algorithm: fixed-window
     key: header:X-Api-Key
-    count: [403, "redirect:/login?error", "exception:SecurityException"]
+    count: [299, 403, "redirect:/login?error", "exception:SecurityException"] # with a success among them, it sends headers
   rows:
     http: /attempt/export
     rate: 100/h

@@ -48,7 +48,7 @@ class UnknownOutcomeTest {
               default -> null;
             });
 
-    assertThat(request().headers()).containsEntry("X-RateLimit-Remaining", "" + (8 - charged));
+    assertThat(remaining()).isEqualTo(9 - charged);
   }
 
   @Test
@@ -59,7 +59,7 @@ class UnknownOutcomeTest {
     request().complete(0, null);
     request().complete(200, new CancellationException());
 
-    assertThat(request().headers()).containsEntry("X-RateLimit-Remaining", "6");
+    assertThat(remaining()).isEqualTo(7);
   }
 
   @Test
@@ -108,6 +108,10 @@ class UnknownOutcomeTest {
   private void load(String limit) throws IOException {
     String rules = "{http: {headers: [x-ratelimit]}, limits: {work: {http: /**, " + limit + "}}}";
     weir = Weir.load(Files.writeString(folder.resolve("weir.yaml"), rules));
+  }
+
+  private long remaining() {
+    return weir.limiter("work").peek(PlainRequest.PEER).remaining();
   }
 
   private Permit request() {

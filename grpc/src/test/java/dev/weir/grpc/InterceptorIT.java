@@ -55,7 +55,7 @@ class InterceptorIT {
           rate: 100/h
           algorithm: sliding-window
           key: header:key
-          count: [401, 404, "exception:IllegalStateException"]
+          count: [299, 401, 404, "exception:IllegalStateException"] # with a success among them, it sends headers
         single: {http: /shop.Shop/Stream*, algorithm: concurrency, max: 1, key: "header:key"}
         paced: {http: /shop.Shop/*Paced, rate: 5/s, algorithm: leaky-bucket, key: "header:key"}
         slow: {http: /shop.Shop/Slow, rate: 1/30s, algorithm: leaky-bucket, max-wait: 45s}

@@ -64,8 +64,9 @@ class LeavingIT {
 
   @Test
   void aCancelledCallClearsNoFailedLogin() throws Exception {
+    // With a success among its outcomes, the limit sends headers.
     Map<String, ?> login =
-        Map.of("rate", "3/d", "count", List.of(401), "clear-on", List.of("success"));
+        Map.of("rate", "3/d", "count", List.of(299, 401), "clear-on", List.of("success"));
     try (ShopServer server = serve(login)) {
       assertThat(server.open("Limited").finish("UNAUTHENTICATED").code())
           .isEqualTo(UNAUTHENTICATED);

@@ -68,10 +68,14 @@ final class Forecast {
     if (latest == null || !latest.charge().plan().equals(charge.plan())) {
       return results;
     }
+    // Attempts in flight may give their charges back at any moment, and so may those ahead.
+    boolean mayRefund =
+        latest.results().stream().anyMatch(each -> each.spec().countsInFlight() && each.used() > 0);
+    long sureAhead = mayRefund ? 0 : ahead;
     for (int i = 0; i < latest.results().size(); i++) {
       LimitResult answer = latest.results().get(i);
       LimitSpec spec = latest.requests().get(i).spec();
-      long wait = waitFor(spec, answer, latest.charge().cost(), charge.cost(), ahead);
+      long wait = waitFor(spec, answer, latest.charge().cost(), charge.cost(), sureAhead);
       results.add(answer.retryingAfter(wait));
     }
     return results;

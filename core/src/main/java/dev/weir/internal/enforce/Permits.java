@@ -111,7 +111,7 @@ public final class Permits {
         LimitSpec rate = first.plan().specs().get(0);
         return issue(request, first, decider.acquire(rate, first.key(), first.cost()));
       }
-      return issue(request, Reservation.make(decider, charges), true);
+      return issue(request, Reservation.makeOrWait(decider, charges), true);
     } catch (RuntimeException e) {
       return failed(request, e);
     }
@@ -125,7 +125,7 @@ public final class Permits {
               charges ->
                   charges.isEmpty()
                       ? CompletableFuture.completedFuture(IssuedPermit.OPEN)
-                      : Reservation.makeAsync(decider, charges)
+                      : Reservation.makeOrWaitAsync(decider, charges)
                           .thenApply(reservation -> issue(request, reservation, false)))
           .exceptionally(failure -> failed(request, failure));
     } catch (RuntimeException e) {
@@ -135,7 +135,11 @@ public final class Permits {
 
   private Permit issue(@Nullable Call request, Reservation reservation, boolean blocking) {
     LimitResult result = reservation.result();
-    Permit permit = issue(request, chargeOf(result, reservation.charges()), result);
+    LimitResult told = result.allowed() ? reservation.advertised() : result;
+    Permit permit =
+        told == null
+            ? IssuedPermit.OPEN
+            : issue(request, chargeOf(told, reservation.charges()), told);
     if (!result.allowed() || result.openCall() == null) {
       return permit;
     }

@@ -31,6 +31,7 @@ public final class Reservation implements OpenCall {
   private final List<LimitResult> results;
   private @Nullable List<Settlement> settlements;
   private boolean ended;
+  private boolean inFlight = true;
 
   Reservation(
       Decider decider,
@@ -57,6 +58,20 @@ public final class Reservation implements OpenCall {
         .thenApply(results -> new Reservation(decider, charges, requests, results));
   }
 
+  /** Like {@link #make}, but it waits a while if only attempts in flight stand in the way. */
+  static Reservation makeOrWait(Decider decider, List<Charge> charges) {
+    List<PermitRequest> requests = Charge.requests(charges);
+    return new Reservation(decider, charges, requests, decider.acquireOrWait(requests));
+  }
+
+  /** Like {@link #makeOrWait}, without blocking. */
+  static CompletableFuture<Reservation> makeOrWaitAsync(Decider decider, List<Charge> charges) {
+    List<PermitRequest> requests = Charge.requests(charges);
+    return decider
+        .acquireOrWaitAsync(requests)
+        .thenApply(results -> new Reservation(decider, charges, requests, results));
+  }
+
   /** The result that speaks for the decision, and that can end its call. */
   public LimitResult result() {
     LimitResult tightest = LimitResult.tightest(results);
@@ -66,10 +81,25 @@ public final class Reservation implements OpenCall {
     return isProvisional() ? tightest.holding(this) : tightest;
   }
 
+  /**
+   * The result that a client who passes is told of, if any. A limit on failures says nothing about
+   * how many requests it may send.
+   */
+  @Nullable LimitResult advertised() {
+    List<LimitResult> told = results;
+    for (Charge charge : charges) {
+      if (charge.rule().outcomes().countOnlyFailures()) {
+        String limit = charge.rule().name();
+        told = told.stream().filter(each -> !each.spec().name().equals(limit)).toList();
+      }
+    }
+    return told.isEmpty() ? null : LimitResult.tightest(told);
+  }
+
   @Override
   public CompletableFuture<?> release() {
-    OpenCall slots = results.get(0).openCall();
-    return slots == null ? CompletableFuture.completedFuture(this) : slots.release();
+    return CompletableFuture.allOf(
+        releaseSlots(), hasEnded() ? completedFuture(this) : endFlight());
   }
 
   @Override
@@ -79,15 +109,17 @@ public final class Reservation implements OpenCall {
 
   /** Frees its slots and makes its charges final. Only the first time counts. */
   public CompletableFuture<?> settle(Outcome outcome) {
-    return CompletableFuture.allOf(release(), settleCharges(outcome));
+    return CompletableFuture.allOf(releaseSlots(), settleCharges(outcome));
   }
 
   /** Like {@link #settle}, but it keeps its slots. */
   CompletableFuture<?> settleCharges(Outcome outcome) {
-    return isProvisional() && isFirstEnd()
-        ? forEachSettlement(
-            each -> each.charge().isProvisional() ? each.end(outcome) : completedFuture(this))
-        : CompletableFuture.completedFuture(this);
+    if (!isProvisional() || !isFirstEnd()) {
+      return completedFuture(this);
+    }
+    return endFlightAfter(
+        forEachSettlement(
+            each -> each.charge().isProvisional() ? each.end(outcome) : completedFuture(this)));
   }
 
   /** Replaces the cost of a decision that has one charge. */
@@ -97,6 +129,46 @@ public final class Reservation implements OpenCall {
 
   List<Charge> charges() {
     return charges;
+  }
+
+  private CompletableFuture<?> releaseSlots() {
+    OpenCall slots = results.get(0).openCall();
+    return slots == null ? completedFuture(this) : slots.release();
+  }
+
+  /**
+   * A charge that is no longer in flight looks kept, so its refund must come first. The caller
+   * still waits for only one answer from the store.
+   */
+  @SuppressWarnings("FutureReturnValueIgnored") // a count that is not refunded expires
+  private CompletableFuture<?> endFlightAfter(CompletableFuture<?> settled) {
+    return settled.isDone()
+        ? CompletableFuture.allOf(settled, endFlight())
+        : settled.whenComplete((any, failure) -> endFlight());
+  }
+
+  /** Takes the attempt out of the counts of those in flight. Only the first time counts. */
+  private CompletableFuture<?> endFlight() {
+    List<CompletableFuture<?>> refunds = new ArrayList<>(1);
+    if (wasInFlight()) {
+      for (int i = 0; i < requests.size(); i++) {
+        LimitResult result = results.get(i);
+        if (result.spec().countsInFlight() && result.isChargedIn(results)) {
+          refunds.add(decider.adjust(Action.REFUND, requests.get(i).withReceipt(result)));
+        }
+      }
+    }
+    return CompletableFuture.allOf(refunds.toArray(CompletableFuture<?>[]::new));
+  }
+
+  private synchronized boolean wasInFlight() {
+    boolean was = inFlight;
+    inFlight = false;
+    return was;
+  }
+
+  private synchronized boolean hasEnded() {
+    return ended;
   }
 
   private boolean isProvisional() {
@@ -181,6 +253,7 @@ public final class Reservation implements OpenCall {
     return request.key().equals(charge.key())
         && spec.role() != BanRole.BAN
         && !spec.isConcurrency()
+        && !spec.countsInFlight()
         && charge.plan().specs().contains(spec);
   }
 }

@@ -1,6 +1,7 @@
 package dev.weir.internal.engine;
 
 import dev.weir.internal.store.Action;
+import dev.weir.internal.store.InFlightCounts;
 import dev.weir.internal.store.LimitResult;
 import dev.weir.internal.store.LimitSpec;
 import dev.weir.internal.store.PermitRequest;
@@ -43,6 +44,7 @@ public final class Decider implements AutoCloseable {
   private final RefundWatch refunds;
   private final ConcurrencySlots slots;
   private final Pacer pacer;
+  private final InFlightWaits inFlight;
   private final Observer observer;
 
   /** Takes over an engine, and closes it. The ticker gives milliseconds that never step back. */
@@ -51,6 +53,7 @@ public final class Decider implements AutoCloseable {
     this.refunds = new RefundWatch(engine);
     this.slots = new ConcurrencySlots(refunds, observer, ticker);
     this.pacer = pacer;
+    this.inFlight = new InFlightWaits(pacer.waiters, callbacks);
     this.observer = observer;
   }
 
@@ -73,9 +76,31 @@ public final class Decider implements AutoCloseable {
         : await(action, requests);
   }
 
+  /** Acquires, and waits a while if only attempts in flight stand in the way. */
+  public List<LimitResult> acquireOrWait(List<PermitRequest> requests) {
+    if (!PermitRequest.anyOn(requests, LimitSpec::countsInFlight)) {
+      return decide(Action.ACQUIRE, requests);
+    }
+    return PermitRequest.anyOn(requests, LimitSpec::isPaced)
+        ? pacer.waitForTurn(requests, this::awaitAttempts)
+        : awaitAttempts(requests);
+  }
+
+  /** Like {@link #acquireOrWait}, in the manner of {@link #acquireAsync}. */
+  public CompletableFuture<List<LimitResult>> acquireOrWaitAsync(List<PermitRequest> requests) {
+    return PermitRequest.anyOn(requests, LimitSpec::countsInFlight)
+        ? finishAsync(
+            requests, inFlight.awaitAsync(requests, () -> engine.decide(Action.ACQUIRE, requests)))
+        : acquireAsync(requests);
+  }
+
   /** Acquires without blocking. What is chained to the future does not run on an I/O thread. */
   public CompletableFuture<List<LimitResult>> acquireAsync(List<PermitRequest> requests) {
-    CompletableFuture<List<LimitResult>> answer = engine.decide(Action.ACQUIRE, requests);
+    return finishAsync(requests, engine.decide(Action.ACQUIRE, requests));
+  }
+
+  private CompletableFuture<List<LimitResult>> finishAsync(
+      List<PermitRequest> requests, CompletableFuture<List<LimitResult>> answer) {
     Function<List<LimitResult>, List<LimitResult>> steps =
         results -> finish(Action.ACQUIRE, requests, results);
     CompletableFuture<List<LimitResult>> finished =
@@ -104,6 +129,7 @@ public final class Decider implements AutoCloseable {
   public CompletableFuture<List<LimitResult>> attempt(List<PermitRequest> requests) {
     return engine
         .decide(Action.ACQUIRE, requests)
+        .thenApply(answers -> InFlightCounts.withShortWaits(requests, answers))
         .thenApply(answers -> slots.hold(Action.ACQUIRE, requests, answers));
   }
 
@@ -124,22 +150,32 @@ public final class Decider implements AutoCloseable {
 
   @Override
   public void close() {
+    inFlight.close();
     slots.releaseAll().join();
     engine.close();
     callbacks.close();
   }
 
   private List<LimitResult> await(Action action, List<PermitRequest> requests) {
+    return finish(action, requests, ask(action, requests));
+  }
+
+  private List<LimitResult> awaitAttempts(List<PermitRequest> requests) {
+    return finish(
+        Action.ACQUIRE, requests, inFlight.await(requests, () -> ask(Action.ACQUIRE, requests)));
+  }
+
+  private List<LimitResult> ask(Action action, List<PermitRequest> requests) {
     Engine asked = action == Action.ACQUIRE ? engine : refunds;
-    return finish(action, requests, wait.forAnswer(asked.decide(action, requests), engine));
+    return wait.forAnswer(asked.decide(action, requests), engine);
   }
 
   private List<LimitResult> finish(
       Action action, List<PermitRequest> requests, List<LimitResult> answers) {
-    List<LimitResult> results =
-        PermitRequest.anyOn(requests, LimitSpec::isConcurrency)
-            ? slots.hold(action, requests, answers)
-            : answers;
+    List<LimitResult> results = InFlightCounts.withShortWaits(requests, answers);
+    if (PermitRequest.anyOn(requests, LimitSpec::isConcurrency)) {
+      results = slots.hold(action, requests, results);
+    }
     if (action == Action.ACQUIRE) {
       report(requests, results);
     }

@@ -15,8 +15,8 @@ import java.util.function.LongConsumer;
 
 /** Makes the callers of leaky buckets wait their turn, which the store has given them. */
 public final class Pacer {
-  /** Bounds the threads that may sleep here, so that some are left for other requests. */
-  private final Semaphore waiters;
+  /** Bounds the threads that wait, here or for attempts in flight, so that some are left. */
+  final Semaphore waiters;
 
   private final LongConsumer sleep;
 

@@ -2,6 +2,7 @@ package dev.weir.internal.engine;
 
 import dev.weir.internal.store.Action;
 import dev.weir.internal.store.BanRole;
+import dev.weir.internal.store.InFlightCounts;
 import dev.weir.internal.store.Keys;
 import dev.weir.internal.store.LimitResult;
 import dev.weir.internal.store.LimitSpec;
@@ -124,6 +125,10 @@ public final class RefusalCache implements Engine {
     // A waiter puts the ban first, so as not to start it. Its refusal would hide a ban begun since.
     if (requests.get(0).spec().role() == BanRole.BAN
         || !results.stream().allMatch(RefusalCache::lasts)) {
+      return results;
+    }
+    // Attempts in flight can end at any moment, on any server.
+    if (InFlightCounts.awaited(requests, results) != null) {
       return results;
     }
     List<PermitRequest> kept = new ArrayList<>(requests.size());

@@ -23,7 +23,8 @@ record WeightedRequest(PermitRequest request, double weight, long cost, long per
     long limit = spec.rate().permits();
     int instances = spec.options().instances();
     int servers = Math.max(instances, place.servers());
-    if (servers == 1 || spec.role() == BanRole.BAN || limit == 0 || request.cost() > limit) {
+    boolean undivided = spec.role() == BanRole.BAN || spec.countsInFlight();
+    if (servers == 1 || undivided || limit == 0 || request.cost() > limit) {
       return new WeightedRequest(request, 1, request.cost(), limit);
     }
     boolean even = instances > 1;

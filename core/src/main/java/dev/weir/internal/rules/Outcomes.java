@@ -29,6 +29,17 @@ public record Outcomes(List<OutcomeMatcher> counted, List<OutcomeMatcher> cleari
     return false;
   }
 
+  /** Whether it counts nothing but failures, so that a client who succeeds never spends it. */
+  public boolean countOnlyFailures() {
+    for (OutcomeMatcher kind : counted) {
+      if (kind instanceof OutcomeMatcher.Success
+          || (kind instanceof OutcomeMatcher.Statuses statuses && statuses.least() < 400)) {
+        return false;
+      }
+    }
+    return !counted.isEmpty();
+  }
+
   /** All that it tells apart. */
   public Stream<OutcomeMatcher> all() {
     return Stream.concat(counted.stream(), clearing.stream());

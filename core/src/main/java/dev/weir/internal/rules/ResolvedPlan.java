@@ -1,6 +1,7 @@
 package dev.weir.internal.rules;
 
 import dev.weir.internal.store.BanRole;
+import dev.weir.internal.store.InFlightCounts;
 import dev.weir.internal.store.LimitOptions;
 import dev.weir.internal.store.LimitSpec;
 import dev.weir.internal.store.PermitRequest;
@@ -14,7 +15,8 @@ import java.util.function.UnaryOperator;
  * What one class of callers is allowed.
  *
  * @param name empty for a limit's base rate
- * @param specs none if it is unlimited; else the rates, and then what a ban needs
+ * @param specs none if it is unlimited; else the rates, their counts of attempts in flight, and
+ *     then what a ban needs
  * @param guessed whether it stands in for a provider's answer that has not come
  */
 public record ResolvedPlan(String name, List<LimitSpec> specs, boolean guessed) {
@@ -30,17 +32,24 @@ public record ResolvedPlan(String name, List<LimitSpec> specs, boolean guessed) 
    * Makes a plan from its rates.
    *
    * @param ban its length in milliseconds
-   * @param afterFailures whether only charges that were kept lead to the ban
+   * @param countsOutcomes whether only some outcomes keep their charge, and lead to the ban
    */
   public static ResolvedPlan of(
-      String name, List<LimitSpec> rates, OptionalLong ban, boolean afterFailures) {
-    if (ban.isEmpty() || rates.isEmpty() || rates.stream().anyMatch(spec -> spec.rate().isZero())) {
+      String name, List<LimitSpec> rates, OptionalLong ban, boolean countsOutcomes) {
+    if (rates.isEmpty() || rates.stream().anyMatch(spec -> spec.rate().isZero())) {
       return new ResolvedPlan(name, rates);
     }
-    List<LimitSpec> specs = new ArrayList<>(afterFailures ? rates : List.of());
-    rates.forEach(
-        rate -> specs.add(rate.as(afterFailures ? BanRole.FAILURES : BanRole.RATE_WITH_BAN)));
-    specs.add(LimitSpec.ban(rates.get(0), ban.getAsLong()));
+    List<LimitSpec> specs = new ArrayList<>(countsOutcomes || ban.isEmpty() ? rates : List.of());
+    for (LimitSpec rate : rates) {
+      if (countsOutcomes && rate.rate().algorithm().isTimed()) {
+        specs.add(InFlightCounts.beside(rate));
+      }
+    }
+    if (ban.isPresent()) {
+      rates.forEach(
+          rate -> specs.add(rate.as(countsOutcomes ? BanRole.FAILURES : BanRole.RATE_WITH_BAN)));
+      specs.add(LimitSpec.ban(rates.get(0), ban.getAsLong()));
+    }
     return new ResolvedPlan(name, List.copyOf(specs));
   }
 

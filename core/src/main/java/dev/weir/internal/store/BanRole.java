@@ -16,7 +16,9 @@ public enum BanRole {
    */
   BAN,
   /** A count of failures whose refusal starts no ban. Only the count of an outage has it. */
-  FAILURES_WITHOUT_BAN;
+  FAILURES_WITHOUT_BAN,
+  /** A {@link InFlightCounts count of attempts in flight}, which is too large to be spent. */
+  IN_FLIGHT;
 
   /** The same role, for a refusal that must not start a ban. */
   public BanRole withoutBan() {
@@ -28,6 +30,11 @@ public enum BanRole {
   }
 
   /** Whether a request that passes is charged to it. */
+  public boolean isCharged() {
+    return isRate() || this == IN_FLIGHT;
+  }
+
+  /** Whether it is one of the rates that the limit declares. */
   public boolean isRate() {
     return this == RATE || this == RATE_WITH_BAN;
   }

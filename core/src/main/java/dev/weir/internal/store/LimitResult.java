@@ -151,7 +151,7 @@ public record LimitResult(
         return false;
       }
     }
-    return spec.role().isRate();
+    return spec.role().isCharged();
   }
 
   /** Whether the request fits. Under a shadow limit it is allowed even if it does not. */

@@ -98,6 +98,11 @@ public record LimitSpec(
     return rate.algorithm() == Algorithm.CONCURRENCY;
   }
 
+  /** Whether it counts a rate's attempts in flight. */
+  public boolean countsInFlight() {
+    return role == BanRole.IN_FLIGHT;
+  }
+
   /** Whether its callers wait their turn. */
   public boolean isPaced() {
     return rate.refill() != null && rate.refill().paces() && !isShadow();

@@ -43,13 +43,13 @@ limits:
     rate: 100/h
     algorithm: fixed-window
     key: header:X-Api-Key
-    count: [401, "exception:IllegalStateException"]
+    count: [299, 401, "exception:IllegalStateException"] # with a success among them, it sends headers
   leaving: {http: /contract/leaving/*, algorithm: concurrency, max: 1, key: "header:X-Api-Key"}
   left-login:
     http: [/contract/leaving/login, /contract/left/login]
     rate: 100/h
     algorithm: fixed-window
-    count: [401]
+    count: [299, 401] # with a success among them, it sends headers
     clear-on: [success]
   left-download:
     http: [/contract/leaving/download, /contract/left/download]

@@ -54,7 +54,7 @@ record LimitsPanel(AdminView weir, History history) {
   private static String plan(ResolvedPlan plan) {
     String amounts =
         plan.specs().stream()
-            .filter(spec -> spec.role() != BanRole.FAILURES)
+            .filter(spec -> spec.role().isRate() || spec.role() == BanRole.BAN)
             .map(
                 spec ->
                     spec.role() == BanRole.BAN

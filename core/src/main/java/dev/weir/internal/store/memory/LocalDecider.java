@@ -73,7 +73,7 @@ final class LocalDecider {
       List<PermitRequest> requests, LimiterState[] states, long[] waits, long now) {
     for (int i = 0; i < states.length; i++) {
       LimitSpec spec = requests.get(i).spec();
-      if (spec.role().isRate() && !isHeldBack(spec, requests, waits)) {
+      if (spec.role().isCharged() && !isHeldBack(spec, requests, waits)) {
         states[i].charge(spec.rate(), requests.get(i).cost(), now);
       }
       noteRefusal(states[i], waits[i], now);

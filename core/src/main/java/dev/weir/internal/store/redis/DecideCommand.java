@@ -117,7 +117,7 @@ final class DecideCommand extends Command<List<LimitResult>> {
         Unpooled.buffer(64)
             .writeDouble((double) rate.permits())
             .writeDouble((double) rate.period())
-            .writeBoolean(spec.role().isRate())
+            .writeBoolean(spec.role().isCharged())
             .writeBoolean(spec.role().startsBan())
             .writeBoolean(spec.role() == BanRole.BAN);
     ScriptCall.writeText(

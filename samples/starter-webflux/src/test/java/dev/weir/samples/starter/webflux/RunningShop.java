@@ -30,7 +30,7 @@ abstract class RunningShop implements HttpContract {
         region: {http: /thread/region, rate: 1/h, key: "resolver:region"}
         turns: {http: /thread/turns, rate: 20/s, algorithm: leaky-bucket}
         notes: {http: /form/**, rate: 1/h, key: "form:user"}
-        statuses: {http: /status/*, rate: 2/h, count: [401]}
+        statuses: {http: /status/*, rate: 2/h, count: [299, 401]} # with a success among them, it sends headers
         tokens: {http: /tokens, rate: 10/h, cost: "attribute:tokens"}
         open: {http: /open/**, algorithm: concurrency, max: 1, key: "header:X-Api-Key"}
         gateway: {http: /gateway/**, rate: 2/h, key: "json:user"}
