@@ -116,7 +116,7 @@ public final class Permits {
         }
         return issue(request, first, result);
       }
-      return issue(request, Reservation.make(decider, charges), true);
+      return issue(request, Reservation.makeOrWait(decider, charges), true);
     } catch (RuntimeException e) {
       return failed(request, e);
     }
@@ -130,7 +130,7 @@ public final class Permits {
               charges ->
                   charges.isEmpty()
                       ? CompletableFuture.completedFuture(IssuedPermit.OPEN)
-                      : Reservation.makeAsync(decider, charges)
+                      : Reservation.makeOrWaitAsync(decider, charges)
                           .thenApply(reservation -> issue(request, reservation, false)))
           .exceptionally(failure -> failed(request, failure));
     } catch (RuntimeException e) {
@@ -143,7 +143,12 @@ public final class Permits {
     if (forRequests && request != null && result.allowed()) {
       EarlierCharges.note(request, reservation.charges(), reservation::giveBack);
     }
-    Permit permit = issue(request, chargeOf(result, reservation.charges()), result);
+    
+    LimitResult told = result.allowed() ? reservation.advertised() : result;
+    Permit permit =
+        told == null
+            ? IssuedPermit.OPEN
+            : issue(request, chargeOf(told, reservation.charges()), told);
     if (!result.allowed() || result.openCall() == null) {
       return permit;
     }
