@@ -306,7 +306,10 @@ public final class Weir implements AutoCloseable {
       return this;
     }
 
-    /** Bounds the threads that wait in leaky buckets, 100 by default. More are refused. */
+    /**
+     * Bounds the threads that wait in leaky buckets or for attempts in flight, 100 by default. More
+     * are refused.
+     */
     public Builder maxWaiters(int maxWaiters) {
       if (maxWaiters < 0) {
         throw new IllegalArgumentException("maxWaiters must not be negative, but is " + maxWaiters);

@@ -149,7 +149,7 @@ public final class Reservation implements OpenCall {
   }
 
   private CompletableFuture<?> releaseSlots() {
-    OpenCall slots = results.get(0).openCall();
+    OpenCall slots = slots();
     return slots == null ? completedFuture(this) : slots.release();
   }
 
