@@ -11,19 +11,13 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.Callable;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
-import org.openjdk.jmh.annotations.Mode;
-import org.openjdk.jmh.profile.GCProfiler;
 import org.openjdk.jmh.results.RunResult;
 import org.openjdk.jmh.runner.Runner;
 import org.openjdk.jmh.runner.RunnerException;
 import org.openjdk.jmh.runner.options.ChainedOptionsBuilder;
 import org.openjdk.jmh.runner.options.Options;
-import org.openjdk.jmh.runner.options.OptionsBuilder;
-import org.openjdk.jmh.runner.options.TimeValue;
-import org.openjdk.jmh.runner.options.VerboseMode;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -35,10 +29,6 @@ import picocli.CommandLine.Option;
     showDefaultValues = true)
 public final class InMemory implements Callable<Integer> {
   private static final int KEYS = 10_000;
-  private static final int ITERATIONS = 3;
-
-  /** On two busy cores, the compiler needs about four to finish a whole request's path. */
-  private static final int WARM_UPS = 6;
 
   private static final List<LocalLimiter> RIVALS =
       List.of(LocalLimiter.ROLLING, LocalLimiter.BUCKET4J, LocalLimiter.RESILIENCE4J);
@@ -174,34 +164,16 @@ public final class InMemory implements Callable<Integer> {
   }
 
   private ChainedOptionsBuilder options(String benchmark) {
-    return new OptionsBuilder()
-        .include(benchmark)
-        .mode(Mode.AverageTime)
-        .timeUnit(TimeUnit.NANOSECONDS)
-        .threads(2)
-        .forks(1)
-        .jvmArgsAppend("-XX:+AlwaysPreTouch")
-        .warmupIterations(WARM_UPS)
-        .warmupTime(TimeValue.milliseconds(millis))
-        .measurementIterations(ITERATIONS)
-        .measurementTime(TimeValue.milliseconds(millis))
-        .addProfiler(GCProfiler.class)
-        .shouldFailOnError(true)
-        .verbosity(VerboseMode.SILENT);
+    return Forks.options(benchmark, 2, millis);
   }
 
   private static String row(String title, List<RunResult> results) {
-    double bytes =
-        mean(
-            results,
-            it ->
-                Objects.requireNonNull(it.getSecondaryResults().get("gc.alloc.rate.norm"))
-                    .getScore());
+    double bytes = mean(results, Forks::bytes);
     return String.format(Locale.ROOT, "| %s | %,.0f | %,.0f |", title, nanos(results), bytes);
   }
 
   private static double nanos(List<RunResult> results) {
-    return mean(results, it -> it.getPrimaryResult().getScore());
+    return mean(results, Forks::nanos);
   }
 
   private static double mean(List<RunResult> results, ToDoubleFunction<RunResult> figure) {

@@ -6,10 +6,13 @@ import dev.weir.Limit;
 import dev.weir.Weir;
 import io.github.bucket4j.Bandwidth;
 import io.github.bucket4j.Bucket;
+import io.github.bucket4j.local.LocalBucketBuilder;
 import io.github.resilience4j.ratelimiter.RateLimiterConfig;
 import io.github.resilience4j.ratelimiter.RateLimiterRegistry;
 import java.time.Duration;
+import java.util.List;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** A limiter in memory, with a limit that is never reached. */
 public enum LocalLimiter {
@@ -44,15 +47,27 @@ public enum LocalLimiter {
     };
   }
 
-  private static Function<String, Object> bucket4j() {
-    Bandwidth limit = Bandwidth.builder().capacity(PERMITS).refillGreedy(PERMITS, MINUTE).build();
+  /** A bucket for each key, which has the permits in each of the periods. The last is longest. */
+  static LoadingCache<String, Bucket> buckets(int permits, Duration... periods) {
+    List<Bandwidth> limits =
+        Stream.of(periods)
+            .map(it -> Bandwidth.builder().capacity(permits).refillGreedy(permits, it).build())
+            .toList();
     // Upkeep on the calling thread spares a hand-off to a pool that has no core of its own.
-    LoadingCache<String, Bucket> buckets =
-        Caffeine.newBuilder()
-            .maximumSize(MAX_KEYS)
-            .expireAfterAccess(MINUTE)
-            .executor(Runnable::run)
-            .build(key -> Bucket.builder().addLimit(limit).withMillisecondPrecision().build());
+    return Caffeine.newBuilder()
+        .maximumSize(MAX_KEYS)
+        .expireAfterAccess(periods[periods.length - 1])
+        .executor(Runnable::run)
+        .build(
+            key -> {
+              LocalBucketBuilder bucket = Bucket.builder().withMillisecondPrecision();
+              limits.forEach(bucket::addLimit);
+              return bucket.build();
+            });
+  }
+
+  private static Function<String, Object> bucket4j() {
+    LoadingCache<String, Bucket> buckets = buckets(PERMITS, MINUTE);
     return key -> buckets.get(key).tryConsume(1);
   }
 
