@@ -29,6 +29,7 @@
     <module>grpc</module>
     <module>cli</module>
     <module>samples</module>
+    <module>integration-tests</module>
     <module>benchmarks</module>
     <module>benchmarks/starter</module>
   </modules>

@@ -11,7 +11,7 @@
   <artifactId>weir-samples</artifactId>
   <packaging>pom</packaging>
   <name>Weir samples</name>
-  <description>Small applications, and the tests that run the packaged jars in them. Not released.</description>
+  <description>Small applications that show how to use Weir. Not released.</description>
 
   <modules>
     <module>war</module>
@@ -19,16 +19,6 @@
     <module>spring-boot-starter</module>
     <module>saas</module>
     <module>flash-sale</module>
-    <module>frameworks</module>
-    <module>starter-host</module>
-    <module>starter-kotlin</module>
-    <module>starter-mvc</module>
-    <module>starter-webflux</module>
-    <module>starter-servers</module>
-    <module>redeploy</module>
-    <module>scenario</module>
-    <module>end-to-end</module>
-    <module>release</module>
   </modules>
 
   <properties>

@@ -4,13 +4,13 @@
 
   <parent>
     <groupId>dev.weir</groupId>
-    <artifactId>weir-samples</artifactId>
+    <artifactId>weir-integration-tests</artifactId>
     <version>0.1.0</version>
   </parent>
 
-  <artifactId>weir-starter-host</artifactId>
+  <artifactId>weir-starter-mvc</artifactId>
   <packaging>pom</packaging>
-  <name>Weir starter tests: a host with caches and Redis</name>
+  <name>Weir starter tests: Spring MVC</name>
   <description>One set of tests, run once for each version of Spring Boot.</description>
 
   <modules>
@@ -20,7 +20,6 @@
 
   <properties>
     <boot-under-test.version>${spring-boot.version}</boot-under-test.version>
-    <host-redisson.version>${redisson.version}</host-redisson.version>
   </properties>
 
   <dependencyManagement>
@@ -53,23 +52,43 @@
     </dependency>
     <dependency>
       <groupId>org.springframework.boot</groupId>
-      <artifactId>spring-boot-starter-cache</artifactId>
+      <artifactId>spring-boot-starter-data-jdbc</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.h2database</groupId>
+      <artifactId>h2</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.github.openfeign</groupId>
+      <artifactId>feign-core</artifactId>
+      <version>13.17</version>
       <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>org.springframework.boot</groupId>
-      <artifactId>spring-boot-starter-data-redis</artifactId>
+      <artifactId>spring-boot-starter-actuator</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>
-      <groupId>javax.cache</groupId>
-      <artifactId>cache-api</artifactId>
+      <groupId>org.springframework.boot</groupId>
+      <artifactId>spring-boot-starter-oauth2-resource-server</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>
-      <groupId>org.redisson</groupId>
-      <artifactId>redisson-spring-boot-starter</artifactId>
-      <version>${host-redisson.version}</version>
+      <groupId>org.springframework.boot</groupId>
+      <artifactId>spring-boot-starter-security</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework.boot</groupId>
+      <artifactId>spring-boot-starter-test</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.projectreactor</groupId>
+      <artifactId>reactor-core</artifactId>
       <scope>test</scope>
     </dependency>
   </dependencies>

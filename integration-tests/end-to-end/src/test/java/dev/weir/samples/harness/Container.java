@@ -8,7 +8,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 
-/** The servers that run the application of {@code samples/scenario}, at /shop. */
+/** The servers that run the application of {@code integration-tests/scenario}, at /shop. */
 public enum Container {
   TOMCAT_9,
   TOMCAT_11,

@@ -16,16 +16,16 @@ public enum Project {
   SAAS_JAR("samples/saas/target/weir-sample-saas.jar"),
   SAAS_RULES("samples/saas/weir.yaml"),
   FLASH_SALE_JAR("samples/flash-sale/target/weir-sample-flash-sale.jar"),
-  FRAMEWORKS_BOOT_3("samples/frameworks/boot3/target/weir-frameworks-boot3.jar"),
-  FRAMEWORKS_BOOT_4("samples/frameworks/boot4/target/weir-frameworks-boot4.jar"),
-  REDEPLOY_WAR("samples/redeploy/target/weir-redeploy.war"),
-  SCENARIO_RULES("samples/end-to-end/src/test/resources/scenario.yaml"),
-  SHOP_JAR("samples/scenario/shop/target/weir-scenario-shop.jar"),
-  TOMCAT_9_HOME("samples/scenario/shop/target/tomcat"),
-  JETTY_SHOP_JAR("samples/scenario/jetty/target/weir-scenario-jetty.jar"),
-  UNDERTOW_SHOP_JAR("samples/scenario/undertow/target/weir-scenario-undertow.jar"),
-  BOOT_3_SHOP_JAR("samples/scenario/boot-3/target/weir-scenario-boot-3.jar"),
-  BOOT_4_SHOP_JAR("samples/scenario/boot-4/target/weir-scenario-boot-4.jar"),
+  FRAMEWORKS_BOOT_3("integration-tests/frameworks/boot3/target/weir-frameworks-boot3.jar"),
+  FRAMEWORKS_BOOT_4("integration-tests/frameworks/boot4/target/weir-frameworks-boot4.jar"),
+  REDEPLOY_WAR("integration-tests/redeploy/target/weir-redeploy.war"),
+  SCENARIO_RULES("integration-tests/end-to-end/src/test/resources/scenario.yaml"),
+  SHOP_JAR("integration-tests/scenario/shop/target/weir-scenario-shop.jar"),
+  TOMCAT_9_HOME("integration-tests/scenario/shop/target/tomcat"),
+  JETTY_SHOP_JAR("integration-tests/scenario/jetty/target/weir-scenario-jetty.jar"),
+  UNDERTOW_SHOP_JAR("integration-tests/scenario/undertow/target/weir-scenario-undertow.jar"),
+  BOOT_3_SHOP_JAR("integration-tests/scenario/boot-3/target/weir-scenario-boot-3.jar"),
+  BOOT_4_SHOP_JAR("integration-tests/scenario/boot-4/target/weir-scenario-boot-4.jar"),
   DEMO("scripts/lib/Demo.java");
 
   private final String file;
@@ -42,7 +42,8 @@ public enum Project {
   public Path path() {
     Path path = root().resolve(file);
     if (!Files.exists(path)) {
-      throw new AssertionError(path + " is missing; run mvn verify -pl samples/end-to-end -am");
+      throw new AssertionError(
+          path + " is missing; run mvn verify -pl integration-tests/end-to-end -am");
     }
     return path;
   }

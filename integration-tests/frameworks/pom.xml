@@ -4,23 +4,19 @@
 
   <parent>
     <groupId>dev.weir</groupId>
-    <artifactId>weir-samples</artifactId>
+    <artifactId>weir-integration-tests</artifactId>
     <version>0.1.0</version>
   </parent>
 
-  <artifactId>weir-starter-servers</artifactId>
+  <artifactId>weir-frameworks</artifactId>
+  <name>Weir test application: Spring MVC, Spring Security and Jersey</name>
   <packaging>pom</packaging>
-  <name>Weir starter tests: every server</name>
-  <description>Both web stacks and all their servers on one class path, once for each version of Spring Boot.</description>
+  <description>One source, built once for each version of Spring Boot.</description>
 
   <modules>
     <module>boot3</module>
     <module>boot4</module>
   </modules>
-
-  <properties>
-    <boot-under-test.version>${spring-boot.version}</boot-under-test.version>
-  </properties>
 
   <dependencyManagement>
     <dependencies>
@@ -34,36 +30,34 @@
     </dependencies>
   </dependencyManagement>
 
+  <properties>
+    <boot-under-test.version>${spring-boot.version}</boot-under-test.version>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.weir</groupId>
-      <artifactId>weir-spring-boot-starter</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>dev.weir</groupId>
-      <artifactId>weir-testkit</artifactId>
-      <scope>test</scope>
+      <artifactId>weir-annotations</artifactId>
     </dependency>
     <dependency>
       <groupId>org.springframework.boot</groupId>
       <artifactId>spring-boot-starter-web</artifactId>
-      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>org.springframework.boot</groupId>
-      <artifactId>spring-boot-starter-webflux</artifactId>
-      <scope>test</scope>
+      <artifactId>spring-boot-starter-security</artifactId>
     </dependency>
     <dependency>
-      <groupId>org.springframework.boot</groupId>
-      <artifactId>spring-boot-starter-test</artifactId>
-      <scope>test</scope>
+      <groupId>org.glassfish.jersey.containers</groupId>
+      <artifactId>jersey-container-servlet</artifactId>
     </dependency>
     <dependency>
-      <groupId>io.netty</groupId>
-      <artifactId>netty-codec-haproxy</artifactId>
-      <scope>test</scope>
+      <groupId>org.glassfish.jersey.inject</groupId>
+      <artifactId>jersey-hk2</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.projectreactor</groupId>
+      <artifactId>reactor-core</artifactId>
     </dependency>
   </dependencies>
 </project>

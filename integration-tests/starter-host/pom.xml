@@ -4,13 +4,13 @@
 
   <parent>
     <groupId>dev.weir</groupId>
-    <artifactId>weir-samples</artifactId>
+    <artifactId>weir-integration-tests</artifactId>
     <version>0.1.0</version>
   </parent>
 
-  <artifactId>weir-starter-webflux</artifactId>
+  <artifactId>weir-starter-host</artifactId>
   <packaging>pom</packaging>
-  <name>Weir starter tests: WebFlux</name>
+  <name>Weir starter tests: a host with caches and Redis</name>
   <description>One set of tests, run once for each version of Spring Boot.</description>
 
   <modules>
@@ -20,7 +20,7 @@
 
   <properties>
     <boot-under-test.version>${spring-boot.version}</boot-under-test.version>
-    <gateway.version>5.1.1</gateway.version>
+    <host-redisson.version>${redisson.version}</host-redisson.version>
   </properties>
 
   <dependencyManagement>
@@ -48,39 +48,28 @@
     </dependency>
     <dependency>
       <groupId>org.springframework.boot</groupId>
-      <artifactId>spring-boot-starter-webflux</artifactId>
+      <artifactId>spring-boot-starter-web</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>org.springframework.boot</groupId>
-      <artifactId>spring-boot-starter-actuator</artifactId>
+      <artifactId>spring-boot-starter-cache</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>org.springframework.boot</groupId>
-      <artifactId>spring-boot-starter-oauth2-resource-server</artifactId>
+      <artifactId>spring-boot-starter-data-redis</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>
-      <groupId>org.springframework.boot</groupId>
-      <artifactId>spring-boot-starter-security</artifactId>
+      <groupId>javax.cache</groupId>
+      <artifactId>cache-api</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>
-      <groupId>org.springframework.boot</groupId>
-      <artifactId>spring-boot-starter-test</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.springframework.cloud</groupId>
-      <artifactId>spring-cloud-starter-gateway-server-webflux</artifactId>
-      <version>${gateway.version}</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>io.projectreactor.tools</groupId>
-      <artifactId>blockhound</artifactId>
-      <version>1.0.18.RELEASE</version>
+      <groupId>org.redisson</groupId>
+      <artifactId>redisson-spring-boot-starter</artifactId>
+      <version>${host-redisson.version}</version>
       <scope>test</scope>
     </dependency>
   </dependencies>

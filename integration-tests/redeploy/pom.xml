@@ -4,7 +4,7 @@
 
   <parent>
     <groupId>dev.weir</groupId>
-    <artifactId>weir-samples</artifactId>
+    <artifactId>weir-integration-tests</artifactId>
     <version>0.1.0</version>
   </parent>
 

@@ -4,14 +4,14 @@
 
   <parent>
     <groupId>dev.weir</groupId>
-    <artifactId>weir-samples</artifactId>
+    <artifactId>weir-integration-tests</artifactId>
     <version>0.1.0</version>
   </parent>
 
-  <artifactId>weir-starter-mvc</artifactId>
+  <artifactId>weir-starter-servers</artifactId>
   <packaging>pom</packaging>
-  <name>Weir starter tests: Spring MVC</name>
-  <description>One set of tests, run once for each version of Spring Boot.</description>
+  <name>Weir starter tests: every server</name>
+  <description>Both web stacks and all their servers on one class path, once for each version of Spring Boot.</description>
 
   <modules>
     <module>boot3</module>
@@ -52,33 +52,7 @@
     </dependency>
     <dependency>
       <groupId>org.springframework.boot</groupId>
-      <artifactId>spring-boot-starter-data-jdbc</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>com.h2database</groupId>
-      <artifactId>h2</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>io.github.openfeign</groupId>
-      <artifactId>feign-core</artifactId>
-      <version>13.17</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.springframework.boot</groupId>
-      <artifactId>spring-boot-starter-actuator</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.springframework.boot</groupId>
-      <artifactId>spring-boot-starter-oauth2-resource-server</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.springframework.boot</groupId>
-      <artifactId>spring-boot-starter-security</artifactId>
+      <artifactId>spring-boot-starter-webflux</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -87,8 +61,8 @@
       <scope>test</scope>
     </dependency>
     <dependency>
-      <groupId>io.projectreactor</groupId>
-      <artifactId>reactor-core</artifactId>
+      <groupId>io.netty</groupId>
+      <artifactId>netty-codec-haproxy</artifactId>
       <scope>test</scope>
     </dependency>
   </dependencies>

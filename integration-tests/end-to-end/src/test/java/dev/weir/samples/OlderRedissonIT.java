@@ -77,7 +77,7 @@ class OlderRedissonIT {
   }
 
   private static Child start(String version, String url, String urlOfItsClient) {
-    Path older = Project.root().resolve("samples/end-to-end/target/older-redisson");
+    Path older = Project.root().resolve("integration-tests/end-to-end/target/older-redisson");
     Stream<String> brought =
         Stream.of(
             older.resolve("redisson-" + version + ".jar").toString(),
