@@ -99,6 +99,7 @@ class Resolvers {
     }
 
     /** It has a resolver's shape, but a resolver that calls it must get its answer. */
+    @SuppressWarnings("UnusedVariable") // the shape is what is tested
     static @Nullable ModelAndView help(
         HttpServletRequest request,
         HttpServletResponse response,
