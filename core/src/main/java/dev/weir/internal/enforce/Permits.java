@@ -143,7 +143,7 @@ public final class Permits {
     if (forRequests && request != null && result.allowed()) {
       EarlierCharges.note(request, reservation.charges(), reservation::giveBack);
     }
-    
+
     LimitResult told = result.allowed() ? reservation.advertised() : result;
     Permit permit =
         told == null

@@ -1,11 +1,11 @@
 package dev.weir.internal.rules;
-import dev.weir.internal.rules.key.InvocationContext;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.adapter.Call;
 import dev.weir.internal.config.Configuration;
+import dev.weir.internal.rules.key.InvocationContext;
 import dev.weir.internal.rules.request.PlainRequest;
 import java.net.URLEncoder;
 import java.util.List;
@@ -44,9 +44,21 @@ class AccentsTest {
         new Exemptions(
             List.of(Route.parse("/" + written), Route.parse("/OK")), List.of(), Set.of());
 
-    assertThat(exemptions.coverRoute(InvocationContext.ofRequest(Configuration.empty().http().callers(), escaped("/" + COMPOSED)))).isTrue();
-    assertThat(exemptions.coverRoute(InvocationContext.ofRequest(Configuration.empty().http().callers(), escaped("/" + DECOMPOSED)))).isFalse();
-    assertThat(exemptions.coverRoute(InvocationContext.ofRequest(Configuration.empty().http().callers(), escaped("/O" + KELVIN)))).isFalse();
+    assertThat(
+            exemptions.coverRoute(
+                InvocationContext.ofRequest(
+                    Configuration.empty().http().callers(), escaped("/" + COMPOSED))))
+        .isTrue();
+    assertThat(
+            exemptions.coverRoute(
+                InvocationContext.ofRequest(
+                    Configuration.empty().http().callers(), escaped("/" + DECOMPOSED))))
+        .isFalse();
+    assertThat(
+            exemptions.coverRoute(
+                InvocationContext.ofRequest(
+                    Configuration.empty().http().callers(), escaped("/O" + KELVIN))))
+        .isFalse();
   }
 
   @ParameterizedTest

@@ -161,9 +161,9 @@ public final class ValueExtractor {
   /** The most bytes of a body that it would ask for. */
   public int maxBody(InvocationContext.Settings settings) {
     if (kind == Kind.QUERY) {
-return Forms.mostForParameters(settings.maxBody());
-}
-return isCost && kind == Kind.JSON ? settings.maxCostBody() : settings.maxBody();
+      return Forms.mostForParameters(settings.maxBody());
+    }
+    return isCost && kind == Kind.JSON ? settings.maxCostBody() : settings.maxBody();
   }
 
   /** What kind it is. */
