@@ -35,6 +35,10 @@ final class StreamWatch {
   private final AtomicInteger begun = new AtomicInteger();
 
   private volatile boolean readyWhileOpen;
+
+  /** A new call is not ready either, for the moment that the transport takes to set it up. */
+  private volatile boolean hasBeenReady;
+
   private volatile boolean stopped;
   private volatile @Nullable Future<?> nextCheck;
 
@@ -79,6 +83,9 @@ final class StreamWatch {
       boolean wasReady = call.isReady();
       sending.run();
       if (wasReady) {
+        hasBeenReady = true;
+      }
+      if (wasReady || !hasBeenReady) {
         boolean ready = call.isReady();
         synchronized (this) {
           readyWhileOpen = ready;
@@ -109,6 +116,9 @@ final class StreamWatch {
         return false;
       }
       readyWhileOpen |= ready;
+      if (ready) {
+        hasBeenReady = true;
+      }
       return cancelled || (readyWhileOpen && !ready);
     }
   }

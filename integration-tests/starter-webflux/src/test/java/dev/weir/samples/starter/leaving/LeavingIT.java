@@ -118,10 +118,11 @@ class LeavingIT {
     return new Request("GET", URI.create("http://127.0.0.1:" + port + path));
   }
 
+  /** A subscription may be cancelled more than once, but ends only once. */
   private static <T> Mono<T> endless() {
     return Mono.<T>never()
         .doOnSubscribe(any -> RUNNING.incrementAndGet())
-        .doOnCancel(RUNNING::decrementAndGet);
+        .doFinally(cancelled -> RUNNING.decrementAndGet());
   }
 
   @Configuration(proxyBeanMethods = false)
