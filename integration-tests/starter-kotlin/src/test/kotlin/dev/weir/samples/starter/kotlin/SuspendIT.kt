@@ -1,5 +1,6 @@
 package dev.weir.samples.starter.kotlin
 
+import dev.weir.Weir
 import dev.weir.annotation.RateLimit
 import dev.weir.testkit.Await
 import dev.weir.testkit.http.Request
@@ -12,6 +13,7 @@ import kotlinx.coroutines.flow.Flow
 import kotlinx.coroutines.flow.flow
 import org.assertj.core.api.Assertions.assertThat
 import org.junit.jupiter.api.Test
+import org.springframework.beans.factory.annotation.Autowired
 import org.springframework.beans.factory.annotation.Value
 import org.springframework.boot.autoconfigure.EnableAutoConfiguration
 import org.springframework.boot.test.context.SpringBootTest
@@ -37,6 +39,8 @@ import org.springframework.web.bind.annotation.RestController
 @DirtiesContext
 class SuspendIT {
   @Value("\${local.server.port}") var port = 0
+
+  @Autowired lateinit var weir: Weir
 
   @Test
   fun aSuspendedHandlerHoldsItsSlot() {
@@ -67,7 +71,7 @@ class SuspendIT {
     }
 
     Await.until("the slot is free") { short.send().status() == 200 }
-    assertThat(get("/charged").send().allowance()).isEqualTo("98 of 100")
+    assertThat(weir.limiter("failures").peek("127.0.0.1").remaining()).isEqualTo(99)
   }
 
   private fun get(path: String) = Request("GET", URI.create("http://127.0.0.1:$port$path"))
@@ -106,10 +110,6 @@ class SuspendIT {
         delay(10)
       }
     }
-
-    @GetMapping("/charged")
-    @RateLimit(name = "failures")
-    open fun charged() = "ok"
   }
 
   private companion object {
