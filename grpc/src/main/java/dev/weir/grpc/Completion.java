@@ -24,7 +24,7 @@ final class Completion {
     this.call = call;
     this.context = context;
     this.permit = permit;
-    watch = new StreamWatch(call, this::ended);
+    watch = new StreamWatch(call, context, this::ended);
   }
 
   StreamWatch watch() {

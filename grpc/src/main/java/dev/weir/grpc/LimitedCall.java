@@ -161,6 +161,7 @@ final class LimitedCall<Q, R> extends SimpleForwardingServerCall<Q, R> {
 
     @Override
     public void onReady() {
+      watch.onReady();
       run(super::onReady);
     }
 

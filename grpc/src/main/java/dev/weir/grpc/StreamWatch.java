@@ -3,6 +3,7 @@ package dev.weir.grpc;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
+import io.grpc.Context;
 import io.grpc.Grpc;
 import io.grpc.ServerCall;
 import java.lang.ref.WeakReference;
@@ -26,6 +27,7 @@ final class StreamWatch {
   private static final ScheduledThreadPoolExecutor TIMER = timer();
 
   private final ServerCall<?, ?> call;
+  private final Context context;
   private final Runnable onEnd;
 
   /** The service's callbacks and sends that are under way. Work in progress keeps its slot. */
@@ -42,8 +44,9 @@ final class StreamWatch {
   private volatile boolean stopped;
   private volatile @Nullable Future<?> nextCheck;
 
-  StreamWatch(ServerCall<?, ?> call, Runnable onEnd) {
+  StreamWatch(ServerCall<?, ?> call, Context context, Runnable onEnd) {
     this.call = call;
+    this.context = context;
     this.onEnd = onEnd;
   }
 
@@ -96,6 +99,13 @@ final class StreamWatch {
     }
   }
 
+  /** Notes that the call is ready, since it may end before the next check. */
+  void onReady() {
+    if (nextCheck != null && hasEnded()) {
+      onEnd.run();
+    }
+  }
+
   private void check() {
     if (hasEnded()) {
       onEnd.run();
@@ -110,7 +120,7 @@ final class StreamWatch {
       return false;
     }
     boolean ready = call.isReady();
-    boolean cancelled = call.isCancelled();
+    boolean cancelled = call.isCancelled() || context.isCancelled();
     synchronized (this) {
       if (begun.get() != before) {
         return false;

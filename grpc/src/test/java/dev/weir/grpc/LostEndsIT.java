@@ -114,6 +114,27 @@ class LostEndsIT {
     }
   }
 
+  /** Without an executor, the service always speaks before the transport has set the call up. */
+  @ParameterizedTest
+  @ValueSource(strings = {"throws", "drops"})
+  void soDoesOneThatHasNeverBeenSeenReady(String how) throws Exception {
+    try (ShopServer server =
+        new ShopServer(slots(1), builder -> builder.directExecutor().intercept(keeping))) {
+      Exchange call = server.open("Stream", "earlier=" + how);
+      Await.until("it has started", () -> call.hasEnded() || !call.messages().isEmpty());
+      call.cancel();
+
+      Await.until("its slot is free", () -> server.call("Free").code() == OK);
+    }
+  }
+
+  @Test
+  void aStreamThatIsFloodedBeforeItIsSetUpKeepsItsSlot() throws Exception {
+    try (ShopServer server = new ShopServer(slots(1), builder -> builder.directExecutor())) {
+      assertKeepsItsSlot(server.client, server.shop, "Stream.flood");
+    }
+  }
+
   @ParameterizedTest
   @ValueSource(strings = {"Stream", "Stream.flood"})
   void aStreamWhoseClientDoesNotReadKeepsItsSlot(String method) throws Exception {
