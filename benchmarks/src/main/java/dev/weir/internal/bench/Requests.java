@@ -1,6 +1,6 @@
 package dev.weir.internal.bench;
 
-import dev.weir.internal.bench.FilteredRequest.Site;
+import dev.weir.internal.bench.WholeRequest.Site;
 import dev.weir.internal.support.Counts;
 import java.util.ArrayList;
 import java.util.EnumMap;
@@ -75,9 +75,7 @@ public final class Requests implements Callable<Integer> {
 
   private RunResult run(Site site) throws RunnerException {
     Options options =
-        Forks.options(FilteredRequest.class.getName(), 1, millis)
-            .param("site", site.name())
-            .build();
+        Forks.options(WholeRequest.class.getName(), 1, millis).param("site", site.name()).build();
     return new Runner(options).runSingle();
   }
 

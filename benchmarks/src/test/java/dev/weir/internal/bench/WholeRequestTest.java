@@ -3,7 +3,7 @@ package dev.weir.internal.bench;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.adapter.Call;
-import dev.weir.internal.bench.FilteredRequest.Site;
+import dev.weir.internal.bench.WholeRequest.Site;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -14,7 +14,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.EnumSource.Mode;
 
 /** A filter that did less than its rival would win unfairly. */
-class FilteredRequestTest {
+class WholeRequestTest {
   private final Traffic traffic = new Traffic();
   private final Map<String, String> headers = new HashMap<>();
 

@@ -15,7 +15,7 @@ import org.openjdk.jmh.infra.Blackhole;
 /** A whole request through Weir, through a hand-written filter, or through none. */
 @State(Scope.Thread)
 @SuppressWarnings("NullAway.Init") // JMH sets the parameter and calls open
-public class FilteredRequest {
+public class WholeRequest {
   /** A filter, and the kind of request that it is sent. */
   public enum Site {
     WEIR_BY_ADDRESS(false),
