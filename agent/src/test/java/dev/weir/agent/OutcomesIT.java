@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.weir.annotation.RateLimit;
+import dev.weir.annotation.RateLimitExceededException;
 import java.io.IOException;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
@@ -44,7 +45,8 @@ class OutcomesIT {
     CompletableFuture<String> bad = new CompletableFuture<>();
     assertThat(start(good)).isSameAs(good);
     assertThat(start(bad.thenApply(String::strip))).isNotDone();
-    assertThat(admitted(succeed)).isZero();
+    // One attempt is enough, since each waits for the two in flight before it is refused.
+    assertThatThrownBy(succeed::run).isInstanceOf(RateLimitExceededException.class);
 
     good.complete("done");
     bad.completeExceptionally(new IOException());
